@@ -1,0 +1,24 @@
+import { defineConfig } from 'vitest/config';
+
+/** Suites that need more than Node: the corpus, a package install, z3 or opa, a browser, a queue. */
+const suites = ['corpus', 'package', 'tools', 'browser', 'queue'];
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          name: 'unit',
+          include: ['test/**/*.test.ts'],
+          exclude: suites.map((name) => `test/${name}/**`),
+          setupFiles: ['test/support/seed.ts'],
+          isolate: false,
+          testTimeout: 60_000,
+        },
+      },
+      ...suites.map((name) => ({
+        test: { name, include: [`test/${name}/**/*.test.ts`], testTimeout: 300_000, hookTimeout: 300_000 },
+      })),
+    ],
+  },
+});
