@@ -1,0 +1,103 @@
+/** Limits on one check. */
+export interface Limits {
+  /** States that one search may store. */
+  maxStates?: number;
+  /** Seconds. */
+  timeout?: number;
+  /** Megabytes for stored states and edges. */
+  maxMemory?: number;
+}
+
+export interface Progress {
+  /** What is being counted, in the plural: `states`, `mutants`. */
+  unit: string;
+  done: number;
+  total?: number;
+}
+
+export type Limit = 'states' | 'time' | 'memory' | 'unbounded';
+
+/** Ends a check as `unknown`. The message is the reason that the user reads. */
+export class LimitReached extends Error {
+  override readonly name = 'LimitReached';
+  readonly limit: Limit;
+
+  constructor(limit: Limit, reason: string) {
+    super(reason);
+    this.limit = limit;
+  }
+}
+
+export const DEFAULT_MAX_STATES = 50_000_000;
+const DEFAULT_MEMORY_MB = 2048;
+const PROGRESS_EVERY_MS = 100;
+
+/** What one check may still spend. Every loop without a small bound calls `tick`. */
+export class Budget {
+  maxStates: number;
+  readonly #limits: Limits;
+  readonly #deadline: number;
+  readonly #onProgress: ((progress: Progress) => void) | undefined;
+  #bytes = 0;
+  #states = 0;
+  #nextProgress: number;
+
+  constructor(limits: Limits = {}, onProgress?: (progress: Progress) => void) {
+    this.maxStates = limits.maxStates ?? DEFAULT_MAX_STATES;
+    this.#limits = limits;
+    this.#onProgress = onProgress;
+    this.#deadline = Date.now() + (limits.timeout ?? Infinity) * 1000;
+    this.#nextProgress = Date.now() + PROGRESS_EVERY_MS;
+  }
+
+  /** Reads the clock, so call it once in some hundred cheap steps. */
+  tick(): void {
+    const now = Date.now();
+    if (now > this.#deadline) {
+      throw new LimitReached('time', `stopped after ${this.#limits.timeout} s (raise --timeout)`);
+    }
+    if (now < this.#nextProgress) return;
+    this.#nextProgress = now + PROGRESS_EVERY_MS;
+    this.#onProgress?.({ unit: 'states', done: this.#states });
+  }
+
+  /** Call when a search is about to hold this many states. */
+  countStates(states: number): void {
+    if (states > this.maxStates) {
+      throw new LimitReached('states', `stopped at ${this.maxStates} states (raise --max-states)`);
+    }
+    this.#states = states;
+    this.tick();
+  }
+
+  /** Call before taking more memory, and with a negative number after giving some back. */
+  countBytes(bytes: number): void {
+    const megabytes = this.#limits.maxMemory ?? DEFAULT_MEMORY_MB;
+    this.#bytes += bytes;
+    if (this.#bytes > megabytes * 2 ** 20) {
+      throw new LimitReached('memory', `stopped at ${megabytes} MB of memory (raise --max-memory)`);
+    }
+  }
+
+  /** Runs work whose memory is free again afterwards, under a tighter limit on states if one is given. */
+  borrow<T>(work: () => T, maxStates = Infinity): T {
+    const before = { bytes: this.#bytes, maxStates: this.maxStates };
+    this.maxStates = Math.min(this.maxStates, maxStates);
+    try {
+      return work();
+    } finally {
+      this.#bytes = before.bytes;
+      this.maxStates = before.maxStates;
+    }
+  }
+
+  /** Tries work that is only worth `maxStates` states. Gives undefined if it takes more; the user's limits still throw. */
+  attempt<T>(work: () => T, maxStates: number): T | undefined {
+    try {
+      return this.borrow(work, maxStates);
+    } catch (error) {
+      if (error instanceof LimitReached && error.limit === 'states' && maxStates < this.maxStates) return undefined;
+      throw error;
+    }
+  }
+}

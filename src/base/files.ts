@@ -1,0 +1,32 @@
+import { type InputFile, Source } from './source.ts';
+
+/** How a job reaches further files: includes, ontologies, called processes. */
+export interface FileAccess {
+  /** The content of a file, or undefined if there is none. Without it, only the model and the spec can be read. */
+  readFile?: (path: string) => InputFile['content'] | undefined;
+  /** The paths of all the models that were given together. */
+  models?: readonly string[];
+}
+
+/** Opens a path as written in the file named `from`. */
+export function openBeside(access: FileAccess, from: string, path: string): Source | undefined {
+  const name = resolvePath(from, path);
+  const content = access.readFile?.(name);
+  return content === undefined ? undefined : new Source({ name, content });
+}
+
+/** Takes either kind of slash, and gives one spelling for one file, so that cycles show. */
+export function resolvePath(from: string, path: string): string {
+  const isAbsolute = /^([a-z]:)?[\\/]/i.test(path);
+  const parts: string[] = [];
+  for (const part of [...(isAbsolute ? [] : from.split(/[\\/]/).slice(0, -1)), ...path.split(/[\\/]/)]) {
+    if (part === '..' && parts.length > 0 && parts.at(-1) !== '..') parts.pop();
+    else if (part !== '.') parts.push(part);
+  }
+  return parts.join('/');
+}
+
+/** In lower case, without the dot. */
+export function extensionOf(name: string): string {
+  return /\.([^./\\]+)$/.exec(name)?.[1].toLowerCase() ?? '';
+}

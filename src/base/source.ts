@@ -1,0 +1,79 @@
+import { TextDecoder } from '@exodus/bytes/encoding.js';
+import { getEncoding } from 'encoding-sniffer/sniffer';
+import { InputError, type Position } from './problem.ts';
+
+export interface InputFile {
+  /** A path or a bare name. Its ending tells the format. */
+  name: string;
+  content: string | Uint8Array;
+}
+
+export const MAX_FILE_BYTES = 128 * 2 ** 20;
+export const MAX_NESTING = 1000;
+const EXCERPT_REACH = 50;
+
+/** The text of one input file, with every line ending as `\n`. */
+export class Source {
+  readonly name: string;
+  readonly text: string;
+  #lineStarts: number[] | undefined;
+
+  constructor(file: InputFile) {
+    checkFileSize(file.name, file.content.length);
+    this.name = file.name;
+    this.text = decode(file).replace(/\r\n?/g, '\n');
+  }
+
+  positionAt(offset: number): Position {
+    const starts = (this.#lineStarts ??= findLineStarts(this.text));
+    let low = 0;
+    let high = starts.length - 1;
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if (starts[middle] <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return { line: low + 1, column: offset - starts[low] + 1 };
+  }
+
+  errorAt(offset: number, code: string, message: string, remedy: string): InputError {
+    const position = this.positionAt(offset);
+    const before = this.text.slice(offset - Math.min(position.column - 1, EXCERPT_REACH), offset);
+    const [after] = this.text.slice(offset, offset + EXCERPT_REACH).split('\n');
+    const excerpt = `${before}${after}\n${' '.repeat(before.length)}^`.replaceAll('\t', ' ');
+    return new InputError({ code, message, remedy, file: this.name, ...position, excerpt });
+  }
+}
+
+export function checkFileSize(file: string, bytes: number): void {
+  if (bytes <= MAX_FILE_BYTES) return;
+  throw new InputError({
+    code: 'file/too-large',
+    message: `The file is larger than the limit of ${MAX_FILE_BYTES / 2 ** 20} MB.`,
+    remedy: 'Split the model, or check that this is the right file.',
+    file,
+  });
+}
+
+function decode({ name, content }: InputFile): string {
+  if (typeof content === 'string') return content.replace(/^\uFEFF/, '');
+  const encoding = getEncoding(content, { defaultEncoding: 'UTF-8' });
+  try {
+    // Node 20's own decoder misreads windows-1252.
+    return new TextDecoder(encoding, { fatal: true }).decode(content);
+  } catch {
+    const damaged = new Source({ name, content: new TextDecoder().decode(content) });
+    throw damaged.errorAt(
+      Math.max(0, damaged.text.indexOf('\uFFFD')),
+      'file/encoding',
+      `The file is not valid ${encoding} text.`,
+      'Save it as UTF-8.',
+    );
+  }
+}
+
+function findLineStarts(text: string): number[] {
+  const starts = [0];
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
+  return starts;
+}

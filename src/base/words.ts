@@ -1,0 +1,34 @@
+import { distance } from 'fastest-levenshtein';
+
+export function quoted(name: string): string {
+  return `"${name}"`;
+}
+
+/** `1 task`, `1,200 tasks`. */
+export function counted(count: number, singular: string, plural = `${singular}s`): string {
+  return `${grouped(count)} ${count === 1 ? singular : plural}`;
+}
+
+/** Digits in groups of three. `toLocaleString` would cost a small check a quarter of its time. */
+export function grouped(count: number | bigint): string {
+  const digits = String(count);
+  const head = digits.length % 3 || 3;
+  return digits.slice(0, head) + digits.slice(head).replace(/\d{3}/g, ',$&');
+}
+
+/** `a`, `a and b`, `a, b and c`. */
+export function listed(items: readonly string[], conjunction = 'and'): string {
+  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}`;
+}
+
+/** A remedy that offers the names nearest to one that was not found. */
+export function offerNearest(wanted: string, known: Iterable<string>): string {
+  const nearest = [...new Set(known)]
+    .map((name) => ({ name, cost: distance(wanted.toLowerCase(), name.toLowerCase()) }))
+    .toSorted((a, b) => a.cost - b.cost)
+    .slice(0, 3)
+    .map(({ name }) => quoted(name));
+  return nearest.length > 0
+    ? `Did you mean ${listed(nearest, 'or')}?`
+    : 'There is nothing of that kind here: remove it.';
+}

@@ -1,0 +1,103 @@
+import type { Successors, TransitionSystem } from './system.ts';
+
+/**
+ * A transition system whose labels are deterministic actions that know how they interfere.
+ * Interference is stated through `groups` of actions, such as all that take from one place.
+ */
+export interface ActionSystem extends TransitionSystem {
+  readonly actionCount: number;
+  readonly groups: readonly (readonly number[])[];
+  /** The enabled actions, those to try first at the front. */
+  enabledActions(states: Int32Array, at: number): number[];
+  fire(states: Int32Array, at: number, action: number, into: Successors): void;
+  /** Groups that cover every action that can disable this one, be disabled by it, or fail to commute with it. */
+  conflicts(action: number): readonly number[];
+  /** Fills `into` with groups, each of which must act before the action is enabled, and returns how many. */
+  blockers(states: Int32Array, at: number, action: number, into: number[]): number;
+}
+
+/** Strong stubborn sets (Valmari 1991), by closure from seed actions. */
+export class StubbornSets {
+  /** The enabled members of the last closure, nearest to the seeds first. */
+  enabled: number[] = [];
+  /** For each member of the last closure, its distance from the seeds. */
+  readonly depth: Int32Array;
+  readonly #system: ActionSystem;
+  readonly #members: Int32Array;
+  readonly #actionVisit: Int32Array;
+  readonly #groupVisit: Int32Array;
+  readonly #blockers: number[] = [];
+  #size = 0;
+  #closures = 0;
+  /** How many enabled actions the last closure held before it first followed a disabled one. */
+  #inDirectConflict = 0;
+
+  constructor(system: ActionSystem) {
+    this.#system = system;
+    this.depth = new Int32Array(system.actionCount);
+    this.#members = new Int32Array(system.actionCount);
+    this.#actionVisit = new Int32Array(system.actionCount);
+    this.#groupVisit = new Int32Array(system.groups.length);
+  }
+
+  /** The enabled actions of the least stubborn set around the seeds. Gives up, incomplete, on reaching `enough` of them. */
+  closure(states: Int32Array, at: number, seeds: readonly number[], enough = Infinity): number[] {
+    const system = this.#system;
+    const enabled: number[] = (this.enabled = []);
+    this.#closures++;
+    this.#size = this.#inDirectConflict = 0;
+    for (const seed of seeds) this.#addAction(seed, 0);
+    for (let next = 0; next < this.#size && enabled.length < enough; next++) {
+      const action = this.#members[next];
+      const depth = this.depth[action] + 1;
+      const blockers = system.blockers(states, at, action, this.#blockers);
+      if (blockers > 0) {
+        this.#addGroup(this.#cheapestBlocker(blockers), depth);
+        continue;
+      }
+      enabled.push(action);
+      if (depth <= 2) this.#inDirectConflict++;
+      for (const group of system.conflicts(action)) this.#addGroup(group, depth);
+    }
+    return enabled;
+  }
+
+  /**
+   * A small stubborn set with an enabled action, if there is one. The first that is just a local choice wins over a smaller
+   * one further on: finishing one branch of a process before starting the next keeps their states from multiplying.
+   */
+  choose(states: Int32Array, at: number, enabled: number[]): number[] {
+    let best = enabled;
+    for (let index = 0; index < enabled.length && best.length > 1; index++) {
+      const candidate = this.closure(states, at, [enabled[index]], best.length);
+      if (candidate.length >= best.length) continue;
+      best = candidate;
+      if (candidate.length === this.#inDirectConflict) break;
+    }
+    return best;
+  }
+
+  #cheapestBlocker(count: number): number {
+    const { groups } = this.#system;
+    let best = this.#blockers[0];
+    for (let index = 0; index < count; index++) {
+      const group = this.#blockers[index];
+      if (this.#groupVisit[group] === this.#closures) return group;
+      if (groups[group].length < groups[best].length) best = group;
+    }
+    return best;
+  }
+
+  #addGroup(group: number, depth: number): void {
+    if (this.#groupVisit[group] === this.#closures) return;
+    this.#groupVisit[group] = this.#closures;
+    for (const action of this.#system.groups[group]) this.#addAction(action, depth);
+  }
+
+  #addAction(action: number, depth: number): void {
+    if (this.#actionVisit[action] === this.#closures) return;
+    this.#actionVisit[action] = this.#closures;
+    this.depth[action] = depth;
+    this.#members[this.#size++] = action;
+  }
+}
