@@ -1,0 +1,36 @@
+/** Something in the user's file that happens: a task, a gateway, a transition, an automaton's event. */
+export interface Element {
+  readonly id: string;
+  /** On one line. The id, if the file gives no name. */
+  readonly name: string;
+  /** Routing (gateways, plain start and end events, invisible transitions) only moves the case along. */
+  readonly role: 'task' | 'routing';
+  /** Where it stands in the source text. */
+  readonly offset: number;
+  /** Further ids and names that select it, such as those of the sub-processes around it. */
+  readonly aliases: readonly string[];
+  /** A label that the model file itself states. */
+  readonly level?: Level;
+}
+
+export type Level = 'high' | 'low' | 'downgrade';
+
+/** A lane or a pool. */
+export interface Participant {
+  readonly kind: 'lane' | 'pool';
+  readonly id: string;
+  readonly name: string;
+  readonly offset: number;
+  /** Its elements by index, those of nested lanes and sub-processes included. */
+  readonly members: readonly number[];
+}
+
+/** What selectors choose from. */
+export interface Selectable {
+  readonly elements: readonly Element[];
+  readonly participants: readonly Participant[];
+}
+
+export function oneLine(name: string): string {
+  return name.replace(/\s+/g, ' ').trim();
+}

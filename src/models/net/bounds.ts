@@ -1,0 +1,165 @@
+import { type Budget, LimitReached } from '../../base/budget.ts';
+import { quoted } from '../../base/words.ts';
+import { directedSearch } from '../../engine/directed.ts';
+import type { StateGraph } from '../../engine/graph.ts';
+import { type PathWatcher, reducedGraph } from '../../engine/reduced-graph.ts';
+import type { Layout } from './layout.ts';
+import { type Marking, type Net, occurrences } from './net.ts';
+import { type PackingOptions, withPackedNet } from './packing.ts';
+import { causalPast } from './slice.ts';
+import { structureOf } from './structure.ts';
+import type { NetSystem } from './system.ts';
+import { replay } from './token-game.ts';
+
+/** A run after which a place holds two tokens or more. */
+export interface Doubling {
+  readonly place: number;
+  readonly run: readonly number[];
+}
+
+/** After `run`, `loop` can repeat for ever, and adds tokens to the place each time. */
+export interface Pump extends Doubling {
+  readonly loop: readonly number[];
+}
+
+export class Unbounded extends LimitReached {
+  readonly pump: Pump;
+
+  constructor(net: Net, pump: Pump) {
+    const loop = occurrences(net, pump.loop).map(({ name }) => name);
+    const cause = loop.length > 0 ? `each round of ${loop.join(' → ')} adds` : 'there is no end to the';
+    super('unbounded', `the model is unbounded: ${cause} tokens on ${quoted(net.places[pump.place].name)}`);
+    this.pump = pump;
+  }
+}
+
+class Found<T> extends Error {
+  readonly result: T;
+
+  constructor(result: T) {
+    super('The search has its answer');
+    this.result = result;
+  }
+}
+
+/** How many states the look for a pump may take, the first time that a count overflows. It doubles each time. */
+const FIRST_PUMP_EFFORT = 5000;
+const MAX_PUMP_EFFORT = 320_000;
+
+/** `withPackedNet` for a search that needs every state: it throws `Unbounded` as soon as that shows. */
+export function withBoundedNet<T>(
+  net: Net,
+  budget: Budget,
+  options: PackingOptions,
+  search: (system: NetSystem) => T,
+): T {
+  let effort = FIRST_PUMP_EFFORT;
+  let isBounded = false;
+  const onOverflow = (place: number): void => {
+    options.onOverflow?.(place);
+    if (isBounded || effort > MAX_PUMP_EFFORT) return;
+    const pump = budget.attempt(() => findPump(net, budget, options.markings) ?? 'bounded', effort);
+    if (typeof pump === 'object') throw new Unbounded(net, pump);
+    isBounded = pump === 'bounded';
+    effort *= 2;
+  };
+  return withPackedNet(net, budget, { ...options, onOverflow }, search);
+}
+
+/** Undefined proves the net bounded. With inhibitors or resets the question is undecidable, and only a limit may end this. */
+export function findPump(net: Net, budget: Budget, markings?: readonly Marking[]): Pump | undefined {
+  return searchUntilFound<Pump>(() =>
+    withPackedNet(net, budget, { markings, bits: 8, keepsPeaks: true, forgetsSinks: true }, (system) =>
+      reducedGraph(system, budget, pumpWatcher(system)),
+    ),
+  );
+}
+
+/** A net that is safe, with its reduced graph (see `reducedGraph`), or the run that shows that it is not. */
+export type Safeness = { readonly system: NetSystem; readonly graph: StateGraph } | { readonly doubling: Doubling };
+
+/** In the graph, safe places that no transition looks at read as empty. */
+export function decideSafeness(net: Net, budget: Budget): Safeness {
+  const crowded = net.places.findIndex(({ tokens }) => tokens > 1);
+  if (crowded >= 0) return { doubling: { place: crowded, run: [] } };
+  let safe: Safeness | undefined;
+  const onOverflow = (place: number): never => {
+    throw new Found(place);
+  };
+  const place = searchUntilFound<number>(() =>
+    withPackedNet(net, budget, { keepsPeaks: true, forgetsSinks: true, onOverflow }, (system) => {
+      safe = { system, graph: reducedGraph(system, budget) };
+    }),
+  );
+  return safe ?? { doubling: findDoubling(net, place as number, budget) };
+}
+
+function findDoubling(net: Net, place: number, budget: Budget): Doubling {
+  const goal = { element: 0, silent: true, inputs: [{ place, weight: 2 }], outputs: [], inhibitors: [], resets: [] };
+  const probed = { ...net, transitions: [...net.transitions, goal] };
+  const run = reach(probed, [net.transitions.length], budget);
+  if (!run) throw new Error('A place that overflowed cannot be doubled');
+  const needed = causalPast(net, run.slice(0, -1), [place]);
+  if (replay(net, needed)[place] < 2) throw new Error('A witness does not double its place');
+  return { place, run: needed };
+}
+
+const SURPLUS_PENALTY = 4;
+
+/** A run that ends with one of the goal transitions, or undefined if there is none. The net may be unbounded. */
+export function reach(net: Net, goals: readonly number[], budget: Budget): number[] | undefined {
+  return withPackedNet(net, budget, { bits: 4, forgetsSinks: true }, (system) => {
+    const start = net.places.reduce((sum, { tokens }) => sum + Math.max(0, tokens - 1), 0);
+    const penalty = (states: Int32Array, at: number): number =>
+      SURPLUS_PENALTY * bitsAbove(Math.max(0, surplus(system.layout, states, at) - start));
+    return directedSearch(system, goals, budget, penalty);
+  });
+}
+
+/** Grows without bound, but slowly enough to keep priorities small. */
+function bitsAbove(count: number): number {
+  return Math.ceil(4 * Math.log2(1 + count));
+}
+
+/** Tokens beyond the first on each place. */
+function surplus(layout: Layout, states: Int32Array, at: number): number {
+  let sum = 0;
+  for (const place of layout.markedPlaces(states, at)) sum += layout.tokens(states, at, place) - 1;
+  return sum;
+}
+
+/** An infinite path sets new records of surplus tokens for ever, and by Dickson's lemma one record covers an earlier one. */
+function pumpWatcher({ net, layout }: NetSystem): PathWatcher {
+  const { inhibited, resetters } = structureOf(net);
+  const records: { depth: number; surplus: number; marking: Int32Array }[] = [];
+  return (store, path, actions) => {
+    const depth = path.length - 1;
+    const at = path[depth] * store.width;
+    while (records.length > 0 && records[records.length - 1].depth >= depth) records.pop();
+    const count = surplus(layout, store.words, at);
+    if (count <= (records.at(-1)?.surplus ?? -1)) return;
+    const marking = layout.unpack(store.words, at);
+    for (const earlier of records.slice(-RECORDS_COMPARED).toReversed()) {
+      if (earlier.marking.some((tokens, place) => tokens > marking[place])) continue;
+      const loop = new Set(actions.subarray(earlier.depth));
+      const grown = [...marking.keys()].filter((place) => marking[place] > earlier.marking[place]);
+      if (grown.some((place) => [...inhibited[place], ...resetters[place]].some((step) => loop.has(step)))) continue;
+      const [run, rest] = [actions.subarray(0, earlier.depth), actions.subarray(earlier.depth)];
+      throw new Found<Pump>({ place: grown[0], run: [...run], loop: [...rest] });
+    }
+    records.push({ depth, surplus: count, marking });
+  };
+}
+
+/** Keeps a long path from costing quadratic time. */
+const RECORDS_COMPARED = 256;
+
+function searchUntilFound<T>(search: () => unknown): T | undefined {
+  try {
+    search();
+    return undefined;
+  } catch (error) {
+    if (error instanceof Found) return error.result as T;
+    throw error;
+  }
+}

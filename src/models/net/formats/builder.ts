@@ -1,0 +1,102 @@
+import type { Source } from '../../../base/source.ts';
+import { offerNearest, quoted } from '../../../base/words.ts';
+import type { Element } from '../../element.ts';
+import { type Arc, MAX_TOKENS, type Net, type Place, type Transition } from '../net.ts';
+
+const NOTHING: readonly never[] = [];
+
+/** Collects the nodes and arcs that a reader finds, and refuses those that make no net. */
+export class NetBuilder {
+  readonly places: { -readonly [Key in keyof Place]: Place[Key] }[] = [];
+  readonly elements: Element[] = [];
+  readonly #arcs: { inputs: Arc[]; outputs: Arc[] }[] = [];
+  readonly #placeIds = new Map<string, number>();
+  readonly #transitionIds = new Map<string, number>();
+  readonly #source: Source;
+
+  constructor(source: Source) {
+    this.#source = source;
+  }
+
+  addPlace(id: string, name: string, offset: number): number {
+    this.#claim(this.#placeIds, id, this.places, offset);
+    return this.places.push({ id, name, tokens: 0, offset }) - 1;
+  }
+
+  addTransition(element: Element): number {
+    this.#claim(this.#transitionIds, element.id, this.elements, element.offset);
+    this.#arcs.push({ inputs: [], outputs: [] });
+    return this.elements.push(element) - 1;
+  }
+
+  addTokens(place: number, tokens: number, offset: number): void {
+    this.places[place].tokens = this.#checked(this.places[place].tokens + tokens, offset);
+  }
+
+  /** A second arc between the same nodes adds to the weight of the first. */
+  addArc(transition: number, side: 'inputs' | 'outputs', place: number, weight: number): void {
+    if (weight > 0) this.#arcs[transition][side].push({ place, weight });
+  }
+
+  requirePlace(id: string, offset: number): number {
+    const place = this.#placeIds.get(id);
+    if (place !== undefined) return place;
+    const remedy = `Declare it. ${offerNearest(id, this.#placeIds.keys())}`;
+    throw this.#source.errorAt(offset, 'net/unknown-node', `There is no place ${quoted(id)}.`, remedy);
+  }
+
+  /** A number of tokens, as written. */
+  count(text: string, offset: number): number {
+    if (/^\+?\d+$/.test(text)) return this.#checked(Number(text), offset);
+    const message = `${quoted(text)} is not a number of tokens.`;
+    throw this.#source.errorAt(offset, 'net/bad-number', message, 'Write a whole number, 0 or more.');
+  }
+
+  build(): Net {
+    if (this.places.length + this.elements.length === 0) {
+      throw this.#source.errorAt(
+        0,
+        'net/empty',
+        'The net has no place and no transition.',
+        'Check that this is the right file.',
+      );
+    }
+    const transitions = this.#arcs.map(({ inputs, outputs }, element): Transition => ({
+      element,
+      silent: false,
+      inputs: this.#merged(inputs, element),
+      outputs: this.#merged(outputs, element),
+      inhibitors: NOTHING,
+      resets: NOTHING,
+    }));
+    const { places, elements } = this;
+    return { places, transitions, elements, participants: NOTHING, messages: NOTHING, approximations: NOTHING };
+  }
+
+  #merged(arcs: Arc[], transition: number): Arc[] {
+    if (arcs.length < 2) return arcs;
+    const weights = new Map<number, number>();
+    for (const { place, weight } of arcs) weights.set(place, (weights.get(place) ?? 0) + weight);
+    if (weights.size === arcs.length) return arcs;
+    return Array.from(weights, ([place, weight]) => ({
+      place,
+      weight: this.#checked(weight, this.elements[transition].offset),
+    }));
+  }
+
+  #checked(count: number, offset: number): number {
+    if (count <= MAX_TOKENS) return count;
+    throw this.#source.errorAt(offset, 'net/bad-number', `${count} tokens are too many.`, `Use at most ${MAX_TOKENS}.`);
+  }
+
+  #claim(ids: Map<string, number>, id: string, nodes: readonly { offset: number }[], offset: number): void {
+    const first = ids.get(id);
+    if (first !== undefined) throw duplicateId(this.#source, id, nodes[first].offset, offset);
+    ids.set(id, nodes.length);
+  }
+}
+
+export function duplicateId(source: Source, id: string, firstOffset: number, offset: number): Error {
+  const message = `The id ${quoted(id)} is already taken, on line ${source.positionAt(firstOffset).line}.`;
+  return source.errorAt(offset, 'net/duplicate-id', message, 'Give each node an id of its own.');
+}

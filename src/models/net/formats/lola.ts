@@ -1,0 +1,83 @@
+import type { Source } from '../../../base/source.ts';
+import type { Level } from '../../element.ts';
+import { type Lexicon, Scanner } from '../../scanner.ts';
+import type { Net } from '../net.ts';
+import { NetBuilder } from './builder.ts';
+
+const LOLA: Lexicon = { gap: /\s+|\{[^}]*\}|\/\*[^]*?\*\//y, token: /[^\s,;:(){}]+/y, code: 'lola/syntax' };
+const PUNCTUATION = ',;:(){}';
+export const LEVEL_WORDS: ReadonlyMap<string, Level> = new Map([
+  ['HIGH', 'high'],
+  ['LOW', 'low'],
+  ['DOWN', 'downgrade'],
+]);
+export const KEYWORDS: ReadonlySet<string> = new Set(['PLACE', 'SAFE', 'MARKING', 'TRANSITION', 'CONSUME', 'PRODUCE']);
+const NO_ALIASES: readonly string[] = [];
+
+/** LoLA 1 and 2, with Anica's words HIGH, LOW and DOWN after a transition's name. */
+export function readLola(source: Source): Net {
+  const scanner = new Scanner(source, LOLA);
+  const net = new NetBuilder(source);
+  scanner.expect('PLACE');
+  do readPlaces(scanner, net);
+  while (scanner.token !== '' && scanner.token !== 'MARKING');
+  scanner.expect('MARKING');
+  readCounts(scanner, net, (place, tokens, offset) => net.addTokens(place, tokens, offset));
+  while (scanner.token !== '') readTransition(scanner, net);
+  return net.build();
+}
+
+function readPlaces(scanner: Scanner, net: NetBuilder): void {
+  // `SAFE n:` only tells LoLA how many bits to use. It does not change which transitions fire.
+  if (scanner.accept('SAFE') && !scanner.accept(':')) {
+    net.count(scanner.token, scanner.offset);
+    scanner.take();
+    scanner.expect(':');
+  }
+  while (!scanner.accept(';')) {
+    const { offset } = scanner;
+    const id = readName(scanner, 'the name of a place');
+    net.addPlace(id, id, offset);
+    if (scanner.token !== ';') scanner.expect(',', ';');
+  }
+}
+
+function readTransition(scanner: Scanner, net: NetBuilder): void {
+  scanner.expect('TRANSITION');
+  const { offset } = scanner;
+  const id = readName(scanner, 'the name of a transition');
+  let level: Level | undefined;
+  while (!scanner.accept('CONSUME')) {
+    if (scanner.accept('STRONG') || scanner.accept('WEAK')) scanner.expect('FAIR');
+    else if (!level && LEVEL_WORDS.has(scanner.token)) level = LEVEL_WORDS.get(scanner.take());
+    else throw scanner.unexpected('"CONSUME"');
+  }
+  const transition = net.addTransition({ id, name: id, role: 'task', offset, aliases: NO_ALIASES, level });
+  readCounts(scanner, net, (place, weight) => net.addArc(transition, 'inputs', place, weight));
+  scanner.expect('PRODUCE');
+  readCounts(scanner, net, (place, weight) => net.addArc(transition, 'outputs', place, weight));
+}
+
+function readCounts(
+  scanner: Scanner,
+  net: NetBuilder,
+  add: (place: number, count: number, offset: number) => void,
+): void {
+  while (!scanner.accept(';')) {
+    const { offset } = scanner;
+    const place = net.requirePlace(readName(scanner, 'the name of a place'), offset);
+    let count = 1;
+    if (scanner.accept(':')) {
+      if (scanner.token === '') throw scanner.unexpected('a number');
+      if (scanner.token !== '1') count = net.count(scanner.token, scanner.offset);
+      scanner.take();
+    }
+    add(place, count, offset);
+    if (scanner.token !== ';') scanner.expect(',', ';');
+  }
+}
+
+function readName(scanner: Scanner, wanted: string): string {
+  if (PUNCTUATION.includes(scanner.token) || KEYWORDS.has(scanner.token)) throw scanner.unexpected(wanted);
+  return scanner.take();
+}

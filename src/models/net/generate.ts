@@ -1,0 +1,153 @@
+import type { Successors } from '../../engine/system.ts';
+import { type Layout, Overflow } from './layout.ts';
+import type { Net } from './net.ts';
+import { structureOf } from './structure.ts';
+
+// A successor function as straight-line JavaScript for one net. Only numbers go into the code.
+
+export type Expander = (states: Int32Array, at: number, into: Successors, via: number) => void;
+
+/** V8 does not optimise a very long function, so the code is cut into pieces of about this many letters. */
+const PIECE_LENGTH = 16_000;
+const MAX_WIDTH_UNROLLED = 6;
+/** The table of sleeping transitions is quadratic. */
+const MAX_TRANSITIONS_SLEEPING = 16_384;
+const NO_PLACE = -1;
+
+/** The order in which successors are listed: transitions that start from the same shared field stand together. */
+export function firingOrder(net: Net, layout: Layout): number[] {
+  const keys = net.transitions.map((_, transition) => {
+    const anchor = anchorOf(net, layout, transition);
+    return anchor === NO_PLACE ? [Infinity, 0] : [fieldOf(layout, anchor), layout.code[anchor]];
+  });
+  return [...keys.keys()].toSorted((a, b) => keys[a][0] - keys[b][0] || keys[a][1] - keys[b][1] || a - b);
+}
+
+export function generateExpander(
+  net: Net,
+  layout: Layout,
+  order: readonly number[],
+  affectedBy: (transition: number) => number[],
+): Expander {
+  const sleeping = order.length <= MAX_TRANSITIONS_SLEEPING ? sleepTable(order, affectedBy) : undefined;
+  const rowWidth = Math.ceil(order.length / 32);
+  const pieces: Expander[] = [];
+  for (let rank = 0; rank < order.length;) {
+    const firstRank = rank;
+    let body = '';
+    let open = NO_PLACE;
+    for (; rank < order.length && body.length < PIECE_LENGTH; rank++) {
+      const anchor = anchorOf(net, layout, order[rank]);
+      body += switchCode(layout, open, anchor);
+      open = anchor;
+      const skip = sleeping ? `if (sleeping[row + ${rank >> 5}] & ${1 << rank}) skipped++; else` : '';
+      body += `if (${guardCode(net, layout, order[rank], anchor)}) { ${skip} { ${firingCode(net, layout, order[rank])} } }\n`;
+    }
+    body += switchCode(layout, open, NO_PLACE);
+    const loads = [...new Set(body.match(/\bw\d+/g))].map((name) => `const ${name} = states[at + ${name.slice(1)}];`);
+    const code = `return (states, at, into, via) => {
+      into.reserve(${rank - firstRank});
+      const words = into.words, labels = into.labels, row = (via + 1) * ${rowWidth};
+      let count = into.count, skipped = 0;
+      ${loads.join(' ')}
+      ${body}
+      into.count = count;
+      into.skipped += skipped;
+    }`;
+    // oxlint-disable-next-line typescript/no-implied-eval
+    pieces.push(new Function('sleeping', 'Overflow', code)(sleeping, Overflow) as Expander);
+  }
+  if (pieces.length === 1) return pieces[0];
+  // A call site of its own for each piece keeps the calls monomorphic.
+  const names = pieces.map((_, index) => `piece${index}`);
+  const calls = names.map((name) => `${name}(states, at, into, via);`).join('');
+  // oxlint-disable-next-line typescript/no-implied-eval
+  return new Function(...names, `return (states, at, into, via) => { ${calls} }`)(...pieces) as Expander;
+}
+
+/**
+ * Row `t + 1` has a bit, by rank, for each earlier transition that t does not affect. Firing it after t is never the first
+ * way to a state in breadth-first order, since the two also fire the other way round: sleep sets of depth one.
+ */
+function sleepTable(order: readonly number[], affectedBy: (transition: number) => number[]): Int32Array {
+  const rowWidth = Math.ceil(order.length / 32);
+  const table = new Int32Array((order.length + 1) * rowWidth);
+  const rankOf = new Int32Array(order.length);
+  order.forEach((transition, rank) => (rankOf[transition] = rank));
+  order.forEach((transition, rank) => {
+    const row = (transition + 1) * rowWidth;
+    table.fill(-1, row, row + (rank >> 5));
+    table[row + (rank >> 5)] = ~(-1 << rank);
+    for (const other of affectedBy(transition)) table[row + (rankOf[other] >> 5)] &= ~(1 << rankOf[other]);
+  });
+  return table;
+}
+
+/** The input in the widest shared field: one `switch` on that field rules out the most transitions. */
+function anchorOf(net: Net, layout: Layout, transition: number): number {
+  let anchor = NO_PLACE;
+  for (const { place, weight } of net.transitions[transition].inputs) {
+    const isShared = weight === 1 && layout.code[place] > 0 && layout.mask[place] > 1;
+    if (isShared && (anchor === NO_PLACE || layout.mask[place] > layout.mask[anchor])) anchor = place;
+  }
+  return anchor;
+}
+
+function fieldOf(layout: Layout, place: number): number {
+  return place === NO_PLACE ? NO_PLACE : layout.word[place] * 32 + layout.shift[place];
+}
+
+function fieldCode(layout: Layout, place: number): string {
+  return `(w${layout.word[place]} >>> ${layout.shift[place]} & ${layout.mask[place]})`;
+}
+
+function tokensCode(layout: Layout, place: number): string {
+  const field = fieldCode(layout, place);
+  return layout.code[place] === 0 ? field : `(${field} === ${layout.code[place]} ? 1 : 0)`;
+}
+
+/** Leaves the case of one anchor and enters that of the next. */
+function switchCode(layout: Layout, from: number, to: number): string {
+  if (from === to) return '';
+  if (fieldOf(layout, from) === fieldOf(layout, to)) return `break; case ${layout.code[to]}: `;
+  const leave = from === NO_PLACE ? '' : '}\n';
+  return to === NO_PLACE ? leave : `${leave}switch (${fieldCode(layout, to)}) { case ${layout.code[to]}: `;
+}
+
+function guardCode(net: Net, layout: Layout, transition: number, anchor: number): string {
+  const { inputs, inhibitors } = net.transitions[transition];
+  const patterns = new Map<number, { mask: number; value: number }>();
+  const tests: string[] = [];
+  for (const { place, weight } of inputs) {
+    if (place === anchor) continue;
+    const pattern = patterns.get(layout.word[place]) ?? { mask: 0, value: 0 };
+    const mask = layout.mask[place] << layout.shift[place];
+    if (weight === 1 && (layout.code[place] > 0 || layout.mask[place] === 1) && (pattern.mask & mask) === 0) {
+      patterns.set(layout.word[place], { mask: pattern.mask | mask, value: pattern.value | layout.unit[place] });
+    } else tests.push(`${tokensCode(layout, place)} >= ${weight}`);
+  }
+  for (const { place, weight } of inhibitors) tests.push(`${tokensCode(layout, place)} < ${weight}`);
+  const matches = Array.from(patterns, ([word, { mask, value }]) => `(w${word} & ${mask}) === ${value}`);
+  return [...matches, ...tests].join(' && ') || 'true';
+}
+
+function firingCode(net: Net, layout: Layout, transition: number): string {
+  const { width } = layout;
+  const { resets } = net.transitions[transition];
+  const sums = new Map<number, number>();
+  let code = '';
+  for (const { place, weight } of structureOf(net).changes[transition]) {
+    sums.set(layout.word[place], ((sums.get(layout.word[place]) ?? 0) + Math.imul(weight, layout.unit[place])) | 0);
+    if (weight < 0 || !layout.isCounter(place)) continue;
+    const before = resets.includes(place) ? '0' : fieldCode(layout, place);
+    code += `if (${before} > ${layout.mask[place] - weight}) throw new Overflow(${place}); `;
+  }
+  code += `const to = count * ${width}; labels[count++] = ${transition}; `;
+  if (width > MAX_WIDTH_UNROLLED) code += `for (let i = 0; i < ${width}; i++) words[to + i] = states[at + i]; `;
+  else for (let word = 0; word < width; word++) if (!sums.has(word)) code += `words[to + ${word}] = w${word}; `;
+  for (const [word, sum] of sums) code += `words[to + ${word}] = w${word} + ${sum} | 0; `;
+  for (const place of resets) {
+    code += `words[to + ${layout.word[place]}] -= Math.imul(${tokensCode(layout, place)}, ${layout.unit[place]}); `;
+  }
+  return code;
+}

@@ -1,0 +1,81 @@
+import type { Element, Participant, Selectable } from '../element.ts';
+
+export interface Arc {
+  readonly place: number;
+  readonly weight: number;
+}
+
+export interface Place {
+  /** For a place that a translation made: the id of the user's flow or element that it belongs to, so not unique. */
+  readonly id: string;
+  readonly name: string;
+  readonly tokens: number;
+  readonly offset: number;
+}
+
+/** Firing takes the inputs, clears the resets, then adds the outputs. No list names a place twice. */
+export interface Transition {
+  /** The user's element that it is part of, by index. */
+  readonly element: number;
+  /** Bookkeeping of its element: not an occurrence of it, and left out when a run is told. */
+  readonly silent: boolean;
+  readonly inputs: readonly Arc[];
+  readonly outputs: readonly Arc[];
+  /** Each place must hold fewer tokens than the weight. Only translations make inhibitors and resets. */
+  readonly inhibitors: readonly Arc[];
+  readonly resets: readonly number[];
+}
+
+/** A message between participants. A transition in `sentBy` or `receivedBy` sends or takes one. */
+export interface Message {
+  readonly id: string;
+  readonly name: string;
+  readonly sentBy: readonly number[];
+  readonly receivedBy: readonly number[];
+  /** Participants by index: the lanes and the pool at each end. */
+  readonly senders: readonly number[];
+  readonly receivers: readonly number[];
+}
+
+/** A part of the user's model whose runs the net does not give exactly. Seen from outside these elements, it does. */
+export interface Approximation {
+  readonly elements: readonly number[];
+  readonly reason: string;
+}
+
+/** A place/transition net with its side table back to the user's file. */
+export interface Net extends Selectable {
+  readonly places: readonly Place[];
+  readonly transitions: readonly Transition[];
+  readonly elements: readonly Element[];
+  readonly participants: readonly Participant[];
+  readonly messages: readonly Message[];
+  readonly approximations: readonly Approximation[];
+}
+
+/** Tokens by place. */
+export type Marking = ArrayLike<number>;
+
+export const MAX_TOKENS = 2 ** 30 - 1;
+
+export function initialMarking(net: Net): Int32Array {
+  const marking = new Int32Array(net.places.length);
+  for (let place = 0; place < marking.length; place++) marking[place] = net.places[place].tokens;
+  return marking;
+}
+
+export function elementOf(net: Net, transition: number): Element {
+  return net.elements[net.transitions[transition].element];
+}
+
+/** The elements that occur in a run, in order. */
+export function occurrences(net: Net, run: readonly number[]): Element[] {
+  return run
+    .filter((transition) => !net.transitions[transition].silent)
+    .map((transition) => elementOf(net, transition));
+}
+
+export function weightOn(arcs: readonly Arc[], place: number): number {
+  for (const arc of arcs) if (arc.place === place) return arc.weight;
+  return 0;
+}

@@ -1,0 +1,58 @@
+import type { Budget } from '../../base/budget.ts';
+import { Exclusion } from './exclusion.ts';
+import { bitsFor, Layout, Overflow, widened } from './layout.ts';
+import { initialMarking, type Marking, type Net } from './net.ts';
+import { structureOf } from './structure.ts';
+import { NetSystem } from './system.ts';
+
+export interface PackingOptions {
+  /** The initial markings; by default, the net's own. */
+  markings?: readonly Marking[];
+  /** Bits to start with for each place that is not known to be safe. */
+  bits?: number;
+  /** Do not store safe places that no transition looks at. Their tokens only multiply states. */
+  forgetsSinks?: boolean;
+  /** See `NetSystem`. */
+  keepsPeaks?: boolean;
+  /** Called before a search starts again because this place outgrew its bits. It may throw. */
+  onOverflow?: (place: number) => void;
+}
+
+/** Places are widened a track at a time at first, then all together, so that few searches are wasted. */
+const CAREFUL_RESTARTS = 8;
+
+/** Runs a search on the net packed as tightly as seems possible, and again with wider fields whenever a count overflows. */
+export function withPackedNet<T>(
+  net: Net,
+  budget: Budget,
+  options: PackingOptions,
+  search: (system: NetSystem) => T,
+): T {
+  const { markings = [initialMarking(net)], bits: firstBits = 1 } = options;
+  const exclusion = new Exclusion(net, markings, budget);
+  const { takers, inhibited } = structureOf(net);
+  const isKept = (place: number): boolean =>
+    !options.forgetsSinks || takers[place].length + inhibited[place].length > 0;
+  const sets = exclusion
+    .exclusiveSets()
+    .map((set) => set.filter(isKept))
+    .filter((set) => set.length > 0);
+  const bits = new Uint8Array(net.places.length).map((_, place) =>
+    exclusion.isSafe(place)
+      ? 0
+      : markings.reduce((most, marking) => Math.max(most, bitsFor(marking[place])), firstBits),
+  );
+  for (let restarts = 0; ; restarts++) {
+    try {
+      return budget.borrow(() => search(new NetSystem(net, new Layout(sets, bits), markings, options.keepsPeaks)));
+    } catch (error) {
+      if (!(error instanceof Overflow)) throw error;
+      options.onOverflow?.(error.place);
+      const wider = widened(bits[error.place]);
+      bits.forEach((own, place) => {
+        const follows = restarts >= CAREFUL_RESTARTS || exclusion.trackOf[place] === exclusion.trackOf[error.place];
+        if (own > 0 && follows) bits[place] = Math.max(own, wider);
+      });
+    }
+  }
+}

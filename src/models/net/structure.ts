@@ -1,0 +1,79 @@
+import type { Arc, Net } from './net.ts';
+
+/** Who touches each place, as lists of transitions, and what each transition does. */
+export interface Structure {
+  /** Those that have it as an input. */
+  readonly takers: readonly number[][];
+  /** Those that leave more tokens than they take, or reset it and put some back. */
+  readonly fillers: readonly number[][];
+  /** Those that leave fewer tokens than they take, or reset it. */
+  readonly emptiers: readonly number[][];
+  readonly inhibited: readonly number[][];
+  readonly resetters: readonly number[][];
+  /** By transition: outputs less inputs, where that is not 0. For a place that it resets, the outputs alone. */
+  readonly changes: readonly Arc[][];
+  /** The transitions in the direction of the flow, with each branch of a split in one piece. */
+  readonly flowOrder: readonly number[];
+}
+
+const structures = new WeakMap<Net, Structure>();
+
+export function structureOf(net: Net): Structure {
+  let structure = structures.get(net);
+  if (!structure) structures.set(net, (structure = analyse(net)));
+  return structure;
+}
+
+function analyse(net: Net): Structure {
+  const byPlace = (): number[][] => net.places.map(() => []);
+  const [takers, fillers, emptiers, inhibited, resetters] = [byPlace(), byPlace(), byPlace(), byPlace(), byPlace()];
+  const balance = new Int32Array(net.places.length);
+  const changes = net.transitions.map(({ inputs, outputs, inhibitors, resets }, transition) => {
+    const changed: Arc[] = [];
+    const settle = ({ place }: Arc): void => {
+      const weight = balance[place];
+      if (weight === 0) return;
+      balance[place] = 0;
+      changed.push({ place, weight });
+      (weight > 0 ? fillers : emptiers)[place].push(transition);
+    };
+    for (const { place } of inhibitors) inhibited[place].push(transition);
+    for (const { place, weight } of inputs) {
+      takers[place].push(transition);
+      balance[place] = -weight;
+    }
+    for (const place of resets) {
+      resetters[place].push(transition);
+      emptiers[place].push(transition);
+      balance[place] = 0;
+    }
+    for (const { place, weight } of outputs) balance[place] += weight;
+    inputs.forEach(settle);
+    outputs.forEach(settle);
+    return changed;
+  });
+  return { takers, fillers, emptiers, inhibited, resetters, changes, flowOrder: reversePostorder(net, takers) };
+}
+
+function reversePostorder(net: Net, takers: readonly number[][]): number[] {
+  const transitionSeen = new Uint8Array(net.transitions.length);
+  const placeSeen = new Uint8Array(net.places.length);
+  const finished: number[] = [];
+  // A transition is on the stack to be entered, and its complement to be left. The first successor is entered last.
+  const stack = [...net.transitions.keys()];
+  const spread = (place: number): void => {
+    if (placeSeen[place] === 1) return;
+    placeSeen[place] = 1;
+    for (const taker of takers[place]) stack.push(taker);
+  };
+  net.places.forEach(({ tokens }, place) => tokens > 0 && spread(place));
+  for (let next = stack.pop(); next !== undefined; next = stack.pop()) {
+    if (next < 0) finished.push(~next);
+    else if (transitionSeen[next] === 0) {
+      transitionSeen[next] = 1;
+      stack.push(~next);
+      for (const { place } of net.transitions[next].outputs) spread(place);
+    }
+  }
+  return finished.reverse();
+}

@@ -1,0 +1,107 @@
+import type { InputError } from '../base/problem.ts';
+import { offerNearest, quoted } from '../base/words.ts';
+import { oneLine, type Participant, type Selectable } from './element.ts';
+
+/** Makes an error that points at the place where the user wrote something. */
+export type Blame = (code: string, message: string, remedy: string) => InputError;
+
+interface Named {
+  readonly id: string;
+  readonly name: string;
+  readonly aliases?: readonly string[];
+}
+
+/** Finds things by id, else by name (ignoring case and runs of white space), else by a glob with `*` and `?`. */
+export class NameIndex {
+  readonly #things: readonly Named[];
+  readonly #byId = new Map<string, number[]>();
+  #byName: Map<string, number[]> | undefined;
+
+  constructor(things: readonly Named[]) {
+    this.#things = things;
+    things.forEach(({ id }, index) => append(this.#byId, id, index));
+  }
+
+  /** Indices in rising order; none if nothing matches. */
+  find(selector: string): readonly number[] {
+    const exact = this.#byId.get(selector);
+    if (exact) return exact;
+    const byName = (this.#byName ??= this.#indexNames());
+    const wanted = folded(selector);
+    const named = byName.get(wanted);
+    if (named || !/[*?]/.test(wanted)) return named ?? [];
+    return this.#things.flatMap((thing, index) =>
+      [thing.id, ...namesOf(thing)].some((name) => matchesGlob(wanted, folded(name))) ? [index] : [],
+    );
+  }
+
+  /** Like `find`, but matching nothing is an error that offers the nearest names. */
+  require(selector: string, what: string, blame: Blame): readonly number[] {
+    const found = this.find(selector);
+    if (found.length > 0) return found;
+    const names = this.#things.map(({ name }) => name);
+    throw blame('selector/no-match', `No ${what} matches ${quoted(selector)}.`, offerNearest(selector, names));
+  }
+
+  #indexNames(): Map<string, number[]> {
+    const byName = new Map<string, number[]>();
+    this.#things.forEach((thing, index) => namesOf(thing).forEach((name) => append(byName, folded(name), index)));
+    return byName;
+  }
+}
+
+/** Resolves selectors against one model: what `NameIndex` takes, `lane:NAME` and `pool:NAME`. */
+export class Selectors {
+  readonly #model: Selectable;
+  readonly #elements: NameIndex;
+
+  constructor(model: Selectable) {
+    this.#model = model;
+    this.#elements = new NameIndex(model.elements);
+  }
+
+  /** Indices of elements. A lane or pool stands for its tasks, not its routing. */
+  elements(selector: string, blame: Blame): readonly number[] {
+    const participants = this.participants(selector, blame);
+    if (!participants) return this.#elements.require(selector, 'task', blame);
+    const members = new Set(participants.flatMap((participant) => participant.members));
+    const tasks = [...members].filter((member) => this.#model.elements[member].role === 'task');
+    if (tasks.length > 0) return tasks.toSorted((a, b) => a - b);
+    throw blame('selector/no-match', `${quoted(selector)} holds no task.`, 'Name a lane or pool that has tasks.');
+  }
+
+  /** The lanes or pools that a selector names, or undefined if it is of another form. */
+  participants(selector: string, blame: Blame): Participant[] | undefined {
+    const [, prefix, name] = /^\s*(lane|pool)\s*:(.*)$/is.exec(selector) ?? [];
+    if (!prefix || this.#model.elements.some(({ id }) => id === selector)) return undefined;
+    const kind = prefix.toLowerCase();
+    const candidates = this.#model.participants.filter((participant) => participant.kind === kind);
+    return new NameIndex(candidates).require(name.trim(), kind, blame).map((index) => candidates[index]);
+  }
+}
+
+function namesOf({ name, aliases = [] }: Named): string[] {
+  return [name, ...aliases];
+}
+
+function folded(name: string): string {
+  return oneLine(name).normalize().toLowerCase();
+}
+
+function append(index: Map<string, number[]>, key: string, value: number): void {
+  const values = index.get(key);
+  if (!values) index.set(key, [value]);
+  else if (values.at(-1) !== value) values.push(value);
+}
+
+/** Names are not paths: `/`, `.` and brackets are ordinary letters. Only the last `*` is retried, so it cannot blow up. */
+function matchesGlob(glob: string, name: string): boolean {
+  let [inGlob, inName, star, starName] = [0, 0, -1, 0];
+  while (inName < name.length) {
+    if (glob[inGlob] === '*') [star, starName] = [inGlob++, inName];
+    else if (glob[inGlob] === '?' || glob[inGlob] === name[inName]) [inGlob, inName] = [inGlob + 1, inName + 1];
+    else if (star >= 0) [inGlob, inName] = [star + 1, ++starName];
+    else return false;
+  }
+  return /^\**$/.test(glob.slice(inGlob));
+}

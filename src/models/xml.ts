@@ -1,0 +1,105 @@
+import { Parser } from 'saxen';
+import { MAX_NESTING, type Source } from '../base/source.ts';
+
+export interface XmlElement {
+  /** Without a namespace prefix. */
+  readonly name: string;
+  readonly attributes: Readonly<Record<string, string | undefined>>;
+  readonly children: XmlElement[];
+  /** The text directly inside it. */
+  text: string;
+  readonly offset: number;
+}
+
+/** Reads a whole document, but for the insides of elements named in `skipped`. Declared entities are refused. */
+export function readXml(source: Source, skipped: ReadonlySet<string> = new Set()): XmlElement {
+  const document: XmlElement = { name: '', attributes: {}, children: [], text: '', offset: 0 };
+  const open = [document];
+  let skipDepth = 0;
+  // saxen finds positions by counting lines from the top, so we follow along instead.
+  let offset = -1;
+  let next = 0;
+  const advance = (markup: string): void => {
+    offset = source.text.indexOf(markup, next);
+    next = offset + markup.length;
+  };
+  const malformed = (at: number, what: string): never => {
+    throw source.errorAt(at, 'xml/malformed', `This is not well-formed XML: ${what}.`, 'Export the file again, whole.');
+  };
+  const parser = new Parser();
+  parser.on('openTag', (tag, getAttributes) => {
+    advance(`<${tag}`);
+    if (open.length + skipDepth > MAX_NESTING) {
+      throw source.errorAt(
+        offset,
+        'file/too-deep',
+        `Elements nest more than ${MAX_NESTING} deep.`,
+        'Flatten the model.',
+      );
+    }
+    const name = tag.slice(tag.indexOf(':') + 1);
+    if (skipDepth > 0 || skipped.has(name)) return void skipDepth++;
+    if (open.length === 1 && document.children.length > 0) malformed(offset, 'it has a second root element');
+    const attributes = getAttributes() || {};
+    for (const key in attributes) attributes[key] = unescapeXml(attributes[key]);
+    const element = { name, attributes, children: [], text: '', offset };
+    open[open.length - 1].children.push(element);
+    open.push(element);
+  });
+  parser.on('closeTag', () => (skipDepth > 0 ? skipDepth-- : open.pop()));
+  parser.on('text', (text) => {
+    if (skipDepth === 0) open[open.length - 1].text += unescapeXml(text);
+  });
+  parser.on('cdata', (text) => {
+    advance(`<![CDATA[${text}`);
+    if (skipDepth === 0) open[open.length - 1].text += text;
+  });
+  parser.on('comment', (text) => advance(`<!--${text}`));
+  parser.on('question', advance);
+  parser.on('attention', (text) => {
+    advance(text);
+    if (!text.includes('<!ENTITY')) return;
+    const message = 'The file declares XML entities, which are never expanded.';
+    throw source.errorAt(offset, 'xml/entity', message, 'Write their text in place, and remove the DOCTYPE.');
+  });
+  parser.on('warn', ({ message }) => malformed(Math.max(offset, 0), message));
+  parser.on('error', ({ message }) => {
+    if (/end of file|unclosed/.test(message)) malformed(source.text.trimEnd().length, 'the file is cut off');
+    const isMismatch = message.includes('mismatch') && skipDepth === 0;
+    if (isMismatch) malformed(open[open.length - 1].offset, 'this element is closed by another tag');
+    malformed(Math.max(source.text.indexOf('<', next), 0), message);
+  });
+  parser.parse(source.text);
+  return document.children[0] ?? malformed(0, 'it has no element');
+}
+
+/** The name of the root element without its prefix, if the text starts like XML. */
+export function rootElementName(text: string): string | undefined {
+  let root: string | undefined;
+  const parser = new Parser();
+  parser.on('error', () => {});
+  parser.on('openTag', (tag) => {
+    root = tag.slice(tag.indexOf(':') + 1);
+    parser.stop();
+  });
+  parser.parse(text);
+  return root;
+}
+
+export function childNamed(element: XmlElement | undefined, name: string): XmlElement | undefined {
+  return element?.children.find((child) => child.name === name);
+}
+
+export function escapeXml(text: string): string {
+  return text.replace(/[<>&"'\n\t]/g, (letter) => `&#${letter.charCodeAt(0)};`);
+}
+
+const ENTITIES: Readonly<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
+
+/** saxen's own decoder cuts code points to 16 bits. */
+function unescapeXml(text: string): string {
+  if (!text.includes('&')) return text;
+  return text.replace(/&(?:#(x[\da-fA-F]{1,5}|\d{1,6})|(amp|lt|gt|quot|apos));/g, (_, code?: string, name = '') =>
+    code ? String.fromCodePoint(Number(`0${code}`)) : ENTITIES[name],
+  );
+}
