@@ -1,0 +1,69 @@
+import { Budget } from '../base/budget.ts';
+import { InputError } from '../base/problem.ts';
+import { Source } from '../base/source.ts';
+import { lazy, type Model, readModel } from './model.ts';
+import type { Answer, FailedReport, Report } from './report.ts';
+import type { Request } from './request.ts';
+import { NO_SPEC, type Spec } from './spec/spec.ts';
+
+/** A request with its files read. */
+export interface Job<Kind extends Model = Model> {
+  readonly request: Request;
+  readonly source: Source;
+  readonly model: Kind;
+  readonly spec: Spec;
+  /** For the report: what was assumed or left aside. */
+  readonly notes: string[];
+}
+
+const specReader = lazy(() => import('./spec/read.ts'));
+
+export async function openJob(request: Request): Promise<Job> {
+  const source = new Source(request.model);
+  const model = await readModel(source, request);
+  const spec = request.spec ? (await specReader()).readSpec(new Source(request.spec)) : NO_SPEC;
+  return { request, source, model, spec, notes: [...model.notes] };
+}
+
+/** Does a command's work on one model. Bad input becomes the report's `error`. */
+export async function answer<Fields extends Answer>(
+  request: Request,
+  work: (job: Job) => Fields | Promise<Fields>,
+): Promise<Report<Fields> | FailedReport> {
+  const file = request.model.name;
+  try {
+    const job = await openJob(request);
+    const fields = await work(job);
+    return { file, ...fields, notes: job.notes };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { file, exitStatus: 2, error: { file, ...error.problem } };
+  }
+}
+
+/** A fresh budget, for one check. */
+export function budgetFor({ request }: Job): Budget {
+  return new Budget(request, request.onProgress);
+}
+
+const KIND_NAMES: Readonly<Record<Model['kind'], string>> = {
+  net: 'a Petri net',
+  bpmn: 'a BPMN model',
+  automaton: 'an automaton',
+  workflow: 'a multi-agent workflow',
+  csp: 'a CSPm script',
+};
+
+/** Narrows a job to the kinds of model that `what` works on. */
+export function requireKind<Kind extends Model['kind']>(
+  job: Job,
+  kinds: readonly Kind[],
+  what: string,
+): Job<Extract<Model, { kind: Kind }>> {
+  if ((kinds as readonly string[]).includes(job.model.kind)) return job as Job<Extract<Model, { kind: Kind }>>;
+  throw new InputError({
+    code: 'usage/wrong-kind',
+    message: `${what} does not apply to ${KIND_NAMES[job.model.kind]}.`,
+    remedy: `Use it with ${kinds.map((kind) => KIND_NAMES[kind]).join(' or ')}.`,
+  });
+}

@@ -1,0 +1,75 @@
+import { extensionOf } from '../base/files.ts';
+import { InputError } from '../base/problem.ts';
+import type { Source } from '../base/source.ts';
+import { listed } from '../base/words.ts';
+import type { AutomatonModel } from '../models/automaton/read.ts';
+import type { BpmnModel } from '../models/bpmn/read.ts';
+import type { CspModel } from '../models/csp/read.ts';
+import type { Net } from '../models/net/net.ts';
+import type { WorkflowModel } from '../models/workflow/read.ts';
+import type { Request } from './request.ts';
+
+export interface NetModel {
+  readonly kind: 'net';
+  readonly net: Net;
+  readonly notes: readonly string[];
+}
+
+export type Model = NetModel | BpmnModel | AutomatonModel | WorkflowModel | CspModel;
+
+type Reader = (source: Source, request: Request) => Promise<Model>;
+
+/** Loads a module on first use, and only once: `import` is slow even for a module that is loaded already. */
+export function lazy<T>(load: () => Promise<T>): () => Promise<T> {
+  let loading: Promise<T> | undefined;
+  return () => (loading ??= load());
+}
+
+const lolaModule = lazy(() => import('../models/net/formats/lola.ts'));
+const lola: Reader = async (source) => ({ kind: 'net', net: (await lolaModule()).readLola(source), notes: [] });
+
+const READERS: Readonly<Record<string, Reader>> = {
+  bpmn: async (source, request) => (await import('../models/bpmn/read.ts')).readBpmn(source, request),
+  pnml: async (source) => ({ kind: 'net', ...(await import('../models/net/formats/pnml.ts')).readPnml(source) }),
+  lola,
+  ifn: lola,
+  tpn: async (source) => ({
+    kind: 'net',
+    net: (await import('../models/net/formats/tpn.ts')).readTpn(source),
+    notes: [],
+  }),
+  fsm: async (source) => (await import('../models/automaton/read.ts')).readFsm(source),
+  gen: async (source) => (await import('../models/automaton/read.ts')).readGen(source),
+  spec: async (source) => (await import('../models/workflow/read.ts')).readWorkflow(source),
+  csp: async (source, request) => (await import('../models/csp/read.ts')).readCsp(source, request, request.set ?? {}),
+};
+
+const FORMAT_BY_ROOT = new Map([
+  ['definitions', 'bpmn'],
+  ['pnml', 'pnml'],
+  ['Generator', 'gen'],
+]);
+
+/** The file endings of models. An `.xml` file may be one too, which its root element tells. */
+export const MODEL_EXTENSIONS: readonly string[] = Object.keys(READERS);
+
+export async function readModel(source: Source, request: Request): Promise<Model> {
+  if (source.text.trim() === '') throw source.errorAt(0, 'file/empty', 'The file is empty.', 'Save the model again.');
+  let format = extensionOf(source.name);
+  if (format === 'xml' || format === 'bpmn2') {
+    const { rootElementName } = await import('../models/xml.ts');
+    format = FORMAT_BY_ROOT.get(rootElementName(source.text) ?? '') ?? format;
+  }
+  if (Object.hasOwn(READERS, format)) return READERS[format](source, request);
+  const endings = listed(
+    MODEL_EXTENSIONS.map((extension) => `.${extension}`),
+    'or',
+  );
+  throw new InputError({
+    code: 'file/unknown-format',
+    message:
+      format === 'xml' ? 'This XML file is neither BPMN nor PNML.' : 'The name of the file does not tell its format.',
+    remedy: `Give a file that ends in ${endings}.`,
+    file: source.name,
+  });
+}

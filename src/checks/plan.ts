@@ -1,0 +1,49 @@
+import type { Budget } from '../base/budget.ts';
+import type { Outcome } from '../base/finding.ts';
+import type { Job } from './job.ts';
+import { lazy } from './model.ts';
+
+/** One question about one model. `run` may throw `LimitReached`, which makes it `unknown`. */
+export interface Check {
+  readonly kind: string;
+  readonly name: string;
+  run(budget: Budget): Outcome | Promise<Outcome>;
+}
+
+interface Planner {
+  /** The key of the spec file that asks for these checks. */
+  readonly key?: string;
+  /** Whether the model or the flags ask for them. */
+  readonly isAsked?: (job: Job) => boolean;
+  /** `plan` resolves every name, so that bad input shows before any search starts. */
+  readonly load: () => Promise<{ plan(job: Job): Check[] | Promise<Check[]> }>;
+}
+
+const PLANNERS: readonly Planner[] = [
+  {
+    key: 'labels',
+    isAsked: ({ request, model }) =>
+      [request.high, request.low, request.downgrade].some((selectors) => selectors?.length) ||
+      (model.kind === 'net' && model.net.elements.some(({ level }) => level)),
+    load: lazy(() => import('./noninterference.ts')),
+  },
+  { key: 'soundness', load: lazy(() => import('./soundness.ts')) },
+  {
+    key: 'opacity',
+    isAsked: ({ request }) => Boolean(request.secret?.length || request.observer?.length),
+    load: lazy(() => import('./opacity.ts')),
+  },
+  { key: 'temporal', load: lazy(() => import('./temporal.ts')) },
+  { key: 'goals', load: lazy(() => import('./policy.ts')) },
+  { isAsked: ({ model }) => model.kind === 'workflow', load: lazy(() => import('./workflow.ts')) },
+  { isAsked: ({ model }) => model.kind === 'csp', load: lazy(() => import('./csp.ts')) },
+];
+
+/** The checks that the model, the flags and the spec file state, in that order. */
+export async function planChecks(job: Job): Promise<Check[]> {
+  const rank = ({ key = '' }: Planner): number => job.spec.keys.indexOf(key);
+  const asked = PLANNERS.filter((planner) => rank(planner) >= 0 || planner.isAsked?.(job));
+  const checks: Check[][] = [];
+  for (const { load } of asked.toSorted((a, b) => rank(a) - rank(b))) checks.push(await (await load()).plan(job));
+  return checks.flat();
+}

@@ -1,0 +1,35 @@
+import type { Finding, Outcome, Verdict } from '../base/finding.ts';
+import type { Problem } from '../base/problem.ts';
+
+export type ExitStatus = 0 | 1 | 2 | 3;
+
+/** What a command found for one model. Each command adds its own fields. */
+export interface Answer {
+  exitStatus: ExitStatus;
+  /** What to tell the user, in order. */
+  findings: Finding[];
+}
+
+export type Report<Fields extends Answer = Answer> = Fields & {
+  file: string;
+  /** What was assumed or left aside. */
+  notes: string[];
+  error?: undefined;
+};
+
+export interface FailedReport {
+  file: string;
+  exitStatus: 2;
+  error: Problem;
+}
+
+export type CheckResult = Omit<Outcome, 'findings'> & { kind: string; name: string };
+
+export function statusOf(verdict: Verdict): ExitStatus {
+  return ({ holds: 0, violated: 1, unknown: 3 } as const)[verdict];
+}
+
+/** Bad input wins over a violation, and that over an unknown. */
+export function worstStatus(a: ExitStatus, b: ExitStatus): ExitStatus {
+  return ([2, 1, 3] as const).find((status) => status === a || status === b) ?? 0;
+}

@@ -1,0 +1,51 @@
+import { type Budget, LimitReached } from '../base/budget.ts';
+import type { Finding } from '../base/finding.ts';
+import { counted } from '../base/words.ts';
+import { BreadthFirstSearch, NO_STATE } from '../engine/breadth-first.ts';
+import type { TransitionSystem } from '../engine/system.ts';
+import type { Answer } from './report.ts';
+
+/** After a limit, the counts are those reached so far, and what is not known is null. */
+export interface ExploreAnswer extends Answer {
+  states: number;
+  edges: number;
+  deadlock: boolean | null;
+  /** Whether no place ever holds two tokens. Only models with places have it. */
+  safe?: boolean | null;
+  complete: boolean;
+  reason?: string;
+}
+
+/** Counts states and edges. `supply` calls back with the system, and again if it had to start afresh. */
+export function measure(budget: Budget, supply: (search: (system: TransitionSystem) => void) => void): ExploreAnswer {
+  let search: BreadthFirstSearch | undefined;
+  let reason: string | undefined;
+  try {
+    supply((system) => (search = new BreadthFirstSearch(system, budget)).run());
+  } catch (error) {
+    if (!(error instanceof LimitReached)) throw error;
+    reason = error.message;
+  }
+  const complete = reason === undefined;
+  const { store, edges = 0, deadlock: deadState = NO_STATE } = search ?? {};
+  const states = store?.size ?? 0;
+  const deadlock = deadState !== NO_STATE || (complete ? false : null);
+  const finding: Finding = {
+    verdict: complete ? 'info' : 'unknown',
+    rule: 'explore/size',
+    title: `${complete ? '' : 'At least '}${counted(states, 'state')} and ${counted(edges, 'edge')}`,
+    details: [
+      ...(reason === undefined ? [] : [{ label: 'incomplete', text: reason }]),
+      {
+        label: 'deadlock',
+        text: yesOrNo(deadlock, 'some run ends in a state where nothing can happen', 'every run can go on'),
+      },
+    ],
+  };
+  return { states, edges, deadlock, complete, reason, exitStatus: complete ? 0 : 3, findings: [finding] };
+}
+
+export function yesOrNo(fact: boolean | null, ifYes: string, ifNo: string): string {
+  if (fact === null) return 'not known';
+  return fact ? `yes: ${ifYes}` : `no: ${ifNo}`;
+}

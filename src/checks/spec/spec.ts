@@ -1,0 +1,34 @@
+import { InputError } from '../../base/problem.ts';
+import type { Source } from '../../base/source.ts';
+import type { Blame } from '../../models/selector.ts';
+import type { SpecData } from './schema.ts';
+
+export type KeyPath = readonly (string | number)[];
+
+/** A YAML file that passed its schema, and can still point at its parts. */
+export interface CheckedYaml<Data> {
+  readonly data: Data;
+  readonly source?: Source;
+  /** The keys at the top, in the order written. */
+  readonly keys: readonly string[];
+  /** Errors at the value that this path leads to, or `within` letters into it if it is a text. */
+  blame(path: KeyPath, within?: number): Blame;
+}
+
+export type Spec = CheckedYaml<SpecData>;
+
+/** For what came from a flag, and so has no position. */
+export function blameFlag(flag: string): Blame {
+  return (code, message, remedy) => new InputError({ code, message: `${flag}: ${message}`, remedy });
+}
+
+export const NO_SPEC: Spec = {
+  data: {},
+  keys: [],
+  blame: () => (code, message, remedy) => new InputError({ code, message, remedy }),
+};
+
+/** The spec file that belongs to a model: `loan.security.yaml` for `loan.bpmn`. */
+export function specPathFor(model: string): string {
+  return `${model.replace(/\.[^./\\]+$/, '')}.security.yaml`;
+}

@@ -1,0 +1,86 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { checkFileSize, extensionOf, InputError, type InputFile, MODEL_EXTENSIONS } from '../index.ts';
+
+export interface ModelPath {
+  path: string;
+  /** Found in a folder, rather than named by the user. */
+  isFound: boolean;
+}
+
+/** Folders stand for the models in them, by name, leaving out hidden folders and `node_modules`. */
+export function findModels(paths: readonly string[]): ModelPath[] {
+  return paths.flatMap((path): ModelPath[] => {
+    const found = isFolder(path) ? modelsIn(path) : [];
+    return found.length > 0 ? found.map((inner) => ({ path: inner, isFound: true })) : [{ path, isFound: false }];
+  });
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+function modelsIn(folder: string): string[] {
+  const entries = withFileErrors(folder, () => readdirSync(folder, { withFileTypes: true }));
+  return entries
+    .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
+    .toSorted((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (entry.isDirectory()) return modelsIn(path);
+      return [...MODEL_EXTENSIONS, 'xml'].includes(extensionOf(path)) ? [path] : [];
+    });
+}
+
+/** Undefined if there is no such file. */
+export function readFile(path: string): Uint8Array | undefined {
+  return withFileErrors(path, () => {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return undefined;
+    checkFileSize(path, stats.size);
+    return readFileSync(path);
+  });
+}
+
+export function requireFile(name: string): InputFile {
+  if (isFolder(name)) {
+    throw new InputError({
+      code: 'file/no-models',
+      message: `The folder ${name} holds no model.`,
+      remedy: 'Name a model file.',
+      file: name,
+    });
+  }
+  const content = readFile(name);
+  if (content) return { name, content };
+  throw new InputError({
+    code: 'file/missing',
+    message: `There is no file ${name}.`,
+    remedy: 'Check the path.',
+    file: name,
+  });
+}
+
+/** Leaves either the old file or the new one, whole. */
+export async function writeFile(path: string, content: string | Uint8Array): Promise<void> {
+  const { writeFileSync } = await import('atomically');
+  withFileErrors(path, () => writeFileSync(path, content));
+}
+
+export function withFileErrors<T>(file: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof Error && 'syscall' in error)) throw error;
+    throw new InputError({
+      code: 'file/access',
+      message: `${error.message}.`,
+      remedy: 'Check the path and its permissions.',
+      file,
+    });
+  }
+}

@@ -1,0 +1,74 @@
+import { totalmem } from 'node:os';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { DEFAULT_MAX_STATES, type Format, FORMATS, type Limits, type Questions } from '../index.ts';
+
+export interface CommonOptions extends Limits, Omit<Questions, 'certificate'> {
+  spec?: string;
+  format: Format;
+  output?: string;
+  jobs?: number;
+}
+
+export function withCommonOptions(command: Command): Command {
+  const halfOfMemory = Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 21);
+  return command
+    .option('--spec <file>', 'the spec file (default: NAME.security.yaml beside the model)')
+    .addOption(new Option('--format <format>', 'how to report').choices(FORMATS).default('text'))
+    .option('--output <file>', 'write the report to a file')
+    .option('--verbose', 'give fuller evidence')
+    .option('--jobs <n>', 'threads to use', wholeNumber)
+    .option('--max-states <n>', 'states that a search may store', wholeNumber, DEFAULT_MAX_STATES)
+    .addOption(
+      new Option('--max-memory <MB>', 'memory for each check')
+        .argParser(wholeNumber)
+        .default(halfOfMemory, 'half of all'),
+    )
+    .option('--timeout <seconds>', 'time for each check', positiveNumber);
+}
+
+export function withLabelOptions(command: Command): Command {
+  return command
+    .option('--high <selector>', 'a confidential task, lane:NAME or pool:NAME (repeatable)', collect)
+    .option('--low <selector>', 'a public one (repeatable)', collect)
+    .option('--downgrade <selector>', 'one that may make confidential facts public (repeatable)', collect);
+}
+
+export function withQuestionOptions(command: Command): Command {
+  return withLabelOptions(command)
+    .option('--secret <task>', 'a task, state or predicate that observers must not be sure of (repeatable)', collect)
+    .option('--observer <selector>', 'who is watching, such as lane:Courier (repeatable)', collect)
+    .option('--agents <model>', 'workflows: stubborn, causal, or the most causal agents', agentModel)
+    .option(
+      '--assert <n>',
+      'CSPm: check only this assertion, counted from 1 (repeatable)',
+      (value, before: number[] = []) => [...before, wholeNumber(value)],
+    )
+    .option('--set <name=value>', 'CSPm: override a constant (repeatable)', setting);
+}
+
+export function collect(value: string, before: string[] = []): string[] {
+  return [...before, value];
+}
+
+export function wholeNumber(text: string): number {
+  const value = Number(text.replaceAll('_', ''));
+  if (Number.isSafeInteger(value) && value > 0) return value;
+  throw new InvalidArgumentError('Give a whole number, 1 or more.');
+}
+
+export function positiveNumber(text: string): number {
+  if (Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError('Give a number above 0.');
+}
+
+function agentModel(text: string): Questions['agents'] {
+  if (text === 'stubborn' || text === 'causal') return text;
+  if (/^\d+$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give stubborn, causal or a whole number.');
+}
+
+export function setting(text: string, before: Record<string, string> = {}): Record<string, string> {
+  const [, name, value] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
+  if (name) return { ...before, [name.trim()]: value };
+  throw new InvalidArgumentError('Write NAME=VALUE.');
+}

@@ -1,0 +1,23 @@
+import type { Progress } from '../index.ts';
+
+const BAR_WIDTH = 24;
+const CLEAR_LINE = '\r\u001B[2K';
+
+/** One line on standard error that rewrites itself. It shows only on a terminal. */
+export class ProgressLine {
+  #isShown = false;
+
+  show({ unit, done, total }: Progress): void {
+    if (!process.stderr.isTTY) return;
+    const filled = total ? Math.round((BAR_WIDTH * done) / total) : 0;
+    const bar = total ? `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ` : '';
+    const count = total ? `${done} of ${total}` : done.toLocaleString('en');
+    process.stderr.write(`${CLEAR_LINE}${bar}${count} ${unit}, ${Math.floor(process.uptime())} s`);
+    this.#isShown = true;
+  }
+
+  clear(): void {
+    if (this.#isShown) process.stderr.write(CLEAR_LINE);
+    this.#isShown = false;
+  }
+}
