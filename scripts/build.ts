@@ -5,9 +5,11 @@ import { build } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
 import { specSchema } from '../src/checks/spec/schema.ts';
 import { requireBuiltins } from './builtins.ts';
+import { generateParsers } from './grammars.ts';
 import { licenceNotices } from './licences.ts';
 
 rmSync('dist', { recursive: true, force: true });
+generateParsers('src');
 
 // Start-up is most of a small check, so light libraries are bundled, in chunks that load on demand.
 const { metafile } = await build({
