@@ -1,7 +1,7 @@
 import type { Budget } from '../base/budget.ts';
-import { unbuilt } from '../base/unbuilt.ts';
-import type { AutomatonModel } from '../models/automaton/read.ts';
-import type { ExploreAnswer } from './size.ts';
+import { type AutomatonModel, automatonSystem } from '../models/automaton/automaton.ts';
+import { type ExploreAnswer, measure } from './size.ts';
+
 export function measureAutomaton(model: AutomatonModel, budget: Budget): ExploreAnswer {
-  return unbuilt('automata', model, budget);
+  return measure(budget, (search) => search(automatonSystem(model)));
 }

@@ -1,9 +1,7 @@
 import { unbuilt } from '../../base/unbuilt.ts';
 import type { Source } from '../../base/source.ts';
-export interface AutomatonModel {
-  readonly kind: 'automaton';
-  readonly notes: readonly string[];
-}
+import type { AutomatonModel } from './automaton.ts';
+export type { AutomatonModel };
 export function readFsm(source: Source): AutomatonModel {
   return unbuilt('automata', source);
 }

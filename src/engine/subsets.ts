@@ -1,0 +1,189 @@
+import type { Budget } from '../base/budget.ts';
+import { enlarged, IntList } from './int-list.ts';
+import type { Nfa } from './nfa.ts';
+import { EMPTY, SetStore } from './set-store.ts';
+import { NO_LABEL, type TransitionSystem } from './system.ts';
+
+const WORK_BETWEEN_TICKS = 20_000;
+const NONE = -1;
+
+/**
+ * The subset construction (Rabin and Scott 1959), done lazily. A node is a number for a set of the automaton's states;
+ * `EMPTY` follows a word that the automaton cannot read. A limit that stops a call leaves the construction usable.
+ */
+export class Subsets {
+  readonly nfa: Nfa;
+  readonly sets: SetStore;
+  /** Edges and states looked at so far. */
+  work = 0;
+  readonly #budget: Budget;
+  readonly #avoided: Uint8Array | undefined;
+  /** Each row is its length, its letters in rising order, then the node after each. Offset 0 means no row yet. */
+  readonly #rows: IntList;
+  #rowOf: Int32Array = new Int32Array(64);
+  #nextTick = 0;
+  /** The visible edges that leave one node, chained by letter. */
+  #lastEdge: Int32Array = new Int32Array(0);
+  #chain: Int32Array = new Int32Array(256);
+  #letters: Int32Array = new Int32Array(16);
+  #letterCount = 0;
+
+  /** Runs may not touch the states that `avoided` marks. */
+  constructor(nfa: Nfa, budget: Budget, avoided?: Uint8Array) {
+    this.nfa = nfa;
+    this.sets = new SetStore(budget);
+    this.#budget = budget;
+    this.#avoided = avoided;
+    this.#rows = new IntList(budget);
+    this.#rows.push(0);
+  }
+
+  /** The node of these states and all that they reach silently, without touching one that `avoided` marks. */
+  closure(states: ArrayLike<number> = this.nfa.initial, avoided = this.#avoided): number {
+    this.sets.begin(this.nfa.firstEdge.length);
+    for (let at = 0; at < states.length; at++) if (!avoided?.[states[at]]) this.sets.add(states[at]);
+    return this.#close(avoided);
+  }
+
+  /** The node after a letter. */
+  step(node: number, letter: number): number {
+    const row = this.#row(node);
+    const rows = this.#rows.items;
+    const count = rows[row];
+    let low = row + 1;
+    let high = row + count;
+    // The letters of a node are often consecutive.
+    const guess = count === 0 ? NONE : low + letter - rows[low];
+    if (guess >= low && guess <= high && rows[guess] === letter) return rows[guess + count];
+    while (low <= high) {
+      const middle = (low + high) >>> 1;
+      if (rows[middle] === letter) return rows[middle + count];
+      if (rows[middle] < letter) low = middle + 1;
+      else high = middle - 1;
+    }
+    return EMPTY;
+  }
+
+  /** The letters that some member can read next, in rising order. */
+  lettersAt(node: number): Int32Array {
+    const row = this.#row(node);
+    return this.#rows.items.subarray(row + 1, row + 1 + this.#rows.items[row]);
+  }
+
+  /** Attaches data to nodes: the result computes it from a node's members, once for each node. */
+  attach<Data>(compute: (members: Int32Array, node: number) => Data): (node: number) => Data {
+    const known: (Data | undefined)[] = [];
+    return (node) => {
+      while (known.length <= node) known.push(undefined);
+      return (known[node] ??= compute(this.sets.membersOf(node), node));
+    };
+  }
+
+  /** The deterministic system that starts at these nodes. A state is a node, and a label is a letter. */
+  system(starts: readonly number[]): TransitionSystem {
+    return {
+      width: 1,
+      start: (into) => starts.forEach((node) => into.push(NO_LABEL, Int32Array.of(node), 0)),
+      expand: (states, at, into) => {
+        const row = this.#row(states[at]);
+        const rows = this.#rows.items;
+        const count = rows[row];
+        into.reserve(count);
+        for (let entry = row + 1; entry <= row + count; entry++) {
+          into.labels[into.count] = rows[entry];
+          into.words[into.count++] = rows[entry + count];
+        }
+      },
+    };
+  }
+
+  #row(node: number): number {
+    const row = node < this.#rowOf.length ? this.#rowOf[node] : 0;
+    return row === 0 ? this.#buildRow(node) : row;
+  }
+
+  #buildRow(node: number): number {
+    const { sets } = this;
+    const rows = this.#rows;
+    this.#chainEdges(node);
+    const count = this.#letterCount;
+    const letters = this.#letters;
+    sortStart(letters, count);
+    const row = rows.length;
+    rows.push(count);
+    for (let index = 0; index < count; index++) rows.push(letters[index]);
+    const chain = this.#chain;
+    for (let index = 0; index < count; index++) {
+      sets.begin(this.nfa.firstEdge.length);
+      for (let link = this.#lastEdge[letters[index]]; link !== 0; link = chain[link + 1]) sets.add(chain[link]);
+      rows.push(this.#close(this.#avoided));
+    }
+    if (node >= this.#rowOf.length) this.#rowOf = enlarged(this.#rowOf, this.#rowOf.length, node + 1);
+    return (this.#rowOf[node] = row);
+  }
+
+  #chainEdges(node: number): void {
+    const { firstEdge, endEdge, letters, targets } = this.nfa;
+    const { members, bounds } = this.sets;
+    const avoided = this.#avoided;
+    while (this.#letterCount > 0) this.#lastEdge[this.#letters[--this.#letterCount]] = 0;
+    let [lastEdge, chain] = [this.#lastEdge, this.#chain];
+    let link = 2;
+    for (let at = bounds[node], last = bounds[node + 1]; at < last; at++) {
+      const end = endEdge[members[at]];
+      let edge = firstEdge[members[at]];
+      const needed = link + 2 * (end - edge);
+      if (needed > chain.length) chain = this.#chain = enlarged(chain, link, needed);
+      for (; edge < end; edge++) {
+        const letter = letters[edge];
+        if (letter < 0 || (avoided !== undefined && avoided[targets[edge]] !== 0)) continue;
+        if (letter >= lastEdge.length) lastEdge = this.#lastEdge = enlarged(lastEdge, lastEdge.length, letter + 1);
+        if (lastEdge[letter] === 0) this.#noteLetter(letter);
+        chain[link] = targets[edge];
+        chain[link + 1] = lastEdge[letter];
+        lastEdge[letter] = link;
+        link += 2;
+      }
+    }
+    this.work += link >>> 1;
+  }
+
+  #noteLetter(letter: number): void {
+    const count = this.#letterCount++;
+    if (count === this.#letters.length) this.#letters = enlarged(this.#letters, count, count + 1);
+    this.#letters[count] = letter;
+  }
+
+  #close(avoided: Uint8Array | undefined): number {
+    const { nfa, sets } = this;
+    const first = sets.bounds[sets.size];
+    for (let at = first; at < sets.top; at++) {
+      const state = sets.members[at];
+      if (nfa.open !== undefined) {
+        nfa.open(state);
+        sets.allow(nfa.firstEdge.length);
+      }
+      const { letters, targets } = nfa;
+      for (let edge = nfa.firstEdge[state], end = nfa.endEdge[state]; edge < end && letters[edge] < 0; edge++) {
+        if (avoided === undefined || avoided[targets[edge]] === 0) sets.add(targets[edge]);
+      }
+    }
+    this.work += 1 + sets.top - first;
+    if (this.work >= this.#nextTick) {
+      this.#nextTick = this.work + WORK_BETWEEN_TICKS;
+      this.#budget.tick();
+    }
+    return sets.end();
+  }
+}
+
+/** Sorts the first `count` numbers. For a few, a view and a call of `sort` would cost more than the sorting. */
+function sortStart(numbers: Int32Array, count: number): void {
+  if (count > 24) return void numbers.subarray(0, count).sort();
+  for (let next = 1; next < count; next++) {
+    const number = numbers[next];
+    let at = next;
+    for (; at > 0 && numbers[at - 1] > number; at--) numbers[at] = numbers[at - 1];
+    numbers[at] = number;
+  }
+}
