@@ -1,0 +1,26 @@
+import * as v from 'valibot';
+import { described, selectors, text } from './values.ts';
+
+const groups = v.array(v.pipe(v.array(text), v.minLength(2, 'a list of two names or more')));
+
+const shortFormEntries = {
+  kinds: v.optional(described('Each concept, with the tasks and concepts under it.', v.record(v.string(), selectors))),
+  same: v.optional(described('Groups of names that mean the same.', groups)),
+  disjoint: v.optional(described('Groups of concepts that exclude one another.', groups)),
+  rules: v.optional(
+    described(
+      'Whatever is all of these is also that.',
+      v.array(v.strictObject({ all: v.pipe(v.array(text), v.minLength(1, 'a list of names')), is: text })),
+    ),
+  ),
+};
+
+export const shortFormSchema = v.strictObject(shortFormEntries);
+
+export const ontologySchema = described(
+  'Joins the words of the model to those of formulas and patterns.',
+  v.strictObject({
+    files: v.optional(described('Ontologies in Turtle, RDF/XML or OWL functional syntax.', selectors)),
+    ...shortFormEntries,
+  }),
+);

@@ -1,0 +1,22 @@
+import * as v from 'valibot';
+import { described, selectors } from './values.ts';
+
+const COUNT = 'a whole number, 1 or more';
+const limit = v.strictObject({
+  tasks: selectors,
+  people: v.pipe(v.number(COUNT), v.integer(COUNT), v.minValue(1, COUNT)),
+});
+const team = v.strictObject({ tasks: selectors, oneOf: v.array(selectors) });
+
+export const staffSchema = described(
+  'Who there is, and who may do what.',
+  v.strictObject({
+    people: described('Everyone, by the name that the event log uses.', selectors),
+    roles: v.optional(described('Each role, with its people.', v.record(v.string(), selectors))),
+    tasks: v.optional(
+      described('Who may perform a task: people or roles. Default: anyone.', v.record(v.string(), selectors)),
+    ),
+    limits: v.optional(described('Tasks that at most so many people share in one case.', v.array(limit))),
+    teams: v.optional(described('Tasks that stay within one of these teams in one case.', v.array(team))),
+  }),
+);
