@@ -1,0 +1,28 @@
+import type { Budget } from '../../base/budget.ts';
+
+const STEPS_BETWEEN_CHECKS = 20_000;
+/** Covers the clauses of a variable too, and the few solvers that are alive at once. */
+const BYTES_PER_VARIABLE = 1500;
+
+/** Counts work in steps, which the budget limits as it does states. Unlike time, they are the same on every run. */
+export class Effort {
+  spent = 0;
+  readonly #budget: Budget;
+  #nextCheck = 0;
+
+  constructor(budget: Budget) {
+    this.#budget = budget;
+  }
+
+  spend(steps: number): void {
+    this.spent += steps;
+    if (this.spent < this.#nextCheck) return;
+    this.#budget.countStates(this.spent);
+    this.#nextCheck = Math.min(this.spent + STEPS_BETWEEN_CHECKS, this.#budget.maxStates);
+  }
+
+  /** Call as a formula grows. */
+  allow(variables: number): void {
+    if (variables % 1024 === 0) this.#budget.borrow(() => this.#budget.countBytes(variables * BYTES_PER_VARIABLE));
+  }
+}

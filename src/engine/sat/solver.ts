@@ -1,0 +1,261 @@
+import type { Effort } from './effort.ts';
+import { VariableOrder } from './order.ts';
+
+/** Twice a variable, plus one for its negation: `literal ^ 1` negates. */
+export type Literal = number;
+
+export const ON: Literal = 0;
+export const OFF: Literal = 1;
+
+const NO_REASON = -1;
+/** A clause is its length, its glue (0 if it was given) and its literals. */
+const HEADER = 2;
+const KEEP_GLUE = 3;
+const FIRST_RESTART = 64;
+const FIRST_CLEANUP = 2000;
+const STEPS_PER_VARIABLE = 4;
+
+/** An incremental CDCL solver with assumptions, after MiniSat. Made for many small queries: it costs nothing to start. */
+export class Solver {
+  /** After `solve` said no: assumptions that cannot hold together. */
+  core: Literal[] = [];
+  readonly #effort: Effort;
+  readonly #order = new VariableOrder();
+  readonly #clauses: number[] = [];
+  /** By literal: pairs of a clause that watches it and another literal of that clause. */
+  readonly #watches: number[][] = [];
+  /** By literal: 1, -1, or 0 for none. */
+  readonly #values: number[] = [];
+  readonly #levels: number[] = [];
+  readonly #reasons: number[] = [];
+  readonly #phases: number[] = [];
+  readonly #seen: number[] = [];
+  readonly #trail: Literal[] = [];
+  readonly #levelStarts: number[] = [];
+  #learnt: number[] = [];
+  #maxLearnt = FIRST_CLEANUP;
+  #assigned = 0;
+  #propagated = 0;
+  #isContradictory = false;
+
+  constructor(effort: Effort) {
+    this.#effort = effort;
+    this.add([this.fresh()]);
+  }
+
+  fresh(): Literal {
+    const literal = this.#values.length;
+    this.#values.push(0, 0);
+    this.#watches.push([], []);
+    this.#levels.push(0);
+    this.#reasons.push(NO_REASON);
+    this.#phases.push(1);
+    this.#seen.push(0);
+    this.#trail.push(0);
+    this.#order.add();
+    this.#effort.spend(STEPS_PER_VARIABLE);
+    this.#effort.allow(this.#levels.length);
+    return literal;
+  }
+
+  add(clause: readonly Literal[]): void {
+    this.#backtrack(0);
+    this.#effort.spend(clause.length);
+    const open: Literal[] = [];
+    for (const literal of clause) {
+      if (this.#values[literal] > 0 || open.includes(literal ^ 1)) return;
+      if (this.#values[literal] === 0 && !open.includes(literal)) open.push(literal);
+    }
+    if (open.length > 1) this.#store(open, 0);
+    else if (open.length === 1) this.#assign(open[0], NO_REASON);
+    else this.#isContradictory = true;
+  }
+
+  /** The value in the model, until the next `add` or `solve`. */
+  holds(literal: Literal): boolean {
+    return this.#values[literal] > 0;
+  }
+
+  /** Whether the clauses and assumptions can hold together. Undefined after `patience` conflicts; a new call goes on. */
+  solve(assumptions: readonly Literal[] = [], patience = Infinity): boolean | undefined {
+    this.#backtrack(0);
+    this.core = [];
+    let restartAt = FIRST_RESTART;
+    for (let conflicts = 0; !this.#isContradictory;) {
+      const conflict = this.#propagate();
+      const level = this.#levelStarts.length;
+      if (conflict !== NO_REASON) {
+        if (level === 0) this.#isContradictory = true;
+        else this.#learnFrom(conflict);
+        conflicts++;
+      } else if (conflicts > patience) {
+        return undefined;
+      } else if (conflicts >= restartAt) {
+        restartAt += FIRST_RESTART + (conflicts >> 4);
+        this.#backtrack(assumptions.length);
+      } else if (this.#learnt.length > this.#maxLearnt) {
+        this.#forget();
+      } else if (level < assumptions.length) {
+        if (this.#values[assumptions[level]] < 0) return this.#blame(assumptions[level]);
+        this.#decide(assumptions[level]);
+      } else {
+        const variable = this.#order.next(this.#values);
+        if (variable < 0) return true;
+        this.#decide(2 * variable + this.#phases[variable]);
+      }
+    }
+    return false;
+  }
+
+  #store(literals: readonly Literal[], glue: number): number {
+    const clause = this.#clauses.length;
+    this.#clauses.push(literals.length, glue);
+    for (const literal of literals) this.#clauses.push(literal);
+    this.#watches[literals[0]].push(clause, literals[1]);
+    this.#watches[literals[1]].push(clause, literals[0]);
+    if (glue > KEEP_GLUE) this.#learnt.push(clause);
+    return clause;
+  }
+
+  #decide(literal: Literal): void {
+    this.#levelStarts.push(this.#assigned);
+    if (this.#values[literal] === 0) this.#assign(literal, NO_REASON);
+  }
+
+  #assign(literal: Literal, reason: number): void {
+    this.#values[literal] = 1;
+    this.#values[literal ^ 1] = -1;
+    this.#levels[literal >> 1] = this.#levelStarts.length;
+    this.#reasons[literal >> 1] = reason;
+    this.#trail[this.#assigned++] = literal;
+  }
+
+  #backtrack(level: number): void {
+    if (this.#levelStarts.length <= level) return;
+    const start = this.#levelStarts[level];
+    for (let at = start; at < this.#assigned; at++) {
+      const literal = this.#trail[at];
+      this.#values[literal] = this.#values[literal ^ 1] = 0;
+      this.#phases[literal >> 1] = literal & 1;
+      this.#order.release(literal >> 1);
+    }
+    this.#assigned = this.#propagated = start;
+    this.#levelStarts.length = level;
+  }
+
+  /** Gives the clause in conflict, if any. */
+  #propagate(): number {
+    const clauses = this.#clauses;
+    const values = this.#values;
+    let conflict = NO_REASON;
+    let visited = 0;
+    while (conflict === NO_REASON && this.#propagated < this.#assigned) {
+      const falsified = this.#trail[this.#propagated++] ^ 1;
+      const watches = this.#watches[falsified];
+      visited += watches.length + 4;
+      for (let at = 0; at < watches.length; at += 2) {
+        if (values[watches[at + 1]] > 0) continue;
+        const clause = watches[at];
+        const first = clause + HEADER;
+        const other = clauses[first] ^ clauses[first + 1] ^ falsified;
+        watches[at + 1] = other;
+        if (values[other] > 0) continue;
+        const end = first + clauses[clause];
+        let spare = first + 2;
+        while (spare < end && values[clauses[spare]] < 0) spare++;
+        if (spare < end) {
+          clauses[first] = other;
+          clauses[first + 1] = clauses[spare];
+          clauses[spare] = falsified;
+          this.#watches[clauses[first + 1]].push(clause, other);
+          watches[at] = watches[watches.length - 2];
+          watches[at + 1] = watches[watches.length - 1];
+          watches.pop();
+          watches.pop();
+          at -= 2;
+        } else if (values[other] === 0) this.#assign(other, clause);
+        else {
+          conflict = clause;
+          break;
+        }
+      }
+    }
+    this.#effort.spend(visited >> 3);
+    return conflict;
+  }
+
+  /** Learns the clause at the first unique implication point, and jumps back to where it propagates. */
+  #learnFrom(conflict: number): void {
+    const clauses = this.#clauses;
+    const levels = this.#levels;
+    const seen = this.#seen;
+    const involved: number[] = [];
+    const earlier: Literal[] = [];
+    let pending = 0;
+    let at = this.#assigned;
+    for (let clause = conflict; ; clause = this.#reasons[this.#trail[at] >> 1]) {
+      for (let index = clause + HEADER, end = index + clauses[clause]; index < end; index++) {
+        const variable = clauses[index] >> 1;
+        if (seen[variable] || levels[variable] === 0) continue;
+        seen[variable] = 1;
+        involved.push(variable);
+        if (levels[variable] === this.#levelStarts.length) pending++;
+        else earlier.push(clauses[index]);
+      }
+      do at--;
+      while (!seen[this.#trail[at] >> 1]);
+      if (--pending === 0) break;
+    }
+    const rest = earlier.filter((literal) => !this.#isImplied(literal >> 1));
+    rest.sort((a, b) => levels[b >> 1] - levels[a >> 1]);
+    let glue = 1;
+    for (let index = 0; index < rest.length; index++) {
+      if (index === 0 || levels[rest[index] >> 1] !== levels[rest[index - 1] >> 1]) glue++;
+    }
+    for (const variable of involved) seen[variable] = 0;
+    this.#effort.spend(2 * involved.length);
+    this.#order.promote(involved);
+    const asserted = this.#trail[at] ^ 1;
+    this.#backtrack(rest.length > 0 ? levels[rest[0] >> 1] : 0);
+    this.#assign(asserted, rest.length > 0 ? this.#store([asserted, ...rest], glue) : NO_REASON);
+  }
+
+  #isImplied(variable: number): boolean {
+    const clause = this.#reasons[variable];
+    if (clause === NO_REASON) return false;
+    for (let index = clause + HEADER, end = index + this.#clauses[clause]; index < end; index++) {
+      const other = this.#clauses[index] >> 1;
+      if (!this.#seen[other] && this.#levels[other] > 0) return false;
+    }
+    return true;
+  }
+
+  #blame(failed: Literal): false {
+    const pending = new Set([failed >> 1]);
+    this.core = [failed];
+    for (const variable of pending) {
+      const clause = this.#reasons[variable];
+      if (this.#levels[variable] === 0) continue;
+      if (clause === NO_REASON) this.core.push(2 * variable + (this.holds(2 * variable) ? 0 : 1));
+      else for (let at = 0; at < this.#clauses[clause]; at++) pending.add(this.#clauses[clause + HEADER + at] >> 1);
+    }
+    return false;
+  }
+
+  /** Stops watching the worse half of the learnt clauses. */
+  #forget(): void {
+    const ranked = this.#learnt.toSorted((a, b) => this.#clauses[a + 1] - this.#clauses[b + 1] || b - a);
+    const dropped = new Set(ranked.splice(ranked.length >> 1));
+    this.#learnt = ranked;
+    this.#maxLearnt += FIRST_CLEANUP >> 3;
+    for (const watches of this.#watches) {
+      let kept = 0;
+      for (let at = 0; at < watches.length; at += 2) {
+        if (dropped.has(watches[at])) continue;
+        watches[kept++] = watches[at];
+        watches[kept++] = watches[at + 1];
+      }
+      watches.length = kept;
+    }
+  }
+}

@@ -1,0 +1,123 @@
+export interface Term {
+  readonly name: string;
+  readonly sort: string;
+  readonly isConstant?: boolean;
+}
+
+export interface Atom {
+  readonly kind: 'atom';
+  readonly symbol: string;
+  readonly terms: readonly Term[];
+}
+
+/** Sorted first-order logic without functions. */
+export type Formula =
+  | Atom
+  | { readonly kind: 'equal'; readonly terms: readonly Term[] }
+  | { readonly kind: 'not'; readonly body: Formula }
+  | { readonly kind: 'and' | 'or' | 'iff'; readonly parts: readonly Formula[] }
+  | Quantified;
+
+export interface Quantified {
+  readonly kind: 'forall' | 'exists';
+  readonly variables: readonly Term[];
+  readonly body: Formula;
+}
+
+export const TRUE: Formula = { kind: 'and', parts: [] };
+export const FALSE: Formula = { kind: 'or', parts: [] };
+
+export function atom(symbol: string, terms: readonly Term[]): Atom {
+  return { kind: 'atom', symbol, terms };
+}
+
+export function equal(left: Term, right: Term): Formula {
+  return { kind: 'equal', terms: [left, right] };
+}
+
+export function not(body: Formula): Formula {
+  if (body === TRUE || body === FALSE) return body === TRUE ? FALSE : TRUE;
+  return body.kind === 'not' ? body.body : { kind: 'not', body };
+}
+
+export function and(parts: readonly Formula[]): Formula {
+  return junction('and', parts, TRUE, FALSE);
+}
+
+export function or(parts: readonly Formula[]): Formula {
+  return junction('or', parts, FALSE, TRUE);
+}
+
+function junction(kind: 'and' | 'or', given: readonly Formula[], neutral: Formula, absorbing: Formula): Formula {
+  const parts = given.flatMap((part) => (part.kind === kind ? part.parts : [part]));
+  if (parts.includes(absorbing)) return absorbing;
+  return parts.length > 1 ? { kind, parts } : (parts[0] ?? neutral);
+}
+
+export function iff(left: Formula, right: Formula): Formula {
+  return { kind: 'iff', parts: [left, right] };
+}
+
+export function quantified(kind: Quantified['kind'], variables: readonly Term[], body: Formula): Formula {
+  return variables.length === 0 || body === TRUE || body === FALSE ? body : { kind, variables, body };
+}
+
+/** The formula and everything inside it, outermost first. */
+export function subformulas(formula: Formula, found: Formula[] = []): Formula[] {
+  found.push(formula);
+  if ('body' in formula) subformulas(formula.body, found);
+  else if ('parts' in formula) for (const part of formula.parts) subformulas(part, found);
+  return found;
+}
+
+export function symbolsIn(formula: Formula): string[] {
+  return [...new Set(subformulas(formula).flatMap((part) => (part.kind === 'atom' ? [part.symbol] : [])))];
+}
+
+export function freeVariables(formula: Formula): Term[] {
+  if ('terms' in formula) return uniqueTerms(formula.terms.filter(({ isConstant }) => !isConstant));
+  if ('parts' in formula) return uniqueTerms(formula.parts.flatMap(freeVariables));
+  const bound = formula.kind === 'not' ? [] : formula.variables;
+  return freeVariables(formula.body).filter(({ name }) => !bound.some((variable) => variable.name === name));
+}
+
+function uniqueTerms(terms: readonly Term[]): Term[] {
+  return [...new Map(terms.map((term) => [term.name, term])).values()];
+}
+
+export function renameSymbols(formula: Formula, rename: (symbol: string) => string): Formula {
+  if (formula.kind === 'atom') return atom(rename(formula.symbol), formula.terms);
+  if ('body' in formula) return { ...formula, body: renameSymbols(formula.body, rename) };
+  if (formula.kind === 'equal' || formula.parts.length === 0) return formula;
+  return { ...formula, parts: formula.parts.map((part) => renameSymbols(part, rename)) };
+}
+
+/** Replaces terms by identity: each binder is an object of its own. The formula must not bind a name that comes in. */
+export function substitute(formula: Formula, replacements: ReadonlyMap<Term, Term>): Formula {
+  if ('terms' in formula) return { ...formula, terms: formula.terms.map((term) => replacements.get(term) ?? term) };
+  if ('body' in formula) return { ...formula, body: substitute(formula.body, replacements) };
+  if (formula.parts.length === 0) return formula;
+  return { ...formula, parts: formula.parts.map((part) => substitute(part, replacements)) };
+}
+
+/** Variables under names that no user can write. */
+export function parametersFor(sorts: readonly string[]): Term[] {
+  return sorts.map((sort, index) => ({ name: `#${index}`, sort }));
+}
+
+/** Says that `parameters` equal `terms` and `body` holds, for some values of `variables`, with the fewest quantifiers. */
+export function matching(
+  parameters: readonly Term[],
+  terms: readonly Term[],
+  variables: readonly Term[],
+  body: Formula,
+): Formula {
+  const replacements = new Map<Term, Term>();
+  const equations = terms.flatMap((term, index) => {
+    if (!variables.includes(term) || replacements.has(term)) return [equal(parameters[index], term)];
+    replacements.set(term, parameters[index]);
+    return [];
+  });
+  const omitted = variables.filter((variable) => !replacements.has(variable));
+  return substitute(and([...equations, quantified('exists', omitted, body)]), replacements);
+}

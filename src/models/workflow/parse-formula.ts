@@ -1,0 +1,141 @@
+import type { Source } from '../../base/source.ts';
+import { type Lexicon, Scanner } from '../scanner.ts';
+import type { AtomSyntax, Expression, Name, TermSyntax } from './syntax.ts';
+
+const LEXICON: Lexicon = {
+  gap: /\s+|%.*/y,
+  token: /[\p{L}_][\p{L}\p{M}\p{N}_]*|\d+|<->|<=>|->|=>|[-−+!]=|==|&&|\|\||\/\\|\\\/|\.\.|[^]/uy,
+  code: 'workflow/syntax',
+};
+
+export const SECTIONS = ['Workflow', 'Declassify', 'Target', 'Causality', 'Invariant'];
+export const ARROW = ['→', '->', '=>', '⇒', '⟶'];
+export const FORALL = ['forall', '∀'];
+const EXISTS = ['exists', '∃'];
+const IFF = ['↔', '<->', '<=>', '⇔'];
+const OR = ['∨', '||', '|', '\\/', 'or'];
+const AND = ['∧', '&&', '&', '/\\', 'and'];
+const NOT = ['¬', '!', '~', 'not'];
+const TRUE = ['True', 'true', '⊤'];
+const FALSE = ['False', 'false', '⊥'];
+const RESERVED = new Set(
+  [SECTIONS, FORALL, EXISTS, OR, AND, NOT, TRUE, FALSE, 'forallmay', 'may', 'loop', 'choose'].flat(),
+);
+const MAX_DEPTH = 100;
+const MAX_TERMS = 32;
+
+/** Reads the terms and formulas of a workflow file. */
+export class FormulaParser extends Scanner {
+  /** Where the last token taken ends. */
+  declare end: number;
+  #depth = 0;
+
+  constructor(source: Source) {
+    super(source, LEXICON);
+  }
+
+  override take(): string {
+    this.end = this.offset + this.token.length;
+    return super.take();
+  }
+
+  acceptAny(tokens: readonly string[]): boolean {
+    return tokens.includes(this.token) && this.accept(this.token);
+  }
+
+  word(): Name {
+    return { start: this.offset, text: this.take(), end: this.end };
+  }
+
+  isAtName(): boolean {
+    return /^[\p{L}_]/u.test(this.token) && !RESERVED.has(this.token);
+  }
+
+  name(wanted: string): Name {
+    if (!this.isAtName()) throw this.unexpected(wanted);
+    return this.word();
+  }
+
+  term(name = this.name('a variable')): TermSyntax {
+    const sort = this.accept(':') ? this.name('a sort') : undefined;
+    return { name, sort, start: name.start, end: this.end };
+  }
+
+  terms(): TermSyntax[] {
+    const terms = [this.term()];
+    while (this.accept(',')) {
+      if (terms.length === MAX_TERMS) throw this.#tooLarge(`This list has more than ${MAX_TERMS} variables.`);
+      terms.push(this.term());
+    }
+    return terms;
+  }
+
+  tuple(): TermSyntax[] {
+    this.expect('(');
+    const terms = this.token === ')' ? [] : this.terms();
+    this.expect(')', ',');
+    return terms;
+  }
+
+  atom(relation = this.name('a relation')): AtomSyntax {
+    const isPrimed = this.acceptAny(["'", '′', '’']);
+    return { kind: 'atom', relation, isPrimed, terms: this.tuple(), start: relation.start, end: this.end };
+  }
+
+  nested<T>(read: () => T): T {
+    if (++this.#depth > MAX_DEPTH) throw this.#tooLarge(`This is nested more than ${MAX_DEPTH} deep.`);
+    const result = read();
+    this.#depth--;
+    return result;
+  }
+
+  /** In a guard an arrow ends the formula, unless it stands in parentheses. */
+  formula(isGuard = false): Expression {
+    const left = this.#chain('or', OR, () => this.#chain('and', AND, () => this.#unary(isGuard)));
+    const kind = this.acceptAny(IFF) ? 'iff' : !isGuard && this.acceptAny(ARROW) && 'implies';
+    if (!kind) return left;
+    return { kind, left, right: this.nested(() => this.formula(isGuard)), start: left.start, end: this.end };
+  }
+
+  #chain(kind: 'and' | 'or', operators: readonly string[], read: () => Expression): Expression {
+    const parts = [read()];
+    while (this.acceptAny(operators)) parts.push(read());
+    return parts.length === 1 ? parts[0] : { kind, parts, start: parts[0].start, end: this.end };
+  }
+
+  #unary(isGuard: boolean): Expression {
+    const { offset: start, token } = this;
+    if (this.acceptAny(NOT))
+      return { kind: 'not', body: this.nested(() => this.#unary(isGuard)), start, end: this.end };
+    if (this.acceptAny(TRUE) || this.acceptAny(FALSE)) {
+      return { kind: 'truth', value: TRUE.includes(token), start, end: this.end };
+    }
+    if (this.accept('(')) {
+      const body = this.nested(() => this.formula());
+      this.expect(')');
+      return { kind: 'group', body, start, end: this.end };
+    }
+    if (this.acceptAny(FORALL) || this.acceptAny(EXISTS)) {
+      const binders = this.terms();
+      this.accept('.');
+      const body = this.nested(() => this.formula(isGuard));
+      return { kind: FORALL.includes(token) ? 'forall' : 'exists', binders, body, start, end: this.end };
+    }
+    return this.#named(this.name('a condition'));
+  }
+
+  #named(name: Name): Expression {
+    const { start, text } = name;
+    if (text === 'differs' && this.isAtName()) return { kind: 'differs', atom: this.atom(), start, end: this.end };
+    if (text === 'informed' && this.isAtName()) return { kind: 'informed', agent: this.term(), start, end: this.end };
+    if (!/^(?:[:=≠]|[!=]=)$/.test(this.token)) return this.atom(name);
+    const left = this.term(name);
+    const kind = this.acceptAny(['≠', '!=']) ? 'unequal' : 'equal';
+    if (kind === 'equal' && !this.accept('==')) this.expect('=');
+    return { kind, left, right: this.term(), start, end: this.end };
+  }
+
+  #tooLarge(message: string): Error {
+    return this.source.errorAt(this.offset, 'workflow/too-large', message, 'Split it into simpler parts.');
+  }
+}

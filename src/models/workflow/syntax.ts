@@ -1,0 +1,99 @@
+/** Offsets in the source text; `end` is exclusive. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface Name extends Span {
+  readonly text: string;
+}
+
+/** `x` or `x:Sort`. */
+export interface TermSyntax extends Span {
+  readonly name: Name;
+  readonly sort?: Name;
+}
+
+export interface AtomSyntax extends Span {
+  readonly kind: 'atom';
+  readonly relation: Name;
+  /** Written `R'(x)`: the relation in the other run. */
+  readonly isPrimed: boolean;
+  readonly terms: readonly TermSyntax[];
+}
+
+export type Expression =
+  | AtomSyntax
+  | (Span &
+      (
+        | { readonly kind: 'truth'; readonly value: boolean }
+        | { readonly kind: 'equal' | 'unequal'; readonly left: TermSyntax; readonly right: TermSyntax }
+        | { readonly kind: 'not' | 'group'; readonly body: Expression }
+        | { readonly kind: 'and' | 'or'; readonly parts: readonly Expression[] }
+        | { readonly kind: 'implies' | 'iff'; readonly left: Expression; readonly right: Expression }
+        | { readonly kind: 'forall' | 'exists'; readonly binders: readonly TermSyntax[]; readonly body: Expression }
+        | { readonly kind: 'differs'; readonly atom: AtomSyntax }
+        | { readonly kind: 'informed'; readonly agent: TermSyntax }
+      ));
+
+export interface StatementSyntax extends Span {
+  readonly guard: Expression;
+  readonly relation: Name;
+  /** `+=` or `-=`. */
+  readonly operator: Name;
+  readonly terms: readonly TermSyntax[];
+}
+
+export interface BlockSyntax extends Span {
+  readonly kind: 'block';
+  /** `forall`, `∀` or `forallmay`. */
+  readonly keyword: Name;
+  /** The separate word `may`, in the papers' notation. */
+  readonly mayWord?: Name;
+  readonly isMay: boolean;
+  readonly binders: readonly TermSyntax[];
+  readonly statements: readonly StatementSyntax[];
+}
+
+export type PartSyntax =
+  | BlockSyntax
+  | (Span & { readonly kind: 'loop'; readonly body: readonly PartSyntax[] })
+  | (Span & { readonly kind: 'choose'; readonly branches: readonly (readonly PartSyntax[])[] });
+
+export interface ReleaseSyntax extends Span {
+  readonly atom: AtomSyntax;
+  readonly condition: Expression;
+}
+
+export interface InvariantSyntax extends Span {
+  /** The blocks after which it is claimed, counted from 1, with 0 for the start. Without it: everywhere. */
+  readonly after?: readonly (Span & { readonly first: number; readonly last: number })[];
+  readonly formula: Expression;
+}
+
+export interface WorkflowSyntax {
+  readonly body: readonly PartSyntax[];
+  readonly releases: readonly ReleaseSyntax[];
+  /** `Target x:Sort` names the observer alone, who then sees every relation. */
+  readonly observer?: TermSyntax;
+  readonly targets: readonly AtomSyntax[];
+  readonly causality?: readonly TermSyntax[];
+  readonly invariants: readonly InvariantSyntax[];
+}
+
+/** In the order of the text. */
+export function blocksIn(parts: readonly PartSyntax[]): BlockSyntax[] {
+  return parts.flatMap((part) =>
+    part.kind === 'block' ? [part] : blocksIn(part.kind === 'loop' ? part.body : part.branches.flat()),
+  );
+}
+
+/** The expression and everything inside it, outermost first. */
+export function subexpressions(expression: Expression): Expression[] {
+  let inner: readonly Expression[] = [];
+  if ('body' in expression) inner = [expression.body];
+  else if ('parts' in expression) inner = expression.parts;
+  else if (expression.kind === 'implies' || expression.kind === 'iff') inner = [expression.left, expression.right];
+  else if (expression.kind === 'differs') inner = [expression.atom];
+  return [expression, ...inner.flatMap(subexpressions)];
+}
