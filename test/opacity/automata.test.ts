@@ -1,0 +1,159 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { InputError } from '../../src/base/problem.ts';
+import { Source } from '../../src/base/source.ts';
+import { readFsm } from '../../src/models/automaton/fsm.ts';
+import { readGen } from '../../src/models/automaton/gen.ts';
+import { writeAutomaton } from '../../src/reports/automaton.ts';
+
+const READERS = { fsm: readFsm, gen: readGen };
+const read = (format, content) => READERS[format](new Source({ name: `a.${format}`, content }));
+
+function plain({ states, initial, marked, elements, firstEdge, labels, targets }) {
+  const edges = states.flatMap((name, state) =>
+    [...labels.subarray(firstEdge[state], firstEdge[state + 1])].map(
+      (event, at) => `${name} ${elements[event].id} ${states[targets[firstEdge[state] + at]]}`,
+    ),
+  );
+  const events = (flag, value) => elements.flatMap((event) => (event[flag] === value ? [event.id] : [])).toSorted();
+  return {
+    edges: edges.toSorted(),
+    initial: initial.map((state) => states[state]),
+    marked: states.filter((_, state) => marked[state]).toSorted(),
+    hidden: events('observable', false),
+    controllable: events('controllable', true),
+  };
+}
+
+function problem(format, content) {
+  try {
+    read(format, content);
+  } catch (error) {
+    return `${error.problem.code} ${error.problem.line}`;
+  }
+  return 'none';
+}
+
+const MACHINE = {
+  edges: ['busy fail idle', 'idle go busy'],
+  initial: ['idle'],
+  marked: ['busy'],
+  hidden: ['fail'],
+  controllable: ['go'],
+};
+const FSM = '2\n\nidle\t0\t1\ngo\tbusy\tc\to\n\nbusy\t1\t1\nfail\tidle\tuc\tuo\n';
+const GEN = `<Generator name="m"> % a machine
+<Alphabet> go +C+ "fail" +o+ </Alphabet> <States> idle busy </States>
+<TransRel> idle go busy  2 fail 1 </TransRel> <InitStates> idle </InitStates> <MarkedStates> busy </MarkedStates>
+</Generator>`;
+
+test.each([
+  ['as it is', FSM],
+  ['with CRLF', FSM.replaceAll('\n', '\r\n')],
+  ['with no final newline', FSM.trimEnd()],
+  ['with blanks for tabs', FSM.replaceAll('\t', '  ')],
+  ['with trailing blanks and tabs', FSM.replaceAll('\n', ' \t\n')],
+  ['with no blank lines', FSM.replaceAll('\n\n', '\n')],
+  ['with probabilities', FSM.replaceAll('o\n', 'o\t0.5\n')],
+])('an .fsm file reads the same %s', (_, content) => {
+  expect(plain(read('fsm', content))).toEqual(MACHINE);
+});
+
+test('between tabs, a name may hold blanks', () => {
+  expect(read('fsm', FSM.replaceAll('busy', '(a, b c d e f g)')).states).toEqual(['idle', '(a, b c d e f g)']);
+});
+
+test("VEiP's dialect has several initial states, and its unmarked states are secret", () => {
+  const model = read('fsm', '2 2\n\nx 0 1\na y uo\n\ny 1 0\n');
+  expect(plain(model)).toMatchObject({ initial: ['x', 'y'], marked: ['y'], hidden: ['a'] });
+  expect([model.unmarkedIsSecret, read('fsm', FSM).unmarkedIsSecret]).toEqual([true, false]);
+});
+
+test('a target that is never declared is noted', () => {
+  expect(read('fsm', '1\nx 0 1\na y c o').notes[0]).toContain('"y"');
+});
+
+test.each([
+  ['fsm', FSM.replace('fail', 'go'), 'fsm/mixed-event 7'],
+  ['fsm', FSM.replace('2', '3'), 'fsm/count 8'],
+  ['fsm', FSM.replace('2', '1'), 'fsm/count 6'],
+  ['fsm', FSM.replace('0\t1', '0\t2'), 'fsm/syntax 6'],
+  ['fsm', FSM.replace('busy\t1', 'idle\t1'), 'fsm/duplicate-state 6'],
+  ['fsm', FSM.slice(0, -2), 'fsm/syntax 7'],
+  ['fsm', '1 1\nx 0 1\na y o', 'fsm/undeclared-state 3'],
+  ['gen', GEN.replace('2 fail 1', '2 fail'), 'gen/syntax 3'],
+  ['gen', GEN.replace('</Generator>', ''), 'gen/syntax 4'],
+  ['gen', GEN.replace('idle busy', 'idle idle'), 'gen/duplicate-state 2'],
+  ['gen', '<Generator><S><Consecutive>1 99999999999</Consecutive></S></Generator>', 'gen/too-large 1'],
+])('a damaged .%s file is refused at the right line (%#)', (format, content, expected) => {
+  expect(problem(format, content)).toBe(expected);
+});
+
+test.each([
+  ['tokens', GEN],
+  ['hexadecimal flags', GEN.replace('+C+', '0x3').replace('+o+', '0x0')],
+  ['names with indices', GEN.replace('idle busy', '"busy#2" idle#1')],
+  [
+    'short tags',
+    '<Generator> m <A> go +C+ fail +o+ </A> <T> idle go busy busy fail idle </T> <I> idle </I> <M> busy </M> </Generator>',
+  ],
+  [
+    'the old layout',
+    `<cGenerator>${GEN.replace(/\+.\+/g, '')}
+    <EventAttributes><Controllable>"go"</Controllable><Observable>"go"</Observable></EventAttributes></cGenerator>`,
+  ],
+  [
+    'the XML layout',
+    `<?xml version="1.0"?><!DOCTYPE Generator SYSTEM "generator.dtd"><Generator name="m"><!-- a machine -->
+    <Alphabet><Event name="go"><Controllable/></Event><Event name="fail"><Observable value="false"/></Event></Alphabet>
+    <StateSet><State id="1" name="idle"><Initial/></State><State id="7" name="busy"><Marked/></State></StateSet>
+    <TransitionRelation><Transition x1="1" event="go" x2="7"/><Transition x1="7" event="fail" x2="1"/></TransitionRelation>
+    </Generator>`,
+  ],
+])('a .gen file reads the same with %s', (_, content) => {
+  const model = read('gen', content);
+  expect([plain(model), model.notes]).toEqual([MACHINE, []]);
+});
+
+test('ranges declare states, and unknown sections are left aside with a note', () => {
+  const range = '<Consecutive> 2 4 </Consecutive>';
+  const model = read(
+    'gen',
+    `<Generator><S>${range}</S><T>2 "a&amp;b" 4 <Guard> x </Guard></T><I>${range}</I></Generator>`,
+  );
+  expect(plain(model)).toMatchObject({ edges: ['2 a&b 4'], initial: ['2', '3', '4'] });
+  expect(model.notes).toEqual(['These sections are left aside: <Guard>.']);
+});
+
+test.each(['fsm', 'gen'])('what is written as .%s reads back the same, whatever the names', (format) => {
+  const model = read('fsm', FSM.replaceAll('busy', '<"a" & b\'s 5%>#3').replace('go', '+o+'));
+  expect(plain(read(format, writeAutomaton(model, format)))).toEqual(plain(model));
+});
+
+test('several initial states are not written as .fsm, where they would make a secret', () => {
+  const model = read('gen', GEN.replace('<InitStates>', '<InitStates> busy'));
+  expect(() => writeAutomaton(model, 'fsm')).toThrow('2 initial states');
+});
+
+test('in DOT, names stay text', () => {
+  const dot = writeAutomaton(read('fsm', FSM.replace('fail', 'a"]\\')), 'dot');
+  expect(dot).toContain(String.raw`s1 -> s0 [label="a\"]\\", style=dashed];`);
+});
+
+test.each([
+  ['fsm', FSM],
+  ['gen', GEN],
+])('any damage to a .%s file gives a model or an error with a position', (format, content) => {
+  const edit = fc.tuple(fc.nat(content.length), fc.nat(6), fc.constantFrom('', ...'\t\n "<>/%+09u#', '<T>', '</S>'));
+  fc.assert(
+    fc.property(fc.array(edit, { maxLength: 4 }), (edits) => {
+      const damaged = edits.reduce((text, [at, cut, put]) => text.slice(0, at) + put + text.slice(at + cut), content);
+      try {
+        const { targets, states } = read(format, damaged);
+        return targets.every((target) => target < states.length);
+      } catch (error) {
+        return error instanceof InputError && error.problem.line >= 1;
+      }
+    }),
+  );
+});
