@@ -1,12 +1,61 @@
-import { unbuilt } from '../../base/unbuilt.ts';
-import type { Source } from '../../base/source.ts';
-import type { FileAccess } from '../../base/files.ts';
-import type { Net } from '../net/net.ts';
-export interface BpmnModel {
+import { extensionOf, type FileAccess } from '../../base/files.ts';
+import { InputError } from '../../base/problem.ts';
+import { Source } from '../../base/source.ts';
+import type { Diagram } from './diagram.ts';
+import { parseDiagram } from './parse.ts';
+import { translate, type Translation } from './translate.ts';
+import { type BpmnFile, cached } from './tree.ts';
+import { type FindProcess, unfold } from './unfold.ts';
+
+export interface BpmnModel extends Translation {
   readonly kind: 'bpmn';
-  readonly net: Net;
-  readonly notes: readonly string[];
+  readonly diagram: Diagram;
 }
-export function readBpmn(source: Source, files: FileAccess): Promise<BpmnModel> {
-  return unbuilt('BPMN', source, files);
+
+const EXTENSIONS = new Set(['bpmn', 'bpmn2', 'xml']);
+
+export function readBpmn(source: Source, files: FileAccess): BpmnModel {
+  return modelOf(parseDiagram(source), source, files);
+}
+
+/** Gives a diagram its meaning. It may be an edited copy of the one that was read from `source`. */
+export function modelOf(diagram: Diagram, source: Source, files: FileAccess): BpmnModel {
+  const file = { source, diagram };
+  return { kind: 'bpmn', diagram, ...translate(unfold(file, processFinder(file, files))) };
+}
+
+/** Looks in the caller's folder first. A file that cannot be read defines nothing, and gets its own report. */
+function processFinder(main: BpmnFile, { models = [], readFile }: FileAccess): FindProcess {
+  const open = cached((name: string) => {
+    const content = readFile?.(name);
+    return content === undefined ? undefined : unlessBad(() => new Source({ name, content }));
+  });
+  const parse = cached((source: Source) => unlessBad((): BpmnFile => ({ source, diagram: parseDiagram(source) })));
+  const defining = (id: string, names: readonly string[]): BpmnFile[] =>
+    names.flatMap((name) => {
+      const source = name === main.source.name ? main.source : open(name);
+      const file = source === main.source ? main : source?.text.includes(id) && parse(source);
+      return file && file.diagram.processes.some((process) => process.id === id) ? [file] : [];
+    });
+  return (id, from) => {
+    const names = [...new Set(models)].filter((name) => EXTENSIONS.has(extensionOf(name)));
+    const near = defining(
+      id,
+      names.filter((name) => folderOf(name) === folderOf(from.source.name)),
+    );
+    return near.length > 0 ? near : defining(id, names);
+  };
+}
+
+function folderOf(path: string): string {
+  return path.replace(/[^\\/]*$/, '');
+}
+
+function unlessBad<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
 }

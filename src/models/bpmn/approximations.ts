@@ -1,0 +1,122 @@
+import { Budget, LimitReached } from '../../base/budget.ts';
+import { findCrowding } from './crowding.ts';
+import type { Net } from '../net/net.ts';
+import { catcherOf, type Compensation } from './compensation.ts';
+import { triggersOf } from './diagram.ts';
+import { isWideJoin } from './gateways.ts';
+import { closure, described, isEventSubProcess, type Node, successors, type Tree, withContent } from './tree.ts';
+import type { Wiring } from './wiring.ts';
+
+export interface Inexact {
+  readonly nodes: ReadonlySet<Node>;
+  readonly reason: string;
+}
+
+/** States to spend on showing that no sub-process runs twice at once. */
+const OVERLAP_EFFORT = 20_000;
+
+/** Finds where the net has other runs than the model, and all that this can show in. */
+export class Approximations {
+  readonly #tree: Tree;
+  readonly #wiring: Wiring;
+  readonly #compensation: Compensation;
+
+  constructor(tree: Tree, wiring: Wiring, compensation: Compensation) {
+    this.#tree = tree;
+    this.#wiring = wiring;
+    this.#compensation = compensation;
+  }
+
+  find(net: Net): Inexact[] {
+    return [
+      ...this.#tree.nodes.flatMap((node) => this.#at(node) ?? []),
+      ...this.#compensation.repeated().map((node) => ({
+        nodes: this.#within(this.#undoers(node)),
+        reason: `${described(node)} can complete several times, but is compensated once.`,
+      })),
+      ...this.#overlapping(net).map((node) => ({
+        nodes: this.#from([node]),
+        reason: `${described(node)} may be started again while it runs, and its instances are not kept apart.`,
+      })),
+    ];
+  }
+
+  #at(node: Node): Inexact | undefined {
+    const { part } = node;
+    const inside = (reason: string, nodes = [node]): Inexact => ({
+      nodes: this.#within(nodes),
+      reason: `${described(node)} ${reason}.`,
+    });
+    const called = this.#tree.recursive.get(node);
+    if (called) return inside('calls a process that it is part of, and counts as one task', called.nodes);
+    if (part.kind === 'activity') {
+      if (part.loop?.kind === 'multi-instance') return inside('has several instances, and is checked with one');
+      if (part.loop?.hasMaximum) return inside('is checked with no limit on its rounds');
+      if (part.tag === 'adHocSubProcess' && node.inner)
+        return inside('is ad hoc, and is checked with one instance of each activity at a time');
+    }
+    if (isWideJoin(node) && !isBlockEnd(node)) {
+      return {
+        nodes: this.#from([node]),
+        reason: `${described(node)} joins many flows, and looks at them one after another.`,
+      };
+    }
+    const listens = node.host ?? (part.kind === 'start' && isEventSubProcess(node.scope.owner));
+    const triggers = triggersOf(part);
+    if (!listens || !this.#wiring.triggers.needsArming(node) || (triggers.length === 1 && triggers[0].isOneOff))
+      return undefined;
+    const nodes = this.#from([node.host ? node : node.scope.owner!]);
+    return { nodes, reason: `${described(node)} can be triggered again and again, and is checked with one trigger.` };
+  }
+
+  /** The nodes, what is in them, and what their messages and throws set off elsewhere. */
+  #within(nodes: readonly Node[]): Set<Node> {
+    const inside = new Set(nodes.flatMap((node) => [...withContent(node)]));
+    const elsewhere = [...inside].flatMap((node) => this.#setOffBy(node)).filter((node) => !inside.has(node));
+    return new Set([...inside, ...this.#from(elsewhere)]);
+  }
+
+  #from(nodes: readonly Node[]): Set<Node> {
+    return closure(nodes, (node) => [...successors(node), ...(node.inner?.nodes ?? []), ...this.#setOffBy(node)]);
+  }
+
+  #setOffBy(node: Node): Node[] {
+    return [
+      ...node.sends.flatMap(({ receivers }) => receivers),
+      ...this.#wiring.triggers.catchersOf(node),
+      ...(this.#compensation.targets.has(node) ? this.#undoers(node) : []),
+    ];
+  }
+
+  #undoers(activity: Node): Node[] {
+    const catcher = catcherOf(activity);
+    if (catcher) return [catcher, catcher.handler ?? catcher.scope.owner!];
+    return this.#compensation.cancelledIn(activity).flatMap((node) => this.#undoers(node));
+  }
+
+  /** Tokens do not say which instance they belong to, which matters only if an activity with an inside can run twice at once. */
+  #overlapping(net: Net): Node[] {
+    const wiring = this.#wiring;
+    const suspects = this.#tree.nodes.filter((node) => node.inner ?? wiring.armedOn(node).length > 0);
+    const canOverlap = (nodes: readonly Node[]): boolean => {
+      try {
+        const places = nodes.map((node) => wiring.active(node).index);
+        return findCrowding(net, places, new Budget({ maxStates: OVERLAP_EFFORT })) !== undefined;
+      } catch (error) {
+        if (error instanceof LimitReached) return true;
+        throw error;
+      }
+    };
+    return suspects.length > 0 && canOverlap(suspects) ? suspects.filter((node) => canOverlap([node])) : [];
+  }
+}
+
+/** Whether the branches into a join are apart, all the way back to one split. */
+function isBlockEnd(join: Node): boolean {
+  const before = (node: Node): Node[] =>
+    (node.host ? [node.host] : node.incoming.map(({ source }) => source)).filter((other) => other !== join);
+  const regions = join.incoming.map(({ source }) => closure([source], before));
+  const counts = new Map<Node, number>();
+  for (const region of regions) for (const node of region) counts.set(node, (counts.get(node) ?? 0) + 1);
+  return [...counts.values()].every((count) => count === 1 || count === regions.length);
+}

@@ -1,0 +1,120 @@
+import { combined, type Spot, type Way } from './builder.ts';
+import { hasTrigger, triggersOf } from './diagram.ts';
+import {
+  cached,
+  closure,
+  isEventSubProcess,
+  isThrow,
+  type Node,
+  type Scope,
+  startsOf,
+  successors,
+  type Tree,
+  withContent,
+} from './tree.ts';
+import type { Wiring } from './wiring.ts';
+
+/** Undoes completed activities, each after those that followed it. */
+export class Compensation {
+  /** The activities that something in the model may undo. */
+  readonly targets: ReadonlySet<Node>;
+  readonly #wiring: Wiring;
+  readonly #done = cached((activity: Node) => this.#wiring.spotAt(activity, 'memory'));
+  readonly #after = cached((activity: Node) => closure([activity], successors));
+  readonly #undoableIn = cached((scope: Scope): Node[] =>
+    scope.nodes.filter(
+      (node) =>
+        !isEventSubProcess(node) && (catcherOf(node) || (node.inner && this.#undoableIn(node.inner).length > 0)),
+    ),
+  );
+  /** The token that starts to undo an activity. A sub-process with no handler undoes what is in it. */
+  readonly #request = cached((activity: Node): Spot => {
+    const catcher = catcherOf(activity);
+    const spot = this.#wiring.spotAt(activity, 'busy', []);
+    if (!catcher) this.undo(activity, spot, this.#undoableIn(activity.inner!), [[]]);
+    else if (catcher.handler) {
+      this.#wiring.occur(catcher, [[{ takes: [spot], gives: [this.#wiring.entry(catcher.handler)] }]]);
+    } else {
+      const opening = { takes: [spot], gives: [this.#wiring.active(catcher.scope.owner!)] };
+      this.#wiring.pass(catcher, [[opening, this.#wiring.opening(catcher.scope)]]);
+    }
+    return spot;
+  });
+
+  constructor(wiring: Wiring, { nodes }: Tree) {
+    this.#wiring = wiring;
+    const direct = nodes.flatMap((node) => (isCancellable(node) ? this.cancelledIn(node) : this.targetsOf(node)));
+    this.targets = closure(direct, (node) => (catcherOf(node) ? [] : this.#undoableIn(node.inner!)));
+  }
+
+  /** What a compensation event undoes: activities beside it, or beside the event sub-process that it is in. */
+  targetsOf(thrower: Node): Node[] {
+    const [trigger] = isThrow(thrower) ? triggersOf(thrower.part, 'compensate') : [];
+    if (!trigger) return [];
+    const { scope } = thrower;
+    const scopes = isEventSubProcess(scope.owner) ? [scope, scope.owner!.scope] : [scope];
+    return scopes.flatMap(this.#undoableIn).filter(({ part }) => !trigger.key || part.id === trigger.key);
+  }
+
+  cancelledIn({ inner }: Node): Node[] {
+    return inner ? this.#undoableIn(inner) : [];
+  }
+
+  remembering(activity: Node): Way {
+    if (!this.targets.has(activity)) return [];
+    const done = this.#done(activity);
+    return [{ clears: this.#isRepeated(activity) ? () => [done] : undefined, gives: [done] }];
+  }
+
+  /** While `token` is there, undoes those of the targets that have completed. Then takes it, and goes on. */
+  undo(owner: Node, token: Spot, targets: readonly Node[], onward: readonly Way[]): void {
+    const pending = (activities: readonly Node[]): (() => Spot[]) => {
+      const spots = activities.flatMap((activity) => [this.#done(activity), ...this.#underWay(activity)]);
+      return () => spots;
+    };
+    for (const target of targets) {
+      const later = targets.filter((other) => this.#after(target).has(other) && !this.#after(other).has(target));
+      const start = {
+        reads: [token],
+        takes: [this.#done(target)],
+        absent: pending(later),
+        gives: [this.#request(target)],
+      };
+      this.#wiring.silently(catcherOf(target) ?? target, [[start]]);
+    }
+    this.#wiring.silently(owner, combined([[{ takes: [token], absent: pending(targets) }]], onward));
+  }
+
+  /** The targets that can complete more than once before they are undone. Each is undone once. */
+  repeated(): Node[] {
+    return [...this.targets].filter((activity) => this.#isRepeated(activity));
+  }
+
+  #isRepeated(activity: Node): boolean {
+    const hasLoop = activity.part.kind === 'activity' && activity.part.loop !== undefined;
+    return hasLoop || closure(successors(activity), successors).has(activity);
+  }
+
+  #underWay(activity: Node): Spot[] {
+    const catcher = catcherOf(activity);
+    const request = this.#request(activity);
+    if (!catcher) return [request];
+    const { entry, active } = this.#wiring;
+    return catcher.handler
+      ? [request, entry(catcher.handler), active(catcher.handler)]
+      : [request, active(catcher.scope.owner!)];
+  }
+}
+
+/** The boundary event, or the start of an event sub-process, that undoes this activity. */
+export function catcherOf({ boundaries, inner }: Node): Node | undefined {
+  const starts = inner?.nodes.filter(isEventSubProcess).flatMap((node) => startsOf(node.inner)) ?? [];
+  return boundaries.find(({ handler }) => handler) ?? starts.find(({ part }) => hasTrigger(part, 'compensate'));
+}
+
+function isCancellable(node: Node): boolean {
+  return (
+    node.part.tag === 'transaction' &&
+    [...withContent(node), ...node.boundaries].some(({ part }) => hasTrigger(part, 'cancel'))
+  );
+}

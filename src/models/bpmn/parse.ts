@@ -1,0 +1,305 @@
+import type { Source } from '../../base/source.ts';
+import { listed, quoted } from '../../base/words.ts';
+import { oneLine } from '../element.ts';
+import { childNamed, readXml, type XmlElement } from '../xml.ts';
+import type {
+  Activity,
+  Connection,
+  DataItem,
+  Diagram,
+  Event,
+  FlowNode,
+  Gateway,
+  Lane,
+  Loop,
+  Part,
+  Pool,
+  SequenceFlow,
+  Trigger,
+  TriggerKind,
+} from './diagram.ts';
+import { withDrawnMembers } from './drawn-lanes.ts';
+
+const words = (text: string): Set<string> => new Set(text.split(/\s+/));
+
+const SKIPPED = words('BPMNDiagram documentation ioSpecification');
+const TASKS = words('task userTask manualTask serviceTask scriptTask businessRuleTask sendTask receiveTask');
+const SUB_PROCESSES = words('subProcess transaction adHocSubProcess');
+const DATA = words('dataObject dataObjectReference dataStore dataStoreReference');
+/** What a process or sub-process may hold that says nothing about the order of its steps. */
+const INERT = words(`incoming outgoing extensionElements textAnnotation group property auditing monitoring ioBinding
+  supportedInterfaceRef supports correlationSubscription categoryValueRef resourceRole performer humanPerformer
+  potentialOwner standardLoopCharacteristics multiInstanceLoopCharacteristics completionCondition
+  dataInputAssociation dataOutputAssociation`);
+
+const GATEWAYS = new Map<string, Gateway['kind']>([
+  ['exclusiveGateway', 'exclusive'],
+  ['parallelGateway', 'parallel'],
+  ['inclusiveGateway', 'inclusive'],
+  ['eventBasedGateway', 'event-based'],
+  ['complexGateway', 'complex'],
+]);
+const EVENTS = new Map<string, Event['kind']>([
+  ['startEvent', 'start'],
+  ['endEvent', 'end'],
+  ['intermediateCatchEvent', 'catch'],
+  ['intermediateThrowEvent', 'throw'],
+  ['boundaryEvent', 'boundary'],
+]);
+const TRIGGER =
+  /^(message|timer|conditional|signal|error|escalation|cancel|compensate|link|terminate)(EventDefinition)?$/;
+
+/** Reads every element whatever its id looks like, and takes the graph from `sourceRef` and `targetRef` alone. */
+export function parseDiagram(source: Source): Diagram {
+  return new DiagramParser(source).parse();
+}
+
+class DiagramParser {
+  readonly #source: Source;
+  readonly #root: XmlElement;
+  readonly #byId = new Map<string, XmlElement>();
+  readonly #nodes: FlowNode[] = [];
+  readonly #flows: SequenceFlow[] = [];
+  readonly #associations: Connection[] = [];
+  readonly #lanes: Lane[] = [];
+  readonly #unknownTags = new Set<string>();
+  readonly #data: DataItem[] = [];
+
+  constructor(source: Source) {
+    this.#source = source;
+    this.#root = readXml(source, SKIPPED);
+    for (const open = [this.#root]; open.length > 0;) {
+      const element = open.pop()!;
+      const { attributes, children } = element;
+      if (attributes.id) this.#byId.set(attributes.id.trim(), element);
+      for (const child of children) if (child.name !== 'extensionElements') open.push(child);
+    }
+  }
+
+  parse(): Diagram {
+    const root = this.#root;
+    if (root.name !== 'definitions') {
+      const message = `This is not a BPMN 2.0 file: its root element is <${root.name}>, not <definitions>.`;
+      throw this.#source.errorAt(root.offset, 'bpmn/not-bpmn', message, 'Export the model as BPMN 2.0 XML.');
+    }
+    const processes: Part[] = [];
+    const pools: Pool[] = [];
+    const messageFlows: Connection[] = [];
+    const globalTasks: string[] = [];
+    for (const element of root.children) {
+      if (element.name === 'process') processes.push(this.#readContainer(element));
+      else if (/^global\w*Task$/.test(element.name)) globalTasks.push(this.#part(element).id);
+      else if (DATA.has(element.name)) this.#readData(element);
+      else if (element.name === 'choreography') throw this.#refuseChoreography(element);
+      if (element.name !== 'collaboration') continue;
+      for (const child of element.children) {
+        if (child.name === 'messageFlow') messageFlows.push(this.#messageFlow(child));
+        else if (child.name === 'association') this.#associations.push(this.#connection(child));
+        else if (child.name === 'participant') {
+          pools.push({ ...this.#part(child), process: this.#reference(child.attributes.processRef) });
+        }
+      }
+    }
+    const [nodes, flows, associations] = [this.#nodes, this.#flows, this.#associations];
+    const lanes = withDrawnMembers(this.#lanes, nodes, this.#source);
+    return {
+      data: this.#data,
+      processes,
+      nodes,
+      flows,
+      messageFlows,
+      associations,
+      pools,
+      lanes,
+      globalTasks,
+      notes: this.#notes(),
+    };
+  }
+
+  #notes(): string[] {
+    const notes =
+      this.#data.length > 0
+        ? ['What data objects and stores hold is not followed: runs consist of steps and messages.']
+        : [];
+    const tags = [...this.#unknownTags].map((tag) => `<${tag}>`);
+    if (tags.length > 0) notes.push(`Left aside, as no part of a BPMN process: ${listed(tags)}.`);
+    return notes;
+  }
+
+  #refuseChoreography(element: XmlElement): Error {
+    const message = `The choreography ${quoted(this.#part(element).id)} is not a process, and has no tasks to check.`;
+    return this.#source.errorAt(element.offset, 'bpmn/unsupported', message, 'Draw it as pools with message flows.');
+  }
+
+  #readContainer(element: XmlElement): Part {
+    const part = this.#part(element);
+    for (const child of element.children) {
+      const { name } = child;
+      if (name === 'sequenceFlow') {
+        this.#flows.push({
+          ...this.#connection(child),
+          condition: childNamed(child, 'conditionExpression')?.text.trim(),
+        });
+      } else if (name === 'association') this.#associations.push(this.#connection(child));
+      else if (name === 'laneSet') this.#readLanes(child, part.id);
+      else if (DATA.has(name)) this.#readData(child);
+      else if (!INERT.has(name)) this.#readNode(child, part.id);
+    }
+    return part;
+  }
+
+  #readData(element: XmlElement): void {
+    const part = this.#part(element);
+    const original = this.#reference(element.attributes.dataObjectRef ?? element.attributes.dataStoreRef) || part.id;
+    this.#data.push({ ...part, kind: element.name.startsWith('dataStore') ? 'store' : 'object', original });
+  }
+
+  #dataAt(node: XmlElement, association: string, end: string): string[] {
+    const ends = node.children.flatMap(({ name, children }) => (name === association ? children : []));
+    return ends.filter(({ name }) => name === end).map(({ text }) => this.#reference(text));
+  }
+
+  #readLanes(laneSet: XmlElement, container: string): void {
+    for (const element of laneSet.children) {
+      if (element.name !== 'lane') continue;
+      const members = element.children
+        .filter(({ name }) => name === 'flowNodeRef')
+        .map(({ text, offset }) => ({ id: this.#reference(text), offset }));
+      const lane = { ...this.#part(element), container, members };
+      this.#lanes.push(lane);
+      for (const child of element.children) if (child.name === 'childLaneSet') this.#readLanes(child, lane.id);
+    }
+  }
+
+  #readNode(element: XmlElement, container: string): void {
+    const { name: tag, attributes } = element;
+    const base = {
+      ...this.#part(element),
+      tag,
+      container,
+      defaultFlow: this.#reference(attributes.default),
+      reads: this.#dataAt(element, 'dataInputAssociation', 'sourceRef'),
+      writes: this.#dataAt(element, 'dataOutputAssociation', 'targetRef'),
+    };
+    const instantiates = flag(attributes.instantiate, false);
+    const gateway = GATEWAYS.get(tag);
+    const event = EVENTS.get(tag);
+    if (gateway) {
+      const waitsForAll = gateway === 'event-based' && attributes.eventGatewayType === 'Parallel';
+      this.#nodes.push({ ...base, kind: waitsForAll ? 'parallel' : gateway, instantiates });
+    } else if (event) {
+      this.#nodes.push({
+        ...base,
+        kind: event,
+        triggers: this.#triggers(element, base.name),
+        needsAllTriggers: flag(attributes.parallelMultiple, false),
+        interrupts: flag(event === 'boundary' ? attributes.cancelActivity : attributes.isInterrupting, true),
+        attachedTo: this.#reference(attributes.attachedToRef),
+      });
+    } else if (TASKS.has(tag) || SUB_PROCESSES.has(tag) || tag === 'callActivity') {
+      this.#nodes.push({ ...base, ...this.#activityDetails(element), instantiates });
+      if (SUB_PROCESSES.has(tag)) this.#readContainer(element);
+    } else this.#unknownTags.add(tag);
+  }
+
+  #activityDetails(
+    element: XmlElement,
+  ): Pick<Activity, 'kind' | 'loop' | 'calls' | 'isForCompensation' | 'isEventSubProcess'> {
+    const { attributes } = element;
+    // Camunda 8 names the called process in an extension.
+    const extension = childNamed(childNamed(element, 'extensionElements'), 'calledElement')?.attributes.processId;
+    return {
+      kind: 'activity',
+      loop: loopOf(element),
+      calls: element.name === 'callActivity' ? this.#reference(attributes.calledElement || extension) : undefined,
+      isForCompensation: flag(attributes.isForCompensation, false),
+      isEventSubProcess: flag(attributes.triggeredByEvent, false),
+    };
+  }
+
+  #triggers(event: XmlElement, eventName: string): Trigger[] {
+    return event.children.flatMap((child) => {
+      const isReference = child.name === 'eventDefinitionRef';
+      const definition = isReference ? this.#byId.get(this.#reference(child.text)) : child;
+      const kind = TRIGGER.exec(definition?.name ?? '')?.[1] as TriggerKind | undefined;
+      if (definition && kind) return [this.#trigger(kind, definition, eventName)];
+      if (!isReference) return [];
+      const message = `The event ${quoted(eventName || this.#part(event).id)} refers to a definition, ${quoted(child.text.trim())}, that is not in the file.`;
+      throw this.#source.errorAt(child.offset, 'bpmn/missing-definition', message, 'Set the type of the event again.');
+    });
+  }
+
+  #trigger(kind: TriggerKind, definition: XmlElement, eventName: string): Trigger {
+    const { attributes } = definition;
+    // Bonita refers straight to the signal, with no definition between.
+    const id = this.#reference(definition.name === kind ? attributes.id : attributes[`${kind}Ref`]);
+    const target = this.#byId.get(id)?.attributes;
+    switch (kind) {
+      case 'signal':
+        return { kind, key: oneLine(target?.name ?? '') || id || eventName };
+      case 'error':
+      case 'escalation':
+        return { kind, key: target?.[`${kind}Code`]?.trim() || id };
+      case 'link': {
+        const { name = '', id: own } =
+          this.#byId.get(this.#reference(childNamed(definition, 'target')?.text))?.attributes ?? attributes;
+        return { kind, key: (name !== own && oneLine(name)) || eventName };
+      }
+      case 'compensate':
+        return {
+          kind,
+          key: this.#reference(attributes.activityRef),
+          isDetached: !flag(attributes.waitForCompletion, true),
+        };
+      case 'timer':
+        return { kind, key: '', isOneOff: !childNamed(definition, 'timeCycle') && definition.children.some(isMoment) };
+      default:
+        return { kind, key: '' };
+    }
+  }
+
+  #messageFlow(element: XmlElement): Connection {
+    const flow = this.#connection(element);
+    const message = this.#byId.get(this.#reference(element.attributes.messageRef));
+    return { ...flow, name: flow.name || oneLine(message?.attributes.name ?? '') };
+  }
+
+  #connection(element: XmlElement): Connection {
+    const { sourceRef, targetRef } = element.attributes;
+    return { ...this.#part(element), source: this.#reference(sourceRef), target: this.#reference(targetRef) };
+  }
+
+  #part({ name, attributes, offset }: XmlElement): Part {
+    let id = attributes.id?.trim();
+    if (!id) {
+      const { line, column } = this.#source.positionAt(offset);
+      id = `${name}@${line}:${column}`;
+    }
+    return { id, name: oneLine(attributes.name ?? ''), offset };
+  }
+
+  /** A reference may carry a namespace prefix. */
+  #reference(text = ''): string {
+    const id = text.trim();
+    return this.#byId.has(id) ? id : id.replace(/^[\w.-]+:(?=[^:]+$)/, '');
+  }
+}
+
+function flag(text: string | undefined, otherwise: boolean): boolean {
+  return text ? /^\s*(true|1)\s*$/i.test(text) : otherwise;
+}
+
+function isMoment({ name }: XmlElement): boolean {
+  return name === 'timeDate' || name === 'timeDuration';
+}
+
+function loopOf(activity: XmlElement): Loop | undefined {
+  if (childNamed(activity, 'multiInstanceLoopCharacteristics')) return { kind: 'multi-instance' };
+  const attributes = childNamed(activity, 'standardLoopCharacteristics')?.attributes;
+  if (!attributes) return undefined;
+  return {
+    kind: 'standard',
+    testsBefore: flag(attributes.testBefore, false),
+    hasMaximum: Number(attributes.loopMaximum) > 0,
+  };
+}
