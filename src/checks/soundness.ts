@@ -1,15 +1,71 @@
-import { unbuilt } from '../base/unbuilt.ts';
-import type { Job } from './job.ts';
-import type { Check } from './plan.ts';
-
-export function plan(job: Job): Check[] {
-  return unbuilt('soundness checks', job);
-}
+import { findFaults } from '../analyses/soundness/decide.ts';
+import { explain, type SoundnessOutcome } from '../analyses/soundness/explain.ts';
+import { fewestStates } from '../analyses/soundness/fewest-states.ts';
+import { endPlaces, isWorkflowNet, shapeOfNet } from '../analyses/soundness/workflow-net.ts';
+import type { Budget } from '../base/budget.ts';
+import { grouped } from '../base/words.ts';
 import type { BpmnModel } from '../models/bpmn/read.ts';
-import { budgetFor } from './job.ts';
+import { budgetFor, type Job, requireKind } from './job.ts';
 import type { NetModel } from './model.ts';
 import { measureNet } from './net-size.ts';
+import type { Check } from './plan.ts';
 import type { ExploreAnswer } from './size.ts';
-export function exploreProcess(job: Job<NetModel | BpmnModel>): ExploreAnswer {
-  return measureNet(job.model.net, budgetFor(job));
+
+type ProcessJob = Job<NetModel | BpmnModel>;
+
+/** BPMN models and workflow nets also have their soundness. */
+export interface ProcessAnswer extends ExploreAnswer {
+  sound?: boolean | null;
+  soundness?: Omit<SoundnessOutcome, 'findings'>;
+}
+
+/** How many states to count of a model that is sure to have more than the limit. */
+const SAMPLE_STATES = 10_000;
+
+export function plan(anyJob: Job): Check[] {
+  if (!anyJob.spec.data.soundness) return [];
+  const job = requireKind(anyJob, ['net', 'bpmn'], 'soundness');
+  if (job.model.kind === 'net' && endPlaces(job.model.net).length === 0) {
+    throw job.spec.blame(['soundness'])(
+      'soundness/no-end',
+      'This net never completes, for every place has an outgoing arc.',
+      'Give it an end place, or do not ask for soundness.',
+    );
+  }
+  return [{ kind: 'soundness', name: 'soundness', run: (budget) => decideSoundness(job, budget) }];
+}
+
+export function exploreProcess(job: ProcessJob): ProcessAnswer {
+  const { model } = job;
+  if (model.kind === 'net' && !isWorkflowNet(model.net)) return measureNet(model.net, budgetFor(job));
+  const { findings, ...soundness } = decideSoundness(job, budgetFor(job));
+  const { verdict, optionToComplete, faults } = soundness;
+  const size = measureUnlessHopeless(job);
+  const answer = {
+    ...size,
+    safe: soundness.safe ?? (model.kind === 'net' ? size.safe : null),
+    sound: verdict === 'unknown' ? null : verdict === 'holds',
+    soundness,
+    exitStatus: verdict === 'unknown' ? 3 : size.exitStatus,
+  };
+  // Soundness tells of both in more useful words: a case that has completed is not stuck.
+  const details = size.findings[0].details.filter(({ label }) => label !== 'deadlock' && label !== 'safe');
+  const isStuck = faults.some(({ kind }) => kind === 'deadlock') || (optionToComplete === null ? null : false);
+  const deadlock = model.kind === 'bpmn' ? isStuck : (size.deadlock ?? (optionToComplete || isStuck || null));
+  return { ...answer, deadlock, findings: [{ ...size.findings[0], details }, ...findings] };
+}
+
+function decideSoundness({ model, source }: ProcessJob, budget: Budget): SoundnessOutcome {
+  const shape = model.kind === 'bpmn' ? model.shape : shapeOfNet(model.net);
+  return explain(model.net, shape, findFaults(model.net, shape, budget), source);
+}
+
+function measureUnlessHopeless(job: ProcessJob): ExploreAnswer {
+  const { net } = job.model;
+  const budget = budgetFor(job);
+  const limit = budget.maxStates;
+  if (limit <= SAMPLE_STATES || fewestStates(net) <= limit) return measureNet(net, budget);
+  const size = budget.borrow(() => measureNet(net, budget), SAMPLE_STATES);
+  const reason = `its parallel paths alone make more than ${grouped(limit)} states, so the count was cut short`;
+  return { ...size, reason, findings: [{ ...size.findings[0], details: [{ label: 'incomplete', text: reason }] }] };
 }

@@ -1,15 +1,26 @@
 import { Budget, LimitReached } from '../../base/budget.ts';
-import { findCrowding } from './crowding.ts';
+import { findCrowding } from '../net/crowding.ts';
 import type { Net } from '../net/net.ts';
 import { catcherOf, type Compensation } from './compensation.ts';
 import { triggersOf } from './diagram.ts';
 import { isWideJoin } from './gateways.ts';
-import { closure, described, isEventSubProcess, type Node, successors, type Tree, withContent } from './tree.ts';
+import {
+  closure,
+  described,
+  isEventSubProcess,
+  isInternal,
+  type Node,
+  successors,
+  type Tree,
+  withContent,
+} from './tree.ts';
 import type { Wiring } from './wiring.ts';
 
 export interface Inexact {
   readonly nodes: ReadonlySet<Node>;
   readonly reason: string;
+  /** Whether the runs that are left out could keep the rest of the case from completing. */
+  readonly isEntangled: boolean;
 }
 
 /** States to spend on showing that no sub-process runs twice at once. */
@@ -33,10 +44,12 @@ export class Approximations {
       ...this.#compensation.repeated().map((node) => ({
         nodes: this.#within(this.#undoers(node)),
         reason: `${described(node)} can complete several times, but is compensated once.`,
+        isEntangled: this.#isEntangled(this.#within(this.#undoers(node))),
       })),
       ...this.#overlapping(net).map((node) => ({
         nodes: this.#from([node]),
         reason: `${described(node)} may be started again while it runs, and its instances are not kept apart.`,
+        isEntangled: true,
       })),
     ];
   }
@@ -46,6 +59,7 @@ export class Approximations {
     const inside = (reason: string, nodes = [node]): Inexact => ({
       nodes: this.#within(nodes),
       reason: `${described(node)} ${reason}.`,
+      isEntangled: this.#isEntangled(withContent(nodes)),
     });
     const called = this.#tree.recursive.get(node);
     if (called) return inside('calls a process that it is part of, and counts as one task', called.nodes);
@@ -59,6 +73,7 @@ export class Approximations {
       return {
         nodes: this.#from([node]),
         reason: `${described(node)} joins many flows, and looks at them one after another.`,
+        isEntangled: true,
       };
     }
     const listens = node.host ?? (part.kind === 'start' && isEventSubProcess(node.scope.owner));
@@ -66,12 +81,26 @@ export class Approximations {
     if (!listens || !this.#wiring.triggers.needsArming(node) || (triggers.length === 1 && triggers[0].isOneOff))
       return undefined;
     const nodes = this.#from([node.host ? node : node.scope.owner!]);
-    return { nodes, reason: `${described(node)} can be triggered again and again, and is checked with one trigger.` };
+    return {
+      nodes,
+      reason: `${described(node)} can be triggered again and again, and is checked with one trigger.`,
+      isEntangled: this.#isEntangled(nodes),
+    };
+  }
+
+  /** More instances of these nodes matter to others if they trade messages or signals, or meet other tokens at a join. */
+  #isEntangled(nodes: ReadonlySet<Node>): boolean {
+    return [...nodes].some(
+      (node) =>
+        [...node.sends, ...node.receives].some(isInternal) ||
+        this.#wiring.triggers.signalled(node).length > 0 ||
+        (node.part.kind === 'parallel' && node.incoming.some(({ source }) => !nodes.has(source))),
+    );
   }
 
   /** The nodes, what is in them, and what their messages and throws set off elsewhere. */
   #within(nodes: readonly Node[]): Set<Node> {
-    const inside = new Set(nodes.flatMap((node) => [...withContent(node)]));
+    const inside = withContent(nodes);
     const elsewhere = [...inside].flatMap((node) => this.#setOffBy(node)).filter((node) => !inside.has(node));
     return new Set([...inside, ...this.#from(elsewhere)]);
   }

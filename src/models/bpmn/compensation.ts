@@ -115,6 +115,6 @@ export function catcherOf({ boundaries, inner }: Node): Node | undefined {
 function isCancellable(node: Node): boolean {
   return (
     node.part.tag === 'transaction' &&
-    [...withContent(node), ...node.boundaries].some(({ part }) => hasTrigger(part, 'cancel'))
+    [...withContent([node]), ...node.boundaries].some(({ part }) => hasTrigger(part, 'cancel'))
   );
 }

@@ -99,6 +99,10 @@ export class SideTable {
     return this.#add(owner.part, owner.file, { ...scopePart(owner), role: 'routing', aliases: [] });
   }
 
+  elementsOf(nodes: readonly Node[]): number[] {
+    return [...new Set(nodes.map((node) => this.elementOf(node)))].sort((a, b) => a - b);
+  }
+
   messages(steps: readonly Step[]): Message[] {
     const [sentBy, receivedBy] = [cached<Channel, number[]>(() => []), cached<Channel, number[]>(() => [])];
     steps.forEach(({ effects }, transition) => {

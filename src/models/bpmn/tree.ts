@@ -126,9 +126,9 @@ export function successors(node: Node): Node[] {
   return [...node.outgoing.map(({ target }) => target), ...node.boundaries];
 }
 
-/** The node and all that lies in it. */
-export function withContent(node: Node): Set<Node> {
-  return closure([node], ({ inner }) => inner?.nodes ?? []);
+/** The nodes and all that lies in them. */
+export function withContent(nodes: readonly Node[]): Set<Node> {
+  return closure(nodes, ({ inner }) => inner?.nodes ?? []);
 }
 
 export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {

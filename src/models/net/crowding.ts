@@ -1,8 +1,8 @@
 import type { Budget } from '../../base/budget.ts';
-import { type Doubling, reach } from '../net/bounds.ts';
-import { Exclusion } from '../net/exclusion.ts';
-import { type Arc, initialMarking, type Net } from '../net/net.ts';
-import { causalPast } from '../net/slice.ts';
+import { type Doubling, reach } from './bounds.ts';
+import { Exclusion } from './exclusion.ts';
+import { type Arc, initialMarking, type Net } from './net.ts';
+import { causalPast } from './slice.ts';
 
 /** A run after which one of these places holds two tokens, or undefined if there is none. */
 export function findCrowding(net: Net, places: readonly number[], budget: Budget): Doubling | undefined {

@@ -1,0 +1,95 @@
+import type { Budget } from '../../base/budget.ts';
+import { components } from '../../engine/components.ts';
+import { GraphWalk, nodeCount, type StateGraph } from '../../engine/graph.ts';
+import { reducedGraph } from '../../engine/reduced-graph.ts';
+import { findCover } from '../../models/net/crowding.ts';
+import type { Net } from '../../models/net/net.ts';
+import { withPackedNet } from '../../models/net/packing.ts';
+import { structureOf } from '../../models/net/structure.ts';
+import type { NetSystem } from '../../models/net/system.ts';
+import { isEnabled, replay } from '../../models/net/token-game.ts';
+
+/** After `run` the case cannot complete: nothing can happen, or only the transitions in `loop`, for ever. */
+export interface DeadEnd {
+  readonly run: readonly number[];
+  readonly loop: readonly number[];
+}
+
+export interface Reduced {
+  readonly system: NetSystem;
+  readonly graph: StateGraph;
+}
+
+/** One is enough to mend at a time, and a model may have millions. */
+const MAX_DEAD_ENDS = 20;
+
+/** The components that no edge leaves and in which the case has not completed, nearest first. */
+export function deadEndsIn({ system, graph }: Reduced, working: ReadonlySet<number>): DeadEnd[] {
+  const { firstEdge, targets, labels, store } = graph;
+  const { componentOf, count } = components(graph);
+  const isPassed = new Uint8Array(count);
+  for (let state = 0; state < nodeCount(graph); state++) {
+    for (let edge = firstEdge[state]; edge < firstEdge[state + 1]; edge++) {
+      if (componentOf[targets[edge]] !== componentOf[state]) isPassed[componentOf[state]] = 1;
+    }
+  }
+  const [walk, round] = [new GraphWalk(graph).from(graph.initial), new GraphWalk(graph)];
+  const found: DeadEnd[] = [];
+  for (const state of walk.order.subarray(0, walk.count)) {
+    if (isPassed[componentOf[state]] === 1) continue;
+    isPassed[componentOf[state]] = 1;
+    const loop = new Set<number>();
+    round.from([state], (edge) => (loop.add(labels[edge]), 'follow'));
+    const marked = system.layout.markedPlaces(store.words, state * store.width);
+    if (loop.size === 0 && !marked.some((place) => working.has(place))) continue;
+    if (found.push({ run: walk.pathTo(state, labels).labels, loop: [...loop] }) === MAX_DEAD_ENDS) break;
+  }
+  return found;
+}
+
+/** A marked set of places from which nothing takes a token without putting one back can never be emptied. */
+export function findTrapped(net: Net, working: ReadonlySet<number>, budget: Budget): DeadEnd | undefined {
+  const { fillers, takers } = structureOf(net);
+  const trap = new Set(working);
+  const pending = [...net.transitions.keys()];
+  for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
+    const { inputs, outputs, resets } = net.transitions[next];
+    if (outputs.some(({ place }) => trap.has(place))) continue;
+    for (const place of [...inputs.map((arc) => arc.place), ...resets]) {
+      if (trap.delete(place)) for (const other of [...fillers[place], ...takers[place]]) pending.push(other);
+    }
+  }
+  const found = findCover(
+    net,
+    [...trap].map((place) => [{ place, weight: 1 }]),
+    budget,
+  );
+  return found && { run: found.run, loop: [...new Set([...trap].flatMap((place) => takers[place]))] };
+}
+
+const TOKEN_CAP = 2;
+
+/** For a net with too many states: the real deadlocks, and transitions that fire, among its runs with few tokens a place. */
+export function sampleRuns(
+  net: Net,
+  working: ReadonlySet<number>,
+  budget: Budget,
+): { deadEnds: DeadEnd[]; fired: Int32Array } {
+  const { changes } = structureOf(net);
+  const transitions = net.transitions.map((transition, index) => {
+    const isInhibited = (place: number): boolean => transition.inhibitors.some((arc) => arc.place === place);
+    const caps = changes[index].filter(({ place, weight }) => weight > 0 && !isInhibited(place));
+    return {
+      ...transition,
+      inhibitors: [...transition.inhibitors, ...caps.map(({ place }) => ({ place, weight: TOKEN_CAP }))],
+    };
+  });
+  return withPackedNet({ ...net, transitions }, budget, { bits: 2 }, (system) => {
+    const graph = reducedGraph(system, budget);
+    const deadEnds = deadEndsIn({ system, graph }, working).filter(({ run }) => {
+      const marking = replay(net, run);
+      return !net.transitions.some((transition) => isEnabled(transition, marking));
+    });
+    return { deadEnds, fired: graph.labels };
+  });
+}

@@ -1,0 +1,155 @@
+import { type Budget, LimitReached } from '../../base/budget.ts';
+import { reducedGraph } from '../../engine/reduced-graph.ts';
+import type { CaseShape } from '../../models/bpmn/shape.ts';
+import { decideSafeness, type Doubling, withBoundedNet } from '../../models/net/bounds.ts';
+import { findCover, findCrowding } from '../../models/net/crowding.ts';
+import type { Net } from '../../models/net/net.ts';
+import { type DeadEnd, deadEndsIn, findTrapped, type Reduced, sampleRuns } from './completion.ts';
+
+/** After `run`, an end event has occurred twice, or an end place has two tokens, or has one while `left` has too. */
+export type ImproperEnd = { readonly run: readonly number[] } & (
+  | { readonly element: number }
+  | { readonly place: number; readonly left?: number }
+);
+
+/** The faults against each of the four properties: none if it holds, and undefined if that is not known. */
+export interface Faults {
+  deadEnds?: readonly DeadEnd[];
+  improperEnds?: readonly ImproperEnd[];
+  /** Elements. */
+  dead?: readonly number[];
+  doublings?: readonly Doubling[];
+  /** Why something is not known. */
+  limit?: string;
+}
+
+/** States to spend on each further question once the verdict is known, or once the states are known to be endless. */
+const FURTHER_EFFORT = 20_000;
+
+/** For a safe model, one search under stubborn sets answers all four questions. Any other takes a search for each. */
+export function findFaults(net: Net, shape: CaseShape, budget: Budget): Faults {
+  return new Inquiry(net, shape, budget).run();
+}
+
+class Inquiry {
+  readonly #net: Net;
+  readonly #shape: CaseShape;
+  readonly #budget: Budget;
+  readonly #working: ReadonlySet<number>;
+  /** The net with a place that counts the occurrences of each end event. */
+  readonly #counting: Net;
+  readonly #faults: Faults = {};
+
+  constructor(net: Net, shape: CaseShape, budget: Budget) {
+    this.#net = net;
+    this.#shape = shape;
+    this.#budget = budget;
+    this.#working = new Set(shape.working);
+    this.#counting = withEndCounters(net, shape);
+  }
+
+  run(): Faults {
+    const faults = this.#faults;
+    const safeness = this.#try(() => decideSafeness(this.#counting, this.#budget));
+    if (!safeness) return faults;
+    if ('graph' in safeness) {
+      [faults.doublings, faults.improperEnds] = [[], []];
+      this.#readGraph(safeness);
+    } else this.#searchUnsafe(safeness.doubling);
+    if (this.#shape.endPlaces.length === 1 && faults.improperEnds?.length === 0) this.#searchLeftovers();
+    return faults;
+  }
+
+  #readGraph(reduced: Reduced): void {
+    this.#faults.deadEnds = deadEndsIn(reduced, this.#working);
+    this.#faults.dead = this.#neverFired(reduced.graph.labels);
+  }
+
+  #neverFired(fired: Int32Array): number[] {
+    const isLive = new Uint8Array(this.#net.elements.length);
+    for (const transition of fired) isLive[this.#net.transitions[transition].element] = 1;
+    return this.#shape.expected.filter((element) => isLive[element] === 0);
+  }
+
+  #searchUnsafe(first: Doubling): void {
+    const [net, budget, faults] = [this.#net, this.#budget, this.#faults];
+    const { flows, endPlaces, endEvents } = this.#shape;
+    const ends = [...endPlaces, ...endEvents.map((_, end) => net.places.length + end)];
+    const improper = ({ place, run }: Doubling): ImproperEnd =>
+      place < net.places.length ? { place, run } : { element: endEvents[place - net.places.length].element, run };
+    if (flows.includes(first.place)) faults.doublings = [first];
+    if (ends.includes(first.place)) faults.improperEnds = [improper(first)];
+    const inner = withoutArcsTo(net, new Set(endPlaces));
+    this.#try(() =>
+      withBoundedNet(inner, budget, { bits: 2, forgetsSinks: true }, (system) =>
+        this.#readGraph({ system, graph: reducedGraph(system, budget) }),
+      ),
+    );
+    if (!faults.deadEnds) this.#searchEndless(inner);
+    faults.doublings ??= this.#try(() => listOf(findCrowding(net, flows, budget)));
+    faults.improperEnds ??= this.#try(() => listOf(findCrowding(this.#counting, ends, budget)).map(improper));
+  }
+
+  /** Without all the states, a fault can still be found, and a task shown to run. */
+  #searchEndless(net: Net): void {
+    const [budget, faults] = [this.#budget, this.#faults];
+    const sample = this.#try(() => sampleRuns(net, this.#working, budget));
+    if (sample && this.#neverFired(sample.fired).length === 0) faults.dead = [];
+    const found = sample?.deadEnds.length
+      ? sample.deadEnds
+      : listOf(this.#try(() => findTrapped(net, this.#working, budget)));
+    if (found.length > 0) faults.deadEnds = found;
+  }
+
+  /** If every case completes and nothing swallows tokens, one left behind would reach the one end place as a second token. */
+  #searchLeftovers(): void {
+    const net = this.#net;
+    if (this.#faults.deadEnds?.length === 0 && net.transitions.every(({ outputs }) => outputs.length > 0)) return;
+    const {
+      working,
+      endPlaces: [place],
+    } = this.#shape;
+    const goals = working.map((left) => [place, left].map((own) => ({ place: own, weight: 1 })));
+    this.#faults.improperEnds = this.#try(() =>
+      listOf(findCover(net, goals, this.#budget)).map(({ goal, run }) => ({ place, left: working[goal], run })),
+    );
+  }
+
+  #try<T>(search: () => T): T | undefined {
+    const { deadEnds, improperEnds, dead, doublings, limit } = this.#faults;
+    const isSettled = limit !== undefined || [deadEnds, improperEnds, dead, doublings].some((found) => found?.length);
+    try {
+      return this.#budget.borrow(search, isSettled ? FURTHER_EFFORT : Infinity);
+    } catch (error) {
+      if (!(error instanceof LimitReached)) throw error;
+      this.#faults.limit ??= error.message;
+      return undefined;
+    }
+  }
+}
+
+function listOf<T>(item: T | undefined): T[] {
+  return item === undefined ? [] : [item];
+}
+
+function withEndCounters(net: Net, { endEvents }: CaseShape): Net {
+  if (endEvents.length === 0) return net;
+  const [places, transitions] = [[...net.places], [...net.transitions]];
+  for (const { element, reachedBy, renewedBy } of endEvents) {
+    const { id, name, offset } = net.elements[element];
+    const place = places.push({ id, name, offset, tokens: 0 }) - 1;
+    for (const step of reachedBy)
+      transitions[step] = { ...transitions[step], outputs: [...transitions[step].outputs, { place, weight: 1 }] };
+    for (const step of renewedBy)
+      transitions[step] = { ...transitions[step], resets: [...transitions[step].resets, place] };
+  }
+  return { ...net, places, transitions };
+}
+
+function withoutArcsTo(net: Net, places: ReadonlySet<number>): Net {
+  const transitions = net.transitions.map((own) => ({
+    ...own,
+    outputs: own.outputs.filter(({ place }) => !places.has(place)),
+  }));
+  return { ...net, transitions };
+}

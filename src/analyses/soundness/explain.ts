@@ -1,0 +1,172 @@
+import { type Detail, type Finding, type Outcome, undecided } from '../../base/finding.ts';
+import type { Source } from '../../base/source.ts';
+import { counted, listed, quoted } from '../../base/words.ts';
+import type { CaseShape } from '../../models/bpmn/shape.ts';
+import type { Doubling } from '../../models/net/bounds.ts';
+import { elementOf, type Net, occurrences } from '../../models/net/net.ts';
+import { structureOf } from '../../models/net/structure.ts';
+import { isEnabled, replay } from '../../models/net/token-game.ts';
+import type { DeadEnd } from './completion.ts';
+import type { Faults, ImproperEnd } from './decide.ts';
+
+export type FaultKind = 'deadlock' | 'livelock' | 'improper-completion' | 'dead-task' | 'unconnected-task' | 'unsafe';
+
+export interface SoundnessFault {
+  kind: FaultKind;
+  /** Ids in the user's file. */
+  elements: string[];
+  /** The elements that occur on a run to the fault. */
+  witness?: string[];
+}
+
+/** Each property is null where it is not known. */
+export interface SoundnessOutcome extends Outcome {
+  optionToComplete: boolean | null;
+  properCompletion: boolean | null;
+  noDeadTasks: boolean | null;
+  safe: boolean | null;
+  faults: SoundnessFault[];
+}
+
+interface Named {
+  readonly id: string;
+  readonly name: string;
+  readonly offset: number;
+}
+
+interface Told {
+  readonly kind: FaultKind;
+  readonly title: string;
+  readonly about: readonly Named[];
+  readonly run?: readonly number[];
+  readonly details: Detail[];
+}
+
+const MAX_NAMES = 8;
+const MAX_DEAD_ENDS_TOLD = 3;
+
+export function explain(net: Net, shape: CaseShape, faults: Faults, source: Source): SoundnessOutcome {
+  const deadEnds = new Map<string, Told>();
+  for (const told of faults.deadEnds?.map((end) => tellDeadEnd(net, shape, end)) ?? []) {
+    if (!deadEnds.has(told.title) && deadEnds.size < MAX_DEAD_ENDS_TOLD) deadEnds.set(told.title, told);
+  }
+  const told = [
+    ...deadEnds.values(),
+    ...(faults.doublings ?? []).map((doubling) => tellDoubling(net, doubling)),
+    ...(faults.improperEnds ?? []).map((end) => tellImproperEnd(net, end)),
+    ...tellIdle(net, 'dead-task', faults.dead ?? []),
+    ...tellIdle(net, 'unconnected-task', shape.unconnected),
+  ];
+  const holds = (found: readonly unknown[] | undefined): boolean | null => (found ? found.length === 0 : null);
+  const properties = {
+    optionToComplete: holds(faults.deadEnds),
+    properCompletion: holds(faults.improperEnds),
+    noDeadTasks: shape.unconnected.length === 0 && holds(faults.dead),
+    safe: holds(faults.doublings),
+  };
+  const evidence = {
+    ...properties,
+    faults: told.map(({ kind, about, run }) => ({
+      kind,
+      elements: about.map(({ id }) => id),
+      witness: run && occurrences(net, run).map(({ id }) => id),
+    })),
+  };
+  if (told.length > 0)
+    return { verdict: 'violated', ...evidence, findings: told.map((own) => findingOf(net, own, source)) };
+  const reason = Object.values(properties).includes(null) ? faults.limit : shape.doubts[0];
+  if (reason !== undefined) return { ...undecided('soundness/undecided', 'soundness', reason), ...evidence };
+  const title = 'Sound: every case can end properly, every task can run, and no token is ever doubled';
+  return {
+    verdict: 'holds',
+    ...evidence,
+    findings: [{ verdict: 'holds', rule: 'soundness/sound', title, details: [] }],
+  };
+}
+
+function findingOf(net: Net, { kind, title, about, run, details }: Told, source: Source): Finding {
+  const steps = occurrences(net, run ?? []).flatMap(({ role, name }) => (role === 'task' ? [name] : []));
+  const position = source.positionAt(about[0].offset);
+  const where = { label: 'where', text: `${about[0].id}, line ${position.line}` };
+  return {
+    verdict: 'violated',
+    rule: `soundness/${kind}`,
+    title,
+    details: [...(run ? [{ label: 'what happened', steps }] : []), ...(about.length === 1 ? [where] : []), ...details],
+    position,
+    elements: about.map(({ id }) => id),
+    firing: run,
+  };
+}
+
+function tellDeadEnd(net: Net, shape: CaseShape, { run, loop }: DeadEnd): Told {
+  const marking = replay(net, run);
+  if (loop.length > 0) {
+    const all = [...new Set(loop.map((step) => elementOf(net, step)))];
+    const about = all.some(({ role }) => role === 'task') ? all.filter(({ role }) => role === 'task') : all;
+    const details = [mend('give the loop a way out that leaves no token in it')];
+    return { kind: 'livelock', title: `The case can circle for ever through ${names(about)}`, about, run, details };
+  }
+  if (net.transitions.some((transition) => isEnabled(transition, marking))) throw new Error('A deadlock can go on');
+  const { takers } = structureOf(net);
+  const held = shape.working.filter((place) => marking[place] > 0);
+  // A token on a flow says more than the sub-process around it, which is stuck as well.
+  const flows = new Set(shape.flows);
+  const waiting = held.some((place) => flows.has(place)) ? held.filter((place) => flows.has(place)) : held;
+  const blocked = waiting.flatMap((place) => takers[place]).map((step) => net.transitions[step]);
+  const own = blocked.filter(({ resets }) => resets.length === 0);
+  const steps = own.length > 0 ? own : blocked;
+  const elements = [...new Set(steps.map(({ element }) => net.elements[element]))];
+  const about = elements.length > 0 ? elements : waiting.map((place) => net.places[place]);
+  const lacking = steps.flatMap(({ inputs }) => inputs.filter(({ place, weight }) => marking[place] < weight));
+  const details = [
+    { label: 'waiting on', text: names(waiting.map((place) => net.places[place])) },
+    ...(lacking.length > 0
+      ? [{ label: 'never comes', text: names(lacking.map(({ place }) => net.places[place])) }]
+      : []),
+    mend('make sure that what it waits for comes on this path too, or let it go on without'),
+  ];
+  return { kind: 'deadlock', title: `The case can get stuck at ${names(about)}`, about, run, details };
+}
+
+function tellDoubling(net: Net, { place, run }: Doubling): Told {
+  if (replay(net, run)[place] < 2) throw new Error('A witness does not double its place');
+  const about = [net.places[place]];
+  const details = [mend('join the parallel paths before this point, so that what follows runs once')];
+  return { kind: 'unsafe', title: `Two tokens can be on ${names(about)} at once`, about, run, details };
+}
+
+function tellImproperEnd(net: Net, end: ImproperEnd): Told {
+  const marking = replay(net, end.run);
+  const about = ['element' in end ? net.elements[end.element] : net.places[end.place]];
+  const left = 'place' in end && end.left !== undefined && marking[end.left] > 0 ? net.places[end.left] : undefined;
+  const title = left
+    ? `The case can reach ${names(about)} while a token is left on ${names([left])}`
+    : `One case can end at ${names(about)} twice`;
+  const details = [mend('join the parallel paths before the end, or give each an end of its own')];
+  return { kind: 'improper-completion', title, about, run: end.run, details };
+}
+
+function tellIdle(net: Net, kind: 'dead-task' | 'unconnected-task', elements: readonly number[]): Told[] {
+  if (elements.length === 0) return [];
+  const about = elements.map((element) => net.elements[element]);
+  const [title, remedy] =
+    kind === 'dead-task'
+      ? [`${names(about)} can never run`, 'open a path that leads there, or remove what is not needed']
+      : [
+          `No flow leads to ${names(about)}`,
+          'connect a flow from the start event: most engines never run a task without one',
+        ];
+  return [{ kind, title, about, details: [mend(remedy)] }];
+}
+
+function mend(text: string): Detail {
+  return { label: 'to mend it', text };
+}
+
+function names(things: readonly Named[]): string {
+  const all = [...new Set(things.map(({ name }) => quoted(name)))];
+  return listed(
+    all.length > MAX_NAMES ? [...all.slice(0, MAX_NAMES - 1), counted(all.length - MAX_NAMES + 1, 'other')] : all,
+  );
+}

@@ -1,0 +1,112 @@
+import { holdsToken } from './builder.ts';
+import { catcherOf, type Compensation } from './compensation.ts';
+import { hasTrigger } from './diagram.ts';
+import { isPassedOver } from './events.ts';
+import type { SideTable } from './side-table.ts';
+import {
+  closure,
+  described,
+  groupBy,
+  interrupts,
+  isEventSubProcess,
+  isThrow,
+  type Node,
+  startsOf,
+  successors,
+  type Tree,
+  withContent,
+} from './tree.ts';
+import type { Wiring } from './wiring.ts';
+
+/** What soundness needs to know about a net beyond its arcs. Places, transitions and elements are given by index. */
+export interface CaseShape {
+  /** The case has completed when nothing can happen and these places are empty. */
+  readonly working: readonly number[];
+  /** The places that should never hold two tokens. */
+  readonly flows: readonly number[];
+  /** The places in which a workflow net ends. BPMN has none. */
+  readonly endPlaces: readonly number[];
+  /** End events that should occur once at most, counted afresh from each step in `renewedBy`. */
+  readonly endEvents: readonly {
+    readonly element: number;
+    readonly reachedBy: readonly number[];
+    readonly renewedBy: readonly number[];
+  }[];
+  /** The elements that should be able to occur. */
+  readonly expected: readonly number[];
+  /** Activities that no flow leads to, in a process that has a start event. */
+  readonly unconnected: readonly number[];
+  /** Why a net with no fault would not prove the model sound. */
+  readonly doubts: readonly string[];
+}
+
+export function shapeOf(
+  tree: Tree,
+  wiring: Wiring,
+  compensation: Compensation,
+  table: SideTable,
+): Omit<CaseShape, 'doubts'> {
+  const { spots, steps } = wiring;
+  const stepsOf = groupBy(steps.keys(), (step) => steps[step].owner);
+  const openings = steps.flatMap(({ effects }, step) =>
+    effects.flatMap(({ opens }) => (opens ? [{ opens, step }] : [])),
+  );
+  const openedBy = groupBy(openings, ({ opens }) => opens);
+  const repeating = closure(
+    tree.nodes.filter((node) =>
+      node.host
+        ? !interrupts(node) && !wiring.triggers.needsArming(node)
+        : node.scope.owner?.part.tag === 'adHocSubProcess',
+    ),
+    successors,
+  );
+  const endEvents = tree.nodes
+    .filter((node) => node.part.kind === 'end' && !repeating.has(node))
+    .map((node) => ({
+      element: table.elementOf(node),
+      reachedBy: stepsOf.get(node)?.filter((step) => !steps[step].silent) ?? [],
+      renewedBy: node.scope.owner ? (openedBy.get(node.scope)?.map(({ step }) => step) ?? []) : [],
+    }));
+  const resting = restingNodes(tree, wiring, compensation);
+  const expected = table.elementsOf(tree.nodes.filter((node) => !resting.has(node)));
+  const scopes = [...new Set(tree.nodes.map(({ scope }) => scope))];
+  const unconnected = scopes.flatMap((scope) => (startsOf(scope).length > 0 ? wiring.startedWith(scope) : []));
+  for (const node of unconnected)
+    wiring.notes.add(`No flow leads to ${described(node)}, so it starts with its process.`);
+  return {
+    working: spots.filter(holdsToken).map(({ index }) => index),
+    flows: spots.filter(({ kind }) => kind === 'flow').map(({ index }) => index),
+    endPlaces: [],
+    endEvents,
+    expected: expected.filter((element) => table.elements[element].role === 'task'),
+    unconnected: table.elementsOf(unconnected),
+  };
+}
+
+/** What is not meant to run in this case: handlers of a compensation that nothing here asks for, and other ways to start. */
+function restingNodes({ nodes }: Tree, wiring: Wiring, { targets }: Compensation): Set<Node> {
+  const asked = new Set([...targets].map(catcherOf));
+  const resting = nodes.flatMap((node) => {
+    const { part, scope, host, handler } = node;
+    if (isPassedOver(node)) return [...closure([node], successors)];
+    if (part.kind === 'activity' && part.isEventSubProcess && !node.inner) {
+      wiring.notes.add(`The event sub-process ${described(node)} is empty, so it never starts.`);
+      return [node];
+    }
+    if (
+      !hasTrigger(part, 'compensate') ||
+      asked.has(node) ||
+      !(host ?? isEventSubProcess(scope.owner)) ||
+      isThrow(node)
+    )
+      return [];
+    const undoer = host ? handler : scope.owner;
+    wiring.notes.add(
+      undoer
+        ? `Nothing in the model asks for the compensation ${described(undoer)}, so it never runs.`
+        : `The compensation event ${described(node)} has no handler, so it has no effect.`,
+    );
+    return [node, ...(undoer ? withContent([undoer]) : [])];
+  });
+  return new Set(resting);
+}
