@@ -1,7 +1,96 @@
-import { unbuilt } from '../base/unbuilt.ts';
-import type { Job } from './job.ts';
+import { type Flow, namedFlow } from '../analyses/noninterference/flow.ts';
+import type { Labels } from '../analyses/noninterference/implications.ts';
+import { doubtAbout, findLeaks, type Leaks } from '../analyses/noninterference/leaks.ts';
+import { findRepairs, type Repair } from '../analyses/noninterference/repairs.ts';
+import type { TripleStatus } from '../analyses/noninterference/triples.ts';
+import { Wording } from '../analyses/noninterference/wording.ts';
+import { type Budget, LimitReached } from '../base/budget.ts';
+import { type Finding, type Outcome, undecided } from '../base/finding.ts';
+import { counted, quoted } from '../base/words.ts';
+import { elementOf, type Net } from '../models/net/net.ts';
+import { type Job, requireKind } from './job.ts';
+import { givenLabels } from './labels.ts';
 import type { Check } from './plan.ts';
 
-export function plan(job: Job): Check[] {
-  return unbuilt('noninterference checks', job);
+export interface NoninterferenceOutcome extends Outcome {
+  leaks: Flow[];
+  /** Each potential triple from a high step to a low one. */
+  triples: (Omit<Flow, 'path' | 'witness'> & { status: TripleStatus })[];
+  /** How many tasks had no label, and were taken as low. */
+  unlabelled: number;
+  /** The best one, if there is a leak. */
+  repair?: Repair;
+}
+
+const NAME = 'nothing public depends on anything confidential';
+
+export function plan(anyJob: Job): Check[] {
+  const job = requireKind(anyJob, ['net', 'bpmn'], 'Labelling');
+  const { net } = job.model;
+  const labels = givenLabels(job, net);
+  if (!labels.includes('high')) {
+    job.notes.push('No task is high, so there is no noninterference to check.');
+    return [];
+  }
+  const unlabelled = net.elements.filter(({ role }, element) => role === 'task' && !labels[element]).length;
+  if (unlabelled > 0)
+    job.notes.push(
+      `${counted(unlabelled, 'task has', 'tasks have')} no label, and ${unlabelled === 1 ? 'is' : 'are'} taken as low.`,
+    );
+  const run = (budget: Budget): NoninterferenceOutcome => {
+    const found = findLeaks(net, labels, budget);
+    const wording = new Wording(net, job.source, job.model.kind === 'net');
+    const repair = found.leaks.length > 0 ? bestRepair(found, labels, budget) : undefined;
+    if (found.doubling) {
+      const place = quoted(net.places[found.doubling.place].name);
+      job.notes.push(
+        `The model is not safe (${place} can hold two tokens), so runs are compared with and without each high step.`,
+      );
+    }
+    const outcome = verdictOf(net, found, labels, wording, repair);
+    if (found.triples.length > 0) outcome.findings.push(certificate(found, wording));
+    const triples = found.triples.map(({ triple: { kind, place, high, low }, status }) => ({
+      kind,
+      place: net.places[place].id,
+      high: elementOf(net, high).id,
+      low: elementOf(net, low).id,
+      status,
+    }));
+    return { ...outcome, leaks: found.leaks.map((leak) => namedFlow(net, leak)), triples, unlabelled, repair };
+  };
+  return [{ kind: 'noninterference', name: NAME, run }];
+}
+
+function verdictOf(net: Net, found: Leaks, labels: Labels, wording: Wording, repair: Repair | undefined): Outcome {
+  if (found.leaks.length > 0) {
+    const findings = found.leaks.map((leak) => wording.leak(leak, found.isSafe));
+    const label = findings.length === 1 ? 'to mend it' : `to mend all ${findings.length}`;
+    if (repair) findings[findings.length - 1].details.push({ label, text: wording.repair(repair) });
+    return { verdict: 'violated', findings };
+  }
+  const doubt = found.doubt ?? doubtAbout(net, (element) => labels[element] ?? 'low');
+  if (doubt !== undefined) return undecided('noninterference/undecided', NAME, doubt);
+  const title = 'Nothing public depends on anything confidential';
+  return { verdict: 'holds', findings: [{ verdict: 'holds', rule: 'noninterference/secure', title, details: [] }] };
+}
+
+function certificate({ triples }: Leaks, wording: Wording): Finding {
+  const counts = (['active', 'inactive', 'undecided'] as const).flatMap((wanted) => {
+    const count = triples.filter(({ status }) => status === wanted).length;
+    return count > 0 ? [`${count} ${wanted}`] : [];
+  });
+  const title = `${counted(triples.length, 'point')} where a high step touches a low one: ${counts.join(', ')}`;
+  return { verdict: 'info', rule: 'noninterference/triples', title, details: [wording.triples(triples)] };
+}
+
+/** The leak stands whether or not there is time to find its repair. */
+function bestRepair(found: Leaks, labels: Labels, budget: Budget): Repair | undefined {
+  try {
+    const implications = found.implications();
+    const [best] = implications ? findRepairs(implications, labels, budget) : [];
+    return best && { ...best, isSmallest: best.isSmallest && found.isSafe };
+  } catch (error) {
+    if (error instanceof LimitReached) return undefined;
+    throw error;
+  }
 }

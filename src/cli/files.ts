@@ -65,6 +65,11 @@ export function requireFile(name: string): InputFile {
   });
 }
 
+export function isSameFile(a: string, b: string): boolean {
+  const [first, second] = [a, b].map((path) => withFileErrors(path, () => statSync(path, { throwIfNoEntry: false })));
+  return first !== undefined && first.ino === second?.ino && first.dev === second.dev;
+}
+
 /** Leaves either the old file or the new one, whole. */
 export async function writeFile(path: string, content: string | Uint8Array): Promise<void> {
   const { writeFileSync } = await import('atomically');

@@ -3,8 +3,10 @@ import { Command, CommanderError } from 'commander';
 import { createFormatter } from '../index.ts';
 import { addAudit } from './commands/audit.ts';
 import { addCheck } from './commands/check.ts';
+import { addConvert } from './commands/convert.ts';
 import { addExplore } from './commands/explore.ts';
 import { addExposure } from './commands/exposure.ts';
+import { addLabel } from './commands/label.ts';
 import { addRefine } from './commands/refine.ts';
 import { failure } from './run.ts';
 
@@ -19,7 +21,7 @@ const program = new Command('hushflow')
   )
   .showHelpAfterError('Add --help to see the options.')
   .exitOverride();
-for (const add of [addCheck, addExposure, addRefine, addAudit, addExplore]) add(program);
+for (const add of [addCheck, addExposure, addLabel, addRefine, addAudit, addExplore, addConvert]) add(program);
 
 // A reader that has seen enough, such as `head`, closes the pipe.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

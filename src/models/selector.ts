@@ -84,7 +84,7 @@ function namesOf({ name, aliases = [] }: Named): string[] {
   return [name, ...aliases];
 }
 
-function folded(name: string): string {
+export function folded(name: string): string {
   return oneLine(name).normalize().toLowerCase();
 }
 

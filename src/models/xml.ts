@@ -97,7 +97,7 @@ export function escapeXml(text: string): string {
 const ENTITIES: Readonly<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 
 /** saxen's own decoder cuts code points to 16 bits. */
-function unescapeXml(text: string): string {
+export function unescapeXml(text: string): string {
   if (!text.includes('&')) return text;
   return text.replace(/&(?:#(x[\da-fA-F]{1,5}|\d{1,6})|(amp|lt|gt|quot|apos));/g, (_, code?: string, name = '') =>
     code ? String.fromCodePoint(Number(`0${code}`)) : ENTITIES[name],

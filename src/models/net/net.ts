@@ -58,10 +58,13 @@ export type Marking = ArrayLike<number>;
 
 export const MAX_TOKENS = 2 ** 30 - 1;
 
-export function initialMarking(net: Net): Int32Array {
-  const marking = new Int32Array(net.places.length);
-  for (let place = 0; place < marking.length; place++) marking[place] = net.places[place].tokens;
-  return marking;
+const initialMarkings = new WeakMap<readonly Place[], Int32Array>();
+
+/** A fresh copy. */
+export function initialMarking({ places }: Net): Int32Array {
+  let marking = initialMarkings.get(places);
+  if (!marking) initialMarkings.set(places, (marking = new Int32Array(places.map(({ tokens }) => tokens))));
+  return marking.slice();
 }
 
 export function elementOf(net: Net, transition: number): Element {

@@ -114,8 +114,8 @@ export class NetSystem implements ActionSystem {
       if (members.length > 1 || (members.length === 1 && members[0] !== transition)) conflicts.push(group);
     };
     for (const { place } of inputs) add(EMPTIERS, place);
-    for (const { place } of inhibitors) add(FILLERS, place);
-    for (const place of resets) for (const kind of [TAKERS, FILLERS, RESETTERS]) add(kind, place);
+    for (const { place } of inhibitors) for (const kind of [FILLERS, RESETTERS]) add(kind, place);
+    for (const place of resets) for (const kind of [TAKERS, FILLERS, INHIBITED, RESETTERS]) add(kind, place);
     for (const { place, weight } of this.#structure.changes[transition]) {
       add(weight < 0 ? TAKERS : INHIBITED, place);
       if (weight > 0) add(RESETTERS, place);
@@ -129,7 +129,6 @@ export class NetSystem implements ActionSystem {
     const { takers, inhibited } = this.#structure;
     return [
       ...this.conflicts(transition).flatMap((group) => this.groups[group]),
-      ...this.net.transitions[transition].resets.flatMap((place) => inhibited[place]),
       ...this.#structure.changes[transition].flatMap(({ place, weight }) => (weight > 0 ? takers : inhibited)[place]),
     ];
   }

@@ -15,12 +15,15 @@ export function fire(transition: Transition, marking: Int32Array): void {
   for (const { place, weight } of transition.outputs) marking[place] += weight;
 }
 
-/** The marking after a run. A run that cannot fire is a fault of the search that found it. */
+/** Fires a step of a witness. One that cannot fire is a fault of the search that found it. */
+export function play(transition: Transition, marking: Int32Array): void {
+  if (!isEnabled(transition, marking)) throw new Error('A witness does not replay');
+  fire(transition, marking);
+}
+
+/** The marking after a run. */
 export function replay(net: Net, run: readonly number[], from?: Marking): Int32Array {
-  const marking = from ? Int32Array.from(from) : initialMarking(net);
-  for (const step of run) {
-    if (!isEnabled(net.transitions[step], marking)) throw new Error('A witness does not replay');
-    fire(net.transitions[step], marking);
-  }
+  const marking = from ? new Int32Array(from) : initialMarking(net);
+  for (const step of run) play(net.transitions[step], marking);
   return marking;
 }

@@ -1,0 +1,153 @@
+import type { Level } from '../../models/element.ts';
+import type { Net } from '../../models/net/net.ts';
+import { structureOf } from '../../models/net/structure.ts';
+import type { Activity } from './activity.ts';
+import type { Triple } from './triples.ts';
+
+/** By element; undefined where the user said nothing. */
+export type Labels = readonly (Level | undefined)[];
+
+/** "If `from` is high, so is `to`". Without a triple, it is part of the way back from a task to a branch that leads to it. */
+export interface Link {
+  readonly from: number;
+  readonly to: number;
+  readonly triple?: Triple;
+}
+
+export function labelledAs(labels: Labels, level: Level): number[] {
+  const elements: number[] = [];
+  labels.forEach((own, element) => own === level && elements.push(element));
+  return elements;
+}
+
+/**
+ * The graph of "high implies high". It has a node for each task, for each transition of a routing element, and for each
+ * place. A place's node is high if a high task can be the next task after it, which makes a branch into it high.
+ */
+export class Implications {
+  readonly net: Net;
+  readonly nodeCount: number;
+  readonly activity: Activity;
+  readonly #transitionsOf: number[][];
+  readonly #links: (readonly Link[] | undefined)[];
+  readonly #firstPlaceNode: number;
+  /** By place: the routing transitions that put a token there. */
+  readonly #routedBy = new Map<number, number[]>();
+
+  constructor(net: Net, activity: Activity) {
+    this.net = net;
+    this.activity = activity;
+    this.#transitionsOf = net.elements.map(() => []);
+    net.transitions.forEach(({ element, outputs }, step) => {
+      this.#transitionsOf[element].push(step);
+      if (net.elements[element].role === 'task') return;
+      for (const { place } of outputs) this.#routedBy.set(place, [...(this.#routedBy.get(place) ?? []), step]);
+    });
+    this.#firstPlaceNode = net.elements.length + net.transitions.length;
+    this.nodeCount = this.#routedBy.size > 0 ? this.#firstPlaceNode + net.places.length : this.#firstPlaceNode;
+    this.#links = Array.from({ length: this.nodeCount });
+  }
+
+  nodeOf(step: number): number {
+    const { element } = this.net.transitions[step];
+    return this.isTask(element) ? element : this.net.elements.length + step;
+  }
+
+  nodesOf(element: number): number[] {
+    return this.isTask(element) ? [element] : this.#transitionsOf[element].map((step) => this.nodeOf(step));
+  }
+
+  /** A task's node has the number of its element. */
+  isTask(node: number): boolean {
+    return node < this.net.elements.length && this.net.elements[node].role === 'task';
+  }
+
+  /** Undefined for a place's node. */
+  elementOf(node: number): number | undefined {
+    if (node < this.net.elements.length) return node;
+    return node < this.#firstPlaceNode ? this.net.transitions[node - this.net.elements.length].element : undefined;
+  }
+
+  stepsOf(node: number): readonly number[] {
+    if (node < this.net.elements.length) return this.isTask(node) ? this.#transitionsOf[node] : [];
+    return node < this.#firstPlaceNode ? [node - this.net.elements.length] : [];
+  }
+
+  labelOf(node: number, labels: Labels): Level | undefined {
+    const element = this.elementOf(node);
+    return element === undefined ? undefined : labels[element];
+  }
+
+  /** Nothing passes through a downgrader, and the rule for branches yields to a label that the user gave. */
+  applies({ from, to, triple }: Link, labels: Labels): boolean {
+    const target = this.labelOf(to, labels);
+    return this.labelOf(from, labels) !== 'downgrade' && (triple ? target !== 'downgrade' : target === undefined);
+  }
+
+  linksFrom(node: number): readonly Link[] {
+    return (this.#links[node] ??=
+      node < this.#firstPlaceNode ? this.#linksFromSteps(node) : this.#linksFromPlace(node));
+  }
+
+  /** The link by which each node is first reached, breadth first. The walk does not go on from a node that `stops` it. */
+  spread(sources: readonly number[], labels: Labels, stops?: (node: number) => boolean): Map<number, Link | undefined> {
+    const reached = new Map<number, Link | undefined>(sources.map((node) => [node, undefined]));
+    for (const [node, arrival] of reached) {
+      if (arrival && stops?.(node)) continue;
+      for (const link of this.linksFrom(node))
+        if (!reached.has(link.to) && this.applies(link, labels)) reached.set(link.to, link);
+    }
+    return reached;
+  }
+
+  nodesLabelled(labels: Labels, level: Level): number[] {
+    return labelledAs(labels, level).flatMap((element) => this.nodesOf(element));
+  }
+
+  #linksFromSteps(from: number): Link[] {
+    const links: Link[] = [];
+    for (const step of this.stepsOf(from)) {
+      for (const { triple, status } of this.activity(step)) {
+        const to = this.nodeOf(triple.low);
+        if (status === 'active' && to !== from) links.push({ from, to, triple });
+      }
+      if (this.isTask(from)) this.#linkBack(from, step, links);
+    }
+    return links;
+  }
+
+  #linksFromPlace(from: number): Link[] {
+    const links: Link[] = [];
+    for (const step of this.#routedBy.get(from - this.#firstPlaceNode) ?? []) {
+      if (this.#isBranch(step)) links.push({ from, to: this.nodeOf(step) });
+      this.#linkBack(from, step, links);
+    }
+    return links;
+  }
+
+  #linkBack(from: number, step: number, links: Link[]): void {
+    for (const { place } of this.net.transitions[step].inputs) {
+      if (this.#routedBy.has(place)) links.push({ from, to: this.#firstPlaceNode + place });
+    }
+  }
+
+  /** A branch of a choice takes a token that another step could really have had. */
+  #isBranch(step: number): boolean {
+    const { takers } = structureOf(this.net);
+    const contested = this.net.transitions[step].inputs.filter(({ place }) => takers[place].length > 1);
+    return (
+      contested.length > 0 &&
+      this.activity(step).some(
+        ({ triple, status }) =>
+          status === 'active' && triple.kind === 'conflict' && contested.some(({ place }) => place === triple.place),
+      )
+    );
+  }
+}
+
+/** The links from a source of a walk to one of its nodes. */
+export function linksTo(node: number, reached: ReadonlyMap<number, Link | undefined>): Link[] {
+  const links: Link[] = [];
+  for (let link = reached.get(node); link; link = reached.get(link.from)) links.push(link);
+  return links.reverse();
+}

@@ -1,0 +1,118 @@
+import { type Budget, LimitReached } from '../../base/budget.ts';
+import type { Verdict } from '../../base/finding.ts';
+import { InputError } from '../../base/problem.ts';
+import { offerNearest, quoted } from '../../base/words.ts';
+import type { Level } from '../../models/element.ts';
+import type { SafeNet } from './activity.ts';
+import { Closure } from './closure.ts';
+import { type NetFlow, witnessedFlow } from './flow.ts';
+import type { Labels, Link } from './implications.ts';
+import { doubtAbout } from './leaks.ts';
+import { findRepairs, type Repair } from './repairs.ts';
+
+/** The ids of the tasks under each label, given and implied alike. If no completion is secure, nothing is implied. */
+export interface Completion {
+  verdict: Verdict;
+  reason?: string;
+  high: string[];
+  low: string[];
+  downgrade: string[];
+  free: string[];
+}
+
+/** The implications of one safe net, found once, and a partial labelling that can change. */
+export class Labelling {
+  readonly #safe: SafeNet;
+  readonly #labels: (Level | undefined)[];
+  readonly #newBudget: () => Budget;
+  readonly #byId: ReadonlyMap<string, number>;
+  #closure: Closure;
+
+  constructor(safe: SafeNet, labels: Labels, newBudget: () => Budget) {
+    this.#safe = safe;
+    this.#labels = [...labels];
+    this.#newBudget = newBudget;
+    this.#byId = new Map(safe.net.elements.map(({ id }, element) => [id, element]));
+    this.#closure = new Closure(safe, this.#labels);
+  }
+
+  set(id: string, level: Level | undefined): Completion {
+    const element = this.#element(id);
+    const labels = this.#labels;
+    const before = labels[element];
+    labels[element] = level;
+    if ((before === 'downgrade') === (level === 'downgrade')) this.#closure.update();
+    else {
+      this.#safe.budget = this.#newBudget();
+      try {
+        this.#closure = new Closure(this.#safe, labels);
+      } catch (error) {
+        labels[element] = before;
+        throw error;
+      }
+    }
+    return this.completion();
+  }
+
+  given(id: string): Level | undefined {
+    return this.#labels[this.#element(id)];
+  }
+
+  completion(): Completion {
+    const { net } = this.#safe;
+    const isSecure = this.#closure.clash === undefined;
+    const levelOf = (element: number): Level | undefined =>
+      this.#labels[element] ?? (isSecure ? this.#closure.implied(element) : undefined);
+    const reason = isSecure ? doubtAbout(net, levelOf) : undefined;
+    const verdict = isSecure ? (reason ? 'unknown' : 'holds') : 'violated';
+    const completion: Completion = { verdict, reason, high: [], low: [], downgrade: [], free: [] };
+    net.elements.forEach(({ id, role }, element) => {
+      if (role === 'task' || this.#labels[element]) completion[levelOf(element) ?? 'free'].push(id);
+    });
+    return completion;
+  }
+
+  count(): bigint | undefined {
+    try {
+      return this.#closure.count(this.#newBudget());
+    } catch (error) {
+      if (error instanceof LimitReached) return undefined;
+      throw error;
+    }
+  }
+
+  why(id: string): NetFlow[] {
+    const element = this.#element(id);
+    return this.#labels[element] ? [] : this.#flows(this.#closure.linksForcing(element));
+  }
+
+  contradiction(): NetFlow[] {
+    return this.#flows(this.#closure.shortestClash());
+  }
+
+  repairs(): Repair[] {
+    if (this.#closure.clash === undefined) return [];
+    const budget = (this.#safe.budget = this.#newBudget());
+    return findRepairs(this.#closure.implications, this.#labels, budget, this.#safe);
+  }
+
+  #flows(links: readonly Link[]): NetFlow[] {
+    const { implications, downgraders } = this.#closure;
+    this.#safe.budget = this.#newBudget();
+    const flows: NetFlow[] = [];
+    let first = 0;
+    links.forEach(({ to }, index) => {
+      if (!implications.isTask(to) && index < links.length - 1) return;
+      flows.push(witnessedFlow(implications, links.slice(first, index + 1), this.#safe, downgraders));
+      first = index + 1;
+    });
+    return flows;
+  }
+
+  #element(id: string): number {
+    const element = this.#byId.get(id);
+    if (element !== undefined) return element;
+    const remedy = offerNearest(id, this.#byId.keys());
+    throw new InputError({ code: 'selector/no-match', message: `No task has the id ${quoted(id)}.`, remedy });
+  }
+}

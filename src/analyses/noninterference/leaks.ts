@@ -1,0 +1,134 @@
+import { type Budget, LimitReached } from '../../base/budget.ts';
+import type { Level } from '../../models/element.ts';
+import type { Doubling } from '../../models/net/bounds.ts';
+import type { Net } from '../../models/net/net.ts';
+import { type Decided, openSafeNet, potentialActivity, SafeNet, tryOpenSafeNet } from './activity.ts';
+import { flowAlong, type NetFlow, witnessedFlow } from './flow.ts';
+import { Implications, labelledAs, type Labels, type Link, linksTo } from './implications.ts';
+import { findPartings } from './parting.ts';
+
+/** What a directed look for a leak may cost before the long way to find out whether the net is safe. */
+const EFFORT_BEFORE_SAFENESS = 20_000;
+/** With a leak in hand, what it is worth to learn that the net is safe, and so to list every active triple. */
+const EFFORT_FOR_A_FULL_LIST = 200_000;
+
+export interface Leaks {
+  readonly leaks: readonly NetFlow[];
+  /** Each potential triple from a high step to a low one. */
+  readonly triples: readonly Decided[];
+  /** The graph behind the verdict, if it is fit to build repairs on. */
+  readonly implications: () => Implications | undefined;
+  /** Why the absence of a leak proves nothing. */
+  readonly doubt?: string;
+  /** Whether the leaks are active triples of a net that is known to be safe. */
+  readonly isSafe: boolean;
+  /** Set if the net is known not to be. */
+  readonly doubling?: Doubling;
+}
+
+/** Noninterference, with unlabelled tasks taken as low. */
+export function findLeaks(net: Net, labels: Labels, budget: Budget): Leaks {
+  const potential = new Spread(new Implications(net, potentialActivity(net)), labels);
+  if (potential.triples.length === 0) return { leaks: [], triples: [], implications: () => undefined, isSafe: false };
+  let opened = tryOpenSafeNet(net, budget);
+  if (!opened) {
+    // Which routing is high depends on whether the net is safe, so then that must come first.
+    const early = potential.hasHighRouting ? undefined : leaksByBehaviour(potential, budget, EFFORT_BEFORE_SAFENESS);
+    try {
+      opened = early?.leaks.length
+        ? budget.attempt(() => openSafeNet(net, budget), EFFORT_FOR_A_FULL_LIST)
+        : openSafeNet(net, budget);
+    } catch (error) {
+      if (!(error instanceof LimitReached && early?.leaks.length)) throw error;
+    }
+    if (!opened) return early as Leaks;
+  }
+  if (opened instanceof SafeNet) return leaksByTriples(opened, labels);
+  return { ...leaksByBehaviour(potential, budget), doubling: opened };
+}
+
+/** Why a secure verdict would prove nothing: the labels tell apart tasks in a part whose runs the net does not give exactly. */
+export function doubtAbout(net: Net, levelOf: (element: number) => Level | undefined): string | undefined {
+  return net.approximations.find(({ elements }) => {
+    const levels = elements.filter((element) => net.elements[element].role === 'task').map(levelOf);
+    return levels.length > 1 && levels.some((level) => level === undefined || level !== levels[0]);
+  })?.reason;
+}
+
+function leaksByTriples(safe: SafeNet, labels: Labels): Leaks {
+  const downgraders = new Set(labelledAs(labels, 'downgrade'));
+  const implications = new Implications(safe.net, safe.activity(downgraders));
+  const spread = new Spread(implications, labels);
+  const leaks = spread.chains().map((links) => witnessedFlow(implications, links, safe, downgraders));
+  const doubt = safe.limit?.message;
+  const complete = (): Implications | undefined => {
+    implications.spread(implications.nodesLabelled(labels, 'high'), labels);
+    return safe.limit ? undefined : implications;
+  };
+  return { leaks, triples: spread.triples, implications: complete, doubt, isSafe: true };
+}
+
+function leaksByBehaviour(spread: Spread, budget: Budget, maxEffort?: number): Leaks {
+  const { implications } = spread;
+  const triples = spread.triples.map(({ triple }) => triple);
+  const isLow = (step: number): boolean => spread.isLow(implications.nodeOf(step));
+  const { witnesses, statusOf, limit } = findPartings(implications.net, triples, isLow, budget, maxEffort);
+  const leaks = triples.flatMap((triple) => {
+    const witness = witnesses.get(triple);
+    if (!witness) return [];
+    const last = { from: implications.nodeOf(triple.high), to: implications.nodeOf(triple.low), triple };
+    return [flowAlong(implications, [...linksTo(last.from, spread.high), last], witness)];
+  });
+  const decided = triples.map((triple) => ({ triple, status: statusOf(triple) }));
+  return { leaks, triples: decided, implications: () => implications, doubt: limit?.message, isSafe: false };
+}
+
+/** The high labels, spread over the routing that the user did not label. */
+class Spread {
+  readonly implications: Implications;
+  /** The high nodes, each with the link that made it so. */
+  readonly high: ReadonlyMap<number, Link | undefined>;
+  readonly triples: Decided[] = [];
+  readonly hasHighRouting: boolean;
+  readonly #labels: Labels;
+  readonly #sources: readonly number[];
+
+  constructor(implications: Implications, labels: Labels) {
+    this.implications = implications;
+    this.#labels = labels;
+    this.#sources = implications.nodesLabelled(labels, 'high');
+    const high = implications.spread(this.#sources, labels, (node) => this.#isFixed(node));
+    for (const [node, link] of high) if (link && this.#isFixed(node)) high.delete(node);
+    this.high = high;
+    this.hasHighRouting = high.size > this.#sources.length;
+    for (const node of high.keys()) {
+      for (const step of implications.stepsOf(node)) {
+        for (const decided of implications.activity(step)) {
+          if (this.isLow(implications.nodeOf(decided.triple.low))) this.triples.push(decided);
+        }
+      }
+    }
+  }
+
+  isLow(node: number): boolean {
+    return !this.high.has(node) && this.implications.labelOf(node, this.#labels) !== 'downgrade';
+  }
+
+  /** From each high task to low ones: every direct triple, and a shortest way through routing to each other task. */
+  chains(): Link[][] {
+    const { implications } = this;
+    return this.#sources.flatMap((source) => {
+      const direct = implications.linksFrom(source).filter(({ to, triple }) => triple && this.isLow(to));
+      const chains = direct.map((link) => [link]);
+      if (!this.hasHighRouting) return chains;
+      const reached = implications.spread([source], this.#labels, (node) => this.#isFixed(node));
+      for (const [node, link] of reached)
+        if (link && link.from !== source && this.isLow(node)) chains.push(linksTo(node, reached));
+      return chains;
+    });
+  }
+
+  #isFixed(node: number): boolean {
+    return this.implications.isTask(node) || this.implications.labelOf(node, this.#labels) !== undefined;
+  }
+}

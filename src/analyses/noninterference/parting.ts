@@ -1,0 +1,91 @@
+import { type Budget, LimitReached } from '../../base/budget.ts';
+import { findPump, Unbounded } from '../../models/net/bounds.ts';
+import type { Net } from '../../models/net/net.ts';
+import { probeParting } from './probes.ts';
+import type { Triple, TripleStatus } from './triples.ts';
+import { confirmParting, type Witness } from './witness.ts';
+
+const FIRST_EFFORT = 200;
+const EFFORT_GROWTH = 8;
+/** Once the verdict is known, further leaks are worth this much: states searched, plus the size of each probe. */
+const EFFORT_AFTER_A_LEAK = 6000;
+/** Where there may be no end to the states, a search gives up here. */
+const EFFORT_IF_UNBOUNDED = 200_000;
+
+export interface Partings {
+  readonly witnesses: ReadonlyMap<Triple, Witness>;
+  readonly statusOf: (triple: Triple) => TripleStatus;
+  /** Why some triple is undecided although no leak was found. */
+  readonly limit?: LimitReached;
+}
+
+/**
+ * The behavioural definition, for nets that are not known to be safe: at which of these triples do two runs part?
+ * The high steps take turns, with growing effort, so that a hard one does not hide the plain leak of another.
+ */
+export function findPartings(
+  net: Net,
+  triples: readonly Triple[],
+  isLow: (step: number) => boolean,
+  budget: Budget,
+  maxEffort = Infinity,
+): Partings {
+  const witnesses = new Map<Triple, Witness>();
+  const refuted = new Set<Triple>();
+  const statusOf = (triple: Triple): TripleStatus =>
+    witnesses.has(triple) ? 'active' : refuted.has(triple) ? 'inactive' : 'undecided';
+  const byHigh = new Map<number, Triple[]>();
+  for (const triple of triples) (byHigh.get(triple.high) ?? byHigh.set(triple.high, []).get(triple.high))?.push(triple);
+  let open = [...byHigh.values()];
+  let spare = EFFORT_AFTER_A_LEAK;
+  let unbounded: Unbounded | undefined;
+  let limit: LimitReached | undefined;
+
+  /** Returns the triples that are still open. */
+  const settle = (group: Triple[], effort: number): Triple[] => {
+    while (group.length > 0 && spare > 0) {
+      const asked = group;
+      const allowed = witnesses.size > 0 ? Math.min(effort, spare) : effort;
+      const found = budget.attempt(() => probeParting(net, asked, isLow, budget) ?? 'none', allowed);
+      if (witnesses.size > 0) spare -= net.transitions.length + (found ? 0 : allowed);
+      if (!found) break;
+      if (found === 'none') for (const triple of group) refuted.add(triple);
+      else {
+        confirmParting(net, found.triple, found.witness, isLow);
+        witnesses.set(found.triple, found.witness);
+      }
+      group = group.filter((triple) => statusOf(triple) === 'undecided');
+    }
+    return group;
+  };
+
+  for (
+    let effort = FIRST_EFFORT + net.transitions.length;
+    open.length > 0 && spare > 0 && !limit;
+    effort *= EFFORT_GROWTH
+  ) {
+    if (effort > maxEffort) break;
+    if (unbounded && effort * open.length > EFFORT_IF_UNBOUNDED) limit = unbounded;
+    else {
+      const stillOpen: Triple[][] = [];
+      for (const group of open) limit = limited(() => stillOpen.push(settle(group, effort))) ?? limit;
+      open = stillOpen.filter((group) => group.length > 0);
+      if (open.length === 0 || witnesses.size > 0 || unbounded) continue;
+      limited(() => {
+        const pump = budget.attempt(() => findPump(net, budget), effort);
+        unbounded = pump && new Unbounded(net, pump);
+      });
+    }
+  }
+  return { witnesses, statusOf, limit: limit && (unbounded ?? limit) };
+}
+
+function limited(work: () => unknown): LimitReached | undefined {
+  try {
+    work();
+    return undefined;
+  } catch (error) {
+    if (error instanceof LimitReached) return error;
+    throw error;
+  }
+}

@@ -1,0 +1,102 @@
+import { GraphWalk, type StateGraph } from '../../engine/graph.ts';
+import type { NetSystem } from '../../models/net/system.ts';
+import { changersOf, isFilling, type Triple } from './triples.ts';
+import type { Witness } from './witness.ts';
+
+const NOWHERE = -1;
+
+/**
+ * Answers for all triples from one stubborn-set graph of a safe net. That graph holds every run up to the order of steps
+ * that do not conflict, and whether a triple is active does not depend on that order, unless there are downgraders.
+ */
+export class TripleGraph {
+  readonly #system: NetSystem;
+  readonly #graph: StateGraph;
+  readonly #fromStart: GraphWalk;
+  readonly #walk: GraphWalk;
+  /** By transition: the source and the target of each of its edges, nearest to the start first. */
+  readonly #occurrences: number[][];
+  /** By transition: the last walk that it was barred from, or wanted in. */
+  readonly #barredIn: Int32Array;
+  readonly #wantedIn: Int32Array;
+  #walks = 0;
+
+  constructor(system: NetSystem, graph: StateGraph) {
+    this.#system = system;
+    this.#graph = graph;
+    this.#walk = new GraphWalk(graph);
+    this.#occurrences = system.net.transitions.map(() => []);
+    this.#barredIn = new Int32Array(system.actionCount);
+    this.#wantedIn = new Int32Array(system.actionCount);
+    this.#fromStart = new GraphWalk(graph).from(graph.initial, (edge, source) => {
+      this.#occurrences[graph.labels[edge]].push(source, graph.targets[edge]);
+      return 'follow';
+    });
+  }
+
+  /** Of triples that differ only in their low step, the active ones. */
+  active(triples: readonly Triple[]): Triple[] {
+    this.#search(this.#starts(triples[0]).keys(), triples);
+    return triples.filter(({ low }) => this.#wantedIn[low] !== this.#walks);
+  }
+
+  /** A run for a chain of triples, where the low step of each is the high step of the next. It is given for the last one. */
+  witness(chain: readonly Triple[]): Witness | undefined {
+    const { labels, targets } = this.#graph;
+    let starts = this.#starts(chain[0]);
+    let witness: Witness | undefined;
+    for (const [index, triple] of chain.entries()) {
+      const [edge, source] = this.#search(starts.keys(), [triple]);
+      if (edge === NOWHERE) return undefined;
+      const path = this.#walk.pathTo(source, labels);
+      const earlier = chain[index - 1];
+      const before = witness
+        ? witness.before.concat(earlier.kind === 'causal' ? [earlier.high] : [], witness.between)
+        : this.#fromStart.pathTo(starts.get(path.states[0]) as number, labels).labels;
+      witness = { before, between: path.labels };
+      const next = chain[index + 1] as Triple | undefined;
+      starts = next && this.#changes(next, source, targets[edge]) ? new Map([[targets[edge], source]]) : new Map();
+    }
+    return witness;
+  }
+
+  /** The states from which to look for the low step, each with the state in which the high step was enabled. */
+  #starts(triple: Triple): Map<number, number> {
+    const starts = new Map<number, number>();
+    const ends = this.#occurrences[triple.high];
+    for (let index = 0; index < ends.length; index += 2) {
+      const start = ends[triple.kind === 'causal' ? index + 1 : index];
+      if (!starts.has(start) && this.#changes(triple, ends[index], ends[index + 1])) starts.set(start, ends[index]);
+    }
+    return starts;
+  }
+
+  #changes(triple: Triple, source: number, target: number): boolean {
+    const { words, width } = this.#graph.store;
+    const { layout } = this.#system;
+    const change =
+      layout.tokens(words, target * width, triple.place) - layout.tokens(words, source * width, triple.place);
+    return change === (isFilling(triple) ? 1 : -1);
+  }
+
+  /** Walks while the place stays as it is, until all the low steps are met. Gives the edge of the last, and its source. */
+  #search(starts: Iterable<number>, triples: readonly Triple[]): [edge: number, source: number] {
+    const walk = ++this.#walks;
+    const { labels } = this.#graph;
+    const [barredIn, wantedIn] = [this.#barredIn, this.#wantedIn];
+    for (const step of changersOf(this.#system.net, triples[0].place)) barredIn[step] = walk;
+    for (const { low } of triples) wantedIn[low] = walk;
+    let missing = triples.length;
+    let last: [number, number] = [NOWHERE, NOWHERE];
+    this.#walk.from(starts, (edge, source) => {
+      const step = labels[edge];
+      if (wantedIn[step] === walk) {
+        wantedIn[step] = 0;
+        last = [edge, source];
+        if (--missing === 0) return 'stop';
+      }
+      return barredIn[step] === walk ? 'pass' : 'follow';
+    });
+    return last;
+  }
+}

@@ -1,0 +1,74 @@
+import { type Net, type Transition, weightOn } from '../../models/net/net.ts';
+import type { Slicer } from '../../models/net/slice.ts';
+import { isEnabled, play, replay } from '../../models/net/token-game.ts';
+import { isFilling, type Triple } from './triples.ts';
+
+/** After `before` the high step is enabled. `between` leads on to the low step, after the high one or instead of it. */
+export interface Witness {
+  readonly before: readonly number[];
+  readonly between: readonly number[];
+}
+
+export function runOf({ kind, high, low }: Triple, { before, between }: Witness): number[] {
+  return kind === 'causal' ? before.concat(high, between, low) : before.concat(between, low);
+}
+
+/** Leaves out the steps that neither the high nor the low step depends on. */
+export function trimmed(triple: Triple, witness: Witness, slicer: Slicer): Witness {
+  const between = slicer.reset().keep(triple.low).slice(witness.between);
+  return { between, before: slicer.keep(triple.high).slice(witness.before) };
+}
+
+/** Moves the steps that do not depend on the high one in front of it. */
+export function tightened(net: Net, triple: Triple, witness: Witness): Witness {
+  const touched = new Set(placesOf(net.transitions[triple.high]));
+  const [before, between] = [[...witness.before], [] as number[]];
+  for (const step of witness.between) {
+    const places = placesOf(net.transitions[step]);
+    const depends = places.some((place) => touched.has(place));
+    if (depends) for (const place of places) touched.add(place);
+    (depends ? between : before).push(step);
+  }
+  return { before, between };
+}
+
+function placesOf({ inputs, outputs, inhibitors, resets }: Transition): number[] {
+  return [...inputs, ...outputs, ...inhibitors].map(({ place }) => place).concat(resets);
+}
+
+/** Replays the definition of an active triple on a safe net. */
+export function confirmActive(
+  net: Net,
+  triple: Triple,
+  witness: Witness,
+  isDowngrader: (step: number) => boolean,
+): void {
+  const { kind, place, high, low } = triple;
+  const marking = replay(net, witness.before);
+  const afterHigh = replay(net, [high], marking);
+  confirm(afterHigh[place] - marking[place] === (isFilling(triple) ? 1 : -1));
+  const current = kind === 'causal' ? afterHigh : marking;
+  const tokens = current[place];
+  for (const step of witness.between) {
+    play(net.transitions[step], current);
+    confirm(current[place] === tokens && !isDowngrader(step) && !net.transitions[step].resets.includes(place));
+  }
+  confirm(isEnabled(net.transitions[low], current));
+}
+
+/** Replays the behavioural definition: two runs that differ only in the high step, and part at the triple's place. */
+export function confirmParting(net: Net, triple: Triple, witness: Witness, isLow: (step: number) => boolean): void {
+  const without = replay(net, witness.before.concat(witness.between));
+  const withHigh = replay(net, witness.before.concat(triple.high, witness.between));
+  const [able, unable] = triple.kind === 'causal' ? [withHigh, without] : [without, withHigh];
+  const low = net.transitions[triple.low];
+  const tokens = unable[triple.place];
+  confirm(witness.between.every(isLow) && isEnabled(low, able));
+  confirm(
+    triple.needsToken ? tokens < weightOn(low.inputs, triple.place) : tokens >= weightOn(low.inhibitors, triple.place),
+  );
+}
+
+function confirm(isSo: boolean): void {
+  if (!isSo) throw new Error('A witness does not show its leak');
+}

@@ -1,0 +1,144 @@
+import type { Detail, Finding } from '../../base/finding.ts';
+import type { Source } from '../../base/source.ts';
+import { counted, listed, quoted } from '../../base/words.ts';
+import { elementOf, type Net } from '../../models/net/net.ts';
+import type { Decided } from './activity.ts';
+import type { NetFlow } from './flow.ts';
+import type { Repair } from './repairs.ts';
+
+const MAX_NAMES_LISTED = 8;
+
+/** Puts leaks, flows and repairs into the user's own names. */
+export class Wording {
+  readonly #net: Net;
+  readonly #source: Source;
+  /** False where the places come from a translation, and mean nothing to the user. */
+  readonly #hasOwnPlaces: boolean;
+  #nameById: Map<string, string> | undefined;
+
+  constructor(net: Net, source: Source, hasOwnPlaces: boolean) {
+    this.#net = net;
+    this.#source = source;
+    this.#hasOwnPlaces = hasOwnPlaces;
+  }
+
+  leak(flow: NetFlow, isSafe: boolean): Finding {
+    const [high, low] = this.#ends(flow);
+    const fact = flow.kind === 'causal' ? 'has run' : this.#excludes(flow) ? 'does not run in its place' : 'is chosen';
+    const details: Detail[] = [
+      { label: 'what happens', steps: this.steps(flow.run) },
+      { label: 'why it leaks', text: this.#reason(flow, isSafe) },
+    ];
+    return {
+      ...this.#about(flow),
+      verdict: 'violated',
+      rule: `noninterference/${flow.kind}`,
+      title: `${low} gives away that ${high} ${fact}`,
+      details,
+    };
+  }
+
+  /** One link of a chain that forces a label. */
+  flow(flow: NetFlow): Finding {
+    const [high, low] = this.#ends(flow);
+    const details: Detail[] = [
+      { label: 'because', text: this.#reason(flow, true) },
+      { label: 'in the run', steps: this.steps(flow.run) },
+    ];
+    return {
+      ...this.#about(flow),
+      verdict: 'info',
+      rule: 'label/flow',
+      title: `If ${high} is high, so is ${low}`,
+      details,
+    };
+  }
+
+  repair({ changes, implied }: Repair): string {
+    const words = { high: 'high', low: 'low', downgrade: 'as a downgrader' } as const;
+    const parts = (['downgrade', 'high', 'low'] as const).flatMap((level) => {
+      const ids = [
+        ...changes.filter(({ to }) => to === level).map(({ id }) => id),
+        ...(level === 'high' ? implied : []),
+      ];
+      return ids.length > 0
+        ? [`${this.names(ids)} ${level === 'downgrade' && ids.length > 1 ? 'as downgraders' : words[level]}`]
+        : [];
+    });
+    return `label ${parts.join('; and ')}`;
+  }
+
+  /** Anica's certificate. */
+  triples(triples: readonly Decided[]): Detail {
+    const net = this.#net;
+    const rows = triples.map(({ triple: { kind, place, high, low }, status }) => [
+      status,
+      kind,
+      elementOf(net, high).name,
+      elementOf(net, low).name,
+      net.places[place].name,
+    ]);
+    return { header: ['status', 'kind', 'high', 'low', this.#hasOwnPlaces ? 'place' : 'at'], rows };
+  }
+
+  /** The tasks of a run. Routing is left out, unless the run ends with it. */
+  steps(run: readonly number[]): string[] {
+    const names: string[] = [];
+    for (let index = 0; index < run.length; index++) {
+      const { name, role } = elementOf(this.#net, run[index]);
+      if ((role === 'task' && !this.#net.transitions[run[index]].silent) || index === run.length - 1) names.push(name);
+    }
+    return names;
+  }
+
+  nameOf(id: string): string {
+    return (this.#nameById ??= new Map(this.#net.elements.map((element) => [element.id, element.name]))).get(id) ?? id;
+  }
+
+  names(ids: readonly string[]): string {
+    const shown = ids.length > MAX_NAMES_LISTED ? ids.slice(0, MAX_NAMES_LISTED - 1) : ids;
+    const rest = shown.length < ids.length ? [counted(ids.length - shown.length, 'more task')] : [];
+    return listed([...shown.map((id) => quoted(this.nameOf(id))), ...rest]);
+  }
+
+  #ends({ origin, triple }: NetFlow): [high: string, low: string] {
+    return [quoted(this.#net.elements[origin].name), quoted(elementOf(this.#net, triple.low).name)];
+  }
+
+  #about({ origin, routing, triple, run }: NetFlow): Pick<Finding, 'position' | 'elements' | 'firing'> {
+    const low = elementOf(this.#net, triple.low);
+    const elements = [...[origin, ...routing].map((element) => this.#net.elements[element].id), low.id];
+    return { position: this.#source.positionAt(low.offset), elements, firing: run };
+  }
+
+  /** Whether the low task lies on another branch than the high one, rather than beside it on the same. */
+  #excludes({ links }: NetFlow): boolean {
+    return links.some(({ triple }) => triple?.kind === 'conflict');
+  }
+
+  #reason(flow: NetFlow, isSafe: boolean): string {
+    const [high, low] = this.#ends(flow);
+    const { kind, routing, triple, witness } = flow;
+    const place = quoted(this.#net.places[triple.place].name);
+    const through = listed(routing.map((element) => quoted(this.#net.elements[element].name)));
+    if (!isSafe) {
+      const step = quoted(elementOf(this.#net, triple.high).name);
+      const last = this.steps(witness.before).at(-1);
+      const change =
+        triple.kind === 'causal'
+          ? `without ${step}`
+          : `with ${step} ${last === undefined ? 'at the start' : `after ${quoted(last)}`}`;
+      const link = routing.length > 0 ? `, and ${high} is tied to that through ${through}` : '';
+      return `the same run ${change} cannot go on to ${low}${this.#hasOwnPlaces ? `, for lack of tokens on ${place}` : ''}${link}`;
+    }
+    if (routing.length > 0) {
+      if (kind === 'causal') return `${low} follows ${high}, through ${through}`;
+      return `${high} and ${low} depend on the same choice, through ${through}`;
+    }
+    if (kind === 'causal')
+      return this.#hasOwnPlaces ? `${high} puts the token on ${place} that ${low} needs` : `${low} waits for ${high}`;
+    return this.#hasOwnPlaces
+      ? `${high} could have taken the token on ${place} that ${low} needs`
+      : `${high} could have run, and would have stopped ${low}`;
+  }
+}

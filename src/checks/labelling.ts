@@ -1,0 +1,63 @@
+import { openSafeNet, SafeNet, tryOpenSafeNet } from '../analyses/noninterference/activity.ts';
+import { type Flow, namedFlow, type NetFlow } from '../analyses/noninterference/flow.ts';
+import { type Completion, Labelling } from '../analyses/noninterference/labelling.ts';
+import type { Repair } from '../analyses/noninterference/repairs.ts';
+import { Wording } from '../analyses/noninterference/wording.ts';
+import { quoted } from '../base/words.ts';
+import type { Finding } from '../base/finding.ts';
+import type { Level } from '../models/element.ts';
+import type { Net } from '../models/net/net.ts';
+import { budgetFor, type Job, requireKind } from './job.ts';
+import { givenLabels } from './labels.ts';
+
+/** A flow, and the same in words. */
+export type ExplainedFlow = Flow & { finding: Finding };
+
+/** One model's implications, found once, and a partial labelling that can change. Tasks are named by their ids. */
+export interface LabelAssistant {
+  completion(): Completion;
+  /** Gives or takes away one label. Only a change to the downgraders looks at the model again. */
+  set(id: string, level: Level | undefined): Completion;
+  given(id: string): Level | undefined;
+  /** The number of secure ways to label the free tasks high or low; undefined if counting hits a limit. */
+  count(): bigint | undefined;
+  /** The flows that force an implied label: from a given high task to this one, or from this one to a given low task. */
+  why(id: string): ExplainedFlow[];
+  /** A shortest chain of flows from a high task to a low one; empty if there is none. */
+  contradiction(): ExplainedFlow[];
+  /** Best first; empty unless there is a contradiction. */
+  repairs(): (Repair & { advice: string })[];
+}
+
+export function assistantFor(anyJob: Job): { assistant: LabelAssistant; net: Net; wording: Wording } {
+  const job = requireKind(anyJob, ['net', 'bpmn'], 'Labelling');
+  const { net } = job.model;
+  const labels = givenLabels(job, net);
+  const wording = new Wording(net, job.source, job.model.kind === 'net');
+  const budget = budgetFor(job);
+  const safe = tryOpenSafeNet(net, budget) ?? openSafeNet(net, budget);
+  if (!(safe instanceof SafeNet)) {
+    const { name, offset } = net.places[safe.place];
+    const when = safe.run.length > 0 ? `after ${wording.steps(safe.run).join(' → ')}` : 'at the start';
+    const message = `Completing labels needs a safe model, but ${quoted(name)} holds two tokens ${when}.`;
+    throw job.source.errorAt(
+      offset,
+      'label/not-safe',
+      message,
+      'Join the parallel branches before they meet, or label every task and use check.',
+    );
+  }
+  const labelling = new Labelling(safe, labels, () => budgetFor(job));
+  const explained = (flows: NetFlow[]): ExplainedFlow[] =>
+    flows.map((flow) => ({ ...namedFlow(net, flow), finding: wording.flow(flow) }));
+  const assistant: LabelAssistant = {
+    completion: () => labelling.completion(),
+    set: (id, level) => labelling.set(id, level),
+    given: (id) => labelling.given(id),
+    count: () => labelling.count(),
+    why: (id) => explained(labelling.why(id)),
+    contradiction: () => explained(labelling.contradiction()),
+    repairs: () => labelling.repairs().map((repair) => ({ ...repair, advice: wording.repair(repair) })),
+  };
+  return { assistant, net, wording };
+}

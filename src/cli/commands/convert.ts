@@ -1,0 +1,30 @@
+import type { Command } from 'commander';
+import { convert, extensionOf, InputError } from '../../index.ts';
+import { isSameFile, writeFile } from '../files.ts';
+import { type CommonOptions, withCommonOptions, withLabelOptions } from '../options.ts';
+import { runOnModels } from '../run.ts';
+
+export function addConvert(program: Command): void {
+  const command = program
+    .command('convert')
+    .description('write a model in another format, or draw it')
+    .argument('<in>', 'a model file')
+    .argument('<out>', 'the file to write: .pnml, .lola, .fsm, .gen, .dot, .svg, or .ttl for an ABox');
+  withCommonOptions(withLabelOptions(command)).action((input: string, target: string, options: CommonOptions) =>
+    runOnModels([input], options, async (request) => {
+      if (request.model.name !== input || isSameFile(input, target)) {
+        const message = 'convert takes one model file, and writes another.';
+        throw new InputError({ code: 'usage/one-model', message, remedy: 'Name a model, then a new file.' });
+      }
+      const report = await convert({ ...request, to: extensionOf(target) });
+      if (report.error) return report;
+      const { content, ...rest } = report;
+      await writeFile(target, content);
+      return {
+        ...rest,
+        written: target,
+        findings: [{ verdict: 'info', rule: 'convert/written', title: `Wrote ${target}`, details: [] }],
+      };
+    }),
+  );
+}

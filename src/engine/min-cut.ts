@@ -1,0 +1,76 @@
+import type { Budget } from '../base/budget.ts';
+
+const NO_ARC = -1;
+
+/** A network for one minimum cut (Dinic 1970, without recursion). */
+export class FlowNetwork {
+  readonly #firstArc: Int32Array;
+  // An arc and its reverse are neighbours: `arc ^ 1`.
+  readonly #nextArc: number[] = [];
+  readonly #head: number[] = [];
+  readonly #room: number[] = [];
+
+  constructor(nodes: number) {
+    this.#firstArc = new Int32Array(nodes).fill(NO_ARC);
+  }
+
+  /** Every path from the source to the sink needs an arc of finite capacity. */
+  addArc(from: number, to: number, capacity: number): void {
+    this.#append(from, to, capacity);
+    this.#append(to, from, 0);
+  }
+
+  /** Tells the nodes on the sink's side of the minimum cut that lies nearest to the sink. */
+  cut(source: number, sink: number, budget: Budget): (node: number) => boolean {
+    for (;;) {
+      budget.tick();
+      const distance = this.#distancesTo(sink);
+      if (distance[source] < 0) return (node) => distance[node] >= 0;
+      this.#saturate(source, sink, distance);
+    }
+  }
+
+  #append(from: number, to: number, capacity: number): void {
+    this.#nextArc.push(this.#firstArc[from]);
+    this.#firstArc[from] = this.#head.length;
+    this.#head.push(to);
+    this.#room.push(capacity);
+  }
+
+  #distancesTo(sink: number): Int32Array {
+    const distance = new Int32Array(this.#firstArc.length).fill(-1);
+    distance[sink] = 0;
+    const queue = [sink];
+    for (const node of queue) {
+      for (let arc = this.#firstArc[node]; arc !== NO_ARC; arc = this.#nextArc[arc]) {
+        const other = this.#head[arc];
+        if (distance[other] >= 0 || this.#room[arc ^ 1] === 0) continue;
+        distance[other] = distance[node] + 1;
+        queue.push(other);
+      }
+    }
+    return distance;
+  }
+
+  /** Fills every shortest path. */
+  #saturate(source: number, sink: number, distance: Int32Array): void {
+    const [head, room] = [this.#head, this.#room];
+    const current = this.#firstArc.slice();
+    const path: number[] = [];
+    for (let node = source; current[source] !== NO_ARC; node = path.length > 0 ? head[path[path.length - 1]] : source) {
+      const arc = current[node];
+      if (node === sink) {
+        const amount = path.reduce((least, step) => Math.min(least, room[step]), Infinity);
+        for (const step of path) {
+          room[step] -= amount;
+          room[step ^ 1] += amount;
+        }
+        path.length = path.findIndex((step) => room[step] === 0);
+      } else if (arc === NO_ARC) {
+        distance[node] = -1;
+        path.pop();
+      } else if (room[arc] > 0 && distance[head[arc]] === distance[node] - 1) path.push(arc);
+      else current[node] = this.#nextArc[arc];
+    }
+  }
+}

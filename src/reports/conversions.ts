@@ -1,0 +1,74 @@
+import { findLeaks } from '../analyses/noninterference/leaks.ts';
+import { LimitReached } from '../base/budget.ts';
+import { InputError } from '../base/problem.ts';
+import { listed, quoted } from '../base/words.ts';
+import { budgetFor, type Job, requireKind } from '../checks/job.ts';
+import { givenLabels } from '../checks/labels.ts';
+import { writeLola, writePnml } from '../models/net/formats/write.ts';
+import type { Net } from '../models/net/net.ts';
+import { plainNet } from '../models/net/plain.ts';
+import { writeAutomaton } from './automaton.ts';
+import { dotToSvg, netToDot } from './dot.ts';
+
+type Writer = (job: Job) => string | Promise<string>;
+
+const WRITERS: Readonly<Record<string, Writer>> = {
+  pnml: (job) => writePnml(plainNetOf(job, 'PNML')),
+  lola: toLola,
+  ifn: toLola,
+  fsm: (job) => writeAutomaton(requireKind(job, ['automaton'], 'Writing .fsm').model, 'fsm'),
+  gen: (job) => writeAutomaton(requireKind(job, ['automaton'], 'Writing .gen').model, 'gen'),
+  dot: toDot,
+  svg: (job) => dotToSvg(toDot(job)),
+  ttl: async (job) => (await import('../checks/abox.ts')).writeAbox(job),
+};
+
+export async function convertJob(job: Job, format: string): Promise<string> {
+  if (!Object.hasOwn(WRITERS, format)) {
+    const remedy = `End the name in ${listed(
+      Object.keys(WRITERS).map((ending) => `.${ending}`),
+      'or',
+    )}.`;
+    throw new InputError({
+      code: 'file/unknown-format',
+      message: `${quoted(format)} is not a format that can be written.`,
+      remedy,
+    });
+  }
+  try {
+    return await WRITERS[format](job);
+  } catch (error) {
+    if (!(error instanceof LimitReached)) throw error;
+    throw new InputError({
+      code: 'convert/limit',
+      message: `Nothing was written: ${error.message}.`,
+      remedy: 'Raise the limit, or make the model smaller.',
+    });
+  }
+}
+
+function plainNetOf(job: Job, format: string): Net {
+  return plainNet(requireKind(job, ['net', 'bpmn'], `Writing ${format}`).model.net, budgetFor(job));
+}
+
+function toLola(job: Job): string {
+  const net = plainNetOf(job, 'LoLA');
+  if (net.elements.some(({ id, name, role }) => role === 'routing' || name !== id)) {
+    job.notes.push('LoLA keeps ids only: names, and which steps are mere routing, are left out. PNML keeps both.');
+  }
+  return writeLola(net);
+}
+
+function toDot(anyJob: Job): string {
+  const job = requireKind(anyJob, ['net', 'bpmn', 'automaton'], 'Drawing');
+  if (job.model.kind === 'automaton') return writeAutomaton(job.model, 'dot');
+  const { net } = job.model;
+  const labels = givenLabels(job, net);
+  const { leaks, doubt } = findLeaks(net, labels, budgetFor(job));
+  if (doubt !== undefined) job.notes.push(`The picture may not show every leak: ${doubt}.`);
+  return netToDot(
+    net,
+    labels,
+    leaks.map(({ triple }) => triple),
+  );
+}
