@@ -1,0 +1,69 @@
+import type { Concept, Concepts } from './concepts.ts';
+import type { Gap, Rules } from './rules.ts';
+import { type Context, Saturation } from './saturation.ts';
+import { namesIn } from './term.ts';
+
+/** Decides subsumption and instance checking in OWL 2 EL. Beyond that it is sound, and lists its `gaps`. */
+export class Reasoner {
+  readonly concepts: Concepts;
+  readonly gaps: readonly Gap[];
+  readonly isConsistent: boolean;
+  readonly #rules: Rules;
+  readonly #shared: Saturation;
+
+  constructor(rules: Rules) {
+    this.#rules = rules;
+    this.#shared = new Saturation(rules);
+    this.concepts = rules.concepts;
+    this.isConsistent = this.#shared.isConsistent;
+    // OWL 2 EL lets a chain have a range only if its last property has it too.
+    const loose = rules.chains.filter(({ last, result }) => {
+      const known = this.#shared.saturated([this.concepts.thing, ...last.allRanges]).subsumers;
+      return !result.allRanges.every((range) => known.has(range));
+    });
+    const construct = 'a property chain with a range of its own';
+    this.gaps = [...rules.gaps, ...loose.map(({ axiom }) => ({ axiom, construct }))];
+  }
+
+  /** All that holds of whatever is in each of these concepts. Undefined if nothing can be. */
+  subsumers(roots: readonly Concept[]): ReadonlySet<Concept> | undefined {
+    if (!this.isConsistent) return undefined;
+    let saturation = this.#shared;
+    // Where a member of the class would change what holds elsewhere, the question needs a saturation of its own.
+    const isGlobal = this.#rules.universal.fillers.size > 0;
+    const context = saturation.saturated(roots);
+    if (isGlobal || (saturation.hasConditionals && reachesConditional(context)))
+      saturation = new Saturation(this.#rules, roots);
+    const { subsumers } = saturation === this.#shared ? context : saturation.saturated(roots);
+    return saturation.isConsistent && !subsumers.has(this.concepts.nothing) ? subsumers : undefined;
+  }
+
+  /** The IRIs that may have more members than we find, if anything at all could follow for the doubtful ones. */
+  affectedBy(doubtful: Iterable<string>): Set<string> {
+    const affected = new Set(doubtful);
+    if (affected.size === 0) return affected;
+    const feeds = new Map<string, string[][]>();
+    for (const axiom of this.#rules.used) {
+      const { head, args } = axiom;
+      const wide = head === 'SubClassOf' ? args[1] : head === 'ClassAssertion' ? args[0] : undefined;
+      const names = namesIn(axiom);
+      const targets = typeof wide === 'string' ? [wide] : names;
+      for (const name of names) {
+        if (!feeds.has(name)) feeds.set(name, []);
+        feeds.get(name)!.push(targets);
+      }
+    }
+    for (const name of affected)
+      for (const targets of feeds.get(name) ?? []) for (const target of targets.splice(0)) affected.add(target);
+    return affected;
+  }
+}
+
+function reachesConditional(start: Context): boolean {
+  const reached = new Set([start]);
+  for (const { isConditional, outgoing } of reached) {
+    if (isConditional) return true;
+    for (const targets of outgoing?.values() ?? []) for (const target of targets) reached.add(target);
+  }
+  return false;
+}
