@@ -1,0 +1,189 @@
+import type { Budget } from '../../base/budget.ts';
+import { components } from '../components.ts';
+import { GraphWalk, nodeCount, reversed } from '../graph.ts';
+import { apply, atomic, type Formula, foldFormula } from './formula.ts';
+import { DIVERGED, ENDED, type Kripke } from './kripke.ts';
+import { BARRED, buildProduct, HIDDEN, type Product } from './product.ts';
+import { Tableau } from './tableau.ts';
+
+/** Whether something is true at a position, which is an edge of the Kripke structure. */
+export type Proposition = (edge: number) => boolean;
+
+/** Edges of the Kripke structure. With no loop, the run is a completed one, or any way to go on will do. */
+export interface Lasso {
+  readonly stem: number[];
+  readonly loop: number[];
+}
+
+export interface Decision {
+  readonly holds: boolean;
+  /** The run that breaks a claim about all runs, or bears out one about some run. */
+  readonly run?: Lasso;
+}
+
+/**
+ * Decides CTL* formulas from the inside out (Emerson and Lei 1987): each quantified part is one product with an
+ * automaton, linear in the structure, and then a proposition. With `isComplete`, runs are finite and end in such nodes.
+ */
+export class TemporalChecker {
+  readonly #kripke: Kripke;
+  readonly #isComplete: ((node: number) => boolean) | undefined;
+  readonly #budget: Budget;
+
+  constructor(kripke: Kripke, isComplete: ((node: number) => boolean) | undefined, budget: Budget) {
+    this.#kripke = kripke;
+    this.#isComplete = isComplete;
+    this.#budget = budget;
+  }
+
+  /** The formula must hold at every first position. Without a quantifier in front, it speaks of all runs. */
+  decide(formula: Formula<Proposition>): Decision {
+    const { root, firstEdge } = this.#kripke;
+    const { isUniversal, body } = outermostClaim(formula);
+    const runs = this.#runs(this.#flatten(isUniversal ? apply('not', body) : body), [root]);
+    const run = runs.shortest();
+    if (isUniversal) return { holds: !run, run };
+    const holds = !runs.firstPositions(1).subarray(firstEdge[root], firstEdge[root + 1]).includes(0);
+    return holds ? { holds, run } : { holds };
+  }
+
+  /** Replaces each quantified part by a proposition. */
+  #flatten(formula: Formula<Proposition>): Formula<Proposition> {
+    const { labels } = this.#kripke;
+    const isOver = atomic<Proposition>((edge) => labels[edge] === ENDED);
+    return foldFormula<Proposition, Formula<Proposition>>(formula, atomic, (kind, operands) => {
+      if (kind === 'some') return this.#somewhere(operands[0]);
+      if (kind === 'all') return apply('not', this.#somewhere(apply('not', operands[0])));
+      return kind === 'last' && !this.#isComplete ? apply('next', isOver) : { kind, operands };
+    });
+  }
+
+  #somewhere(formula: Formula<Proposition>): Formula<Proposition> {
+    const nodes = nodeCount(this.#kripke);
+    const holds = this.#budget.borrow(() => this.#runs(formula, new Uint8Array(nodes).keys()).firstPositions(nodes));
+    this.#budget.countBytes(holds.length);
+    return atomic((edge) => holds[edge] === 1);
+  }
+
+  #runs(formula: Formula<Proposition>, sources: Iterable<number>): SatisfyingRuns {
+    return new SatisfyingRuns(this.#kripke, formula, this.#isComplete, sources, this.#budget);
+  }
+}
+
+/** Moves negations past the outermost quantifier, so that `!E f` gets a counterexample as `A !f` does. */
+export function outermostClaim<Atom>(formula: Formula<Atom>): { isUniversal: boolean; body: Formula<Atom> } {
+  let [part, isNegated] = [formula, false];
+  while (part.kind === 'not') [part, isNegated] = [part.operands[0], !isNegated];
+  if (part.kind !== 'all' && part.kind !== 'some') return { isUniversal: true, body: formula };
+  const [body] = part.operands;
+  return { isUniversal: (part.kind === 'all') !== isNegated, body: isNegated ? apply('not', body) : body };
+}
+
+/** The runs from some nodes that satisfy an LTL formula. */
+class SatisfyingRuns {
+  readonly #kripke: Kripke;
+  readonly #tableau: Tableau<Proposition>;
+  readonly #product: Product;
+  /** Whether the formula is borne out on reaching a node of the product. */
+  readonly #isDone: (node: number) => boolean;
+  /** For each node of the product, its component if a run can go round in that for ever, else -1. */
+  readonly #cycleOf: Int32Array | undefined;
+
+  constructor(
+    kripke: Kripke,
+    formula: Formula<Proposition>,
+    isComplete: ((node: number) => boolean) | undefined,
+    sources: Iterable<number>,
+    budget: Budget,
+  ) {
+    const { labels, isHidden } = kripke;
+    const tableau = new Tableau(formula, isComplete !== undefined, budget);
+    budget.countBytes(4 * labels.length);
+    const letters = labels.map((label, edge) => {
+      if ((edge & 4095) === 0) budget.tick();
+      if (isComplete && (label === ENDED || label === DIVERGED)) return BARRED;
+      return isHidden(edge) ? HIDDEN : tableau.letter((holds) => holds(edge));
+    });
+    this.#kripke = kripke;
+    this.#tableau = tableau;
+    this.#product = buildProduct(kripke, (edge) => letters[edge], tableau, sources, budget);
+    const { pairs, targets } = this.#product;
+    budget.countBytes(32 * nodeCount(this.#product) + 8 * targets.length);
+    this.#isDone = isComplete
+      ? (node) => tableau.mayEnd(pairs[2 * node + 1]) && isComplete(pairs[2 * node])
+      : (node) => tableau.isSettled(pairs[2 * node + 1]);
+    this.#cycleOf = isComplete ? undefined : this.#findCycles();
+  }
+
+  /** 1 for each position at which such a run starts. */
+  firstPositions(sources: number): Uint8Array {
+    const { firstEdge, targets, labels } = this.#product;
+    const goals = new Int32Array(nodeCount(this.#product))
+      .map((_, node) => node)
+      .filter((node) => this.#isDone(node) || this.#isOnCycle(node));
+    const walk = new GraphWalk(reversed(this.#product)).from(goals);
+    const holds = new Uint8Array(this.#kripke.labels.length);
+    for (let edge = 0; edge < firstEdge[sources]; edge++) if (walk.reached(targets[edge])) holds[labels[edge]] = 1;
+    return holds;
+  }
+
+  /** From the first source. A run that needs no loop is easier to read, so it is preferred. */
+  shortest(): Lasso | undefined {
+    const { labels } = this.#product;
+    const walk = new GraphWalk(this.#product).from([0]);
+    const reached = walk.order.subarray(0, walk.count);
+    const done = reached.find(this.#isDone);
+    const end = done ?? reached.find((node) => this.#isOnCycle(node));
+    if (end === undefined) return undefined;
+    return { stem: walk.pathTo(end, labels).labels, loop: done === undefined ? this.#loopFrom(end, walk) : [] };
+  }
+
+  #isOnCycle(node: number): boolean {
+    return this.#cycleOf !== undefined && this.#cycleOf[node] >= 0;
+  }
+
+  #putOff(node: number): bigint {
+    return this.#tableau.putOff(this.#product.pairs[2 * node + 1]);
+  }
+
+  #findCycles(): Int32Array {
+    const { firstEdge, targets, labels } = this.#product;
+    const { componentOf, count } = components(this.#product);
+    // A heap entry for each component could exhaust memory, so each keeps the number of its set of bits.
+    const bitSets = new Map([[-1n, 0], [0n, 1]]);
+    const bitsOf = [...bitSets.keys()];
+    const alwaysPutOff = new Int32Array(count);
+    componentOf.forEach((component, node) => {
+      for (let edge = firstEdge[node]; edge < firstEdge[node + 1]; edge++) {
+        if (componentOf[targets[edge]] !== component || this.#kripke.isHidden(labels[edge])) continue;
+        const bits = bitsOf[alwaysPutOff[component]] & this.#putOff(targets[edge]);
+        if (!bitSets.has(bits)) bitSets.set(bits, bitsOf.push(bits) - 1);
+        alwaysPutOff[component] = bitSets.get(bits)!;
+      }
+    });
+    return componentOf.map((component) => (bitsOf[alwaysPutOff[component]] === 0n ? component : -1));
+  }
+
+  /** Goes round the node's component until there was a position and no until was put off all the way, then returns. */
+  #loopFrom(start: number, walk: GraphWalk): number[] {
+    const { targets, labels } = this.#product;
+    const cycleOf = this.#cycleOf!;
+    const loop: number[] = [];
+    let at = start;
+    const goUntil = (isWanted: (edge: number) => boolean): void => {
+      walk.from([at], (edge, source) => {
+        if (cycleOf[targets[edge]] !== cycleOf[start]) return 'pass';
+        if (!isWanted(edge)) return 'follow';
+        for (const step of walk.pathTo(source, labels).labels) loop.push(step);
+        loop.push(labels[edge]);
+        at = targets[edge];
+        return 'stop';
+      });
+    };
+    for (let owed = -1n; owed !== 0n; owed &= this.#putOff(at)) {
+      goUntil((edge) => !this.#kripke.isHidden(labels[edge]) && (owed & ~this.#putOff(targets[edge])) !== 0n);
+    }
+    if (at !== start) goUntil((edge) => targets[edge] === start);
+    return loop;
+  }
+}

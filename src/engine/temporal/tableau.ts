@@ -1,0 +1,214 @@
+import type { Budget } from '../../base/budget.ts';
+import { atomsOf, type Formula, foldFormula } from './formula.ts';
+
+/** A part of a formula in negation normal form. Equal parts are one object. */
+interface Part {
+  readonly kind: 'atom' | 'not-atom' | 'and' | 'or' | 'next' | 'strong-next' | 'until' | 'release';
+  readonly atom: number;
+  readonly operands: readonly Part[];
+  readonly id: number;
+  /** For each letter, the ways to meet it. */
+  readonly ways: (readonly Duties[] | undefined)[];
+}
+
+/**
+ * What the rest of a run owes, as bits: bit `2 * id` if that part must hold at the next position, the bit above it if
+ * the part is an until that was just put off, and `MUST_GO_ON`.
+ */
+type Duties = bigint;
+const MUST_GO_ON = 1n;
+const BYTES_PER_WAY = 64;
+
+/**
+ * The automaton of an LTL formula, built only as far as a search asks (after Couvreur 1999). It reads whole
+ * valuations, so a move needs no guard. On infinite runs it is a generalised Büchi automaton; on finite ones, an NFA.
+ */
+export class Tableau<Atom> {
+  /** The state before the first position. No move leads back to it. */
+  static readonly START = 0;
+  readonly #atoms: Atom[];
+  readonly #isFinite: boolean;
+  readonly #budget: Budget;
+  readonly #parts: Part[] = [];
+  readonly #partsByKey = new Map<string, Part>();
+  readonly #valuations: string[] = [];
+  readonly #letters = new Map<string, number>();
+  readonly #duties: Duties[] = [];
+  readonly #states = new Map<Duties, number>();
+  readonly #moves: (readonly number[] | undefined)[][] = [[]];
+  readonly #mayEnd: boolean[] = [false];
+  #putOffBits = 0n;
+
+  /** The formula has no path quantifier. */
+  constructor(formula: Formula<Atom>, isFinite: boolean, budget: Budget) {
+    this.#atoms = [...new Set(atomsOf(formula))];
+    this.#isFinite = isFinite;
+    this.#budget = budget;
+    this.#duties.push(owing(this.#normalise(formula)));
+  }
+
+  /** The number of the valuation that makes just these atoms true. */
+  letter(holds: (atom: Atom) => boolean): number {
+    let valuation = '';
+    for (const atom of this.#atoms) valuation += holds(atom) ? '1' : '0';
+    if (!this.#letters.has(valuation)) this.#letters.set(valuation, this.#valuations.push(valuation) - 1);
+    return this.#letters.get(valuation)!;
+  }
+
+  moves(state: number, letter: number): readonly number[] {
+    return (this.#moves[state][letter] ??= this.#findMoves(state, letter));
+  }
+
+  /** Whether a finite run that ends in this state satisfies the formula. */
+  mayEnd(state: number): boolean {
+    return this.#mayEnd[state];
+  }
+
+  /** Whether the formula holds whatever follows. */
+  isSettled(state: number): boolean {
+    return this.#duties[state] === 0n;
+  }
+
+  /** An infinite run satisfies the formula unless one of these bits stays set for ever. */
+  putOff(state: number): bigint {
+    return this.#duties[state] & this.#putOffBits;
+  }
+
+  #findMoves(state: number, letter: number): number[] {
+    const owed = this.#parts.filter((part) => this.#duties[state] & owing(part));
+    return this.#all(owed.map((part) => this.#ways(part, letter))).map((duties) => {
+      if (!this.#states.has(duties)) {
+        this.#states.set(duties, this.#duties.push(duties) - 1);
+        this.#moves.push([]);
+        this.#mayEnd.push((duties & MUST_GO_ON) === 0n);
+      }
+      return this.#states.get(duties)!;
+    });
+  }
+
+  #ways(part: Part, letter: number): readonly Duties[] {
+    return (part.ways[letter] ??= this.#findWays(part, letter));
+  }
+
+  #findWays(part: Part, letter: number): readonly Duties[] {
+    const { kind, operands } = part;
+    const goOn = this.#isFinite ? MUST_GO_ON : 0n;
+    if (kind === 'next') return [owing(operands[0])];
+    if (kind === 'strong-next') return [owing(operands[0]) | goOn];
+    const inner = operands.map((operand) => this.#ways(operand, letter));
+    switch (kind) {
+      case 'atom':
+      case 'not-atom':
+        return (this.#valuations[letter][part.atom] === '1') === (kind === 'atom') ? [0n] : [];
+      case 'and':
+        return this.#all(inner);
+      case 'or':
+        return this.#least(inner.flat());
+      case 'until': {
+        const later = owing(part) | (this.#isFinite ? MUST_GO_ON : owing(part) << 1n);
+        return this.#least([...inner[1], ...inner[0].map((way) => way | later)]);
+      }
+      case 'release':
+        return this.#all([inner[1], [...inner[0], owing(part)]]);
+    }
+  }
+
+  #all(choices: readonly (readonly Duties[])[]): readonly Duties[] {
+    return choices.reduce(
+      (ways, more) => {
+        this.#budget.countBytes(BYTES_PER_WAY * ways.length * more.length);
+        return this.#least(ways.flatMap((way) => more.map((other) => way | other)));
+      },
+      [0n],
+    );
+  }
+
+  /** Drops each way that owes all that another does. A subset is a smaller number, so it is met first. */
+  #least(ways: readonly Duties[]): readonly Duties[] {
+    const kept: Duties[] = [];
+    ways
+      .toSorted((a, b) => (a < b ? -1 : 1))
+      .forEach((way, index) => {
+        if ((index & 63) === 63) this.#budget.tick();
+        if (!kept.some((smaller) => (smaller & way) === smaller)) kept.push(way);
+      });
+    return kept;
+  }
+
+  #part(kind: Part['kind'], operands: readonly Part[], atom = -1): Part {
+    const key = `${kind} ${atom} ${operands.map(({ id }) => id).join()}`;
+    let part = this.#partsByKey.get(key);
+    if (!part) {
+      part = { kind, atom, operands, id: this.#parts.length + 1, ways: [] };
+      this.#parts.push(part);
+      this.#partsByKey.set(key, part);
+      if (kind === 'until') this.#putOffBits |= owing(part) << 1n;
+    }
+    return part;
+  }
+
+  #normalise(formula: Formula<Atom>): Part {
+    /** A part and its negation. */
+    type Pair = readonly [Part, Part];
+    const junction = (kind: Part['kind'], opposite: Part['kind'], pairs: Pair[]): Pair => {
+      const [plain, negated] = [0, 1].map((side) => pairs.map((pair) => pair[side]));
+      return [this.#part(kind, plain), this.#part(opposite, negated)];
+    };
+    const dual =
+      (kind: Part['kind'], opposite: Part['kind']) =>
+      (...pairs: Pair[]): Pair =>
+        junction(kind, opposite, pairs);
+    const [and, or] = [dual('and', 'or'), dual('or', 'and')];
+    const [until, release] = [dual('until', 'release'), dual('release', 'until')];
+    const next = dual('next', 'strong-next');
+    const not = ([plain, negated]: Pair): Pair => [negated, plain];
+    return foldFormula<Atom, Pair>(
+      formula,
+      (atom) => {
+        const index = this.#atoms.indexOf(atom);
+        return [this.#part('atom', [], index), this.#part('not-atom', [], index)];
+      },
+      (kind, operands) => {
+        const [a, b] = operands;
+        switch (kind) {
+          case 'true':
+            return and();
+          case 'false':
+            return or();
+          case 'last':
+            return next(or());
+          case 'not':
+            return not(a);
+          case 'and':
+            return junction('and', 'or', operands);
+          case 'or':
+            return junction('or', 'and', operands);
+          case 'implies':
+            return or(not(a), b);
+          case 'iff':
+            return or(and(a, b), and(not(a), not(b)));
+          case 'next':
+            return next(a);
+          case 'strong-next':
+            return not(next(not(a)));
+          case 'eventually':
+            return until(and(), a);
+          case 'always':
+            return release(or(), a);
+          case 'until':
+            return until(a, b);
+          case 'release':
+            return release(a, b);
+          case 'weak-until':
+            return release(b, or(a, b));
+          default:
+            throw new Error('A path quantifier was left in a formula');
+        }
+      },
+    )[0];
+  }
+}
+
+function owing({ id }: Part): Duties {
+  return 1n << BigInt(2 * id);
+}
