@@ -1,1 +1,40 @@
-export const policyEntries = {};
+import * as v from 'valibot';
+import { ontologySchema } from './ontology.ts';
+import { staffSchema } from './staff.ts';
+import { described, selectors, text } from './values.ts';
+
+const property = v.strictObject({
+  name: v.optional(text),
+  formula: described('A formula of LTL or CTL*, or a Declare template.', text),
+  runs: v.optional(
+    described('Every maximal run (the default), or completed cases only.', v.picklist(['maximal', 'finite'])),
+  ),
+});
+
+const goal = v.strictObject({
+  goal: described('A policy label, with its arguments if it has any.', text),
+  scope: v.optional(described('A formula for the stretches of runs that it covers. Default: all.', text)),
+});
+
+const waiver = v.strictObject({
+  waive: described('A policy that may stay open.', text),
+  reason: text,
+});
+
+const patterns = v.strictObject({
+  files: v.optional(described('Pattern files of your own.', selectors)),
+  library: v.optional(described('Whether to use the built-in patterns too. Default: true.', v.boolean())),
+  without: v.optional(described('Patterns to leave out, by name.', selectors)),
+});
+
+export const policyEntries = {
+  temporal: v.optional(
+    described('Checks the order in which things happen.', v.array(v.union([property, text], 'a formula'))),
+  ),
+  goals: v.optional(
+    described('Security goals to refine into controls.', v.array(v.union([goal, waiver, text], 'a goal'))),
+  ),
+  patterns: v.optional(described('The patterns that refine the goals.', patterns)),
+  ontology: v.optional(ontologySchema),
+  staff: v.optional(staffSchema),
+};

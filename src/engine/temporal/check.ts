@@ -43,7 +43,10 @@ export class TemporalChecker {
     const runs = this.#runs(this.#flatten(isUniversal ? apply('not', body) : body), [root]);
     const run = runs.shortest();
     if (isUniversal) return { holds: !run, run };
-    const holds = !runs.firstPositions(1).subarray(firstEdge[root], firstEdge[root + 1]).includes(0);
+    const holds = !runs
+      .firstPositions(1)
+      .subarray(firstEdge[root], firstEdge[root + 1])
+      .includes(0);
     return holds ? { holds, run } : { holds };
   }
 
@@ -150,7 +153,10 @@ class SatisfyingRuns {
     const { firstEdge, targets, labels } = this.#product;
     const { componentOf, count } = components(this.#product);
     // A heap entry for each component could exhaust memory, so each keeps the number of its set of bits.
-    const bitSets = new Map([[-1n, 0], [0n, 1]]);
+    const bitSets = new Map([
+      [-1n, 0],
+      [0n, 1],
+    ]);
     const bitsOf = [...bitSets.keys()];
     const alwaysPutOff = new Int32Array(count);
     componentOf.forEach((component, node) => {

@@ -72,3 +72,11 @@ export function compileCondition<Atom, State>(
     }
   });
 }
+
+export function uses<Atom>(formula: Formula<Atom>, kinds: readonly Operator[]): boolean {
+  return foldFormula<Atom, boolean>(
+    formula,
+    () => false,
+    (kind, operands) => kinds.includes(kind) || operands.includes(true),
+  );
+}

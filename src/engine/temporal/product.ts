@@ -38,7 +38,8 @@ export function buildProduct(
     const state = store.words[2 * at + 1];
     for (let edge = firstEdge[node]; edge < firstEdge[node + 1]; edge++) {
       const letter = letterOf(edge);
-      if (letter >= 0) for (const next of automaton.moves(state, letter)) edges.add(numberOf(targets[edge], next), edge);
+      if (letter >= 0)
+        for (const next of automaton.moves(state, letter)) edges.add(numberOf(targets[edge], next), edge);
       else if (letter === HIDDEN && state !== Tableau.START) edges.add(numberOf(targets[edge], state), edge);
     }
   }
