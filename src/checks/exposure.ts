@@ -1,5 +1,19 @@
-import { unbuilt } from '../base/unbuilt.ts';
+import type { Exposure } from '../analyses/opacity/exposure.ts';
+import { answer } from './job.ts';
+import type { Answer, FailedReport, Report } from './report.ts';
 import type { Request } from './request.ts';
-export function exposure(request: Request): never {
-  return unbuilt('exposure', request);
+
+export type { Belief, Evidence, MendEvidence } from '../analyses/opacity/evidence.ts';
+export type { Deduction, ObserverExposure } from '../analyses/opacity/exposure.ts';
+export type { StateBelief, StateOutcome } from '../analyses/opacity/state-check.ts';
+export type { TaskLeak, TaskOutcome } from '../analyses/opacity/task-check.ts';
+
+export interface ExposureAnswer extends Answer, Exposure {
+  /** False if a limit stopped the work for some observer. */
+  complete: boolean;
+}
+
+/** What each lane and pool, or each observer that the request names, can deduce about the others' tasks. */
+export function exposure(request: Request): Promise<Report<ExposureAnswer> | FailedReport> {
+  return answer(request, async (job) => (await import('./opacity/exposure.ts')).exposeJob(job));
 }

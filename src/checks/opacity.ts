@@ -1,7 +1,205 @@
-import { unbuilt } from '../base/unbuilt.ts';
+import { type Observer, ownTasks, visibleElements } from '../analyses/opacity/observer.ts';
+import { endingIn } from '../analyses/opacity/secrets.ts';
+import { checkStates, stateClaim, type StateQuestion } from '../analyses/opacity/state-check.ts';
+import type { Subject } from '../analyses/opacity/subject.ts';
+import { checkTasks, taskClaim, type TaskQuestion } from '../analyses/opacity/task-check.ts';
+import type { Budget } from '../base/budget.ts';
+import type { Outcome } from '../base/finding.ts';
+import type { Position } from '../base/problem.ts';
+import { type Blame, NameIndex, Selectors } from '../models/selector.ts';
 import type { Job } from './job.ts';
+import { anyOf, itemsAt, placesNamed, readCondition } from './opacity/conditions.ts';
+import { Observers } from './opacity/observers.ts';
+import { defaultSemantics, requireConsistent, runSetAt } from './opacity/properties.ts';
+import { subjectOf } from './opacity/subject.ts';
 import type { Check } from './plan.ts';
+import type { PropertySpec } from './spec/opacity.ts';
+import { blameFlag, type KeyPath } from './spec/spec.ts';
 
-export function plan(job: Job): Check[] {
-  return unbuilt('opacity checks', job);
+/** The checks of the flags, or else that of a VEiP file with no spec for it, then those of the spec. */
+export async function plan(job: Job): Promise<Check[]> {
+  const planner = new Planner(job, await subjectOf(job, 'Opacity'));
+  const stated: Check[] = [];
+  for (const [at, property] of (job.spec.data.opacity ?? []).entries()) {
+    stated.push(await planner.fromSpec(property, ['opacity', at]));
+  }
+  return [...planner.fromFlags().filter((check) => !stated.includes(check)), ...stated];
+}
+
+class Planner {
+  readonly #job: Job;
+  readonly #subject: Subject;
+  readonly #observers: Observers;
+  /** So that a flag that repeats the spec adds no second check. */
+  readonly #laneChecks = new Map<string, Check>();
+
+  constructor(job: Job, subject: Subject) {
+    this.#job = job;
+    this.#subject = subject;
+    this.#observers = new Observers(job, subject);
+  }
+
+  fromFlags(): Check[] {
+    const { request, model, spec } = this.#job;
+    const { secret: secrets = [], observer: names = [] } = request;
+    const subject = this.#subject;
+    const named = this.#observers.fromFlags(names);
+    const watchers = (): readonly Observer[] =>
+      named.length > 0 ? named : this.#defaultObservers(blameFlag('--secret'));
+    const inStates = (condition: ReturnType<typeof anyOf>, isEmptyOnPurpose = false): Check[] =>
+      watchers().map((observer) =>
+        this.#stateCheck({
+          ...this.#common(observer),
+          kind: 'current-state',
+          secret: endingIn(condition),
+          isEmptyOnPurpose,
+        }),
+      );
+    if (secrets.length === 0) {
+      if (names.length === 0 && spec.data.opacity) return [];
+      if (model.kind !== 'automaton' || !model.unmarkedIsSecret) {
+        throw blameFlag('--observer')(
+          'opacity/no-secret',
+          'There is no secret to keep from it.',
+          'Add --secret, or run "hushflow exposure" to see all that it can deduce.',
+        );
+      }
+      const states: number[] = [];
+      model.marked.forEach((isMarked, state) => isMarked || states.push(state));
+      return inStates(
+        anyOf(
+          subject,
+          states,
+          states.map((state) => model.states[state]),
+        ),
+        states.length === 0,
+      );
+    }
+    // The states of an automaton make up one secret: each may be hidden while the set is not.
+    const found = secrets.map((text) => (subject.kind === 'automaton' ? placesNamed(subject, text) : []));
+    const stateNames = secrets.filter((_, at) => found[at].length > 0);
+    const others = secrets
+      .filter((_, at) => found[at].length === 0)
+      .flatMap((text) => {
+        const blame = blameFlag('--secret');
+        if (!this.#meansTask(text))
+          return inStates(
+            readCondition(subject, text, () => blame),
+            text === 'false',
+          );
+        const tasks = this.#tasks([[text, blame]]);
+        const outsiders = watchers().filter(
+          (observer) => named.length > 0 || !tasks.flat().every((task) => ownTasks(subject, observer).includes(task)),
+        );
+        return (outsiders.length > 0 ? outsiders : watchers()).map((observer) =>
+          this.#taskCheck({ ...this.#common(observer), tasks }),
+        );
+      });
+    return [...(stateNames.length > 0 ? inStates(anyOf(subject, found.flat(), stateNames)) : []), ...others];
+  }
+
+  async fromSpec(property: PropertySpec, path: KeyPath): Promise<Check> {
+    const job = this.#job;
+    const blame = (key?: string): Blame => job.spec.blame(key === undefined ? path : [...path, key]);
+    requireConsistent(property, blame);
+    const {
+      name,
+      task,
+      secret = [],
+      nonsecret,
+      kind = 'current-state',
+      k,
+      semantics = defaultSemantics(job, kind),
+    } = property;
+    const common = { ...this.#common(this.#observerOf(property, blame('observer'))), name, semantics };
+    if (task !== undefined) {
+      const selectors = itemsAt(task, [...path, 'task']).map(
+        ([selector, at]) => [selector, job.spec.blame(at)] as const,
+      );
+      if (selectors.length === 0) throw blame('task')('opacity/bad-property', 'The list is empty.', 'Name a task.');
+      return this.#taskCheck({ ...common, tasks: this.#tasks(selectors) });
+    }
+    return this.#stateCheck({
+      ...common,
+      kind,
+      k,
+      secret: await runSetAt(job, this.#subject, kind, secret, [...path, 'secret']),
+      nonsecret:
+        nonsecret === undefined
+          ? undefined
+          : await runSetAt(job, this.#subject, kind, nonsecret, [...path, 'nonsecret']),
+      isEmptyOnPurpose: secret === 'false' || (Array.isArray(secret) && secret.length === 0),
+    });
+  }
+
+  #observerOf({ observer }: PropertySpec, blame: Blame): Observer {
+    if (observer !== undefined) return this.#observers.require(observer, blame);
+    const { defined, ofAutomaton } = this.#observers;
+    const only = defined.length === 1 ? defined[0] : defined.length === 0 && ofAutomaton;
+    if (only) return only;
+    throw blame(
+      'opacity/no-observer',
+      'This property names no observer.',
+      'Add "observer:" with one of the observers, lane:NAME or pool:NAME.',
+    );
+  }
+
+  #defaultObservers(blame: Blame): readonly Observer[] {
+    const { defined, ofAutomaton, ofParticipants } = this.#observers;
+    const observers = defined.length > 0 ? defined : ofAutomaton ? [ofAutomaton] : ofParticipants;
+    if (observers.length > 0) return observers;
+    throw blame('opacity/no-observer', 'No one is watching.', 'Give --observer for each task that the observer sees.');
+  }
+
+  /** What has no operator in it and is no place is taken for a task, so that a slip gets the nearest tasks. */
+  #meansTask(text: string): boolean {
+    if (/^\s*(lane|pool)\s*:/i.test(text) || new NameIndex(this.#subject.elements).find(text).length > 0) return true;
+    return this.#job.model.kind === 'bpmn' && !/[<>=&|!"]/.test(text) && placesNamed(this.#subject, text).length === 0;
+  }
+
+  /** Elements that share a name count as one task. */
+  #tasks(selectors: readonly (readonly [string, Blame])[]): number[][] {
+    const index = new Selectors(this.#subject);
+    const byName = new Map<string, number[]>();
+    for (const element of new Set(selectors.flatMap(([selector, blame]) => index.elements(selector, blame)))) {
+      const { name } = this.#subject.elements[element];
+      if (!byName.get(name)?.push(element)) byName.set(name, [element]);
+    }
+    return [...byName.values()];
+  }
+
+  #common(observer: Observer): Omit<TaskQuestion, 'tasks'> {
+    const subject = this.#subject;
+    const positionOf = (element: number): Position => this.#job.source.positionAt(subject.elements[element].offset);
+    return { subject, observer, semantics: defaultSemantics(this.#job), positionOf };
+  }
+
+  #stateCheck(question: StateQuestion): Check {
+    return checkOf(stateClaim(question), question, (budget) => checkStates(question, budget));
+  }
+
+  #taskCheck(question: TaskQuestion): Check {
+    const { name, observer, tasks, semantics } = question;
+    const key = JSON.stringify([name, observer.name, observer.participant?.id, observer.places, tasks, semantics]);
+    const decide = (budget: Budget): Outcome =>
+      checkTasks({ ...question, isVerbose: this.#job.request.verbose }, budget);
+    const known = observer.participant && this.#laneChecks.get(key);
+    const check = known ?? checkOf(taskClaim(question), { ...question, kind: 'current-state' }, decide);
+    this.#laneChecks.set(key, check);
+    return check;
+  }
+}
+
+function checkOf(
+  name: string,
+  { subject, observer, kind, k, semantics }: Pick<StateQuestion, 'subject' | 'observer' | 'kind' | 'k' | 'semantics'>,
+  decide: (budget: Budget) => Outcome,
+): Check {
+  const run = (budget: Budget): Outcome => {
+    const { verdict, ...evidence } = decide(budget);
+    const sees = visibleElements(subject, observer).map((element) => subject.elements[element].id);
+    const asked = { notion: kind, k, semantics, observer: observer.name, sees };
+    return { verdict, ...asked, ...evidence };
+  };
+  return { kind: 'opacity', name, run };
 }

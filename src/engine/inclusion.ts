@@ -1,10 +1,16 @@
 import type { Budget } from '../base/budget.ts';
 import { BreadthFirstSearch, NO_STATE } from './breadth-first.ts';
 import { EMPTY } from './set-store.ts';
-import type { Subsets } from './subsets.ts';
 import { NO_LABEL, Successors, type TransitionSystem } from './system.ts';
 
-/** In each callback, the left state of the pair stands at `states[at]`. Each must give the same answer every time. */
+/** The right side, made deterministic, as `Subsets` does it. */
+export interface Follower {
+  /** The node of the initial states. */
+  closure(): number;
+  step(node: number, letter: number): number;
+}
+
+/** In each callback, the left state of the pair stands at `states[at]`. Each must give the same answer for the same pair. */
 export interface InclusionOptions {
   /** The letter of a left label; negative if it is silent. By default, the label itself. */
   letterOf?: (label: number) => number;
@@ -40,7 +46,7 @@ export class InclusionSearch {
   readonly #search: BreadthFirstSearch;
   readonly #width: number;
 
-  constructor(left: TransitionSystem, right: Subsets, budget: Budget, options: InclusionOptions = {}) {
+  constructor(left: TransitionSystem, right: Follower, budget: Budget, options: InclusionOptions = {}) {
     const { width } = left;
     const goal = (pairs: Int32Array, at: number): boolean => pairs[at + width] <= EMPTY;
     this.#width = width;
@@ -79,11 +85,11 @@ export class InclusionSearch {
 class Pairs implements TransitionSystem {
   readonly width: number;
   readonly #left: TransitionSystem;
-  readonly #right: Subsets;
+  readonly #right: Follower;
   readonly #options: InclusionOptions;
   readonly #moves: Successors;
 
-  constructor(left: TransitionSystem, right: Subsets, options: InclusionOptions) {
+  constructor(left: TransitionSystem, right: Follower, options: InclusionOptions) {
     this.width = left.width + 1;
     this.#left = left;
     this.#right = right;

@@ -2,7 +2,6 @@ import type { Budget } from '../base/budget.ts';
 import { enlarged, IntList } from './int-list.ts';
 import type { Nfa } from './nfa.ts';
 import { EMPTY, SetStore } from './set-store.ts';
-import { NO_LABEL, type TransitionSystem } from './system.ts';
 
 const WORK_BETWEEN_TICKS = 20_000;
 const NONE = -1;
@@ -28,21 +27,21 @@ export class Subsets {
   #letters: Int32Array = new Int32Array(16);
   #letterCount = 0;
 
-  /** Runs may not touch the states that `avoided` marks. */
-  constructor(nfa: Nfa, budget: Budget, avoided?: Uint8Array) {
+  /** Runs may not enter the states that `avoided` marks. Constructions that share their `sets` share their nodes. */
+  constructor(nfa: Nfa, budget: Budget, avoided?: Uint8Array, sets = new SetStore(budget)) {
     this.nfa = nfa;
-    this.sets = new SetStore(budget);
+    this.sets = sets;
     this.#budget = budget;
     this.#avoided = avoided;
     this.#rows = new IntList(budget);
     this.#rows.push(0);
   }
 
-  /** The node of these states and all that they reach silently, without touching one that `avoided` marks. */
-  closure(states: ArrayLike<number> = this.nfa.initial, avoided = this.#avoided): number {
+  /** The node of these states, but for those that `without` marks, and of all that they reach silently. */
+  closure(states: ArrayLike<number> = this.nfa.initial, without = this.#avoided): number {
     this.sets.begin(this.nfa.firstEdge.length);
-    for (let at = 0; at < states.length; at++) if (!avoided?.[states[at]]) this.sets.add(states[at]);
-    return this.#close(avoided);
+    for (let at = 0; at < states.length; at++) if (!without?.[states[at]]) this.sets.add(states[at]);
+    return this.#close();
   }
 
   /** The node after a letter. */
@@ -79,22 +78,12 @@ export class Subsets {
     };
   }
 
-  /** The deterministic system that starts at these nodes. A state is a node, and a label is a letter. */
-  system(starts: readonly number[]): TransitionSystem {
-    return {
-      width: 1,
-      start: (into) => starts.forEach((node) => into.push(NO_LABEL, Int32Array.of(node), 0)),
-      expand: (states, at, into) => {
-        const row = this.#row(states[at]);
-        const rows = this.#rows.items;
-        const count = rows[row];
-        into.reserve(count);
-        for (let entry = row + 1; entry <= row + count; entry++) {
-          into.labels[into.count] = rows[entry];
-          into.words[into.count++] = rows[entry + count];
-        }
-      },
-    };
+  /** Visits each letter that some member can read next, with the node after it. */
+  eachStep(node: number, visit: (letter: number, next: number) => void): void {
+    const row = this.#row(node);
+    const rows = this.#rows.items;
+    const count = rows[row];
+    for (let entry = row + 1; entry <= row + count; entry++) visit(rows[entry], rows[entry + count]);
   }
 
   #row(node: number): number {
@@ -116,7 +105,7 @@ export class Subsets {
     for (let index = 0; index < count; index++) {
       sets.begin(this.nfa.firstEdge.length);
       for (let link = this.#lastEdge[letters[index]]; link !== 0; link = chain[link + 1]) sets.add(chain[link]);
-      rows.push(this.#close(this.#avoided));
+      rows.push(this.#close());
     }
     if (node >= this.#rowOf.length) this.#rowOf = enlarged(this.#rowOf, this.#rowOf.length, node + 1);
     return (this.#rowOf[node] = row);
@@ -154,8 +143,9 @@ export class Subsets {
     this.#letters[count] = letter;
   }
 
-  #close(avoided: Uint8Array | undefined): number {
+  #close(): number {
     const { nfa, sets } = this;
+    const avoided = this.#avoided;
     const first = sets.bounds[sets.size];
     for (let at = first; at < sets.top; at++) {
       const state = sets.members[at];

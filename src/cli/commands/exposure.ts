@@ -1,2 +1,17 @@
 import type { Command } from 'commander';
-export function addExposure(_program: Command): void {}
+import { exposure } from '../../index.ts';
+import { collect, type CommonOptions, withCommonOptions } from '../options.ts';
+import { runOnModels } from '../run.ts';
+
+export function addExposure(program: Command): void {
+  const command = program
+    .command('exposure')
+    .description("what each lane and pool of a BPMN model can deduce about the others' tasks")
+    .argument('<model...>', 'model files, or folders of them')
+    .option(
+      '--observer <selector>',
+      'only this lane:NAME or pool:NAME, or someone who sees this task (repeatable)',
+      collect,
+    );
+  withCommonOptions(command).action((paths: string[], options: CommonOptions) => runOnModels(paths, options, exposure));
+}

@@ -1,0 +1,123 @@
+import type { Detail, Finding } from '../../base/finding.ts';
+import type { Position } from '../../base/problem.ts';
+import { counted, listed, quoted } from '../../base/words.ts';
+import { inexact } from './evidence.ts';
+import type { Exposure, ObserverExposure } from './exposure.ts';
+import { type Observer, ownTasks } from './observer.ts';
+import type { Subject } from './subject.ts';
+import { FACT_TEXTS } from './task-check.ts';
+
+const MAX_COLUMNS = 8;
+
+/** First every observer against every task, then what gives each fact away. */
+export function tellExposure(
+  subject: Subject,
+  observers: readonly Observer[],
+  exposure: Exposure,
+  positionAt: (offset: number) => Position,
+): Finding[] {
+  const tasks = subject.elements.filter(({ role }) => role === 'task');
+  const taskNames = new Map(distinctNames(tasks, ({ id }) => id).map((name, at) => [tasks[at].id, name]));
+  const names = distinctNames(exposure.observers, ({ kind, id }, twins) =>
+    twins.filter((twin) => twin.kind === kind).length > 1 ? id : kind,
+  );
+  const findings = exposure.observers.map((found, at): Finding => {
+    const { participant } = observers[at];
+    return { ...observerFinding(names[at], found, taskNames), position: participant && positionAt(participant.offset) };
+  });
+  const settled = new Set(exposure.settled.map(({ task }) => task));
+  const columns = exposure.observers.map((found, at) =>
+    cellsOf(
+      found,
+      ownTasks(subject, observers[at]).map((task) => subject.elements[task].id),
+    ),
+  );
+  const rows = [...taskNames]
+    .filter(([id]) => !settled.has(id))
+    .map(([id, name]) => [name, ...columns.map((cells) => cells.get(id) ?? 'nothing')]);
+  const details: Detail[] = [];
+  const isComputed = exposure.observers.some(({ reason }) => reason === undefined);
+  for (let first = 0; isComputed && rows.length > 0 && first < names.length; first += MAX_COLUMNS) {
+    const part = (row: readonly string[]): string[] => [row[0], ...row.slice(1 + first, 1 + first + MAX_COLUMNS)];
+    details.push({ header: part(['task', ...names]), rows: rows.map(part) }, { lines: [''] });
+  }
+  for (const fact of ['runs', 'does-not-run']) {
+    const list = exposure.settled.filter((entry) => entry.fact === fact).map(({ task }) => taskNames.get(task)!);
+    if (list.length > 0)
+      details.push({ label: fact === 'runs' ? 'in every case' : 'in no case', text: list.join(', ') });
+  }
+  if (details.length > 0 && 'lines' in details[details.length - 1]) details.pop();
+  const title =
+    rows.length > 0
+      ? 'Who can tell whether a task runs'
+      : 'There is nothing to deduce: the same tasks run in every case';
+  const overview: Finding = { verdict: 'info', rule: 'exposure/overview', title, details };
+  if (!isComputed) return findings;
+  return rows.length > 0 ? [overview, ...findings] : [overview];
+}
+
+/** Things that share a name get something after it to tell them apart. */
+function distinctNames<Thing extends { name: string }>(
+  things: readonly Thing[],
+  mark: (thing: Thing, twins: readonly Thing[]) => string | undefined,
+): string[] {
+  const byName = new Map<string, Thing[]>();
+  for (const thing of things) if (!byName.get(thing.name)?.push(thing)) byName.set(thing.name, [thing]);
+  return things.map((thing) => {
+    const twins = byName.get(thing.name)!;
+    return twins.length > 1 ? `${thing.name} (${mark(thing, twins) ?? 'spec'})` : thing.name;
+  });
+}
+
+function cellsOf(
+  { learns, mayLearn, unsure, undecided = [] }: ObserverExposure,
+  own: readonly string[],
+): Map<string, string> {
+  const cells = new Map<string, string>();
+  for (const { task, fact } of [...learns, ...mayLearn])
+    cells.set(task, cells.has(task) ? 'either way' : `if it ${FACT_TEXTS[fact]}`);
+  for (const { task } of unsure) cells.set(task, `${cells.get(task) ?? 'nothing'}?`);
+  for (const task of undecided) cells.set(task, 'undecided');
+  for (const task of own) cells.set(task, '(own)');
+  return cells;
+}
+
+function observerFinding(name: string, found: ObserverExposure, taskNames: ReadonlyMap<string, string>): Finding {
+  const { learns, mayLearn, unsure, reason } = found;
+  const bySight = new Map<string, string[]>();
+  for (const [deductions, mark] of [
+    [learns, ''],
+    [mayLearn, '?'],
+  ] as const) {
+    for (const { task, fact, seen } of deductions) {
+      const sight = seen.join(' → ') || '(nothing)';
+      bySight.set(sight, [...(bySight.get(sight) ?? []), `${quoted(taskNames.get(task)!)} ${FACT_TEXTS[fact]}${mark}`]);
+    }
+  }
+  const rows = [...bySight].map(([sight, facts]) => [sight, facts.join('; ')]);
+  const details: Detail[] = rows.length > 0 ? [{ header: ['after seeing', 'it knows that'], rows }] : [];
+  const doubts = [...new Set(unsure.map((entry) => entry.reason.replace(/\.$/, '')))];
+  if (doubts.length > 0) details.push({ label: 'not sure (?)', text: inexact(listed(doubts)) });
+  if (reason) details.push({ label: 'undecided', text: reason });
+  const elements = [...new Set(learns.map(({ task }) => task))];
+  const isSure = reason === undefined && unsure.length === 0;
+  const rest = isSure
+    ? 'can deduce nothing'
+    : mayLearn.length > 0
+      ? 'may be able to deduce something'
+      : 'deduces nothing that is sure';
+  const title =
+    elements.length > 0
+      ? `${name} can deduce something about ${counted(elements.length, 'task')}`
+      : reason
+        ? `Undecided: what ${name} can deduce`
+        : `${name} ${rest}`;
+  return {
+    verdict: reason ? 'unknown' : 'info',
+    rule: 'exposure/observer',
+    title,
+    details,
+    elements,
+    firing: learns[0]?.firing,
+  };
+}

@@ -1,0 +1,116 @@
+import type { Budget } from '../../base/budget.ts';
+import { nodeCount } from '../../engine/graph.ts';
+import { IntList } from '../../engine/int-list.ts';
+import { type Nfa, SILENT } from '../../engine/nfa.ts';
+import { NO_ITEMS, Sequences } from '../../engine/sequences.ts';
+import { type Observer, signsOf } from './observer.ts';
+import type { World } from './subject.ts';
+
+/** A world as one observer sees it. A letter stands for the look of a step together with the view after it. */
+export interface Observed extends Nfa {
+  readonly states: number;
+  /** The initial states, in groups that look alike. */
+  readonly starts: readonly (readonly number[])[];
+  /** For each edge, its label in the world. */
+  readonly labels: Int32Array;
+}
+
+const EDGES_BETWEEN_TICKS = 4096;
+const UNKNOWN = -1;
+
+export function observe(world: World, observer: Observer, budget: Budget): Observed {
+  const { firstEdge, initial } = world;
+  const states = nodeCount(world);
+  budget.countBytes(12 * world.targets.length + 4 * states);
+  const views = viewsOf(world, observer, budget);
+  const letters = lettersOf(world, observer, views, budget);
+  const starts = new Map<number, number[]>();
+  for (const state of initial) {
+    const view = views?.[state] ?? NO_ITEMS;
+    if (!starts.get(view)?.push(state)) starts.set(view, [state]);
+  }
+  const { targets, labels } = letters.includes(SILENT) ? withSilentFirst(world, letters) : world;
+  return {
+    states,
+    initial,
+    starts: [...starts.values()],
+    firstEdge,
+    endEdge: firstEdge.subarray(1),
+    letters,
+    targets,
+    labels,
+  };
+}
+
+export function rulesThatApply(world: World, observer: Observer, state: number): number[] {
+  return observer.rules.flatMap(({ when }, rule) => (when.holds(world, state) ? [rule] : []));
+}
+
+function viewsOf(world: World, { places }: Observer, budget: Budget): Int32Array | undefined {
+  if (places.length === 0) return undefined;
+  const views = new Sequences(budget);
+  const shown = new Set(places);
+  return new Int32Array(nodeCount(world)).map((_, state) => {
+    if (state % EDGES_BETWEEN_TICKS === 0) budget.tick();
+    let view = NO_ITEMS;
+    for (const place of world.markedPlaces(state)) {
+      if (shown.has(place)) view = views.append(views.append(view, place), world.tokens(state, place));
+    }
+    return view;
+  });
+}
+
+function lettersOf(world: World, observer: Observer, views: Int32Array | undefined, budget: Budget): Int32Array {
+  const { firstEdge, targets, labels } = world;
+  const letters = new Int32Array(targets.length);
+  const [looks, ruleLists, pairs] = [new Sequences(budget), new Sequences(budget), new Sequences(budget)];
+  const texts = new Map<string, number>();
+  const lookOf = (rules: readonly number[], label: number): number => {
+    const numbers = signsOf(observer, rules, world.stepOf(label)).map(
+      ({ text }) => texts.get(text) ?? texts.set(text, texts.size).size - 1,
+    );
+    return looks.numberOf(numbers.toSorted((a, b) => a - b));
+  };
+  /** The look of each label, for each list of rules that apply. */
+  const known: IntList[] = [new IntList(budget)];
+  let rules: readonly number[] = [];
+  let cache = known[NO_ITEMS];
+  for (let state = 0, edge = 0; edge < letters.length; state++) {
+    if (observer.rules.length > 0) {
+      rules = rulesThatApply(world, observer, state);
+      cache = known[ruleLists.numberOf(rules)] ??= new IntList(budget);
+    }
+    for (const end = firstEdge[state + 1]; edge < end; edge++) {
+      if (edge % EDGES_BETWEEN_TICKS === 0) budget.tick();
+      const label = labels[edge];
+      while (cache.length <= label) cache.push(UNKNOWN);
+      if (cache.items[label] === UNKNOWN) cache.items[label] = lookOf(rules, label);
+      const look = cache.items[label];
+      if (views === undefined) letters[edge] = look === NO_ITEMS ? SILENT : look;
+      else if (look === NO_ITEMS && views[state] === views[targets[edge]]) letters[edge] = SILENT;
+      else letters[edge] = pairs.append(look, views[targets[edge]]);
+    }
+  }
+  return letters;
+}
+
+/** Reorders the letters in place, and copies of the other two. */
+function withSilentFirst(world: World, letters: Int32Array): Pick<World, 'targets' | 'labels'> {
+  const { firstEdge } = world;
+  const [targets, labels] = [world.targets.slice(), world.labels.slice()];
+  for (let state = 0, edge = 0; edge < letters.length; state++) {
+    for (let front = edge; edge < firstEdge[state + 1]; edge++) {
+      if (letters[edge] !== SILENT) continue;
+      swap(letters, front, edge);
+      swap(targets, front, edge);
+      swap(labels, front++, edge);
+    }
+  }
+  return { targets, labels };
+}
+
+function swap(numbers: Int32Array, a: number, b: number): void {
+  const first = numbers[a];
+  numbers[a] = numbers[b];
+  numbers[b] = first;
+}

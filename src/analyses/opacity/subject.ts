@@ -1,0 +1,101 @@
+import type { Budget } from '../../base/budget.ts';
+import { buildGraph, type Graph, GraphWalk } from '../../engine/graph.ts';
+import { NO_LABEL, type TransitionSystem } from '../../engine/system.ts';
+import type { Selectable } from '../../models/element.ts';
+import type { Net, Transition } from '../../models/net/net.ts';
+
+export type Semantics = 'step' | 'interleaving';
+
+/**
+ * A net or an automaton, as opacity looks at it. A move is a transition of the net or an event of the automaton, and a
+ * state of the automaton is a place with one token.
+ */
+export interface Subject extends Selectable, Pick<Net, 'messages'> {
+  readonly kind: 'net' | 'automaton';
+  readonly moves: readonly Pick<Transition, 'element' | 'silent'>[];
+  placeId(place: number): string;
+  placeName(place: number): string;
+  /** For each selector, the places that it names, if any. */
+  findPlaces(selectors: readonly string[]): (readonly number[])[];
+  placeNames(): readonly string[];
+  /** Why the model's runs are not exact for someone who looks at these elements and places. */
+  doubtAbout(elements: readonly number[], places: readonly number[]): string | undefined;
+  explore(semantics: Semantics, budget: Budget): World;
+  /** Plays steps with the plain interpreter, from each state to the next, and throws if they do not fire. */
+  confirm(world: World, states: readonly number[], steps: readonly (readonly number[])[]): void;
+  /** Whether a run from this state is one from the model's own initial marking. */
+  isOwnStart(world: World, state: number): boolean;
+}
+
+/** A stored state space. The label of an edge stands for a step. */
+export interface World extends Graph {
+  readonly initial: readonly number[];
+  readonly labels: Int32Array;
+  /** The moves of a step. */
+  stepOf(this: void, label: number): readonly number[];
+  tokens(state: number, place: number): number;
+  markedPlaces(state: number): readonly number[];
+  /** The watched elements in the last step that had a task. */
+  justRan(state: number): readonly number[];
+}
+
+/** Keeps a number about the run so far. */
+export interface Monitor {
+  start(state: number): number;
+  next(memory: number, label: number): number;
+}
+
+export interface MonitoredWorld extends World {
+  memory(state: number): number;
+  /** The state without the memory. */
+  origin(this: void, state: number): number;
+}
+
+/** The same runs, with the monitor's memory as part of the state. */
+export function monitored(world: World, monitor: Monitor, budget: Budget): MonitoredWorld {
+  const pair = new Int32Array(2);
+  const system: TransitionSystem = {
+    width: pair.length,
+    start: (into) =>
+      world.initial.forEach((state) => into.push(NO_LABEL, Int32Array.of(state, monitor.start(state)), 0)),
+    expand(states, at, into) {
+      for (let edge = world.firstEdge[states[at]]; edge < world.firstEdge[states[at] + 1]; edge++) {
+        pair[0] = world.targets[edge];
+        pair[1] = monitor.next(states[at + 1], world.labels[edge]);
+        into.push(world.labels[edge], pair, 0);
+      }
+    },
+  };
+  const { store, ...graph } = buildGraph(system, budget);
+  const { words } = store;
+  return {
+    ...graph,
+    stepOf: world.stepOf,
+    tokens: (state, place) => world.tokens(words[2 * state], place),
+    markedPlaces: (state) => world.markedPlaces(words[2 * state]),
+    justRan: (state) => world.justRan(words[2 * state]),
+    origin: (state) => words[2 * state],
+    memory: (state) => words[2 * state + 1],
+  };
+}
+
+/** Whether some run gets to one of the marked states. An automaton may have states that none does. */
+export function reaches(world: World, states: Uint8Array): boolean {
+  let isFound = world.initial.some((state) => states[state]);
+  if (isFound) return true;
+  new GraphWalk(world).from(world.initial, (edge) => {
+    isFound = states[world.targets[edge]] === 1;
+    return isFound ? 'stop' : 'follow';
+  });
+  return isFound;
+}
+
+/** The elements that occur in a step. */
+export function occurringIn(subject: Subject, step: readonly number[]): number[] {
+  return step.filter((move) => !subject.moves[move].silent).map((move) => subject.moves[move].element);
+}
+
+/** The tasks that occur in a step. */
+export function tasksIn(subject: Subject, step: readonly number[]): number[] {
+  return occurringIn(subject, step).filter((element) => subject.elements[element].role === 'task');
+}

@@ -1,0 +1,180 @@
+import type { Budget } from '../../base/budget.ts';
+import { type Finding, type Outcome, undecided, worstVerdict } from '../../base/finding.ts';
+import type { Position } from '../../base/problem.ts';
+import { listed, quoted } from '../../base/words.ts';
+import { worldFor } from './condition.ts';
+import {
+  type Belief,
+  beliefTable,
+  type Evidence,
+  evidenceOf,
+  inexact,
+  mendDetails,
+  type MendEvidence,
+  mendEvidence,
+  storyOf,
+} from './evidence.ts';
+import type { Leak } from './leak.ts';
+import { findMend } from './mend.ts';
+import { type Observed, observe } from './observed.ts';
+import { doubtOf, type Observer } from './observer.ts';
+import type { Semantics, Subject } from './subject.ts';
+import { deduce, type Deductions, type Fact, HAS_RUN, LookAhead, type Prospects } from './task-facts.ts';
+import { findWitness, type Scene, type Witness } from './witness.ts';
+
+export interface TaskQuestion {
+  /** The user's name for the check. */
+  readonly name?: string;
+  readonly subject: Subject;
+  readonly observer: Observer;
+  readonly semantics: Semantics;
+  /** Each task is the elements that share one name. */
+  readonly tasks: readonly (readonly number[])[];
+  /** Also tell what the observer thinks before it is sure. */
+  readonly isVerbose?: boolean;
+  positionOf(this: void, element: number): Position;
+}
+
+export interface TaskLeak extends Evidence {
+  task: string;
+  fact: Fact;
+  /** Hides both facts about the task. */
+  mend?: MendEvidence;
+}
+
+export interface TaskOutcome extends Outcome {
+  leaks: TaskLeak[];
+}
+
+export const FACT_TEXTS: Readonly<Record<Fact, string>> = { runs: 'runs', 'does-not-run': 'does not run' };
+
+export function taskClaim({ name, subject, observer, tasks }: TaskQuestion): string {
+  return (
+    name ??
+    `${observer.name} cannot tell whether ${listed(
+      tasks.map((task) => nameOf(subject, task)),
+      'or',
+    )} runs`
+  );
+}
+
+function nameOf(subject: Subject, [element]: readonly number[]): string {
+  return quoted(subject.elements[element].name);
+}
+
+export function checkTasks(question: TaskQuestion, budget: Budget): TaskOutcome {
+  const { subject, observer } = question;
+  const rules = observer.rules.map(({ when }) => when);
+  const world = worldFor(subject, subject.explore(question.semantics, budget), rules, budget);
+  const lookAhead = new LookAhead(subject, world, budget);
+  const observed = observe(world, observer, budget);
+  const outcomes = question.tasks.map((task) =>
+    budget.borrow(() =>
+      checkTask(question, { subject, world, observer }, observed, task, lookAhead.prospectsOf(task, budget), budget),
+    ),
+  );
+  const verdict = worstVerdict(outcomes.map((outcome) => outcome.verdict));
+  return {
+    verdict,
+    reason: verdict === 'unknown' ? outcomes.find(({ reason }) => reason)?.reason : undefined,
+    leaks: outcomes.flatMap(({ leaks }) => leaks),
+    findings: outcomes.flatMap(({ findings }) => findings),
+  };
+}
+
+function checkTask(
+  question: TaskQuestion,
+  scene: Scene,
+  observed: Observed,
+  task: readonly number[],
+  prospects: Prospects,
+  budget: Budget,
+): TaskOutcome {
+  const { subject, world, observer } = scene;
+  const name = nameOf(subject, task);
+  const ids = task.map((element) => subject.elements[element].id);
+  const about = { position: question.positionOf(task[0]), elements: ids };
+  const claim = taskClaim({
+    ...question,
+    tasks: [task],
+    name: question.tasks.length === 1 ? question.name : undefined,
+  });
+  const doubt = doubtOf(subject, observer, [{ elements: task, places: [] }]);
+  const deductions = deduce(observed, prospects, budget);
+  if (deductions.leaks.length === 0) {
+    if (doubt) return { ...undecided('opacity/inexact', claim, inexact(doubt)), leaks: [] };
+    return {
+      verdict: 'holds',
+      leaks: [],
+      findings: [{ verdict: 'holds', rule: 'opacity/opaque', title: claim, details: [], ...about }],
+    };
+  }
+  const told = deductions.leaks.map(({ fact, leak }) => ({ fact, ...tellLeak(scene, deductions, leak, budget) }));
+  const suspects = told.flatMap(({ witness }) => witness.noticed.flatMap(({ signs }) => signs).toReversed());
+  const isOpaque = (dimmed: Observer, share: Budget): boolean =>
+    deduce(observe(world, dimmed, share), prospects, share).leaks.length === 0;
+  const mend = doubt || prospects.settled ? undefined : findMend(observer, suspects, isOpaque, budget);
+  const findings = told.map(({ fact, witness, evidence }): Finding => {
+    const cases = `${fact === 'runs' ? 'every' : 'no'} case`;
+    const why = prospects.settled
+      ? `${name} runs in ${cases}, so the model alone gives it away`
+      : `no case ${fact === 'runs' ? 'without' : 'with'} ${name} looks like this to ${observer.name}`;
+    const isStillAhead = fact === 'runs' && !evidence.witness.some((id) => ids.includes(id));
+    const story = [
+      ...storyOf(scene, witness, evidence),
+      ...(isStillAhead ? [{ label: 'what follows', text: `every way to finish includes ${name}` }] : []),
+    ];
+    return {
+      verdict: doubt ? 'unknown' : 'violated',
+      rule: doubt ? 'opacity/inexact' : `opacity/task-${fact}`,
+      title:
+        prospects.settled && !doubt
+          ? `${name} runs in ${cases}, so it is no secret from ${observer.name}`
+          : `${observer.name} ${doubt ? 'may be able to' : 'can'} tell that ${name} ${FACT_TEXTS[fact]}`,
+      details: [
+        ...(question.name === undefined ? [] : [{ label: 'property', text: question.name }]),
+        ...(prospects.settled ? [] : story),
+        doubt ? { label: 'why not sure', text: inexact(doubt) } : { label: 'why it is sure', text: why },
+        ...(question.isVerbose && !prospects.settled
+          ? [beliefTable(evidence, [`${observer.name} thinks that it`], ({ text }) => [text])]
+          : []),
+        ...mendDetails(observer, mend),
+      ],
+      ...about,
+      firing: evidence.firing,
+    };
+  });
+  if (doubt) return { verdict: 'unknown', reason: inexact(doubt), leaks: [], findings };
+  const leaks = told.map(({ fact, evidence }) => ({
+    task: ids[0],
+    fact,
+    ...evidence,
+    mend: mendEvidence(observer, mend),
+  }));
+  return { verdict: 'violated', leaks, findings };
+}
+
+/** By standing. */
+const STANDING_TEXTS = ['may run', 'will run', 'does not run', 'has run'];
+
+/** The run goes on to the task itself, if the observer would not notice. */
+export function tellLeak(
+  scene: Scene,
+  { observed, standings }: Deductions,
+  leak: Leak,
+  budget: Budget,
+): { witness: Witness; evidence: Evidence } {
+  const possible = leak.estimates.map((estimate) => {
+    const isPossible = STANDING_TEXTS.map(() => false);
+    for (const state of estimate) isPossible[standings[state]] = true;
+    return isPossible;
+  });
+  const hasRun = possible[leak.letters.length][HAS_RUN];
+  const witness = findWitness(scene, observed, leak, (state) => !hasRun || standings[state] === HAS_RUN, budget);
+  const beliefAt = (position: number): Omit<Belief, 'fired'> => {
+    const isSure = position === leak.letters.length;
+    const texts = STANDING_TEXTS.filter((_, standing) => possible[position][standing]);
+    return { text: isSure ? listed(texts, 'or') : 'may or may not run', isSure };
+  };
+  return { witness, evidence: evidenceOf(scene, witness, beliefAt) };
+}

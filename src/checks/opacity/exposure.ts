@@ -1,0 +1,81 @@
+import { tellExposure } from '../../analyses/opacity/exposure-table.ts';
+import { expose, type ObserverExposure } from '../../analyses/opacity/exposure.ts';
+import type { Observer } from '../../analyses/opacity/observer.ts';
+import type { Subject } from '../../analyses/opacity/subject.ts';
+import type { Finding } from '../../base/finding.ts';
+import { InputError } from '../../base/problem.ts';
+import { NameIndex } from '../../models/selector.ts';
+import type { ExposureAnswer } from '../exposure.ts';
+import { budgetFor, type Job } from '../job.ts';
+import { specPathFor } from '../spec/spec.ts';
+import { Observers } from './observers.ts';
+import { subjectOf } from './subject.ts';
+
+export async function exposeJob(job: Job): Promise<ExposureAnswer> {
+  const subject = await subjectOf(job, 'exposure');
+  const observers = chooseObservers(job, new Observers(job, subject));
+  const exposure = expose(subject, observers, () => budgetFor(job));
+  const complete = exposure.observers.every(({ reason }) => reason === undefined);
+  const findings = tellExposure(subject, observers, exposure, (offset) => job.source.positionAt(offset));
+  return {
+    ...exposure,
+    complete,
+    exitStatus: complete ? 0 : 3,
+    findings: [...findings, ...nextStep(job, subject, exposure.observers)],
+  };
+}
+
+function chooseObservers({ request, source }: Job, observers: Observers): readonly Observer[] {
+  const { defined, ofAutomaton, ofParticipants } = observers;
+  const choices = [
+    observers.fromFlags(request.observer ?? []),
+    ofParticipants,
+    defined,
+    ofAutomaton ? [ofAutomaton] : [],
+  ];
+  const chosen = choices.find(({ length }) => length > 0);
+  if (chosen) return chosen;
+  throw new InputError({
+    code: 'exposure/no-observer',
+    message: 'The model has no lanes or pools, so it does not say who sees what.',
+    remedy: `Name an observer: give --observer for each task that it sees, or list them under "observers" in ${specPathFor(source.name)}.`,
+  });
+}
+
+/** The command that turns a deduction of the best informed lane or pool into a check. */
+function nextStep({ source }: Job, subject: Subject, observers: readonly ObserverExposure[]): Finding[] {
+  const observer = observers
+    .filter(({ kind }) => kind)
+    .toSorted((a, b) => a.learns.length - b.learns.length)
+    .at(-1);
+  const deduction = observer?.learns.find(({ fact }) => fact === 'runs') ?? observer?.learns[0];
+  if (!observer || !deduction) return [];
+  const task = subject.elements.find(({ id }) => id === deduction.task)!;
+  const lane = subject.participants.find(({ id }) => id === observer.id)!;
+  const words = [
+    source.name,
+    '--secret',
+    nameOrId(task, subject.elements),
+    '--observer',
+    `${lane.kind}:${nameOrId(lane, subject.participants)}`,
+  ];
+  const command = `hushflow check ${words.map(shellWord).join(' ')}`;
+  return [
+    {
+      verdict: 'info',
+      rule: 'exposure/next',
+      title: 'To see the run behind one cell and what would mend it, or to check it in CI',
+      details: [{ lines: [command] }],
+    },
+  ];
+}
+
+function nameOrId<Thing extends { id: string; name: string }>(thing: Thing, things: readonly Thing[]): string {
+  const found = new NameIndex(things).find(thing.name);
+  return found.length === 1 && things[found[0]] === thing ? thing.name : thing.id;
+}
+
+function shellWord(word: string): string {
+  if (/^[\w./:-]+$/.test(word)) return word;
+  return /["$`\\!]/.test(word) ? `'${word.replaceAll("'", String.raw`'\''`)}'` : `"${word}"`;
+}

@@ -1,0 +1,134 @@
+import { type Observer, participantObserver, type Sight, sightOf, type Sign } from '../../analyses/opacity/observer.ts';
+import type { Subject } from '../../analyses/opacity/subject.ts';
+import { listed, offerNearest, quoted } from '../../base/words.ts';
+import type { Participant } from '../../models/element.ts';
+import { type Blame, NameIndex, Selectors } from '../../models/selector.ts';
+import type { Job } from '../job.ts';
+import type { SeesSpec } from '../spec/opacity.ts';
+import { blameFlag, type KeyPath, type Spec } from '../spec/spec.ts';
+import { conditionAt, itemsAt, requirePlaces } from './conditions.ts';
+
+/** Finds the observers that a spec or the flags name. */
+export class Observers {
+  /** Those under `observers` in the spec. */
+  readonly defined: readonly Observer[];
+  /** Sees the events that an automaton's file calls observable. */
+  readonly ofAutomaton: Observer | undefined;
+  readonly #subject: Subject;
+  readonly #spec: Spec;
+  readonly #selectors: Selectors;
+
+  constructor({ model, spec }: Job, subject: Subject) {
+    this.#subject = subject;
+    this.#spec = spec;
+    this.#selectors = new Selectors(subject);
+    if (model.kind === 'automaton') {
+      const events = [...model.elements.keys()].filter((event) => model.elements[event].observable);
+      this.ofAutomaton = { name: 'the observer', sight: sightOf(subject, events), rules: [], places: [] };
+    }
+    this.defined = Object.entries(spec.data.observers ?? {}).map(([name, { sees, places = [], rules = [] }]) => {
+      const path = ['observers', name];
+      const shown = itemsAt(places, [...path, 'places']);
+      const only = sees === undefined ? [] : [sees].flat();
+      const [participant, ...others] =
+        only.length === 1 && typeof only[0] === 'string'
+          ? (this.#selectors.participants(only[0], spec.blame([...path, 'sees'])) ?? [])
+          : [];
+      return {
+        name,
+        sight: sees === undefined ? (this.ofAutomaton?.sight ?? new Map()) : this.#sightAt(sees, [...path, 'sees']),
+        places: requirePlaces(
+          subject,
+          shown.map(([selector]) => selector),
+          (at) => spec.blame(shown[at][1]),
+        ),
+        rules: rules.map((rule, at) => ({
+          when: conditionAt(subject, spec, rule.when, [...path, 'rules', at, 'when']),
+          sight: this.#sightAt(rule.sees, [...path, 'rules', at, 'sees']),
+        })),
+        participant: others.length === 0 && rules.length === 0 ? participant : undefined,
+      };
+    });
+  }
+
+  /** One for each lane and pool. */
+  get ofParticipants(): Observer[] {
+    return this.#subject.participants.map((participant) => participantObserver(this.#subject, participant));
+  }
+
+  require(name: string, blame: Blame): Observer {
+    const found = this.#find(name, blame);
+    if (found) return found;
+    const known = [
+      ...this.defined.map((observer) => observer.name),
+      ...this.#subject.participants.map(({ kind, name: own }) => `${kind}:${own}`),
+    ];
+    const remedy = known.length > 0 ? offerNearest(name, known) : 'Say what it sees under "observers".';
+    throw blame('opacity/unknown-observer', `There is no observer ${quoted(name)}.`, remedy);
+  }
+
+  /** Each observer, lane or pool watches by itself. The tasks that are named make up one more observer. */
+  fromFlags(names: readonly string[]): Observer[] {
+    const blame = blameFlag('--observer');
+    const found = names.map((name) => this.#find(name, blame));
+    const tasks = names.filter((_, at) => !found[at]);
+    const observers = found.filter((observer) => observer !== undefined);
+    if (tasks.length === 0) return observers;
+    const meant = tasks.find(
+      (name) => !this.#isTask(name) && this.#subject.participants.length + this.defined.length > 0,
+    );
+    if (meant !== undefined) this.require(meant, blame);
+    const sight = sightOf(
+      this.#subject,
+      tasks.flatMap((selector) => this.#selectors.elements(selector, blame)),
+    );
+    return [...observers, { name: 'the observer', sight, rules: [], places: [] }];
+  }
+
+  #isTask(selector: string): boolean {
+    return new NameIndex(this.#subject.elements).find(selector).length > 0;
+  }
+
+  #find(name: string, blame: Blame): Observer | undefined {
+    const defined = this.defined.find((observer) => observer.name === name);
+    const participants = defined ? undefined : this.#selectors.participants(name, blame);
+    if (!participants) return defined;
+    if (participants.length === 1) return participantObserver(this.#subject, participants[0]);
+    const names = listed([...new Set(participants.map((participant) => participant.name))]);
+    return { name: names, sight: this.#listSight([[name, blame]]), rules: [], places: [] };
+  }
+
+  #sightAt(sees: SeesSpec, path: KeyPath): Sight {
+    if (typeof sees === 'string' || Array.isArray(sees)) {
+      return this.#listSight(itemsAt(sees, path).map(([selector, at]) => [selector, this.#spec.blame(at)]));
+    }
+    const labels = new Map<number, string | null>();
+    for (const [selector, label] of Object.entries(sees)) {
+      const blame = this.#spec.blame([...path, selector]);
+      for (const element of this.#selectors.elements(selector, blame)) {
+        if (labels.has(element) && labels.get(element) !== label) {
+          const message = `${quoted(this.#subject.elements[element].name)} is given two different looks.`;
+          throw blame('opacity/two-looks', message, 'Name it once, or put the exception in a rule with "when: true".');
+        }
+        labels.set(element, label);
+      }
+    }
+    const sight = new Map<number, Sign[]>();
+    this.#subject.moves.forEach(({ element, silent }, move) => {
+      const label = silent ? undefined : labels.get(element);
+      if (label !== undefined) sight.set(move, label === null ? [] : [{ kind: 'label', text: label, id: label }]);
+    });
+    return sight;
+  }
+
+  #listSight(selectors: readonly (readonly [string, Blame])[]): Sight {
+    const participants: Participant[] = [];
+    const elements = selectors.flatMap(([selector, blame]) => {
+      const named = this.#selectors.participants(selector, blame);
+      if (!named) return this.#selectors.elements(selector, blame);
+      participants.push(...named);
+      return [];
+    });
+    return sightOf(this.#subject, elements, participants);
+  }
+}

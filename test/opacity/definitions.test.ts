@@ -1,0 +1,219 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Alibis } from '../../src/analyses/opacity/alibis.ts';
+import { automatonSubject } from '../../src/analyses/opacity/automaton-subject.ts';
+import { findCover } from '../../src/analyses/opacity/cover.ts';
+import { LeakSearch } from '../../src/analyses/opacity/leak.ts';
+import { notionOf } from '../../src/analyses/opacity/notions.ts';
+import { observe } from '../../src/analyses/opacity/observed.ts';
+import { sightOf } from '../../src/analyses/opacity/observer.ts';
+import { Budget } from '../../src/base/budget.ts';
+import { Source } from '../../src/base/source.ts';
+import { Subsets } from '../../src/engine/subsets.ts';
+import { readFsm } from '../../src/models/automaton/fsm.ts';
+import { checksOf, fsmOf, tpnOf } from './models.ts';
+import { automatonGraph, HAS_ALIBI, netGraph, observations, shortestLeak } from './naive.ts';
+
+const STATES = 6;
+const DEPTH = 5;
+const state = fc.nat(STATES - 1);
+const states = (maxLength) => fc.uniqueArray(state, { minLength: 1, maxLength });
+const edgeLists = fc.array(fc.tuple(state, fc.constantFrom('a', 'a', 'b', 'u'), state), {
+  minLength: 5,
+  maxLength: 20,
+  size: 'max',
+});
+const automata = fc.record({ edges: edgeLists, initial: states(4), secret: states(2) });
+
+const QUESTIONS = [
+  ...Object.keys(HAS_ALIBI).flatMap((kind) => (['k-step', 'strong-k-step'].includes(kind) ? [] : [{ kind }])),
+  ...['always', 'k-step', 'strong-k-step', 'joint-k-step'].flatMap((kind) => [0, 1, 2].map((k) => ({ kind, k }))),
+];
+const fewer = (share) => ({ numRuns: Math.ceil(fc.readConfigureGlobal().numRuns * share) });
+
+/** The length of the leak, as far as the enumeration looks. */
+function leakLength({ verdict, leaks, isVacuous }, depth = DEPTH) {
+  expect(verdict !== 'unknown' || isVacuous).toBe(true);
+  const length = leaks?.[0]?.observation.length;
+  return length <= depth ? length : undefined;
+}
+
+test('on automata, every kind finds the shortest leak that enumeration finds', async () => {
+  await fc.assert(
+    fc.asyncProperty(automata, async ({ edges, initial, secret }) => {
+      const checks = await checksOf(fsmOf(STATES, edges), {
+        initial,
+        opacity: QUESTIONS.map((own) => ({ ...own, secret })),
+      });
+      const isSecret = (own) => secret.includes(own);
+      const all = observations(automatonGraph(edges, initial), isSecret, DEPTH);
+      const expected = QUESTIONS.map(({ kind, k }) => shortestLeak(all, (runs) => HAS_ALIBI[kind](runs, k, isSecret)));
+      expect(checks.map((result) => leakLength(result))).toEqual(expected);
+    }),
+    fewer(0.4),
+  );
+});
+
+test('initial-and-final opacity and declared alibis agree with enumeration', async () => {
+  const pairs = fc.array(fc.record({ initial: states(3), final: states(3) }), { minLength: 1, maxLength: 2 });
+  await fc.assert(
+    fc.asyncProperty(automata, pairs, pairs, states(3), async ({ edges, initial, secret }, secrets, others, alibis) => {
+      const kind = 'initial-and-final';
+      const opacity = [
+        { kind, secret: secrets },
+        { kind, secret: secrets, nonsecret: others },
+        { secret, nonsecret: alibis },
+      ];
+      const checks = await checksOf(fsmOf(STATES, edges), { initial, opacity });
+      const all = observations(automatonGraph(edges, initial), () => false, DEPTH);
+      const fits = (list) => (run) =>
+        list.some((pair) => pair.initial.includes(run.first) && pair.final.includes(run.last));
+      const endsIn = (list) => (run) => list.includes(run.last);
+      expect(checks.map((result) => leakLength(result))).toEqual([
+        shortestLeak(all, (runs) => !runs.every(fits(secrets))),
+        shortestLeak(all, (runs) => !runs.some(fits(secrets)) || runs.some(fits(others))),
+        shortestLeak(all, (runs) => !runs.some(endsIn(secret)) || runs.some(endsIn(alibis))),
+      ]);
+    }),
+    fewer(0.4),
+  );
+});
+
+const PLACES = ['p', 'q', 'r', 's'];
+const place = fc.constantFrom(...PLACES);
+const bag = (list) => Object.fromEntries(list.map((own) => [own, list.filter((other) => other === own).length]));
+const label = fc.constantFrom('a', 'b', null);
+// No transition makes more tokens than it takes.
+const transition = fc
+  .tuple(fc.array(place, { minLength: 1, maxLength: 2 }), fc.array(place, { minLength: 1, maxLength: 2 }), label, label)
+  .map(([pre, post, plain, ruled]) => ({ pre: bag(pre), post: bag(post.slice(0, pre.length)), plain, ruled }));
+const nets = fc.record({
+  transitions: fc
+    .array(transition, { minLength: 2, maxLength: 5 })
+    .map((list) => list.map((own, at) => ({ ...own, id: `t${at}` }))),
+  initial: fc.array(fc.array(place, { minLength: 2, maxLength: 3 }).map(bag), { minLength: 1, maxLength: 4 }),
+  visible: fc.uniqueArray(place, { maxLength: 1 }),
+  isStep: fc.boolean(),
+});
+
+test('on nets with steps, visible places and rules, the four kinds agree with enumeration', async () => {
+  const kinds = ['initial', 'final', 'always', 'total'];
+  await fc.assert(
+    fc.asyncProperty(nets, async ({ transitions, initial, visible, isStep }) => {
+      const sees = (key) => Object.fromEntries(transitions.map((own) => [own.id, own[key]]));
+      const checks = await checksOf(tpnOf(PLACES, transitions), {
+        initial,
+        observers: { eve: { sees: sees('plain'), places: visible, rules: [{ when: 'q >= 2', sees: sees('ruled') }] } },
+        opacity: kinds.map((kind) => ({ kind, secret: 'p and not r', semantics: isStep ? 'step' : 'interleaving' })),
+      });
+      const labelOf = (own, marking) => (marking.q >= 2 ? own.ruled : own.plain);
+      const isSecret = (own) => JSON.parse(own).p > 0 && JSON.parse(own).r === 0;
+      const all = observations(netGraph(PLACES, transitions, initial, { isStep, visible, labelOf }), isSecret, 2);
+      expect(checks.map((result) => leakLength(result, 2))).toEqual(
+        kinds.map((kind) => shortestLeak(all, HAS_ALIBI[kind])),
+      );
+    }),
+    fewer(0.4),
+  );
+});
+
+function searcher(edges, initial) {
+  const budget = new Budget();
+  const automaton = readFsm(new Source(fsmOf(STATES, edges)));
+  const subject = automatonSubject(
+    automaton,
+    initial.map((own) => automaton.states.indexOf(`${own}`)),
+  );
+  const events = [...subject.elements.keys()].filter((event) => subject.elements[event].observable);
+  const observer = { sight: sightOf(subject, events), rules: [], places: [] };
+  const observed = observe(subject.explore(), observer, budget);
+  const flags = (list) => Uint8Array.from(automaton.states, (name) => +list.includes(+name));
+  return (list, { kind, k }, { prunes, noAlibi } = {}) => {
+    const secret = { states: flags(list) };
+    secret.noAlibi = noAlibi ? flags(noAlibi) : secret.states;
+    const notion = notionOf(kind, k);
+    const cover = prunes ? findCover(observed, secret, notion, budget, Infinity) : undefined;
+    const alibis = new Alibis(new Subsets(observed, budget), secret, notion, budget);
+    return new LeakSearch(observed, secret, notion, alibis, budget, cover).run()?.letters.length;
+  };
+}
+
+test('pruning by simulation changes neither a verdict nor the length of a leak', () => {
+  fc.assert(
+    fc.property(automata, states(4), ({ edges, initial, secret }, noAlibi) => {
+      const search = searcher(edges, initial);
+      const lengths = (prunes) => [
+        ...QUESTIONS.map((question) => search(secret, question, { prunes })),
+        search(secret, { kind: 'current-state' }, { prunes, noAlibi }),
+      ];
+      expect(lengths(true)).toEqual(lengths(false));
+    }),
+  );
+});
+
+const FOUR = ['initial', 'final', 'always', 'total'];
+
+test('Proposition 1: total implies always, and always implies initial and final', () => {
+  fc.assert(
+    fc.property(automata, ({ edges, initial, secret }) => {
+      const search = searcher(edges, initial);
+      const [first, last, always, total] = FOUR.map((kind) => search(secret, { kind }) === undefined);
+      return (!total || always) && (!always || (first && last));
+    }),
+  );
+});
+
+test('Proposition 2: nothing is opaque, everything is not, and a part of an opaque secret is opaque', () => {
+  fc.assert(
+    fc.property(automata, state, fc.constantFrom(...FOUR), ({ edges, initial, secret }, extra, kind) => {
+      const search = searcher(edges, initial);
+      const isOpaque = (list) => search(list, { kind }) === undefined;
+      return (
+        isOpaque([]) && !isOpaque([...Array(STATES).keys()]) && (!isOpaque([...secret, extra]) || isOpaque(secret))
+      );
+    }),
+  );
+});
+
+test('a mend restores opacity, and no smaller one does', async () => {
+  const EVENTS = ['a', 'b', 'c', 'd'];
+  const edgesOf = fc.array(fc.tuple(state, fc.constantFrom(...EVENTS), state), { minLength: 6, maxLength: 14 });
+  const choices = EVENTS.reduce((lists, event) => lists.flatMap((list) => [list, [...list, event]]), [[]]);
+  await fc.assert(
+    fc.asyncProperty(edgesOf, states(2), async (edges, secret) => {
+      const [{ verdict, mend }] = await checksOf(fsmOf(STATES, edges), { opacity: [{ secret }] });
+      fc.pre(verdict === 'violated');
+      const mends = (hidden) => {
+        const dimmed = edges.map(([from, event, to]) => [from, hidden.includes(event) ? 'u' : event, to]);
+        return searcher(dimmed, [0])(secret, { kind: 'current-state' }) === undefined;
+      };
+      expect(mend?.hide.length ?? Infinity).toBe(Math.min(...choices.filter(mends).map(({ length }) => length)));
+      expect(!mend || (mend.isFewest && mends(mend.hide))).toBe(true);
+    }),
+    fewer(0.2),
+  );
+});
+
+test('task secrets agree with enumeration of the cases', async () => {
+  // Edges only lead upwards, so the cases can be listed.
+  const edge = fc.tuple(state, fc.constantFrom('a', 'b', 'u', 'ut'), state).filter(([from, , to]) => from < to);
+  await fc.assert(
+    fc.asyncProperty(fc.array(edge, { minLength: 4, maxLength: 12 }), async (edges) => {
+      fc.pre(edges.some(([, event]) => event === 'ut'));
+      const runs = [[]];
+      for (const run of runs) for (const own of edges) if (own[0] === (run.at(-1)?.[2] ?? 0)) runs.push([...run, own]);
+      const cases = runs.filter((run) => !edges.some(([from]) => from === (run.at(-1)?.[2] ?? 0)));
+      const seen = (run) => run.flatMap(([, event]) => (event.startsWith('u') ? [] : [event])).join('');
+      const expected = ['runs', 'does-not-run'].flatMap((fact) => {
+        const fits = (whole) => whole.some(([, event]) => event === 'ut') === (fact === 'runs');
+        const telling = runs
+          .map(seen)
+          .filter((word) => cases.filter((whole) => seen(whole).startsWith(word)).every(fits));
+        return telling.length > 0 ? [[fact, Math.min(...telling.map(({ length }) => length))]] : [];
+      });
+      const [{ leaks }] = await checksOf(fsmOf(STATES, edges), { opacity: [{ task: 'ut' }] });
+      expect(leaks.map(({ fact, observation }) => [fact, observation.length])).toEqual(expected);
+    }),
+    fewer(0.5),
+  );
+});
