@@ -2,6 +2,7 @@ import { type Detail, type Finding, type Outcome, undecided } from '../../base/f
 import type { Source } from '../../base/source.ts';
 import { counted, listed, quoted } from '../../base/words.ts';
 import type { CaseShape } from '../../models/bpmn/shape.ts';
+import type { Element } from '../../models/element.ts';
 import type { Doubling } from '../../models/net/bounds.ts';
 import { elementOf, type Net, occurrences } from '../../models/net/net.ts';
 import { structureOf } from '../../models/net/structure.ts';
@@ -85,7 +86,7 @@ export function explain(net: Net, shape: CaseShape, faults: Faults, source: Sour
 }
 
 function findingOf(net: Net, { kind, title, about, run, details }: Told, source: Source): Finding {
-  const steps = occurrences(net, run ?? []).flatMap(({ role, name }) => (role === 'task' ? [name] : []));
+  const steps = tasksIfAny(occurrences(net, run ?? [])).map(({ name }) => name);
   const position = source.positionAt(about[0].offset);
   const where = { label: 'where', text: `${about[0].id}, line ${position.line}` };
   return {
@@ -102,8 +103,7 @@ function findingOf(net: Net, { kind, title, about, run, details }: Told, source:
 function tellDeadEnd(net: Net, shape: CaseShape, { run, loop }: DeadEnd): Told {
   const marking = replay(net, run);
   if (loop.length > 0) {
-    const all = [...new Set(loop.map((step) => elementOf(net, step)))];
-    const about = all.some(({ role }) => role === 'task') ? all.filter(({ role }) => role === 'task') : all;
+    const about = tasksIfAny([...new Set(loop.map((step) => elementOf(net, step)))]);
     const details = [mend('give the loop a way out that leaves no token in it')];
     return { kind: 'livelock', title: `The case can circle for ever through ${names(about)}`, about, run, details };
   }
@@ -119,10 +119,14 @@ function tellDeadEnd(net: Net, shape: CaseShape, { run, loop }: DeadEnd): Told {
   const elements = [...new Set(steps.map(({ element }) => net.elements[element]))];
   const about = elements.length > 0 ? elements : waiting.map((place) => net.places[place]);
   const lacking = steps.flatMap(({ inputs }) => inputs.filter(({ place, weight }) => marking[place] < weight));
+  const unread = shape.openers.filter((place) => marking[place] > 0).map((place) => net.places[place]);
   const details = [
     { label: 'waiting on', text: names(waiting.map((place) => net.places[place])) },
     ...(lacking.length > 0
       ? [{ label: 'never comes', text: names(lacking.map(({ place }) => net.places[place])) }]
+      : []),
+    ...(unread.length > 0
+      ? [{ label: 'unread', text: `${names(unread)} would start its pool again, but each pool runs one case` }]
       : []),
     mend('make sure that what it waits for comes on this path too, or let it go on without'),
   ];
@@ -158,6 +162,11 @@ function tellIdle(net: Net, kind: 'dead-task' | 'unconnected-task', elements: re
           'connect a flow from the start event: most engines never run a task without one',
         ];
   return [{ kind, title, about, details: [mend(remedy)] }];
+}
+
+function tasksIfAny(elements: Element[]): Element[] {
+  const tasks = elements.filter(({ role }) => role === 'task');
+  return tasks.length > 0 ? tasks : elements;
 }
 
 function mend(text: string): Detail {

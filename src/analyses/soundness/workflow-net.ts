@@ -28,6 +28,7 @@ export function shapeOfNet(net: Net): CaseShape {
     working: places.filter((place) => takers[place].length > 0),
     flows: places,
     endPlaces: endPlaces(net),
+    openers: [],
     endEvents: [],
     expected: [...net.elements.keys()],
     unconnected: [],

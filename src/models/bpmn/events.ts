@@ -168,6 +168,9 @@ export class Events {
     const waiting = this.#wiring.triggers
       .signalled(thrower)
       .flatMap((catcher) => this.#waits(catcher, false).map((wait) => ({ catcher, wait })));
+    if (waiting.length === 0 && hasTrigger(thrower.part, 'signal')) {
+      this.#wiring.notes.add(`No event in the model waits for the signal of ${described(thrower)}.`);
+    }
     const level = ({ kind, scope }: Spot): number => 2 * (scope?.depth ?? 0) - +(kind === 'watch');
     const groups = [...groupBy(waiting, ({ wait }) => wait.on)].toSorted(([a], [b]) => level(b) - level(a));
     const choices = groups.map(([spot, group]): Way[] => {

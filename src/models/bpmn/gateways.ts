@@ -31,7 +31,7 @@ interface Upstream {
   readonly movesTo: readonly number[];
 }
 
-/** BPMN 2.0.2, table 13.3: it waits for each token that can reach an empty flow into it, and no marked one. */
+/** The standard's rule: it waits for each token that can reach an empty flow into it, and no marked one. */
 function joinAtOnce(wiring: Wiring, join: Node): Way[] {
   const upstream = cached((node: Node) => upstreamOf(wiring, node));
   return subsets([...join.incoming.keys()]).map((marked) => {

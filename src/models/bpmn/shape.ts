@@ -9,6 +9,7 @@ import {
   groupBy,
   interrupts,
   isEventSubProcess,
+  isInternal,
   isThrow,
   type Node,
   startsOf,
@@ -24,6 +25,8 @@ export interface CaseShape {
   readonly working: readonly number[];
   /** The places that should never hold two tokens. */
   readonly flows: readonly number[];
+  /** The places of messages that start a pool. */
+  readonly openers: readonly number[];
   /** The places in which a workflow net ends. BPMN has none. */
   readonly endPlaces: readonly number[];
   /** End events that should occur once at most, counted afresh from each step in `renewedBy`. */
@@ -68,7 +71,7 @@ export function shapeOf(
       renewedBy: node.scope.owner ? (openedBy.get(node.scope)?.map(({ step }) => step) ?? []) : [],
     }));
   const resting = restingNodes(tree, wiring, compensation);
-  const expected = table.elementsOf(tree.nodes.filter((node) => !resting.has(node)));
+  const expected = table.elementsOf(tree.nodes.filter((node) => !resting.has(node) && !isEventSubProcess(node)));
   const scopes = [...new Set(tree.nodes.map(({ scope }) => scope))];
   const unconnected = scopes.flatMap((scope) => (startsOf(scope).length > 0 ? wiring.startedWith(scope) : []));
   for (const node of unconnected)
@@ -76,6 +79,9 @@ export function shapeOf(
   return {
     working: spots.filter(holdsToken).map(({ index }) => index),
     flows: spots.filter(({ kind }) => kind === 'flow').map(({ index }) => index),
+    openers: tree.roots
+      .flatMap(startsOf)
+      .flatMap(({ receives }) => receives.filter(isInternal).map((channel) => wiring.mailbox(channel).index)),
     endPlaces: [],
     endEvents,
     expected: expected.filter((element) => table.elements[element].role === 'task'),

@@ -35,15 +35,15 @@ export class Wiring extends NetBuilder {
       startsOf(scope).flatMap(({ outgoing }) => outgoing),
     ),
   );
-  readonly mailbox = cached(({ part, senders }: Channel) =>
-    this.spot('mail', { id: part.id, name: nameOf(part), offset: senders[0].offset }),
+  readonly mailbox = cached(({ part, senders, receivers }: Channel) =>
+    this.spot('mail', { id: part.id, name: part.name || arrow(senders[0], receivers[0]), offset: senders[0].offset }),
   );
   /** The flows out of an event-based gateway share one token, for which the events compete. */
   readonly #race = cached((gateway: Node) => this.spotAt(gateway, 'flow', gateway.outgoing));
   readonly on = cached((flow: Flow): Spot => {
     const { part, source, target } = flow;
     if (source.part.kind === 'event-based') return this.#race(source);
-    const name = part.name || `${nameOf(source.part)} → ${nameOf(target.part)}`;
+    const name = arrow(source, target) + (part.name && part !== source.part ? ` (${part.name})` : '');
     const offset = source.offset === source.part.offset ? part.offset : source.offset;
     return this.spot('flow', { id: part.id, name, offset }, source.scope, [flow]);
   });
@@ -193,6 +193,11 @@ function implicitStarts(scope: Scope): Node[] {
       !(part.kind === 'catch' && hasTrigger(part, 'link'))
     );
   });
+}
+
+/** Labels such as "yes" repeat, so a flow is named by its ends. */
+function arrow(source: Node, target: Node): string {
+  return `${nameOf(source.part)} → ${nameOf(target.part)}`;
 }
 
 function partAt({ part, offset }: Node): Part {

@@ -1,0 +1,70 @@
+import { expect, test } from 'vitest';
+import { hushflow, scratch, root } from '../support/command.ts';
+import { collaboration, ends, eventSub, flows, model, on, starts, sub, throws, catches, undoable } from './draw.ts';
+import { checked } from './support.ts';
+
+const verdictOf = async (file, high = ['H']) => (await checked(file, undefined, { high })).checks[0].verdict;
+
+test.each([
+  ['follows it', model('start > H > xor > L')],
+  ['competes with it', model('start > xor > H; xor > L')],
+  ['waits for it at an inclusive join', model('start > and > H > or > L; and > or')],
+  ['waits for its sub-process', model('start > Sub > L', { Sub: sub('H') })],
+  ['waits for its message', collaboration({ P: flows('H'), Q: flows('L') }, 'H > L')],
+  ['waits for its signal', model('start > and > H; and > L', { H: throws('signal:S'), L: catches('signal:S') })],
+  ['is ended by it', model('start > and > H; and > L', { H: ends('terminate') })],
+  ['is interrupted by it', model('start > L', { H: on('L', 'timer') })],
+  ['is interrupted by its event sub-process', model('start > L', { Aside: eventSub('H', { H: starts('timer') }) })],
+  ['undoes it', model('start > and > H; and > back', { ...undoable('H'), back: ends('compensate') })],
+])('a low task leaks a high one if it %s', async (_, file) => {
+  expect(await verdictOf(file)).toBe('violated');
+});
+
+test.each([
+  ['runs before it', model('start > L > xor > H; xor > end')],
+  ['runs beside it', model('start > and1 > H > and2 > end; and1 > L > L2 > and2')],
+  ['runs beside it, to one inclusive join', model('start > and > H > or > end; and > L > or')],
+  [
+    'runs beside it in a process with an event sub-process',
+    model('start > and > H; and > L > L2', {
+      Aside: eventSub('heard', { heard: starts('signal:S', false) }),
+      L: throws('signal:S'),
+    }),
+  ],
+  ['sends it a message', collaboration({ P: flows('H'), Q: flows('L > L2') }, 'L > H')],
+  ['runs beside its sub-process', model('start > and > H; and > L', { H: sub('H2; H3') })],
+])('a low task does not leak a high one if it only %s', async (_, file) => {
+  expect(await verdictOf(file, ['H*'])).toBe('holds');
+});
+
+test('an unsound model still gets its leak verdict', async () => {
+  const { checks } = await checked(model('start > xor > H > and > L; xor > H2 > and'), {
+    soundness: true,
+    labels: { high: ['H*'] },
+  });
+  expect(checks.map(({ kind, verdict }) => [kind, verdict])).toEqual([
+    ['soundness', 'violated'],
+    ['noninterference', 'holds'],
+  ]);
+});
+
+test.each(['loan', 'referral', 'tender'])('the %s leaks but is sound, and passes when mended', (name) => {
+  const [leaking, mended] = hushflow([
+    'check',
+    `examples/${name}.bpmn`,
+    `examples/${name}-mended.bpmn`,
+    '--format',
+    'json',
+  ]).json.models;
+  expect(leaking.checks.length).toBeGreaterThan(1);
+  for (const { kind, verdict } of leaking.checks) expect(verdict).toBe(kind === 'soundness' ? 'holds' : 'violated');
+  expect(mended.checks.map(({ verdict }) => verdict)).toEqual(leaking.checks.map(() => 'holds'));
+});
+
+test.each(['pnml', 'lola'])('a model converted to %s has the same states and edges', (format) => {
+  const folder = scratch();
+  const [from, to] = [`${root}/examples/referral.bpmn`, `${folder}/referral.${format}`];
+  expect(hushflow(['convert', from, to]).status).toBe(0);
+  const [original, converted] = hushflow(['explore', from, to, '--format', 'json']).json.models;
+  expect(converted).toMatchObject({ states: original.states, edges: original.edges, complete: true });
+});

@@ -1,0 +1,300 @@
+import { describe, expect, test } from 'vitest';
+import {
+  branches,
+  calls,
+  catches,
+  collaboration,
+  definitions,
+  ends,
+  eventSub,
+  flows,
+  model,
+  on,
+  processOf,
+  starts,
+  sub,
+  throws,
+  undoable,
+} from './draw.ts';
+import { reachable, read, runs } from './support.ts';
+
+const expectRuns = (file, expected, options) => expect(runs(file, options)).toEqual(expected.toSorted());
+
+describe('gateways and flows', () => {
+  test('an exclusive gateway takes one flow, and a parallel one all', () => {
+    expectRuns(model('start > xor > A; xor > B'), ['A', 'B']);
+    expectRuns(model('start > and1 > A > and2 > C; and1 > B > and2'), ['A B C', 'B A C']);
+  });
+
+  test('an inclusive gateway takes its default flow only if it takes no other', () => {
+    expectRuns(model('start > or ?> A; or ?> B; or *> C'), ['A', 'B', 'A B', 'B A', 'C']);
+  });
+
+  test('the flows of an inclusive gateway are all optional unless some have an expression', () => {
+    expectRuns(model('start > or > A; or > B'), ['A', 'B', 'A B', 'B A']);
+    expectRuns(model('start > or > A; or ?> B'), ['A', 'A B', 'B A']);
+  });
+
+  test('a task takes all its plain flows, and any of its conditional ones', () => {
+    expectRuns(model('start > A > B; A ?> C'), ['A B', 'A B C', 'A C B']);
+    expectRuns(model('start > A ?> B; A *> C'), ['A B', 'A C']);
+  });
+
+  test('a task runs once for each token that reaches it', () => {
+    expectRuns(model('start > and > A; and > A'), ['A A']);
+  });
+
+  test('without a start event, all that no flow leads to starts', () => {
+    expectRuns(model('A > B; C'), ['A B C', 'A C B', 'C A B']);
+  });
+
+  test('several start events are alternatives', () => {
+    expectRuns(model('start1 > A; start2 > B'), ['A', 'B']);
+  });
+
+  test('a wide inclusive block runs each set of branches but the empty one, and joins them once', () => {
+    const { net } = read(branches(9, 'or'));
+    const last = net.places.findIndex(({ name }) => name === 'or2 → end');
+    expect(net.transitions.length).toBeLessThan(100);
+    expect(net.approximations).toEqual([]);
+    const tokens = (marking) => marking.reduce((sum, own) => sum + own);
+    const finished = reachable(net).filter((marking) => marking[last] > 0);
+    expect(finished.map(tokens)).toEqual([1]);
+    const sets = new Set(
+      runs(model(`start > or; ${[...'ABCDEFG'].map((id) => `or ?> ${id}`).join('; ')}; or *> Z`), { longest: 2 }).map(
+        (run) => run.split(' ').sort().join(''),
+      ),
+    );
+    expect(sets.size).toBe(1 + 7 + 21);
+  });
+});
+
+describe('faults that other engines have shipped', () => {
+  test('a parallel join does not fire on two tokens from one flow', () => {
+    expectRuns(model('start > and1 > xor1 > and2 > B; and1 > xor1; start2 > A > and2'), ['!', 'A !']);
+  });
+
+  test('an inclusive join waits for a token that is on its way', () => {
+    expectRuns(model('start > and > A > or > C; and > B > or'), ['A B C', 'B A C']);
+  });
+
+  test('an inclusive join sees a token upstream of a link event', () => {
+    const links = { jump: throws('link:L'), land: catches('link:L') };
+    expectRuns(model('start > and > A > or > C; and > B > jump; land > or', links), ['A B C', 'B A C']);
+  });
+
+  test('an inclusive join does not wait for a token that could also arrive on a marked flow', () => {
+    const file = model('start > and > xor1 > or > C; and > B > xor2 > xor1; xor2 > or');
+    expect(runs(file)).toContain('C B C');
+  });
+
+  test('a plain end event removes no other token', () => {
+    expectRuns(model('start > and > end1; and > A > B > end2'), ['A B']);
+  });
+
+  test('a terminate event in a sub-process does not end the parent', () => {
+    const Sub = sub('start2 > and2 > stop; and2 > A', { stop: ends('terminate') });
+    expectRuns(model('start > Sub > B', { Sub }), ['stop Sub B', 'A stop Sub B']);
+    expectRuns(model('start > and > stop; and > A', { stop: ends('terminate') }), ['stop', 'A stop']);
+  });
+
+  test('of two boundary events, the one with the code fires', () => {
+    const Sub = sub('start2 > xor > one; xor > two; xor > three', {
+      one: ends('error:1'),
+      two: ends('error:2'),
+      three: ends('error:3'),
+    });
+    const special = { Sub, any: on('Sub', 'error'), on2: on('Sub', 'error:2'), on1: on('Sub', 'error:1') };
+    expectRuns(model('start > Sub', special), ['one on1', 'two on2', 'three any']);
+  });
+
+  test('after an interrupting error, neither the normal path nor the rest of the inside runs', () => {
+    const Sub = sub('start2 > and > fail; and > A', { fail: ends('error') });
+    expectRuns(model('start > Sub > Normal; caught > B', { Sub, caught: on('Sub', 'error') }), [
+      'fail caught B',
+      'A fail caught B',
+    ]);
+  });
+
+  test('a compensation handler is neither unconnected nor started with the process', () => {
+    const file = model('start > A > end', undoable('A'));
+    const { shape, net, notes } = read(file);
+    expectRuns(file, ['A']);
+    expect(shape.unconnected).toEqual([]);
+    expect(shape.expected.map((element) => net.elements[element].id)).toEqual(['A']);
+    expect(notes.join()).toContain('"UndoA"');
+  });
+});
+
+describe('events', () => {
+  test('an interrupting boundary event replaces its task, and a non-interrupting one runs beside it', () => {
+    expectRuns(model('start > A > B; late > C', { late: on('A', 'once') }), ['A B', 'late C']);
+    expectRuns(model('start > A; late > C', { late: on('A', 'once', false) }), ['A', 'late A C', 'late C A']);
+  });
+
+  test('an inclusive join waits for a task whose non-interrupting event has arrived', () => {
+    expectRuns(model('start > A > or > B; late > or', { late: on('A', 'once', false) }), ['A B', 'late A B']);
+  });
+
+  test('the first event after an event-based gateway wins', () => {
+    const pools = {
+      P: flows('start1 > race > got; race > late', { got: catches('message'), late: catches('timer') }),
+      Q: flows('start2 > Send'),
+    };
+    expectRuns(collaboration(pools, 'Send > got'), ['Send got', 'Send late', 'late Send']);
+  });
+
+  test('a signal reaches all that wait, and is lost on those that do not', () => {
+    const special = { shout: throws('signal:S'), one: catches('signal:S'), two: catches('signal:S') };
+    expectRuns(model('start > and > shout; and > xor > one; and > A > two', special), [
+      'A shout one two',
+      'A shout two one',
+      'shout A one !',
+      'shout one A !',
+    ]);
+  });
+
+  test('an escalation lets the sub-process go on, unless its catcher interrupts', () => {
+    const Sub = sub('start2 > up > A', { up: throws('escalation') });
+    expectRuns(model('start > Sub', { Sub, got: on('Sub', 'escalation') }), ['up got']);
+    expectRuns(model('start > Sub', { Sub, got: on('Sub', 'escalation', false) }), [
+      'up got A Sub',
+      'up A got Sub',
+      'up A Sub got',
+    ]);
+  });
+
+  test('an event sub-process starts only while its process runs', () => {
+    const aside = (interrupts) => ({ Aside: eventSub('late > C', { late: starts('once', interrupts) }) });
+    expectRuns(model('A', aside(true)), ['A', 'late C Aside', 'A late C Aside']);
+    expect(runs(model('A', aside(false)))).toContain('late C A Aside');
+  });
+
+  test('an error that nothing catches ends its process, and the report says so', () => {
+    const file = model('start > Sub > B', { Sub: sub('fail2 > fail', { fail: ends('error') }) });
+    expectRuns(file, ['fail2 fail']);
+    expect(read(file).notes.join()).toContain('Nothing catches');
+  });
+});
+
+describe('messages', () => {
+  test('a receiver waits for a message from a task, but not for one from a black box', () => {
+    expectRuns(collaboration({ P: flows('A'), Q: flows('B') }, 'A > B'), ['A B']);
+    expectRuns(collaboration({ P: flows('A'), Q: flows('B'), Box: '' }, 'Box > B; A > Box'), ['A B', 'B A']);
+  });
+
+  test('a pool that no message starts does not keep the case from completing', () => {
+    const pools = { P: flows('start > xor > A; xor > B'), Q: flows('asked > C', { asked: starts('message') }) };
+    expectRuns(collaboration(pools, 'A > asked'), ['A asked C', 'B']);
+  });
+
+  test('a task that asks and is answered sends first, and the one that answers receives first', () => {
+    expectRuns(collaboration({ P: flows('Ask'), Q: flows('Get > Reply') }, 'Ask > Get; Reply > Ask'), [
+      'Get Reply Ask',
+    ]);
+    expectRuns(collaboration({ P: flows('Ask > Get'), Q: flows('Reply') }, 'Ask > Reply; Reply > Get'), [
+      'Ask Reply Get',
+    ]);
+    expectRuns(collaboration({ P: flows('Ask'), Q: flows('Reply') }, 'Ask > Reply; Reply > Ask'), ['Reply Ask']);
+  });
+
+  test('a message knows its steps and the pools at its ends', () => {
+    const { net } = read(collaboration({ P: flows('A'), Box: '' }, 'A > Box'));
+    const [{ sentBy, receivedBy, senders, receivers }] = net.messages;
+    expect(sentBy.map((step) => net.elements[net.transitions[step].element].id)).toEqual(['A']);
+    expect(receivedBy).toEqual([]);
+    expect([senders, receivers].map((end) => end.map((index) => net.participants[index].id))).toEqual([['P'], ['Box']]);
+  });
+});
+
+describe('activities', () => {
+  const loop = (attributes) => ({ A: ['task', '', `<standardLoopCharacteristics ${attributes}/>`] });
+
+  test('a sub-process completes when its last token has gone', () => {
+    expectRuns(model('start > Sub > C', { Sub: sub('A; B') }), ['A B Sub C', 'B A Sub C']);
+  });
+
+  test('a loop runs once or more, and perhaps never if it tests first', () => {
+    expectRuns(model('start > A', loop('')), ['A', 'A A'], { longest: 2 });
+    expectRuns(model('start > A', loop('testBefore="true"')), ['', 'A', 'A A'], { longest: 2 });
+  });
+
+  test('each call has its own copy of the called process, which does not run by itself', () => {
+    const file = definitions(
+      processOf(flows('start > One > Two', { One: calls('p'), Two: calls('p') })) + processOf(flows('start2 > A'), 'p'),
+    );
+    expectRuns(file, ['A One A Two']);
+    expect(read(file).net.elements.find(({ id }) => id === 'A').aliases).toEqual(['One', 'Two']);
+  });
+
+  test('a call is resolved in the files given, and is one task without them', () => {
+    const file = model('start > Call', { Call: calls('p') });
+    const access = {
+      models: ['test.bpmn', 'lib/p.bpmn'],
+      readFile: () => definitions(processOf(flows('start > A'), 'p')),
+    };
+    expectRuns(file, ['A Call'], { access });
+    const ids = read(file, access).net.elements.map(({ id }) => id);
+    expect(ids).toEqual(['start', 'Call', 'lib/p.bpmn#start', 'A']);
+    expectRuns(file, ['Call']);
+    expect(read(file).notes).toEqual([
+      '"Call" counts as one task: the process that it calls, "p", is not in the files given.',
+    ]);
+  });
+
+  test('compensation undoes only what has completed, last first', () => {
+    const special = { ...undoable('A'), ...undoable('B'), back: throws('compensate') };
+    expectRuns(model('start > A > xor > B > back > C; xor > back', special), [
+      'A back undoA UndoA C',
+      'A B back undoB UndoB undoA UndoA C',
+    ]);
+  });
+
+  test('a cancelled transaction is undone before its cancel event occurs', () => {
+    const Deal = sub('start2 > A > xor > end2; xor > off', { ...undoable('A'), off: ends('cancel') }, 'transaction');
+    expectRuns(model('start > Deal', { Deal, cancelled: on('Deal', 'cancel') }), [
+      'A Deal',
+      'A off undoA UndoA cancelled',
+    ]);
+  });
+
+  test('an ad hoc sub-process runs its activities in any order and number', () => {
+    const found = runs(model('start > Free', { Free: sub('A; B', {}, 'adHocSubProcess') }), { longest: 3 });
+    expect(found).toEqual(['A A Free', 'A B Free', 'A Free', 'B A Free', 'B B Free', 'B Free', 'Free']);
+  });
+});
+
+describe('approximations', () => {
+  const inexact = (file) => {
+    const { net, notes } = read(file);
+    for (const { reason } of net.approximations) expect(notes).toContain(reason);
+    return net.approximations.map(({ elements }) =>
+      elements
+        .map((element) => net.elements[element].id)
+        .sort()
+        .join(' '),
+    );
+  };
+  const many = ['task', '', '<multiInstanceLoopCharacteristics/>'];
+
+  test('a multi-instance task is inexact, and so is all that its messages set off', () => {
+    expect(inexact(model('A > M > B', { M: many }))).toEqual(['M']);
+    expect(inexact(collaboration({ P: flows('M > B', { M: many }), Q: flows('C > D > E') }, 'M > D'))).toEqual([
+      'D E M',
+    ]);
+  });
+
+  test('an outside trigger that may repeat is inexact with all that follows, and a timer without a cycle is exact', () => {
+    expect(inexact(model('A > B; ping > C', { ping: on('A', 'message', false) }))).toEqual(['C ping']);
+    expect(inexact(model('A > B; ping > C', { ping: on('A', 'once', false) }))).toEqual([]);
+  });
+
+  test('a sub-process is inexact only if it can run twice at once', () => {
+    expect(inexact(model('start > and > Sub; and > Sub', { Sub: sub('A') }))).toEqual(['A Sub']);
+    expect(inexact(model('start > xor1 > Sub > xor2 > xor1; xor2 > end', { Sub: sub('A') }))).toEqual([]);
+  });
+
+  test('a recursive call is one task, and its process is inexact', () => {
+    expect(inexact(model('start > xor > A; xor > Again', { Again: calls('process') }))).toEqual(['A Again start xor']);
+  });
+});

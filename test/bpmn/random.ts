@@ -1,0 +1,60 @@
+import fc from 'fast-check';
+import { catches, ends, model, on, sub, throws } from './draw.ts';
+
+/** Any graph of tasks and gateways, as edges between ids. */
+export const graphs = fc
+  .array(fc.constantFrom('T', 'T', 'T', 'xor', 'and', 'or', 'or'), { minLength: 2, maxLength: 7 })
+  .chain((kinds) => {
+    const ids = kinds.map((kind, at) => `${kind}${at}`);
+    const earlier = ids.map((id, at) => fc.tuple(fc.constantFrom('start', ...ids.slice(0, at)), fc.constant(id)));
+    const more = fc.array(fc.tuple(fc.constantFrom(...ids), fc.constantFrom('end', ...ids)), { maxLength: 4 });
+    return fc.tuple(fc.tuple(...earlier), more).map((edges) => edges.flat());
+  });
+
+export const drawn = (edges) => model(edges.map((edge) => edge.join(' > ')).join('; '));
+
+/** Nested blocks, which are sound but for what their events do. */
+export const blocks = fc.letrec((tie) => ({
+  block: fc.oneof(
+    { maxDepth: 3 },
+    fc.constantFrom('task', 'task', 'task', 'task', 'skip', 'shout', 'hear', 'stop').map((kind) => [kind]),
+    fc.tuple(fc.constantFrom('then', 'then', 'xor', 'and', 'or', 'loop', 'sub', 'late'), tie('block'), tie('block')),
+  ),
+})).block;
+
+/** `padding(n)` gives the gateways to put into flow number `n`. */
+export function drawBlock(tree, padding = () => []) {
+  const tasks = [];
+  let [nodes, count] = [0, 0];
+  const scope = (inside) => {
+    const [lines, special] = [[], {}];
+    const fresh = (prefix, definition) => {
+      const id = `${prefix}${nodes++}`;
+      if (definition) special[id] = definition;
+      return id;
+    };
+    const join = (from, to) => {
+      const flow = count++;
+      lines.push([from, ...padding(flow).map((kind, at) => `${kind}Idle${flow}_${at}`), to].join(' > '));
+      return to;
+    };
+    const add = (from, [kind, first, second]) => {
+      if (kind === 'skip') return join(from, fresh('xor'));
+      if (kind === 'task') return join(from, tasks[tasks.push(fresh('T')) - 1]);
+      if (kind === 'shout' || kind === 'hear')
+        return join(from, fresh(kind, (kind === 'shout' ? throws : catches)('signal:S')));
+      if (kind === 'then') return add(add(from, first), second);
+      if (kind === 'sub') return add(join(from, fresh('Sub', sub(...scope(first)))), second);
+      const split = join(from, fresh({ loop: 'xor', stop: 'xor', late: 'Slow' }[kind] ?? kind));
+      if (kind === 'stop') return (join(split, fresh('stop', ends('terminate'))), split);
+      const merge = fresh(kind === 'and' || kind === 'or' ? kind : 'xor');
+      join(add(split, first), merge);
+      if (kind === 'loop') join(add(merge, second), split);
+      else join(add(kind === 'late' ? fresh('late', on(split, 'timer')) : split, second), merge);
+      return merge;
+    };
+    join(add(fresh('start'), inside), fresh('end'));
+    return [lines.join('; '), special];
+  };
+  return { file: model(...scope(tree)), tasks };
+}

@@ -1,0 +1,89 @@
+import { InputError } from '../../src/base/problem.ts';
+import { Source } from '../../src/base/source.ts';
+import { check } from '../../src/index.ts';
+import { readBpmn } from '../../src/models/bpmn/read.ts';
+import { initialMarking } from '../../src/models/net/net.ts';
+import { fire, isEnabled } from '../../src/models/net/token-game.ts';
+
+export const read = (file, access = {}) =>
+  readBpmn(new Source(typeof file === 'string' ? { name: 'test.bpmn', content: file } : file), access);
+
+export function after(transition, marking) {
+  const next = marking.slice();
+  fire(transition, next);
+  return next;
+}
+
+/** The markings that a net may be in, as seen by someone who is told of every step but the hidden ones. */
+export class Belief {
+  constructor(net, isHidden = ({ silent }) => silent, markings = [initialMarking(net)]) {
+    Object.assign(this, { net, isHidden });
+    const found = new Map(markings.map((marking) => [marking.join(), marking]));
+    for (const marking of found.values()) {
+      for (const transition of net.transitions) {
+        if (!isHidden(transition) || !isEnabled(transition, marking)) continue;
+        const next = after(transition, marking);
+        found.set(next.join(), next);
+      }
+    }
+    this.markings = [...found.values()];
+  }
+
+  told(id, { perhaps = false } = {}) {
+    const { net, isHidden, markings } = this;
+    const steps = net.transitions.filter((step) => !isHidden(step) && net.elements[step.element].id === id);
+    const next = markings.flatMap((marking) =>
+      steps.filter((step) => isEnabled(step, marking)).map((step) => after(step, marking)),
+    );
+    return new Belief(net, isHidden, perhaps ? [...markings, ...next] : next);
+  }
+}
+
+/** Markings in breadth-first order, as many as asked for. */
+export function reachable(net, most = Infinity) {
+  const found = new Map([[initialMarking(net).join(), initialMarking(net)]]);
+  for (const marking of found.values()) {
+    if (found.size >= most) break;
+    for (const transition of net.transitions) {
+      if (!isEnabled(transition, marking)) continue;
+      const next = after(transition, marking);
+      found.set(next.join(), next);
+    }
+  }
+  return [...found.values()];
+}
+
+/** Every run to its end, as its tasks, with `!` where the case is stuck. Runs with more than `longest` tasks are left out. */
+export function runs(file, { longest = 8, access = {} } = {}) {
+  const { net, shape } = read(file, access);
+  const found = new Set();
+  const open = new Map([['', [initialMarking(net), []]]]);
+  for (const [marking, tasks] of open.values()) {
+    const enabled = net.transitions.filter((transition) => isEnabled(transition, marking));
+    if (enabled.length === 0)
+      found.add([...tasks, ...(shape.working.some((place) => marking[place] > 0) ? ['!'] : [])].join(' '));
+    for (const transition of enabled) {
+      const { id, role } = net.elements[transition.element];
+      const next = [after(transition, marking), transition.silent || role === 'routing' ? tasks : [...tasks, id]];
+      if (next[1].length <= longest) open.set(next.join('|'), next);
+    }
+  }
+  return [...found].sort();
+}
+
+export function problemOf(file) {
+  try {
+    read(file);
+  } catch (error) {
+    if (error instanceof InputError) return error.problem;
+    throw error;
+  }
+  return undefined;
+}
+
+export const checked = (content, spec, more = {}) =>
+  check({
+    model: { name: 'test.bpmn', content },
+    spec: spec && { name: 'test.security.yaml', content: JSON.stringify(spec) },
+    ...more,
+  });
