@@ -5,6 +5,7 @@ import type { Subject } from '../analyses/opacity/subject.ts';
 import { checkTasks, taskClaim, type TaskQuestion } from '../analyses/opacity/task-check.ts';
 import type { Budget } from '../base/budget.ts';
 import type { Outcome } from '../base/finding.ts';
+import { groupBy } from '../base/groups.ts';
 import type { Position } from '../base/problem.ts';
 import { type Blame, NameIndex, Selectors } from '../models/selector.ts';
 import type { Job } from './job.ts';
@@ -160,12 +161,8 @@ class Planner {
   /** Elements that share a name count as one task. */
   #tasks(selectors: readonly (readonly [string, Blame])[]): number[][] {
     const index = new Selectors(this.#subject);
-    const byName = new Map<string, number[]>();
-    for (const element of new Set(selectors.flatMap(([selector, blame]) => index.elements(selector, blame)))) {
-      const { name } = this.#subject.elements[element];
-      if (!byName.get(name)?.push(element)) byName.set(name, [element]);
-    }
-    return [...byName.values()];
+    const elements = new Set(selectors.flatMap(([selector, blame]) => index.elements(selector, blame)));
+    return [...groupBy(elements, (element) => this.#subject.elements[element].name).values()];
   }
 
   #common(observer: Observer): Omit<TaskQuestion, 'tasks'> {

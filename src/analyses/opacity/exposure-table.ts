@@ -1,8 +1,9 @@
 import type { Detail, Finding } from '../../base/finding.ts';
+import { groupBy } from '../../base/groups.ts';
 import type { Position } from '../../base/problem.ts';
 import { counted, listed, quoted } from '../../base/words.ts';
 import { inexact } from './evidence.ts';
-import type { Exposure, ObserverExposure } from './exposure.ts';
+import type { Deduction, Exposure, ObserverExposure } from './exposure.ts';
 import { type Observer, ownTasks } from './observer.ts';
 import type { Subject } from './subject.ts';
 import { FACT_TEXTS } from './task-check.ts';
@@ -49,7 +50,7 @@ export function tellExposure(
   if (details.length > 0 && 'lines' in details[details.length - 1]) details.pop();
   const title =
     rows.length > 0
-      ? 'Who can tell whether a task runs'
+      ? 'What each observer can find out about each task'
       : 'There is nothing to deduce: the same tasks run in every case';
   const overview: Finding = { verdict: 'info', rule: 'exposure/overview', title, details };
   if (!isComputed) return findings;
@@ -61,8 +62,7 @@ function distinctNames<Thing extends { name: string }>(
   things: readonly Thing[],
   mark: (thing: Thing, twins: readonly Thing[]) => string | undefined,
 ): string[] {
-  const byName = new Map<string, Thing[]>();
-  for (const thing of things) if (!byName.get(thing.name)?.push(thing)) byName.set(thing.name, [thing]);
+  const byName = groupBy(things, ({ name }) => name);
   return things.map((thing) => {
     const twins = byName.get(thing.name)!;
     return twins.length > 1 ? `${thing.name} (${mark(thing, twins) ?? 'spec'})` : thing.name;
@@ -74,27 +74,28 @@ function cellsOf(
   own: readonly string[],
 ): Map<string, string> {
   const cells = new Map<string, string>();
-  for (const { task, fact } of [...learns, ...mayLearn])
-    cells.set(task, cells.has(task) ? 'either way' : `if it ${FACT_TEXTS[fact]}`);
+  for (const { task, fact } of [...learns, ...mayLearn]) cells.set(task, cells.has(task) ? 'both' : FACT_TEXTS[fact]);
   for (const { task } of unsure) cells.set(task, `${cells.get(task) ?? 'nothing'}?`);
   for (const task of undecided) cells.set(task, 'undecided');
   for (const task of own) cells.set(task, '(own)');
   return cells;
 }
 
+/** One row for each observation, with all that it gives away. */
+function rowsOf(deductions: readonly Deduction[], taskNames: ReadonlyMap<string, string>, mark: string): string[][] {
+  const bySight = groupBy(deductions, ({ seen }) => seen.join(' → ') || '(nothing)');
+  return [...bySight].map(([sight, learnt]) => {
+    const facts = [...groupBy(learnt, ({ fact }) => fact)].map(([fact, tasks]) => {
+      const verb = tasks.length === 1 ? FACT_TEXTS[fact] : fact === 'runs' ? 'run' : 'do not run';
+      return `${listed(tasks.map(({ task }) => quoted(taskNames.get(task)!)))} ${verb}`;
+    });
+    return [sight, facts.join('; ') + mark];
+  });
+}
+
 function observerFinding(name: string, found: ObserverExposure, taskNames: ReadonlyMap<string, string>): Finding {
   const { learns, mayLearn, unsure, reason } = found;
-  const bySight = new Map<string, string[]>();
-  for (const [deductions, mark] of [
-    [learns, ''],
-    [mayLearn, '?'],
-  ] as const) {
-    for (const { task, fact, seen } of deductions) {
-      const sight = seen.join(' → ') || '(nothing)';
-      bySight.set(sight, [...(bySight.get(sight) ?? []), `${quoted(taskNames.get(task)!)} ${FACT_TEXTS[fact]}${mark}`]);
-    }
-  }
-  const rows = [...bySight].map(([sight, facts]) => [sight, facts.join('; ')]);
+  const rows = [...rowsOf(learns, taskNames, ''), ...rowsOf(mayLearn, taskNames, ' (?)')];
   const details: Detail[] = rows.length > 0 ? [{ header: ['after seeing', 'it knows that'], rows }] : [];
   const doubts = [...new Set(unsure.map((entry) => entry.reason.replace(/\.$/, '')))];
   if (doubts.length > 0) details.push({ label: 'not sure (?)', text: inexact(listed(doubts)) });

@@ -1,11 +1,10 @@
 import { type Budget, LimitReached } from '../../base/budget.ts';
-import { worldFor } from './condition.ts';
 import type { Evidence } from './evidence.ts';
 import { observe } from './observed.ts';
 import { doubtOf, type Observer, ownTasks, visibleElements } from './observer.ts';
 import type { Subject, World } from './subject.ts';
 import { tellLeak } from './task-check.ts';
-import { deduce, type Fact, LookAhead, type Prospects } from './task-facts.ts';
+import { deduce, type Fact, LookAhead, type Prospects, taskWorld } from './task-facts.ts';
 
 export interface Deduction extends Evidence {
   task: string;
@@ -35,56 +34,58 @@ export interface Exposure {
   settled: { task: string; fact: Fact }[];
 }
 
+const BLIND: Observer = { name: '', sight: new Map(), rules: [], places: [] };
+
 /** Each observer has a budget of its own. */
 export function expose(subject: Subject, observers: readonly Observer[], newBudget: () => Budget): Exposure {
   const tasks = [...subject.elements.keys()].filter((element) => subject.elements[element].role === 'task');
   const idOf = (element: number): string => subject.elements[element].id;
-  const outlook = orLimit(() => lookAt(subject, observers, tasks, newBudget()));
-  const settledFact = (task: number): Fact | undefined =>
-    outlook instanceof LimitReached || subject.doubtAbout([task], [])
-      ? undefined
-      : outlook.prospects.get(task)!.settled;
-  const open = tasks.filter((task) => !settledFact(task));
+  const outlooks = new Outlooks(subject);
+  const settled = new Map<number, Fact>();
+  const firstLimit = limitOf(() => {
+    const budget = newBudget();
+    const { prospectsOf } = outlooks.of(BLIND, budget);
+    for (const task of tasks) {
+      const fact = prospectsOf(task, budget).settled;
+      if (fact && !subject.doubtAbout([task], [])) settled.set(task, fact);
+    }
+  });
+  const exposureOf = (observer: Observer): ObserverExposure => {
+    const { name, participant } = observer;
+    const sees = visibleElements(subject, observer).map(idOf);
+    const found = { name, kind: participant?.kind, id: participant?.id, sees, learns: [], unsure: [], mayLearn: [] };
+    const own = new Set(ownTasks(subject, observer));
+    const left = new Set(tasks.filter((task) => !own.has(task) && !settled.has(task)));
+    const limit = firstLimit ?? limitOf(() => fill(found, subject, observer, outlooks, left, newBudget()));
+    return limit ? { ...found, reason: limit.message, undecided: [...left].map(idOf) } : found;
+  };
   return {
-    observers: observers.map((observer) => {
-      const { name, participant } = observer;
-      const sees = visibleElements(subject, observer).map(idOf);
-      const found: ObserverExposure = {
-        name,
-        kind: participant?.kind,
-        id: participant?.id,
-        sees,
-        learns: [],
-        unsure: [],
-        mayLearn: [],
-      };
-      const own = new Set(ownTasks(subject, observer));
-      const left = new Set(open.filter((task) => !own.has(task)));
-      const limit =
-        outlook instanceof LimitReached
-          ? outlook
-          : orLimit(() => fill(found, subject, observer, outlook, left, newBudget()));
-      return limit instanceof LimitReached
-        ? { ...found, reason: limit.message, undecided: [...left].map(idOf) }
-        : found;
-    }),
-    settled: tasks.flatMap((task) => {
-      const fact = settledFact(task);
-      return fact ? [{ task: idOf(task), fact }] : [];
-    }),
+    observers: observers.map(exposureOf),
+    settled: [...settled].map(([task, fact]) => ({ task: idOf(task), fact })),
   };
 }
 
 interface Outlook {
   readonly world: World;
-  readonly prospects: ReadonlyMap<number, Prospects>;
+  prospectsOf(this: void, task: number, budget: Budget): Prospects;
 }
 
-function lookAt(subject: Subject, observers: readonly Observer[], tasks: readonly number[], budget: Budget): Outlook {
-  const conditions = observers.flatMap(({ rules }) => rules.map(({ when }) => when));
-  const world = worldFor(subject, subject.explore('interleaving', budget), conditions, budget);
-  const lookAhead = new LookAhead(subject, world, budget);
-  return { world, prospects: new Map(tasks.map((task) => [task, lookAhead.prospectsOf([task], budget)])) };
+/** Observers that get the same world share the look ahead in it. */
+class Outlooks {
+  readonly #subject: Subject;
+  #last: Outlook | undefined;
+
+  constructor(subject: Subject) {
+    this.#subject = subject;
+  }
+
+  of(observer: Observer, budget: Budget): Outlook {
+    const world = taskWorld(this.#subject, observer, 'interleaving', budget);
+    if (this.#last?.world === world) return this.#last;
+    const lookAhead = new LookAhead(this.#subject, world, budget);
+    const known: Prospects[] = [];
+    return (this.#last = { world, prospectsOf: (task, own) => (known[task] ??= lookAhead.prospectsOf([task], own)) });
+  }
 }
 
 /** Takes each task out of `left` once it is decided. */
@@ -92,15 +93,16 @@ function fill(
   found: ObserverExposure,
   subject: Subject,
   observer: Observer,
-  { world, prospects }: Outlook,
+  outlooks: Outlooks,
   left: Set<number>,
   budget: Budget,
 ): void {
   if (left.size === 0) return;
+  const { world, prospectsOf } = outlooks.of(observer, budget);
   const observed = observe(world, observer, budget);
   for (const element of left) {
     const task = subject.elements[element].id;
-    const own = prospects.get(element)!;
+    const own = prospectsOf(element, budget);
     const doubt = doubtOf(subject, observer, [{ elements: [element], places: [] }]);
     const learnt = budget.borrow(() => {
       if (own.settled) return [];
@@ -108,7 +110,7 @@ function fill(
       return deductions.leaks.map(({ fact, leak }) => ({
         task,
         fact,
-        ...tellLeak({ subject, world, observer }, deductions, leak, budget).evidence,
+        ...tellLeak({ subject, world, observer }, deductions, fact, leak, budget).evidence,
       }));
     });
     if (doubt) found.unsure.push({ task, reason: doubt });
@@ -117,9 +119,10 @@ function fill(
   }
 }
 
-function orLimit<T>(work: () => T): T | LimitReached {
+function limitOf(work: () => void): LimitReached | undefined {
   try {
-    return work();
+    work();
+    return undefined;
   } catch (error) {
     if (error instanceof LimitReached) return error;
     throw error;

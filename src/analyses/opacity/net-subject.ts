@@ -1,11 +1,12 @@
 import type { Budget } from '../../base/budget.ts';
-import { buildGraph } from '../../engine/graph.ts';
-import { withBoundedNet } from '../../models/net/bounds.ts';
 import type { Marking, Net } from '../../models/net/net.ts';
-import { StepSystem } from '../../models/net/steps.ts';
 import { replay } from '../../models/net/token-game.ts';
 import { NameIndex } from '../../models/selector.ts';
+import { reducedWorld, wholeWorld } from './net-world.ts';
 import type { Semantics, Subject, World } from './subject.ts';
+
+/** Up to this size the whole graph is as quick as a reduced one, and its runs are shorter. */
+const SMALL_STATES = 1000;
 
 /** `markings` lists the initial markings, if they are not the net's own. */
 export function netSubject(net: Net, markings?: (budget: Budget) => Marking[]): Subject {
@@ -13,6 +14,9 @@ export function netSubject(net: Net, markings?: (budget: Budget) => Marking[]): 
   const index = new NameIndex(places);
   // The checks of one model share its state space.
   const worlds: Partial<Record<Semantics, World>> = {};
+  const explore = (semantics: Semantics, budget: Budget): World =>
+    paidFor((worlds[semantics] ??= wholeWorld(net, semantics, budget, markings?.(budget))), budget);
+  let isSmall: boolean | undefined;
   const markingOf = (world: World, state: number): number[] => places.map((_, place) => world.tokens(state, place));
   return {
     kind: 'net',
@@ -25,10 +29,11 @@ export function netSubject(net: Net, markings?: (budget: Budget) => Marking[]): 
     placeNames: () => places.map(({ name }) => name),
     findPlaces: (selectors) => selectors.map((selector) => index.find(selector)),
     doubtAbout: (watched, read) => doubtAbout(net, new Set(watched), new Set(read)),
-    explore(semantics, budget) {
-      const world = (worlds[semantics] ??= exploreNet(net, semantics, budget, markings?.(budget)));
-      budget.countBytes(8 * (world.targets.length + world.firstEdge.length));
-      return world;
+    explore,
+    exploreCases(visible, budget) {
+      isSmall ??= budget.attempt(() => explore('interleaving', budget), SMALL_STATES) !== undefined;
+      const reduced = isSmall ? undefined : reducedWorld(net, visible, budget, markings?.(budget));
+      return reduced ? paidFor(reduced, budget) : explore('interleaving', budget);
     },
     confirm(world, states, steps) {
       steps.forEach((step, at) => {
@@ -42,19 +47,9 @@ export function netSubject(net: Net, markings?: (budget: Budget) => Marking[]): 
   };
 }
 
-function exploreNet(net: Net, semantics: Semantics, budget: Budget, markings?: Marking[]): World {
-  return withBoundedNet(net, budget, { markings }, (system) => {
-    const stepped = semantics === 'step' ? new StepSystem(system, budget) : undefined;
-    const { store, ...graph } = buildGraph(stepped ?? system, budget);
-    const { words, width } = store;
-    return {
-      ...graph,
-      stepOf: (label) => stepped?.steps.itemsOf(label) ?? [label],
-      tokens: (state, place) => system.layout.tokens(words, state * width, place),
-      markedPlaces: (state) => system.layout.markedPlaces(words, state * width).toSorted((a, b) => a - b),
-      justRan: () => [],
-    };
-  });
+function paidFor(world: World, budget: Budget): World {
+  budget.countBytes(8 * (world.targets.length + world.firstEdge.length));
+  return world;
 }
 
 function doubtAbout(net: Net, watched: ReadonlySet<number>, read: ReadonlySet<number>): string | undefined {

@@ -1,4 +1,5 @@
 import type { Budget } from '../../base/budget.ts';
+import { groupBy } from '../../base/groups.ts';
 import { nodeCount } from '../../engine/graph.ts';
 import { IntList } from '../../engine/int-list.ts';
 import { type Nfa, SILENT } from '../../engine/nfa.ts';
@@ -24,11 +25,7 @@ export function observe(world: World, observer: Observer, budget: Budget): Obser
   budget.countBytes(12 * world.targets.length + 4 * states);
   const views = viewsOf(world, observer, budget);
   const letters = lettersOf(world, observer, views, budget);
-  const starts = new Map<number, number[]>();
-  for (const state of initial) {
-    const view = views?.[state] ?? NO_ITEMS;
-    if (!starts.get(view)?.push(state)) starts.set(view, [state]);
-  }
+  const starts = groupBy(initial, (state) => views?.[state]);
   const { targets, labels } = letters.includes(SILENT) ? withSilentFirst(world, letters) : world;
   return {
     states,

@@ -77,10 +77,13 @@ export function sightsOf(observer: Observer): Sight[] {
   return [observer.sight, ...observer.rules.map(({ sight }) => sight)];
 }
 
-/** The elements of which the observer sees something, in some state. */
+/** The moves of which the observer sees something, in some state. */
+export function visibleMoves(observer: Observer): number[] {
+  return sightsOf(observer).flatMap((sight) => [...sight].flatMap(([move, signs]) => (signs.length > 0 ? [move] : [])));
+}
+
 export function visibleElements(subject: Subject, observer: Observer): number[] {
-  const moves = sightsOf(observer).flatMap((sight) => [...sight].filter(([, signs]) => signs.length > 0));
-  return [...new Set(moves.map(([move]) => subject.moves[move].element))].toSorted((a, b) => a - b);
+  return [...new Set(visibleMoves(observer).map((move) => subject.moves[move].element))].toSorted((a, b) => a - b);
 }
 
 /** The tasks that it sees under their own names. */

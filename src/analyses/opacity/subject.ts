@@ -21,6 +21,8 @@ export interface Subject extends Selectable, Pick<Net, 'messages'> {
   /** Why the model's runs are not exact for someone who looks at these elements and places. */
   doubtAbout(elements: readonly number[], places: readonly number[]): string | undefined;
   explore(semantics: Semantics, budget: Budget): World;
+  /** If present: enough of the interleaved runs to tell which tasks go with which order of the visible moves. */
+  exploreCases?(visible: readonly number[], budget: Budget): World;
   /** Plays steps with the plain interpreter, from each state to the next, and throws if they do not fire. */
   confirm(world: World, states: readonly number[], steps: readonly (readonly number[])[]): void;
   /** Whether a run from this state is one from the model's own initial marking. */

@@ -2,7 +2,6 @@ import type { Budget } from '../../base/budget.ts';
 import { type Finding, type Outcome, undecided, worstVerdict } from '../../base/finding.ts';
 import type { Position } from '../../base/problem.ts';
 import { listed, quoted } from '../../base/words.ts';
-import { worldFor } from './condition.ts';
 import {
   type Belief,
   beliefTable,
@@ -19,7 +18,7 @@ import { findMend } from './mend.ts';
 import { type Observed, observe } from './observed.ts';
 import { doubtOf, type Observer } from './observer.ts';
 import type { Semantics, Subject } from './subject.ts';
-import { deduce, type Deductions, type Fact, HAS_RUN, LookAhead, type Prospects } from './task-facts.ts';
+import { deduce, type Deductions, type Fact, HAS_RUN, LookAhead, type Prospects, taskWorld } from './task-facts.ts';
 import { findWitness, type Scene, type Witness } from './witness.ts';
 
 export interface TaskQuestion {
@@ -64,8 +63,7 @@ function nameOf(subject: Subject, [element]: readonly number[]): string {
 
 export function checkTasks(question: TaskQuestion, budget: Budget): TaskOutcome {
   const { subject, observer } = question;
-  const rules = observer.rules.map(({ when }) => when);
-  const world = worldFor(subject, subject.explore(question.semantics, budget), rules, budget);
+  const world = taskWorld(subject, observer, question.semantics, budget);
   const lookAhead = new LookAhead(subject, world, budget);
   const observed = observe(world, observer, budget);
   const outcomes = question.tasks.map((task) =>
@@ -109,7 +107,7 @@ function checkTask(
       findings: [{ verdict: 'holds', rule: 'opacity/opaque', title: claim, details: [], ...about }],
     };
   }
-  const told = deductions.leaks.map(({ fact, leak }) => ({ fact, ...tellLeak(scene, deductions, leak, budget) }));
+  const told = deductions.leaks.map(({ fact, leak }) => ({ fact, ...tellLeak(scene, deductions, fact, leak, budget) }));
   const suspects = told.flatMap(({ witness }) => witness.noticed.flatMap(({ signs }) => signs).toReversed());
   const isOpaque = (dimmed: Observer, share: Budget): boolean =>
     deduce(observe(world, dimmed, share), prospects, share).leaks.length === 0;
@@ -154,27 +152,18 @@ function checkTask(
   return { verdict: 'violated', leaks, findings };
 }
 
-/** By standing. */
-const STANDING_TEXTS = ['may run', 'will run', 'does not run', 'has run'];
-
 /** The run goes on to the task itself, if the observer would not notice. */
 export function tellLeak(
   scene: Scene,
   { observed, standings }: Deductions,
+  fact: Fact,
   leak: Leak,
   budget: Budget,
 ): { witness: Witness; evidence: Evidence } {
-  const possible = leak.estimates.map((estimate) => {
-    const isPossible = STANDING_TEXTS.map(() => false);
-    for (const state of estimate) isPossible[standings[state]] = true;
-    return isPossible;
-  });
-  const hasRun = possible[leak.letters.length][HAS_RUN];
-  const witness = findWitness(scene, observed, leak, (state) => !hasRun || standings[state] === HAS_RUN, budget);
-  const beliefAt = (position: number): Omit<Belief, 'fired'> => {
-    const isSure = position === leak.letters.length;
-    const texts = STANDING_TEXTS.filter((_, standing) => possible[position][standing]);
-    return { text: isSure ? listed(texts, 'or') : 'may or may not run', isSure };
-  };
+  const { length } = leak.letters;
+  const hasRun = (state: number): boolean => standings[state] === HAS_RUN;
+  const witness = findWitness(scene, observed, leak, leak.estimates[length].some(hasRun) ? hasRun : () => true, budget);
+  const beliefAt = (position: number): Omit<Belief, 'fired'> =>
+    position === length ? { text: FACT_TEXTS[fact], isSure: true } : { text: 'may or may not run', isSure: false };
   return { witness, evidence: evidenceOf(scene, witness, beliefAt) };
 }

@@ -2,15 +2,29 @@ import type { Budget } from '../../base/budget.ts';
 import { components } from '../../engine/components.ts';
 import { GraphWalk, nodeCount, reversed } from '../../engine/graph.ts';
 import { Subsets } from '../../engine/subsets.ts';
+import { worldFor } from './condition.ts';
 import { findLeak, type Leak } from './leak.ts';
 import { KINDS } from './notions.ts';
 import type { Observed } from './observed.ts';
-import { occurringIn, type Subject, type World } from './subject.ts';
+import { type Observer, visibleMoves } from './observer.ts';
+import { occurringIn, type Semantics, type Subject, type World } from './subject.ts';
 
 export type Fact = 'runs' | 'does-not-run';
 export const FACTS: readonly Fact[] = ['runs', 'does-not-run'];
 
 export const [MAY_RUN, MUST_RUN, CANNOT_RUN, HAS_RUN] = [0, 1, 2, 3];
+
+/** A world that is exact for what this observer, or one that sees fewer moves, learns about tasks. */
+export function taskWorld(subject: Subject, observer: Observer, semantics: Semantics, budget: Budget): World {
+  const seesOnlyMoves = observer.rules.length + observer.places.length === 0 && semantics === 'interleaving';
+  if (seesOnlyMoves && subject.exploreCases) return subject.exploreCases(visibleMoves(observer), budget);
+  return worldFor(
+    subject,
+    subject.explore(semantics, budget),
+    observer.rules.map(({ when }) => when),
+    budget,
+  );
+}
 
 /** How one task stands in each state of a world. */
 export interface Prospects {

@@ -1,0 +1,49 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { netSubject } from '../../src/analyses/opacity/net-subject.ts';
+import { reducedWorld, wholeWorld } from '../../src/analyses/opacity/net-world.ts';
+import { observe } from '../../src/analyses/opacity/observed.ts';
+import { sightOf } from '../../src/analyses/opacity/observer.ts';
+import { deduce, LookAhead } from '../../src/analyses/opacity/task-facts.ts';
+import { Budget } from '../../src/base/budget.ts';
+import { Source } from '../../src/base/source.ts';
+import { readTpn } from '../../src/models/net/formats/tpn.ts';
+import { tpnOf } from './models.ts';
+
+// Three tokens, each on a track of four places. A transition moves one token or two, mostly forwards.
+const PLACES = [0, 1, 2].flatMap((track) => [0, 1, 2, 3].map((at) => `p${track}${at}`));
+const move = fc.tuple(fc.nat(2), fc.constantFrom([0, 1], [0, 1], [0, 2], [1, 2], [1, 3], [2, 3], [2, 0]));
+const moves = fc.uniqueArray(move, { minLength: 1, maxLength: 2, selector: ([track]) => track });
+const transitions = fc.array(fc.tuple(moves, fc.constantFrom('a', 'b', 'hidden', 'hidden')), {
+  minLength: 5,
+  maxLength: 12,
+  size: 'max',
+});
+
+test('stubborn sets change neither what an observer learns about a task, nor how soon', () => {
+  let reductions = 0;
+  fc.assert(
+    fc.property(transitions, (list) => {
+      const arcs = (own, end) => Object.fromEntries(own.map(([track, ends]) => [`p${track}${ends[end]}`, 1]));
+      const named = list.map(([own, name], at) => ({ id: `t${at}`, name, pre: arcs(own, 0), post: arcs(own, 1) }));
+      const net = readTpn(new Source(tpnOf(PLACES, named, { p00: 1, p10: 1, p20: 1 })));
+      const [subject, budget] = [netSubject(net), new Budget()];
+      const visible = [...named.keys()].filter((at) => named[at].name !== 'hidden');
+      const [whole, reduced] = [wholeWorld(net, 'interleaving', budget), reducedWorld(net, visible, budget)];
+      fc.pre(reduced !== undefined);
+      if (reduced.targets.length < whole.targets.length) reductions++;
+      const learnt = (world) => {
+        const observed = observe(world, { sight: sightOf(subject, visible), rules: [], places: [] }, budget);
+        const lookAhead = new LookAhead(subject, world, budget);
+        return named.map((_, task) =>
+          deduce(observed, lookAhead.prospectsOf([task], budget), budget).leaks.map(({ fact, leak }) => [
+            fact,
+            leak.letters.length,
+          ]),
+        );
+      };
+      expect(learnt(reduced)).toEqual(learnt(whole));
+    }),
+  );
+  expect(reductions).toBeGreaterThan(20);
+});
