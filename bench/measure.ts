@@ -47,9 +47,9 @@ export function timeProcess(command: string[], { runs = 1, cwd = folder } = {}) 
 }
 
 /** A time means nothing if the input was refused, so that is an error. */
-export function timeCommand(args: string[], options: { runs?: number; cwd?: string } = {}) {
+export function timeCommand(args: string[], options: { runs?: number; cwd?: string; mayRefuse?: boolean } = {}) {
   const result = timeProcess([process.execPath, cli, ...args], options);
-  if (![0, 1, 3].includes(result.status ?? -1))
+  if (![0, 1, 3, options.mayRefuse && 2].includes(result.status ?? -1))
     throw new Error(`hushflow ${args[0]} failed:\n${result.stdout.slice(0, 2000)}`);
   return result;
 }

@@ -30,7 +30,9 @@ const PLANNERS: readonly Planner[] = [
   { key: 'soundness', load: lazy(() => import('./soundness.ts')) },
   {
     key: 'opacity',
-    isAsked: ({ request }) => Boolean(request.secret?.length || request.observer?.length),
+    isAsked: ({ request, model }) =>
+      Boolean(request.secret?.length || request.observer?.length) ||
+      (model.kind === 'automaton' && model.unmarkedIsSecret),
     load: lazy(() => import('./opacity.ts')),
   },
   { key: 'temporal', load: lazy(() => import('./temporal.ts')) },

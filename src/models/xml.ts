@@ -27,7 +27,7 @@ export function readXml(source: Source, skipped: ReadonlySet<string> = new Set()
     throw source.errorAt(at, 'xml/malformed', `This is not well-formed XML: ${what}.`, 'Export the file again, whole.');
   };
   const parser = new Parser();
-  parser.on('openTag', (tag, getAttributes) => {
+  parser.on('openTag', (tag) => {
     advance(`<${tag}`);
     if (open.length + skipDepth > MAX_NESTING) {
       throw source.errorAt(
@@ -40,8 +40,8 @@ export function readXml(source: Source, skipped: ReadonlySet<string> = new Set()
     const name = tag.slice(tag.indexOf(':') + 1);
     if (skipDepth > 0 || skipped.has(name)) return void skipDepth++;
     if (open.length === 1 && document.children.length > 0) malformed(offset, 'it has a second root element');
-    const attributes = getAttributes() || {};
-    for (const key in attributes) attributes[key] = unescapeXml(attributes[key]);
+    const attributes =
+      readAttributes(source.text, next) ?? malformed(offset, 'an attribute is repeated, or not name="value"');
     const element = { name, attributes, children: [], text: '', offset };
     open[open.length - 1].children.push(element);
     open.push(element);
@@ -71,6 +71,21 @@ export function readXml(source: Source, skipped: ReadonlySet<string> = new Set()
   });
   parser.parse(source.text);
   return document.children[0] ?? malformed(0, 'it has no element');
+}
+
+const ATTRIBUTE = /\s+([^\s=/<>]+)\s*=\s*(?:"([^"]*)"|'([^']*)')/y;
+const TAG_END = /\s*\/?>/y;
+
+/** saxen's own reader refuses white space round `=`, which XML allows. */
+function readAttributes(text: string, from: number): Record<string, string> | undefined {
+  const attributes: Record<string, string> = {};
+  TAG_END.lastIndex = ATTRIBUTE.lastIndex = from;
+  for (let match = ATTRIBUTE.exec(text); match; match = ATTRIBUTE.exec(text)) {
+    if (Object.hasOwn(attributes, match[1])) return undefined;
+    attributes[match[1]] = unescapeXml(match[2] ?? match[3]);
+    TAG_END.lastIndex = ATTRIBUTE.lastIndex;
+  }
+  return TAG_END.test(text) ? attributes : undefined;
 }
 
 /** The name of the root element without its prefix, if the text starts like XML. */

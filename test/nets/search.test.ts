@@ -1,0 +1,185 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Budget } from '../../src/base/budget.ts';
+import { measureNet } from '../../src/checks/net-size.ts';
+import { BreadthFirstSearch, NO_STATE } from '../../src/engine/breadth-first.ts';
+import { components } from '../../src/engine/components.ts';
+import { buildGraph, graphOf, GraphWalk } from '../../src/engine/graph.ts';
+import { reducedGraph } from '../../src/engine/reduced-graph.ts';
+import { decideSafeness, findPump, reach } from '../../src/models/net/bounds.ts';
+import { Exclusion } from '../../src/models/net/exclusion.ts';
+import { initialMarking } from '../../src/models/net/net.ts';
+import { withPackedNet } from '../../src/models/net/packing.ts';
+import { replay } from '../../src/models/net/token-game.ts';
+import { enabled, isSafe, netOf, nets, reachable } from '../support/nets.ts';
+
+const anyNet = fc.oneof(nets(), nets({ noise: 40 }), nets({ extended: true }), nets({ extended: true, noise: 40 }));
+const degree = (net, marking) => net.transitions.filter((step) => enabled(step, marking)).length;
+
+/** Checks a property of a net and its markings, on nets that have few. */
+function forBoundedNets(check) {
+  fc.assert(
+    fc.property(anyNet, (net) => {
+      const markings = reachable(net);
+      fc.pre(markings !== undefined);
+      check(net, markings);
+    }),
+  );
+}
+
+test('states, edges, deadlock and safeness are those of listing the markings', () => {
+  forBoundedNets((net, markings) => {
+    expect(measureNet(net, new Budget())).toMatchObject({
+      complete: true,
+      states: markings.length,
+      edges: markings.reduce((sum, marking) => sum + degree(net, marking), 0),
+      deadlock: markings.some((marking) => degree(net, marking) === 0),
+      safe: isSafe(markings),
+    });
+  });
+});
+
+test('generated code, with its skipped edges, visits the same states in the same order', () => {
+  forBoundedNets((net, markings) => {
+    const budget = new Budget();
+    withPackedNet(net, budget, {}, (system) => {
+      const interpreted = buildGraph(system, budget);
+      for (let expansions = 0; expansions < 500; expansions += markings.length) buildGraph(system, budget);
+      const search = new BreadthFirstSearch(system, budget);
+      search.run();
+      const words = ({ store }) => [...store.words.subarray(0, store.size * store.width)];
+      expect(words(search)).toEqual(words(interpreted));
+      expect(search.edges).toBe(interpreted.targets.length);
+      expect(buildGraph(system, budget).labels).toEqual(interpreted.labels);
+    });
+  });
+});
+
+test('a breadth-first path to a goal is a shortest run', () => {
+  forBoundedNets((net, markings) => {
+    const budget = new Budget();
+    const wanted = markings.at(-1).join();
+    withPackedNet(net, budget, {}, (system) => {
+      const goal = (states, at) => system.layout.unpack(states, at).join() === wanted;
+      const search = new BreadthFirstSearch(system, budget, { goal, keepPaths: true });
+      const found = search.run();
+      expect(found).not.toBe(NO_STATE);
+      const { labels } = search.pathTo(found);
+      expect(replay(net, labels).join()).toBe(wanted);
+      expect(labels.length).toBe(new GraphWalk(buildGraph(system, budget)).from([0]).pathTo(found).labels.length);
+    });
+  });
+});
+
+test('places that the structure calls exclusive never hold two tokens between them', () => {
+  forBoundedNets((net, markings) => {
+    for (const set of new Exclusion(net, [initialMarking(net)], new Budget()).exclusiveSets()) {
+      expect(Math.max(...markings.map((marking) => set.reduce((sum, place) => sum + marking[place], 0)))).toBeLessThan(
+        2,
+      );
+    }
+  });
+});
+
+test('the reduced graph keeps the deadlocks and the transitions that can fire', () => {
+  forBoundedNets((net, markings) => {
+    withPackedNet(net, new Budget(), {}, (system) => {
+      const { store, firstEdge, labels } = reducedGraph(system, new Budget());
+      const dead = [...Array(store.size).keys()].filter((state) => firstEdge[state] === firstEdge[state + 1]);
+      expect(dead.map((state) => system.layout.unpack(store.words, state * store.width).join()).toSorted()).toEqual(
+        markings
+          .filter((marking) => degree(net, marking) === 0)
+          .map(String)
+          .toSorted(),
+      );
+      expect(new Set(labels)).toEqual(
+        new Set(
+          [...net.transitions.keys()].filter((step) =>
+            markings.some((marking) => enabled(net.transitions[step], marking)),
+          ),
+        ),
+      );
+    });
+  });
+});
+
+test('safeness and reachability under stubborn sets are those of listing the markings', () => {
+  forBoundedNets((net, markings) => {
+    expect('graph' in decideSafeness(net, new Budget())).toBe(isSafe(markings));
+    expect(findPump(net, new Budget())).toBeUndefined();
+    for (const [step, transition] of net.transitions.entries()) {
+      const run = reach(net, [step], new Budget());
+      expect(run !== undefined).toBe(markings.some((marking) => enabled(transition, marking)));
+      if (run) replay(net, run);
+    }
+  });
+});
+
+test('an unbounded net is told by a loop that can repeat and adds tokens', () => {
+  fc.assert(
+    fc.property(nets({ noise: 60 }), (net) => {
+      const pump = findPump(net, new Budget());
+      fc.pre(pump !== undefined);
+      const once = replay(net, [...pump.run, ...pump.loop]);
+      expect(replay(net, [...pump.loop, ...pump.loop], once)[pump.place]).toBeGreaterThan(once[pump.place]);
+      expect(measureNet(net, new Budget())).toMatchObject({
+        complete: false,
+        safe: false,
+        reason: expect.stringContaining('unbounded'),
+      });
+    }),
+  );
+});
+
+test('large counts and wide states are stored whole', () => {
+  expect(measureNet(netOf([70_000, 0], [[[0], [1, 1]]]), new Budget())).toMatchObject({
+    states: 70_001,
+    edges: 70_000,
+    complete: true,
+  });
+  const ring = Array.from({ length: 300 }, (_, place) => [[place], [(place + 1) % 300]]);
+  const twoTokens = netOf(
+    ring.map((_, place) => (place === 0 ? 2 : 0)),
+    ring,
+  );
+  expect(measureNet(twoTokens, new Budget())).toMatchObject({
+    states: (300 * 301) / 2,
+    edges: 300 * 300,
+    deadlock: false,
+  });
+});
+
+test.each([
+  [{ maxStates: 1000 }, '1000 states'],
+  [{ maxMemory: 1 }, '1 MB'],
+  [{ timeout: 0.01 }, '0.01 s'],
+])('the limit %o ends a search with its reason', (limits, reason) => {
+  const switches = Array.from({ length: 40 }, (_, index) => [[2 * index], [2 * index + 1]]);
+  const net = netOf(
+    switches.flatMap(() => [1, 0]),
+    switches,
+  );
+  expect(measureNet(net, new Budget(limits))).toMatchObject({
+    complete: false,
+    exitStatus: 3,
+    safe: true,
+    deadlock: null,
+    reason: expect.stringContaining(reason),
+  });
+});
+
+test('two nodes share a component exactly when each reaches the other', () => {
+  fc.assert(
+    fc.property(fc.array(fc.array(fc.nat(7), { maxLength: 2 }), { minLength: 8, maxLength: 8 }), (successors) => {
+      const graph = graphOf(successors);
+      const { componentOf } = components(graph);
+      const reaches = (from, to) => new GraphWalk(graph).from([from]).reached(to);
+      for (const a of successors.keys()) {
+        for (const b of successors.keys()) {
+          expect(componentOf[a] === componentOf[b]).toBe(reaches(a, b) && reaches(b, a));
+          if (reaches(a, b)) expect(componentOf[a]).toBeGreaterThanOrEqual(componentOf[b]);
+        }
+      }
+    }),
+  );
+});

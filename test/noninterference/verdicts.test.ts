@@ -1,0 +1,106 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { openSafeNet, SafeNet } from '../../src/analyses/noninterference/activity.ts';
+import { labelledAs } from '../../src/analyses/noninterference/implications.ts';
+import { findLeaks } from '../../src/analyses/noninterference/leaks.ts';
+import { Budget } from '../../src/base/budget.ts';
+import { isSafe, nets, reachable } from '../support/nets.ts';
+import { activeTriples, completedLevels, isSecure } from './twin.ts';
+
+const levelLists = (...choices) => fc.array(fc.constantFrom(...choices), { minLength: 10, maxLength: 10 });
+const levels = levelLists('high', 'low', 'low', 'high', 'low', 'downgrade');
+const key = ({ kind, place, high, low }) => `${kind} ${place} ${high} ${low}`;
+
+test.each([
+  ['mostly safe nets', {}],
+  ['mostly unsafe nets', { noise: 40 }],
+  ['nets with inhibitors and resets', { extended: true }],
+  ['unsafe nets with inhibitors and resets', { extended: true, noise: 40 }],
+])('the verdict is that of the behavioural definition, on %s', (_, options) => {
+  const seen = new Set();
+  fc.assert(
+    fc.property(nets(options), levels, (net, all) => {
+      const labels = all.slice(0, net.elements.length);
+      const markings = reachable(net);
+      fc.pre(markings !== undefined);
+      const { leaks, doubt } = findLeaks(net, labels, new Budget());
+      expect(doubt).toBeUndefined();
+      expect(leaks.length === 0).toBe(isSecure(net, markings, labels));
+      seen.add(`${isSafe(markings)} ${leaks.length === 0}`);
+    }),
+  );
+  expect(seen.size).toBe(4);
+});
+
+test('the leaks of a safe net are all its active triples from high to low', () => {
+  fc.assert(
+    fc.property(nets(), levels, (net, all) => {
+      const labels = all.slice(0, net.elements.length);
+      const markings = reachable(net);
+      fc.pre(markings !== undefined && isSafe(markings));
+      const expected = activeTriples(net, markings, labels).filter(
+        ({ high, low }) => labels[high] === 'high' && labels[low] === 'low',
+      );
+      const { leaks } = findLeaks(net, labels, new Budget());
+      expect(leaks.map(({ triple }) => key(triple)).toSorted()).toEqual(expected.map(key).toSorted());
+    }),
+  );
+});
+
+test.each([false, true])(
+  'directed searches find the same triples as the shared graph (inhibitors and resets: %s)',
+  (extended) => {
+    fc.assert(
+      fc.property(nets({ extended }), levels, (net, all) => {
+        const shared = openSafeNet(net, new Budget());
+        fc.pre(shared instanceof SafeNet);
+        const downgraders = new Set(labelledAs(all, 'downgrade'));
+        const directed = new SafeNet(net, undefined, new Budget());
+        for (const step of net.transitions.keys()) {
+          const decided = directed.activity(downgraders)(step);
+          expect(decided).toEqual(shared.activity(downgraders)(step));
+          for (const { triple, status } of decided) if (status === 'active') directed.witness([triple], downgraders);
+        }
+      }),
+    );
+  },
+);
+
+test('routing that the user did not label follows the three rules', () => {
+  fc.assert(
+    fc.property(
+      nets({ routing: true }),
+      levelLists('high', 'low', undefined, undefined, undefined, 'high', 'downgrade'),
+      (net, all) => {
+        const labels = net.elements.map(({ role }, step) =>
+          role === 'routing' && step % 4 > 0 ? undefined : all[step],
+        );
+        const markings = reachable(net);
+        fc.pre(markings !== undefined && isSafe(markings));
+        const completed = completedLevels(net, labels, activeTriples(net, markings, labels));
+        const { leaks } = findLeaks(net, labels, new Budget());
+        expect(leaks.length === 0).toBe(isSecure(net, markings, completed));
+        for (const { origin, triple } of leaks)
+          expect([labels[origin], completed[triple.low]]).toEqual(['high', 'low']);
+      },
+    ),
+  );
+});
+
+test('a limit never gives a false proof', () => {
+  fc.assert(
+    fc.property(nets({ noise: 20 }), levels, fc.integer({ min: 1, max: 6 }), (net, all, maxStates) => {
+      const labels = all.slice(0, net.elements.length);
+      const markings = reachable(net);
+      fc.pre(markings !== undefined && !isSecure(net, markings, labels));
+      let isProof = false;
+      try {
+        const { leaks, doubt } = findLeaks(net, labels, new Budget({ maxStates }));
+        isProof = leaks.length === 0 && doubt === undefined;
+      } catch (error) {
+        expect(error.name).toBe('LimitReached');
+      }
+      expect(isProof).toBe(false);
+    }),
+  );
+});
