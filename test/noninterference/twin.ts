@@ -60,7 +60,7 @@ export function completedLevels(net, labels, active) {
     if (kind === 'conflict' && isOpen(high) && nextTasks(high).some((task) => labels[task] === 'high'))
       levels[high] = 'high';
   }
-  for (const _round of net.transitions)
+  for (let round = 0; round < levels.length; round++)
     for (const { high, low } of active) if (levels[high] === 'high' && isOpen(low)) levels[low] = 'high';
   return levels.map((level) => level ?? 'low');
 }
