@@ -1,10 +1,10 @@
-import { oneLine } from '../element.ts';
+import { folded } from '../selector.ts';
 import type { Concept, Concepts } from './concepts.ts';
 import { isBuiltIn, localName, type Ontology } from './term.ts';
 
 /** The class that a word stands for, whether or not any file has it. */
 export function wordIri(word: string): string {
-  return `word:${oneLine(word).normalize().toLowerCase()}`;
+  return `word:${folded(word)}`;
 }
 
 /** Finds the classes and individuals of the files by IRI, prefixed name, local name or label. */

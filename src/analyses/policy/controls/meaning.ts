@@ -71,6 +71,13 @@ export function requirement({ kind, tasks, value }: Control, staff?: Staff): Con
   }
 }
 
+/** The attribute, besides the performer, without which an event cannot be judged. */
+export function attributeOf(control: Control, staff?: Staff): string | undefined {
+  const { kind } = control;
+  if (kind === 'RequireRole') return requirement(control, staff)[0][0].is === 'inRole' ? 'role' : undefined;
+  return kind === 'Countersign' ? 'countersigner' : kind === 'AuditLog' ? 'time' : FACT_OF[kind];
+}
+
 export function authorisation(who: Who, task: string, staff: Staff | undefined): Check[] {
   const people = staff?.allowed.get(task);
   return people ? [{ is: 'among', who, people }] : [];

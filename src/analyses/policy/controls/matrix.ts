@@ -1,0 +1,35 @@
+import { stringify } from 'csv-stringify/browser/esm/sync';
+import { CONTROL_KINDS, controlLabel, controlSentence, type PlannedControl } from './control.ts';
+import { isEnforced } from './gates.ts';
+import { attributeOf } from './meaning.ts';
+import type { Staff } from './staff.ts';
+
+const HEADER = ['Control', 'Task', 'Meaning', 'Goals', 'Patterns', 'NIST 800-53', 'DPV', 'Checked by', 'Log attribute'];
+
+export function matrixRows(controls: readonly PlannedControl[], staff?: Staff): string[][] {
+  return controls.map((control) => {
+    const { nist, dpv } = CONTROL_KINDS[control.kind];
+    return [
+      controlLabel(control),
+      control.tasks.at(-1)!.name,
+      controlSentence(control),
+      control.goals.join('; '),
+      control.patterns.join('; '),
+      nist.join(', '),
+      dpv ? `dpv:${dpv}` : '',
+      isEnforced(control) ? 'policy and audit' : 'audit',
+      attributeOf(control, staff) ?? '',
+    ];
+  });
+}
+
+export function writeMarkdown(rows: readonly string[][]): string {
+  const cell = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>|&~$]|:(?=\/\/)/g, '\\$&');
+  const line = (cells: readonly string[]): string => `| ${cells.map(cell).join(' | ')} |\n`;
+  return `# Control matrix\n\n${[HEADER, HEADER.map(() => '---'), ...rows].map(line).join('')}`;
+}
+
+/** The mark at the start lets spreadsheets read it as UTF-8. A cell that looks like a formula gets an apostrophe. */
+export function writeCsv(rows: readonly string[][]): string {
+  return `\uFEFF${stringify([HEADER, ...rows], { escape_formulas: true, quoted_string: true, record_delimiter: 'windows' })}`;
+}

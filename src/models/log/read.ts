@@ -1,0 +1,23 @@
+import type { Columns, Intake } from './intake.ts';
+import { logError, type LogFile, textOf } from './text.ts';
+
+/** Takes a log piece by piece. */
+export interface LogReader {
+  write(text: string): void;
+  end(): void | Promise<void>;
+}
+
+/** Reads XES or CSV, gzipped or not, whatever the file is called. */
+export async function readLog(log: LogFile, columns: Columns, intake: Intake, onPiece?: () => void): Promise<void> {
+  let reader: LogReader | undefined;
+  for await (const text of textOf(log)) {
+    if (!reader && text.trim() === '') continue;
+    reader ??= /^\s*</.test(text)
+      ? new (await import('./xes.ts')).XesReader(log.name, columns, intake)
+      : new (await import('./csv.ts')).CsvReader(log.name, columns, intake);
+    reader.write(text);
+    onPiece?.();
+  }
+  await reader?.end();
+  if (intake.counts.events === 0) throw logError(log.name, 'file/empty', 'The log has no events.', 'Export it again.');
+}

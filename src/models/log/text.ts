@@ -1,0 +1,82 @@
+import { TextDecoder } from '@exodus/bytes/encoding.js';
+import { getEncoding } from 'encoding-sniffer/sniffer';
+import { InputError, type Position } from '../../base/problem.ts';
+
+/** An event log, of any size. A stream is read once, and never held whole. */
+export interface LogFile {
+  name: string;
+  content: string | Uint8Array | AsyncIterable<Uint8Array> | ReadableStream<Uint8Array>;
+}
+
+const CHUNK_BYTES = 2 ** 16;
+
+export function logError(file: string, code: string, message: string, remedy: string, at?: Position): InputError {
+  return new InputError({ code, message, remedy, file, ...at });
+}
+
+/** The text in pieces, unzipped if need be. The first piece is long enough to tell the format. */
+export async function* textOf({ name, content }: LogFile): AsyncGenerator<string> {
+  const bytes = typeof content === 'string' ? new TextEncoder().encode(content) : content;
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  const decode = (chunk?: Uint8Array): string => {
+    try {
+      return decoder?.decode(chunk, { stream: chunk !== undefined }) ?? '';
+    } catch {
+      const message = `The log is not valid ${decoder!.encoding.toUpperCase()} text.`;
+      throw logError(name, 'file/encoding', message, 'Save it as XES or CSV, in UTF-8.');
+    }
+  };
+  for await (const chunk of withLongStart(unzipped(name, withLongStart(chunksOf(bytes))))) {
+    decoder ??= new TextDecoder(getEncoding(chunk, { defaultEncoding: 'UTF-8' }), { fatal: true });
+    yield decode(chunk);
+  }
+  yield decode();
+}
+
+async function* chunksOf(content: Exclude<LogFile['content'], string>): AsyncGenerator<Uint8Array> {
+  if (content instanceof Uint8Array) {
+    for (let at = 0; at < content.length; at += CHUNK_BYTES) yield content.subarray(at, at + CHUNK_BYTES);
+  } else if (!('getReader' in content)) yield* content;
+  else {
+    // Not every browser can iterate over a stream.
+    const reader = content.getReader();
+    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+  }
+}
+
+async function* withLongStart(chunks: AsyncGenerator<Uint8Array>): AsyncGenerator<Uint8Array> {
+  let start: Uint8Array[] | undefined = [];
+  let length = 0;
+  const joined = async (parts: Uint8Array[]): Promise<Uint8Array> =>
+    new Uint8Array(await new Blob(parts as BlobPart[]).arrayBuffer());
+  for await (const chunk of chunks) {
+    if (!start) yield chunk;
+    else if (start.push(chunk) && (length += chunk.length) >= CHUNK_BYTES) {
+      yield await joined(start);
+      start = undefined;
+    }
+  }
+  if (start) yield await joined(start);
+}
+
+async function* unzipped(name: string, chunks: AsyncGenerator<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const { value: first } = (await chunks.next()) as IteratorYieldResult<Uint8Array>;
+  if (first[0] !== 0x1f || first[1] !== 0x8b) {
+    yield first;
+    return yield* chunks;
+  }
+  const { readable, writable } = new DecompressionStream('gzip');
+  const writer = writable.getWriter();
+  const feed = async (): Promise<void> => {
+    await writer.write(first as BufferSource);
+    for await (const chunk of chunks) await writer.write(chunk as BufferSource);
+    await writer.close();
+  };
+  feed().catch((error: unknown) => writer.abort(error).catch(() => {}));
+  try {
+    yield* chunksOf(readable);
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw logError(name, 'log/gzip', 'The gzip file is damaged or cut off.', 'Copy or export the log again, whole.');
+  }
+}
