@@ -95,7 +95,6 @@ export function areIncompatible(a: Control, b: Control): boolean {
     (a.kind === first && b.kind === second) || (a.kind === second && b.kind === first);
   const isSame = a.tasks[0].id === b.tasks[0].id && a.tasks[1].id === b.tasks[1].id;
   const isMirror = a.tasks[0].id === b.tasks[1].id && a.tasks[1].id === b.tasks[0].id;
-  if (are('Separate', 'Bind')) return isSame || isMirror;
   if (are('Precede', 'Precede') || are('FollowUp', 'FollowUp')) return isMirror;
-  return isSame && (are('Forbid', 'Precede') || are('Forbid', 'FollowUp'));
+  return isSame && (are('Separate', 'Bind') || are('Forbid', 'Precede') || are('Forbid', 'FollowUp'));
 }

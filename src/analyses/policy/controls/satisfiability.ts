@@ -16,10 +16,11 @@ export interface Steps {
 
 /** The ways to squeeze some blocks into as many people as a limit allows. */
 interface Ways {
-  readonly blocks: readonly Block[];
+  /** The step that stands for each block. */
+  readonly steps: readonly number[];
   readonly count: number;
-  /** The two blocks that most of the ways join. */
-  readonly pair: readonly [Block, Block];
+  /** The two that most of the ways join. */
+  readonly pair: Pair;
 }
 
 const ENOUGH_WAYS = 64;
@@ -76,27 +77,33 @@ class Search {
     return undefined;
   }
 
-  /** `before` holds, by limit, the ways that were counted higher up in the search; null where it is met. */
-  #meetLimits(start: Partition, before: readonly (Ways | null)[]): number[] | undefined {
+  /** `known` holds, by limit, the ways that are still up to date; null where the limit is met. */
+  #meetLimits(start: Partition, known: (Ways | null | undefined)[]): number[] | undefined {
     const { limits } = this.#steps;
     const failures = this.#failures;
-    const known = [...before];
     for (let partition = start; ;) {
-      const { blockOf } = partition;
       let tightest: Ways | undefined;
       let least = Infinity;
       for (let index = 0; index < limits.length; index++) {
-        let ways = known[index];
-        if (ways === undefined || ways?.blocks.some((block) => blockOf[block.step] !== block))
-          ways = known[index] = this.#ways(partition.blocks(limits[index].steps), limits[index].people);
+        if (known[index] === undefined)
+          known[index] = this.#ways(partition.blocks(limits[index].steps), limits[index].people);
+        const ways = known[index];
         if (!ways) continue;
         if (ways.count === 0) return void failures[index]++;
         if (ways.count / failures[index] < least) [tightest, least] = [ways, ways.count / failures[index]];
       }
       if (!tightest) return choosePeople(partition, this.#budget);
-      const found = this.#meetLimits(partition.merged(...tightest.pair), known);
+      const [first, second] = tightest.pair;
+      const [a, b] = [partition.blockOf[first], partition.blockOf[second]];
+      const untouched = known.map((ways) =>
+        ways?.steps.includes(first) || ways?.steps.includes(second) ? undefined : ways,
+      );
+      const found = this.#meetLimits(partition.merged(a, b), untouched);
       if (found) return found;
-      partition = partition.separated(...tightest.pair);
+      partition = partition.separated(a, b);
+      known.forEach((ways, index) => {
+        if (ways?.steps.includes(first) && ways.steps.includes(second)) known[index] = undefined;
+      });
     }
   }
 
@@ -106,7 +113,7 @@ class Search {
     if (size <= people) return null;
     const groups: Block[] = [];
     const groupOf: number[] = [];
-    const together = new Map<number, number>();
+    const together: number[] = Array(size * size).fill(0);
     let [count, best, most] = [0, 0, 0];
     const place = (at: number): void => {
       if (++this.#work % TICK_EVERY === 0) this.#budget.tick();
@@ -115,8 +122,7 @@ class Search {
         for (let second = 1; second < size; second++) {
           const first = groupOf.indexOf(groupOf[second]);
           if (first === second) continue;
-          const times = (together.get(first * size + second) ?? 0) + 1;
-          together.set(first * size + second, times);
+          const times = ++together[first * size + second];
           if (times > most) [best, most] = [first * size + second, times];
         }
         return;
@@ -136,6 +142,7 @@ class Search {
       groups.pop();
     };
     place(0);
-    return { blocks, count, pair: [blocks[Math.floor(best / size)], blocks[best % size]] };
+    const steps = blocks.map(({ step }) => step);
+    return { steps, count, pair: [steps[Math.floor(best / size)], steps[best % size]] };
   }
 }
