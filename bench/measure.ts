@@ -14,7 +14,7 @@ export interface Row {
   detail?: string;
 }
 
-export const cli = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
+export const cli = fileURLToPath(new URL('../dist/hushflow.cjs', import.meta.url));
 export const folder = mkdtempSync(join(tmpdir(), 'hushflow-bench-'));
 process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
 

@@ -1,37 +1,70 @@
-import { execFileSync } from 'node:child_process';
+import { execSync, spawnSync } from 'node:child_process';
 import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { toJsonSchema } from '@valibot/to-json-schema';
-import { build } from 'esbuild';
+import { build, type BuildOptions } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
 import { specSchema } from '../src/checks/spec/schema.ts';
-import { requireBuiltins } from './builtins.ts';
 import { generateParsers } from './grammars.ts';
 import { licenceNotices } from './licences.ts';
+import { buildStudio } from './studio.ts';
 
-rmSync('dist', { recursive: true, force: true });
-generateParsers('src');
+/** The command is run with these arguments, to record the code that small checks need. */
+const TYPICAL_RUNS = [
+  ['check', 'examples', '--timeout', '0.1', '--jobs', '1'],
+  ['explore', 'examples/loan.bpmn', 'examples/nets', '--format', 'json', '--jobs', '1'],
+  ['exposure', 'examples/loan.bpmn'],
+];
 
-// Start-up is most of a small check, so light libraries are bundled, in chunks that load on demand.
-const { metafile } = await build({
-  entryPoints: { index: 'src/index.ts', cli: 'src/cli/main.ts' },
-  outdir: 'dist',
-  chunkNames: 'chunks/[name]-[hash]',
+// Start-up is most of a small check, so light libraries are bundled. Those under `dependencies` load only when needed.
+const common = {
   bundle: true,
-  splitting: true,
   minifyWhitespace: true,
   minifySyntax: true,
-  format: 'esm',
-  platform: 'browser',
-  plugins: [requireBuiltins],
   target: 'es2023',
   external: Object.keys(manifest.dependencies),
   define: { HUSHFLOW_VERSION: JSON.stringify(manifest.version) },
   metafile: true,
-});
-chmodSync('dist/cli.js', 0o755);
-writeFileSync('dist/THIRD-PARTY.txt', licenceNotices(Object.keys(metafile.inputs)));
+} as const satisfies BuildOptions;
+
+rmSync('dist', { recursive: true, force: true });
+generateParsers('src');
+const bundles = await Promise.all([
+  build({
+    ...common,
+    entryPoints: ['src/index.ts'],
+    outdir: 'dist',
+    chunkNames: 'chunks/[name]-[hash]',
+    splitting: true,
+    format: 'esm',
+  }),
+  build({ ...common, entryPoints: ['src/cli/launch.ts'], outfile: 'dist/hushflow.cjs', platform: 'node' }),
+  build({
+    ...common,
+    entryPoints: ['src/cli/main.ts'],
+    outfile: 'dist/command.js',
+    platform: 'node',
+    mainFields: ['module', 'main'],
+    // The launcher runs it as a function that has `require` but no `import`.
+    legalComments: 'none',
+    supported: { 'dynamic-import': false },
+    banner: { js: '(function (require, __filename, __dirname) {' },
+    footer: { js: '})' },
+  }),
+]);
+chmodSync('dist/hushflow.cjs', 0o755);
+writeFileSync('dist/command.cache', '');
+for (const args of TYPICAL_RUNS) {
+  spawnSync(process.execPath, ['dist/hushflow.cjs', ...args], {
+    env: { ...process.env, HUSHFLOW_RECORD_CACHE: '1' },
+    stdio: 'ignore',
+  });
+}
+writeFileSync(
+  'dist/THIRD-PARTY.txt',
+  licenceNotices([...bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)), ...(await buildStudio())]),
+);
 writeFileSync(
   'dist/spec.schema.json',
   JSON.stringify(toJsonSchema(specSchema, { typeMode: 'input', errorMode: 'ignore' }), null, 2),
 );
-execFileSync('tsc', ['--declaration', '--emitDeclarationOnly', '--noCheck'], { stdio: 'inherit', shell: true });
+execSync('tsc --declaration --emitDeclarationOnly --noCheck', { stdio: 'inherit' });

@@ -23,3 +23,6 @@ export { specPathFor } from './checks/spec/spec.ts';
 export type { Level } from './models/element.ts';
 export { convert, type ConvertAnswer } from './reports/convert.ts';
 export { createFormatter, type Format, FORMATS, type Formatter } from './reports/formatter.ts';
+export * from './mutation/mutate.ts';
+export * from './reports/tasks.ts';
+export * from './reports/view.ts';

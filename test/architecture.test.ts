@@ -16,7 +16,7 @@ function mayImport(file, target) {
 }
 
 const sources = readdirSync(`${root}/src`, { recursive: true })
-  .filter((file) => file.endsWith('.ts'))
+  .filter((file) => /\.tsx?$/.test(file))
   .map((file) => [file.replaceAll('\\', '/'), readFileSync(`${root}/src/${file}`, 'utf8')]);
 
 test('a folder imports only from those above it, and only the command from Node', () => {

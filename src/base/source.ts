@@ -10,6 +10,7 @@ export interface InputFile {
 
 export const MAX_FILE_BYTES = 128 * 2 ** 20;
 export const MAX_NESTING = 1000;
+const XML_DECLARATION_BYTES = 100;
 const EXCERPT_REACH = 50;
 
 /** The text of one input file, with every line ending as `\n`. */
@@ -57,7 +58,7 @@ export function checkFileSize(file: string, bytes: number): void {
 
 function decode({ name, content }: InputFile): string {
   if (typeof content === 'string') return content.replace(/^\uFEFF/, '');
-  const encoding = getEncoding(content, { defaultEncoding: 'UTF-8' });
+  const encoding = getEncoding(content, { defaultEncoding: 'UTF-8', maxBytes: XML_DECLARATION_BYTES });
   try {
     // Node 20's own decoder misreads windows-1252.
     return new TextDecoder(encoding, { fatal: true }).decode(content);

@@ -40,29 +40,19 @@ function modelsIn(folder: string): string[] {
 export function readFile(path: string): Uint8Array | undefined {
   return withFileErrors(path, () => {
     const stats = statSync(path, { throwIfNoEntry: false });
-    if (!stats) return undefined;
+    if (!stats || stats.isDirectory()) return undefined;
     checkFileSize(path, stats.size);
     return readFileSync(path);
   });
 }
 
 export function requireFile(name: string): InputFile {
-  if (isFolder(name)) {
-    throw new InputError({
-      code: 'file/no-models',
-      message: `The folder ${name} holds no model.`,
-      remedy: 'Name a model file.',
-      file: name,
-    });
-  }
   const content = readFile(name);
   if (content) return { name, content };
-  throw new InputError({
-    code: 'file/missing',
-    message: `There is no file ${name}.`,
-    remedy: 'Check the path.',
-    file: name,
-  });
+  const problem = isFolder(name)
+    ? { code: 'file/no-models', message: `The folder ${name} holds no model.`, remedy: 'Name a model file.' }
+    : { code: 'file/missing', message: `There is no file ${name}.`, remedy: 'Check the path.' };
+  throw new InputError({ ...problem, file: name });
 }
 
 export function isSameFile(a: string, b: string): boolean {

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { createFormatter } from '../index.ts';
 import { addAudit } from './commands/audit.ts';
@@ -6,6 +5,10 @@ import { addCheck } from './commands/check.ts';
 import { addConvert } from './commands/convert.ts';
 import { addExplore } from './commands/explore.ts';
 import { addExposure } from './commands/exposure.ts';
+import { addInit } from './commands/init.ts';
+import { addMutate } from './commands/mutate.ts';
+import { addStudio } from './commands/studio.ts';
+import { addWorker } from './commands/worker.ts';
 import { addLabel } from './commands/label.ts';
 import { addRefine } from './commands/refine.ts';
 import { failure } from './run.ts';
@@ -21,7 +24,20 @@ const program = new Command('hushflow')
   )
   .showHelpAfterError('Add --help to see the options.')
   .exitOverride();
-for (const add of [addCheck, addExposure, addLabel, addRefine, addAudit, addExplore, addConvert]) add(program);
+for (const add of [
+  addCheck,
+  addExposure,
+  addLabel,
+  addRefine,
+  addAudit,
+  addMutate,
+  addExplore,
+  addConvert,
+  addInit,
+  addStudio,
+  addWorker,
+])
+  add(program);
 
 // A reader that has seen enough, such as `head`, closes the pipe.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

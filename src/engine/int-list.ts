@@ -1,5 +1,6 @@
 import { type Budget, LimitReached } from '../base/budget.ts';
 
+const MIN_WORDS = 256;
 const SMALL_WORDS = 2 ** 20;
 const LEAP = 64;
 const MAX_WORDS = 2 ** 31;
@@ -10,7 +11,7 @@ const MAX_WORDS = 2 ** 31;
  */
 export function enlarged(words: Int32Array, used: number, needed: number): Int32Array {
   const wanted = Math.min(words.length * (words.length < SMALL_WORDS ? 4 : LEAP), MAX_WORDS);
-  for (let length = Math.max(wanted, needed); length >= needed && length <= MAX_WORDS; length >>>= 1) {
+  for (let length = Math.max(wanted, needed, MIN_WORDS); length >= needed && length <= MAX_WORDS; length >>>= 1) {
     try {
       const larger = new Int32Array(length);
       larger.set(words.subarray(0, used));

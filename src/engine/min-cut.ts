@@ -4,14 +4,14 @@ const NO_ARC = -1;
 
 /** A network for one minimum cut (Dinic 1970, without recursion). */
 export class FlowNetwork {
-  readonly #firstArc: Int32Array;
+  readonly #firstArc: number[] = [];
   // An arc and its reverse are neighbours: `arc ^ 1`.
   readonly #nextArc: number[] = [];
   readonly #head: number[] = [];
   readonly #room: number[] = [];
 
   constructor(nodes: number) {
-    this.#firstArc = new Int32Array(nodes).fill(NO_ARC);
+    for (let node = 0; node < nodes; node++) this.#firstArc.push(NO_ARC);
   }
 
   /** Every path from the source to the sink needs an arc of finite capacity. */
@@ -37,8 +37,8 @@ export class FlowNetwork {
     this.#room.push(capacity);
   }
 
-  #distancesTo(sink: number): Int32Array {
-    const distance = new Int32Array(this.#firstArc.length).fill(-1);
+  #distancesTo(sink: number): number[] {
+    const distance = this.#firstArc.map(() => -1);
     distance[sink] = 0;
     const queue = [sink];
     for (const node of queue) {
@@ -53,7 +53,7 @@ export class FlowNetwork {
   }
 
   /** Fills every shortest path. */
-  #saturate(source: number, sink: number, distance: Int32Array): void {
+  #saturate(source: number, sink: number, distance: number[]): void {
     const [head, room] = [this.#head, this.#room];
     const current = this.#firstArc.slice();
     const path: number[] = [];

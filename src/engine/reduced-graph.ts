@@ -123,6 +123,7 @@ class Reduction {
   }
 
   #fireIgnored(root: number): boolean {
+    if (this.#newestEdge.items[root] === NO_EDGE) return false;
     const { words, width } = this.#store;
     const fired = new Set<number>();
     for (const state of this.#open.view().subarray(this.#rank.items[root] - 1)) {
@@ -174,11 +175,14 @@ class Reduction {
     const firstEdge = new Int32Array(store.size + 1);
     const targets = new Int32Array(this.#targets.length);
     const labels = new Int32Array(this.#targets.length);
+    const older = this.#olderEdge.items;
     let next = 0;
     for (let state = 0; state < store.size; state++) {
-      for (const edge of this.#edgesOf(state)) {
-        targets[next] = this.#targets.items[edge];
-        labels[next++] = this.#labels.items[edge];
+      const newest = this.#newestEdge.items[state];
+      for (let edge = newest; edge !== NO_EDGE; edge = older[edge]) next++;
+      for (let edge = newest, to = next - 1; edge !== NO_EDGE; edge = older[edge], to--) {
+        targets[to] = this.#targets.items[edge];
+        labels[to] = this.#labels.items[edge];
       }
       firstEdge[state + 1] = next;
     }

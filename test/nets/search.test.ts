@@ -6,10 +6,11 @@ import { BreadthFirstSearch, NO_STATE } from '../../src/engine/breadth-first.ts'
 import { components } from '../../src/engine/components.ts';
 import { buildGraph, graphOf, GraphWalk } from '../../src/engine/graph.ts';
 import { reducedGraph } from '../../src/engine/reduced-graph.ts';
-import { decideSafeness, findPump, reach } from '../../src/models/net/bounds.ts';
+import { decideSafeness, findPump } from '../../src/models/net/bounds.ts';
 import { Exclusion } from '../../src/models/net/exclusion.ts';
 import { initialMarking } from '../../src/models/net/net.ts';
 import { withPackedNet } from '../../src/models/net/packing.ts';
+import { reach } from '../../src/models/net/reach.ts';
 import { replay } from '../../src/models/net/token-game.ts';
 import { enabled, isSafe, netOf, nets, reachable } from '../support/nets.ts';
 

@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
-export const cli = join(root, 'dist/cli.js');
+export const cli = join(root, 'dist/hushflow.cjs');
 
 /** Runs the built command. `json` is its parsed output. */
 export function hushflow(args, cwd = root) {

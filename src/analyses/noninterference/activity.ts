@@ -107,11 +107,11 @@ export class SafeNet {
       while (triples[end]?.place === place && triples[end].kind === kind && triples[end].needsToken === needsToken)
         end++;
       const alike = triples.slice(first, end);
-      const active = this.#graph && new Set(this.#graph.active(alike));
+      const active = this.#graph && this.#graph.areActive(alike);
       for (const triple of alike) {
         decided.push(
           active
-            ? { triple, status: active.has(triple) ? 'active' : 'inactive' }
+            ? { triple, status: active[decided.length - first] ? 'active' : 'inactive' }
             : this.#decide(triple, NO_DOWNGRADERS),
         );
       }

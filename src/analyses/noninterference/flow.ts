@@ -59,8 +59,8 @@ export function witnessedFlow(
 
 export function namedFlow(net: Net, { origin, kind, routing, triple, run }: NetFlow): Flow {
   const witness: string[] = [];
-  for (const [index, step] of run.entries()) {
-    if (!net.transitions[step].silent || index === run.length - 1) witness.push(elementOf(net, step).id);
+  for (let index = 0; index < run.length; index++) {
+    if (!net.transitions[run[index]].silent || index === run.length - 1) witness.push(elementOf(net, run[index]).id);
   }
   return {
     kind,

@@ -43,9 +43,11 @@ export class Implications {
       if (net.elements[element].role === 'task') return;
       for (const { place } of outputs) this.#routedBy.set(place, [...(this.#routedBy.get(place) ?? []), step]);
     });
+    const hasRouting = net.elements.some(({ role }) => role === 'routing');
     this.#firstPlaceNode = net.elements.length + net.transitions.length;
-    this.nodeCount = this.#routedBy.size > 0 ? this.#firstPlaceNode + net.places.length : this.#firstPlaceNode;
-    this.#links = Array.from({ length: this.nodeCount });
+    this.nodeCount = hasRouting ? this.#firstPlaceNode + net.places.length : net.elements.length;
+    this.#links = [];
+    this.#links.length = this.nodeCount;
   }
 
   nodeOf(step: number): number {
@@ -101,7 +103,10 @@ export class Implications {
   }
 
   nodesLabelled(labels: Labels, level: Level): number[] {
-    return labelledAs(labels, level).flatMap((element) => this.nodesOf(element));
+    const elements = labelledAs(labels, level);
+    return elements.every((element) => this.isTask(element))
+      ? elements
+      : elements.flatMap((element) => this.nodesOf(element));
   }
 
   #linksFromSteps(from: number): Link[] {

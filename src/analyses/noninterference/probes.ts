@@ -1,8 +1,9 @@
 import type { Budget } from '../../base/budget.ts';
-import { reach } from '../../models/net/bounds.ts';
+import { reach } from '../../models/net/reach.ts';
 import { type Arc, type Net, type Transition, weightOn } from '../../models/net/net.ts';
 import { Slicer } from '../../models/net/slice.ts';
-import { changersOf, isFilling, type Triple } from './triples.ts';
+import { structureOf } from '../../models/net/structure.ts';
+import { isFilling, type Triple } from './triples.ts';
 import type { Witness } from './witness.ts';
 
 // Each question becomes one of reachability, on the net with a few more places and transitions. A *trigger* stands for the
@@ -29,7 +30,8 @@ export function probeTriple(
       outputs: [...trigger.outputs, ...(triple.kind === 'conflict' ? [token] : [])],
     };
   }
-  const changers = new Set(changersOf(net, place));
+  const { fillers, emptiers } = structureOf(net);
+  const changers = new Set([...fillers[place], ...emptiers[place]]);
   const isBarred = (step: number): boolean => changers.has(step) || isDowngrader(step);
   return probe(net, trigger, isBarred, [net.transitions[triple.low]], budget)?.witness;
 }

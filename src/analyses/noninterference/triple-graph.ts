@@ -1,6 +1,7 @@
 import { GraphWalk, type StateGraph } from '../../engine/graph.ts';
+import { type Structure, structureOf } from '../../models/net/structure.ts';
 import type { NetSystem } from '../../models/net/system.ts';
-import { changersOf, isFilling, type Triple } from './triples.ts';
+import { isFilling, type Triple } from './triples.ts';
 import type { Witness } from './witness.ts';
 
 const NOWHERE = -1;
@@ -11,6 +12,7 @@ const NOWHERE = -1;
  */
 export class TripleGraph {
   readonly #system: NetSystem;
+  readonly #structure: Structure;
   readonly #graph: StateGraph;
   readonly #fromStart: GraphWalk;
   readonly #walk: GraphWalk;
@@ -23,6 +25,7 @@ export class TripleGraph {
 
   constructor(system: NetSystem, graph: StateGraph) {
     this.#system = system;
+    this.#structure = structureOf(system.net);
     this.#graph = graph;
     this.#walk = new GraphWalk(graph);
     this.#occurrences = system.net.transitions.map(() => []);
@@ -34,10 +37,10 @@ export class TripleGraph {
     });
   }
 
-  /** Of triples that differ only in their low step, the active ones. */
-  active(triples: readonly Triple[]): Triple[] {
+  /** Of triples that differ only in their low step, which are active. */
+  areActive(triples: readonly Triple[]): boolean[] {
     this.#search(this.#starts(triples[0]).keys(), triples);
-    return triples.filter(({ low }) => this.#wantedIn[low] !== this.#walks);
+    return triples.map(({ low }) => this.#wantedIn[low] !== this.#walks);
   }
 
   /** A run for a chain of triples, where the low step of each is the high step of the next. It is given for the last one. */
@@ -83,8 +86,10 @@ export class TripleGraph {
   #search(starts: Iterable<number>, triples: readonly Triple[]): [edge: number, source: number] {
     const walk = ++this.#walks;
     const { labels } = this.#graph;
-    const [barredIn, wantedIn] = [this.#barredIn, this.#wantedIn];
-    for (const step of changersOf(this.#system.net, triples[0].place)) barredIn[step] = walk;
+    const barredIn = this.#barredIn;
+    const wantedIn = this.#wantedIn;
+    for (const step of this.#structure.fillers[triples[0].place]) barredIn[step] = walk;
+    for (const step of this.#structure.emptiers[triples[0].place]) barredIn[step] = walk;
     for (const { low } of triples) wantedIn[low] = walk;
     let missing = triples.length;
     let last: [number, number] = [NOWHERE, NOWHERE];

@@ -37,9 +37,3 @@ export function potentialTriples(net: Net, high: number): Triple[] {
 export function isFilling({ kind, needsToken }: Triple): boolean {
   return (kind === 'causal') === needsToken;
 }
-
-/** The steps that may not come between `high` and `low` on a safe net, besides the downgraders. */
-export function changersOf(net: Net, place: number): number[] {
-  const { fillers, emptiers } = structureOf(net);
-  return fillers[place].concat(emptiers[place]);
-}

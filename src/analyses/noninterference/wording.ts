@@ -23,35 +23,25 @@ export class Wording {
   }
 
   leak(flow: NetFlow, isSafe: boolean): Finding {
-    const [high, low] = this.#ends(flow);
     const fact = flow.kind === 'causal' ? 'has run' : this.#excludes(flow) ? 'does not run in its place' : 'is chosen';
-    const details: Detail[] = [
-      { label: 'what happens', steps: this.steps(flow.run) },
-      { label: 'why it leaks', text: this.#reason(flow, isSafe) },
-    ];
-    return {
-      ...this.#about(flow),
-      verdict: 'violated',
-      rule: `noninterference/${flow.kind}`,
-      title: `${low} gives away that ${high} ${fact}`,
-      details,
-    };
+    return this.#finding(
+      flow,
+      'violated',
+      `noninterference/${flow.kind}`,
+      `${this.#low(flow)} gives away that ${this.#high(flow)} ${fact}`,
+      [
+        { label: 'what happens', steps: this.steps(flow.run) },
+        { label: 'why it leaks', text: this.#reason(flow, isSafe) },
+      ],
+    );
   }
 
   /** One link of a chain that forces a label. */
   flow(flow: NetFlow): Finding {
-    const [high, low] = this.#ends(flow);
-    const details: Detail[] = [
+    return this.#finding(flow, 'info', 'label/flow', `If ${this.#high(flow)} is high, so is ${this.#low(flow)}`, [
       { label: 'because', text: this.#reason(flow, true) },
       { label: 'in the run', steps: this.steps(flow.run) },
-    ];
-    return {
-      ...this.#about(flow),
-      verdict: 'info',
-      rule: 'label/flow',
-      title: `If ${high} is high, so is ${low}`,
-      details,
-    };
+    ]);
   }
 
   repair({ changes, implied }: Repair): string {
@@ -101,14 +91,20 @@ export class Wording {
     return listed([...shown.map((id) => quoted(this.nameOf(id))), ...rest]);
   }
 
-  #ends({ origin, triple }: NetFlow): [high: string, low: string] {
-    return [quoted(this.#net.elements[origin].name), quoted(elementOf(this.#net, triple.low).name)];
+  #high({ origin }: NetFlow): string {
+    return quoted(this.#net.elements[origin].name);
   }
 
-  #about({ origin, routing, triple, run }: NetFlow): Pick<Finding, 'position' | 'elements' | 'firing'> {
-    const low = elementOf(this.#net, triple.low);
-    const elements = [...[origin, ...routing].map((element) => this.#net.elements[element].id), low.id];
-    return { position: this.#source.positionAt(low.offset), elements, firing: run };
+  #low({ triple }: NetFlow): string {
+    return quoted(elementOf(this.#net, triple.low).name);
+  }
+
+  #finding(flow: NetFlow, verdict: Finding['verdict'], rule: string, title: string, details: Detail[]): Finding {
+    const low = elementOf(this.#net, flow.triple.low);
+    const elements = [this.#net.elements[flow.origin].id];
+    for (const element of flow.routing) elements.push(this.#net.elements[element].id);
+    elements.push(low.id);
+    return { verdict, rule, title, details, position: this.#source.positionAt(low.offset), elements, firing: flow.run };
   }
 
   /** Whether the low task lies on another branch than the high one, rather than beside it on the same. */
@@ -117,7 +113,8 @@ export class Wording {
   }
 
   #reason(flow: NetFlow, isSafe: boolean): string {
-    const [high, low] = this.#ends(flow);
+    const high = this.#high(flow);
+    const low = this.#low(flow);
     const { kind, routing, triple, witness } = flow;
     const place = quoted(this.#net.places[triple.place].name);
     const through = listed(routing.map((element) => quoted(this.#net.elements[element].name)));

@@ -1,12 +1,10 @@
 import { type Budget, LimitReached } from '../../base/budget.ts';
 import { quoted } from '../../base/words.ts';
-import { directedSearch } from '../../engine/directed.ts';
 import type { StateGraph } from '../../engine/graph.ts';
 import { type PathWatcher, reducedGraph } from '../../engine/reduced-graph.ts';
-import type { Layout } from './layout.ts';
+import { findCover } from './crowding.ts';
 import { type Marking, type Net, occurrences } from './net.ts';
 import { type PackingOptions, withPackedNet } from './packing.ts';
-import { causalPast } from './slice.ts';
 import { structureOf } from './structure.ts';
 import type { NetSystem } from './system.ts';
 import { replay } from './token-game.ts';
@@ -91,41 +89,20 @@ export function decideSafeness(net: Net, budget: Budget): Safeness {
       safe = { system, graph: reducedGraph(system, budget) };
     }),
   );
-  return safe ?? { doubling: findDoubling(net, place as number, budget) };
+  return safe ?? { doubling: doublingOf(net, place as number, budget) };
 }
 
-function findDoubling(net: Net, place: number, budget: Budget): Doubling {
-  const goal = { element: 0, silent: true, inputs: [{ place, weight: 2 }], outputs: [], inhibitors: [], resets: [] };
-  const probed = { ...net, transitions: [...net.transitions, goal] };
-  const run = reach(probed, [net.transitions.length], budget);
-  if (!run) throw new Error('A place that overflowed cannot be doubled');
-  const needed = causalPast(net, run.slice(0, -1), [place]);
-  if (replay(net, needed)[place] < 2) throw new Error('A witness does not double its place');
-  return { place, run: needed };
-}
-
-const SURPLUS_PENALTY = 4;
-
-/** A run that ends with one of the goal transitions, or undefined if there is none. The net may be unbounded. */
-export function reach(net: Net, goals: readonly number[], budget: Budget): number[] | undefined {
-  return withPackedNet(net, budget, { bits: 4, forgetsSinks: true }, (system) => {
-    const start = net.places.reduce((sum, { tokens }) => sum + Math.max(0, tokens - 1), 0);
-    const penalty = (states: Int32Array, at: number): number =>
-      SURPLUS_PENALTY * bitsAbove(Math.max(0, surplus(system.layout, states, at) - start));
-    return directedSearch(system, goals, budget, penalty);
-  });
-}
-
-/** Grows without bound, but slowly enough to keep priorities small. */
-function bitsAbove(count: number): number {
-  return Math.ceil(4 * Math.log2(1 + count));
-}
-
-/** Tokens beyond the first on each place. */
-function surplus(layout: Layout, states: Int32Array, at: number): number {
-  let sum = 0;
-  for (const place of layout.markedPlaces(states, at)) sum += layout.tokens(states, at, place) - 1;
-  return sum;
+/** The run takes a search of its own, so it is found on first use. */
+function doublingOf(net: Net, place: number, budget: Budget): Doubling {
+  let run: readonly number[] | undefined;
+  return {
+    place,
+    get run() {
+      run ??= findCover(net, [[{ place, weight: 2 }]], budget)?.run;
+      if (!run || replay(net, run)[place] < 2) throw new Error('A place that overflowed cannot be doubled');
+      return run;
+    },
+  };
 }
 
 /** An infinite path sets new records of surplus tokens for ever, and by Dickson's lemma one record covers an earlier one. */
@@ -136,7 +113,7 @@ function pumpWatcher({ net, layout }: NetSystem): PathWatcher {
     const depth = path.length - 1;
     const at = path[depth] * store.width;
     while (records.length > 0 && records[records.length - 1].depth >= depth) records.pop();
-    const count = surplus(layout, store.words, at);
+    const count = layout.surplus(store.words, at);
     if (count <= (records.at(-1)?.surplus ?? -1)) return;
     const marking = layout.unpack(store.words, at);
     for (const earlier of records.slice(-RECORDS_COMPARED).toReversed()) {

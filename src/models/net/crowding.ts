@@ -1,7 +1,8 @@
 import type { Budget } from '../../base/budget.ts';
-import { type Doubling, reach } from './bounds.ts';
+import type { Doubling } from './bounds.ts';
 import { Exclusion } from './exclusion.ts';
 import { type Arc, initialMarking, type Net } from './net.ts';
+import { reach } from './reach.ts';
 import { causalPast } from './slice.ts';
 
 /** A run after which one of these places holds two tokens, or undefined if there is none. */

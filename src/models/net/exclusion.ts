@@ -14,15 +14,21 @@ export class Exclusion {
   readonly trackCount: number;
   readonly #rowWidth: number;
   /** A bit for each pair of tracks. A track is paired with itself if it may hold two tokens. */
-  readonly #together: Int32Array | undefined;
+  readonly #together: Int32Array;
+  /** The tracks that may stay marked while the transition at hand fires. */
+  readonly #context: Int32Array;
+  readonly #changedAt: Int32Array;
+  #time = 1;
 
   constructor(net: Net, markings: readonly Marking[], budget: Budget) {
     [this.trackOf, this.trackCount] = findTracks(net);
     // One more track is always marked, and stands in as the input of transitions that have none.
     this.#rowWidth = (this.trackCount >> 5) + 1;
-    if (this.trackCount > MAX_TRACKS) return;
-    this.#together = new Int32Array((this.trackCount + 1) * this.#rowWidth);
-    this.#saturate(net, markings, this.#together, budget);
+    const isWorthIt = this.trackCount <= MAX_TRACKS;
+    this.#together = new Int32Array(isWorthIt ? (this.trackCount + 1) * this.#rowWidth : 0);
+    this.#context = new Int32Array(this.#rowWidth);
+    this.#changedAt = new Int32Array(this.trackCount + 1);
+    if (isWorthIt) this.#saturate(net, markings, budget);
   }
 
   /** True only if the place never holds two tokens. */
@@ -34,98 +40,94 @@ export class Exclusion {
   exclusiveSets(): number[][] {
     const width = this.#rowWidth;
     const sets: { places: number[]; barred: Int32Array }[] = [];
-    const setOf = new Map<number, number[]>();
+    const setOf: number[][] = [];
     this.trackOf.forEach((track, place) => {
-      if (!this.#together || !this.isSafe(place)) return;
-      if (!setOf.has(track)) {
+      if (!this.isSafe(place)) return;
+      if (!setOf[track]) {
         let set = sets.find(({ barred }) => (barred[track >> 5] & (1 << track)) === 0);
         if (!set) sets.push((set = { places: [], barred: new Int32Array(width) }));
         for (let word = 0; word < width; word++) set.barred[word] |= this.#together[track * width + word];
-        setOf.set(track, set.places);
+        setOf[track] = set.places;
       }
-      setOf.get(track)?.push(place);
+      setOf[track].push(place);
     });
     return sets.map(({ places }) => places);
   }
 
   #paired(a: number, b: number): boolean {
-    return !this.#together || (this.#together[a * this.#rowWidth + (b >> 5)] & (1 << b)) !== 0;
+    return this.trackCount > MAX_TRACKS || (this.#together[a * this.#rowWidth + (b >> 5)] & (1 << b)) !== 0;
   }
 
-  #saturate(net: Net, markings: readonly Marking[], together: Int32Array, budget: Budget): void {
-    const width = this.#rowWidth;
+  #saturate(net: Net, markings: readonly Marking[], budget: Budget): void {
+    const { trackOf } = this;
+    const [together, context, changedAt, width] = [this.#together, this.#context, this.#changedAt, this.#rowWidth];
     const always = this.trackCount;
-    const changedAt = new Int32Array(always + 1);
-    const context = new Int32Array(width);
-    let time = 1;
-
-    /** Pairs the tracks that get tokens with each other, and with those in `context`. */
-    const produce = (tracks: readonly Arc[]): void => {
-      for (const { place: track, weight } of tracks) {
-        const doubles = weight > 1 || (context[track >> 5] & (1 << track)) !== 0;
-        if (!doubles || this.#paired(track, track)) continue;
-        together[track * width + (track >> 5)] |= 1 << track;
-        changedAt[track] = time;
-      }
-      for (const { place: track } of tracks) context[track >> 5] |= 1 << track;
-      for (const { place: track } of tracks) {
-        for (let word = 0; word < width; word++) {
-          let fresh = context[word] & ~together[track * width + word];
-          if (word === track >> 5) fresh &= ~(1 << track);
-          if (fresh === 0) continue;
-          together[track * width + word] |= fresh;
-          changedAt[track] = time;
-          for (; fresh !== 0; fresh &= fresh - 1) {
-            const other = word * 32 + 31 - Math.clz32(fresh & -fresh);
-            together[other * width + (track >> 5)] |= 1 << track;
-            changedAt[other] = time;
-          }
-        }
-      }
-    };
-
     for (const marking of markings) {
+      const marked: Arc[] = [];
+      for (let place = 0; place < marking.length; place++)
+        if (marking[place] > 0) marked.push({ place, weight: marking[place] });
       context.fill(0);
-      context[always >> 5] = 1 << always;
-      const marked = net.places.flatMap((_, place) => (marking[place] > 0 ? [{ place, weight: marking[place] }] : []));
-      produce(this.#onTracks(marked));
+      this.#produce(marked);
     }
-    changedAt[always] = 1;
-    const steps = structureOf(net)
-      .flowOrder.map((transition) => net.transitions[transition])
-      .filter((transition) => !this.#staysOnTrack(transition))
-      .map((transition) => ({
-        inputs: transition.inputs.length > 0 ? this.#onTracks(transition.inputs) : [{ place: always, weight: 1 }],
-        outputs: this.#onTracks(transition.outputs),
-        cleared: clearedPlaces(transition).map((place) => this.trackOf[place]),
-        live: false,
-        seenAt: 0,
-      }));
+    changedAt[always] = this.#time;
+    const seenAt = new Int32Array(net.transitions.length);
+    const isLive = new Uint8Array(net.transitions.length);
+    const steps = structureOf(net).flowOrder.filter((step) => !this.#staysOnTrack(net.transitions[step]));
     for (let settled = false; !settled;) {
       settled = true;
       budget.tick();
       for (const step of steps) {
-        if (!step.inputs.some(({ place }) => changedAt[place] > step.seenAt)) continue;
+        const transition = net.transitions[step];
+        const { inputs } = transition;
+        let latest = inputs.length > 0 ? 0 : changedAt[always];
+        for (let index = 0; index < inputs.length; index++)
+          latest = Math.max(latest, changedAt[trackOf[inputs[index].place]]);
+        if (latest <= seenAt[step]) continue;
         settled = false;
-        step.seenAt = time++;
-        step.live ||= this.#mayBeEnabled(step.inputs, changedAt);
-        if (!step.live) continue;
-        context.fill(-1);
-        for (const { place: track } of step.inputs) {
-          for (let word = 0; word < width; word++) context[word] &= together[track * width + word];
+        seenAt[step] = this.#time++;
+        if (isLive[step] === 0 && !this.#mayBeEnabled(inputs)) continue;
+        isLive[step] = 1;
+        for (let word = 0; word < width; word++) {
+          let common = together[always * width + word];
+          for (let index = 0; index < inputs.length; index++)
+            common &= together[trackOf[inputs[index].place] * width + word];
+          context[word] = common;
         }
-        for (const track of step.cleared) context[track >> 5] &= ~(1 << track);
-        context[always >> 5] |= 1 << always;
-        produce(step.outputs);
+        for (const place of clearedPlaces(transition)) context[trackOf[place] >> 5] &= ~(1 << trackOf[place]);
+        this.#produce(transition.outputs);
       }
     }
   }
 
-  #mayBeEnabled(inputs: readonly Arc[], changedAt: Int32Array): boolean {
-    return inputs.every(
-      ({ place: a, weight }) =>
-        changedAt[a] > 0 && inputs.every(({ place: b }) => (a === b && weight === 1) || this.#paired(a, b)),
-    );
+  /** Pairs the tracks that get tokens with each other, and with those in the context. */
+  #produce(outputs: readonly Arc[]): void {
+    const together = this.#together;
+    const context = this.#context;
+    const width = this.#rowWidth;
+    context[this.trackCount >> 5] |= 1 << this.trackCount;
+    for (const { place, weight } of outputs) {
+      const track = this.trackOf[place];
+      if (weight > 1) context[track >> 5] |= 1 << track;
+      for (let word = 0; word < width; word++) {
+        for (let fresh = context[word] & ~together[track * width + word]; fresh !== 0; fresh &= fresh - 1) {
+          const other = word * 32 + 31 - Math.clz32(fresh & -fresh);
+          together[track * width + word] |= 1 << other;
+          together[other * width + (track >> 5)] |= 1 << track;
+          this.#changedAt[track] = this.#changedAt[other] = this.#time;
+        }
+      }
+      context[track >> 5] |= 1 << track;
+    }
+  }
+
+  #mayBeEnabled(inputs: readonly Arc[]): boolean {
+    for (let index = 0; index < inputs.length; index++) {
+      const track = this.trackOf[inputs[index].place];
+      if (!this.#paired(track, inputs[index].weight > 1 ? track : this.trackCount)) return false;
+      for (let other = 0; other < index; other++)
+        if (!this.#paired(track, this.trackOf[inputs[other].place])) return false;
+    }
+    return true;
   }
 
   #staysOnTrack(transition: Transition): boolean {
@@ -134,13 +136,6 @@ export class Exclusion {
       this.trackOf[transition.inputs[0].place] === this.trackOf[transition.outputs[0].place]
     );
   }
-
-  #onTracks(arcs: readonly Arc[]): Arc[] {
-    const weights = new Map<number, number>();
-    for (const { place, weight } of arcs)
-      weights.set(this.trackOf[place], (weights.get(this.trackOf[place]) ?? 0) + weight);
-    return Array.from(weights, ([place, weight]) => ({ place, weight }));
-  }
 }
 
 function movesOneToken({ inputs, outputs }: Transition): boolean {
@@ -148,7 +143,8 @@ function movesOneToken({ inputs, outputs }: Transition): boolean {
 }
 
 /** Places that are sure to be empty just before the transition adds its outputs. */
-function clearedPlaces({ inhibitors, resets }: Transition): number[] {
+function clearedPlaces({ inhibitors, resets }: Transition): readonly number[] {
+  if (inhibitors.length === 0) return resets;
   return [...resets, ...inhibitors.filter(({ weight }) => weight === 1).map(({ place }) => place)];
 }
 
@@ -158,16 +154,18 @@ function findTracks(net: Net): [trackOf: Int32Array, count: number] {
   net.transitions.forEach((transition, index) =>
     clearedPlaces(transition).forEach((place) => (clearedBy[place] += `${index},`)),
   );
-  const leader = Int32Array.from(net.places.keys());
+  const leader = net.places.map((_, place) => place);
   const find = (place: number): number => {
     while (leader[place] !== place) place = leader[place] = leader[leader[place]];
     return place;
   };
   for (const transition of net.transitions) {
     if (!movesOneToken(transition)) continue;
-    const [from, to] = [transition.inputs[0].place, transition.outputs[0].place];
+    const from = transition.inputs[0].place;
+    const to = transition.outputs[0].place;
     if (clearedBy[from] !== clearedBy[to]) continue;
-    const [a, b] = [find(from), find(to)];
+    const a = find(from);
+    const b = find(to);
     leader[Math.max(a, b)] = Math.min(a, b);
   }
   const trackOf = new Int32Array(leader.length);

@@ -29,11 +29,15 @@ export class Layout {
   readonly unit: Int32Array;
   /** The places of the field that each bit of each word lies in. */
   readonly #placesAtBit: (readonly number[])[] = [];
+  /** By word: the bits of its counters, but for the lowest of each. */
+  readonly #upperCounterBits = [0];
 
   /** `counterBits` is by place. A place in no set and with no bits is not stored, and always reads as empty. */
   constructor(exclusiveSets: readonly (readonly number[])[], counterBits: Uint8Array) {
     const places = counterBits.length;
-    [this.word, this.shift, this.mask, this.code, this.unit] = Array.from({ length: 5 }, () => new Int32Array(places));
+    const table = new Int32Array(5 * places);
+    const column = (index: number): Int32Array => table.subarray(index * places, (index + 1) * places);
+    [this.word, this.shift, this.mask, this.code, this.unit] = [0, 1, 2, 3, 4].map(column);
     const fields = exclusiveSets.map((set) => ({ places: set, bits: bitsFor(set.length), isCounter: false }));
     counterBits.forEach((bits, place) => bits > 0 && fields.push({ places: [place], bits, isCounter: true }));
     const used = [0];
@@ -43,7 +47,10 @@ export class Layout {
       let word = firstOpen;
       while (word < used.length && used[word] + field.bits > 32) word++;
       const shift = used[word] ?? 0;
+      if (word === used.length) this.#upperCounterBits.push(0);
+      while (this.#placesAtBit.length < 32 * (word + 1)) this.#placesAtBit.push(field.places);
       used[word] = shift + field.bits;
+      if (field.isCounter) this.#upperCounterBits[word] |= (2 ** field.bits - 2) << shift;
       for (let bit = shift; bit < used[word]; bit++) this.#placesAtBit[word * 32 + bit] = field.places;
       field.places.forEach((place, index) => {
         this.word[place] = word;
@@ -86,6 +93,19 @@ export class Layout {
       }
     }
     return marked;
+  }
+
+  /** The tokens beyond the first on each place. */
+  surplus(states: Int32Array, at: number): number {
+    let sum = 0;
+    for (let word = 0; word < this.width; word++) {
+      for (let rest = states[at + word] & this.#upperCounterBits[word]; rest !== 0;) {
+        const place = this.#placesAtBit[word * 32 + 31 - Math.clz32(rest)][0];
+        sum += this.tokens(states, at, place) - 1;
+        rest &= ~(this.mask[place] << this.shift[place]);
+      }
+    }
+    return sum;
   }
 
   pack(marking: Marking): Int32Array {

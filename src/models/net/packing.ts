@@ -10,8 +10,10 @@ export interface PackingOptions {
   markings?: readonly Marking[];
   /** Bits to start with for each place that is not known to be safe. */
   bits?: number;
-  /** Do not store safe places that no transition looks at. Their tokens only multiply states. */
+  /** Do not store places that no transition looks at, unless their peaks are wanted. Their tokens only multiply states. */
   forgetsSinks?: boolean;
+  /** Give every place a counter. A short search is over before a look at the structure would pay. */
+  isLoose?: boolean;
   /** See `NetSystem`. */
   keepsPeaks?: boolean;
   /** Called before a search starts again because this place outgrew its bits. It may throw. */
@@ -29,19 +31,17 @@ export function withPackedNet<T>(
   search: (system: NetSystem) => T,
 ): T {
   const { markings = [initialMarking(net)], bits: firstBits = 1 } = options;
-  const exclusion = new Exclusion(net, markings, budget);
+  const exclusion = options.isLoose ? undefined : new Exclusion(net, markings, budget);
   const { takers, inhibited } = structureOf(net);
   const isKept = (place: number): boolean =>
     !options.forgetsSinks || takers[place].length + inhibited[place].length > 0;
-  const sets = exclusion
-    .exclusiveSets()
-    .map((set) => set.filter(isKept))
-    .filter((set) => set.length > 0);
-  const bits = new Uint8Array(net.places.length).map((_, place) =>
-    exclusion.isSafe(place)
-      ? 0
-      : markings.reduce((most, marking) => Math.max(most, bitsFor(marking[place])), firstBits),
-  );
+  const sets = (exclusion?.exclusiveSets() ?? []).map((set) => set.filter(isKept)).filter((set) => set.length > 0);
+  const bits = new Uint8Array(net.places.length);
+  for (let place = 0; place < bits.length; place++) {
+    if (exclusion?.isSafe(place) || !(options.keepsPeaks || isKept(place))) continue;
+    bits[place] = firstBits;
+    for (const marking of markings) bits[place] = Math.max(bits[place], bitsFor(marking[place]));
+  }
   for (let restarts = 0; ; restarts++) {
     try {
       return budget.borrow(() => search(new NetSystem(net, new Layout(sets, bits), markings, options.keepsPeaks)));
@@ -50,7 +50,7 @@ export function withPackedNet<T>(
       options.onOverflow?.(error.place);
       const wider = widened(bits[error.place]);
       bits.forEach((own, place) => {
-        const follows = restarts >= CAREFUL_RESTARTS || exclusion.trackOf[place] === exclusion.trackOf[error.place];
+        const follows = restarts >= CAREFUL_RESTARTS || exclusion?.trackOf[place] === exclusion?.trackOf[error.place];
         if (own > 0 && follows) bits[place] = Math.max(own, wider);
       });
     }

@@ -1,0 +1,2 @@
+import type { Command } from 'commander';
+export function addMutate(_program: Command): void {}
