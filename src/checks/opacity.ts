@@ -1,3 +1,4 @@
+import type { Condition } from '../analyses/opacity/condition.ts';
 import { type Observer, ownTasks, visibleElements } from '../analyses/opacity/observer.ts';
 import { endingIn } from '../analyses/opacity/secrets.ts';
 import { checkStates, stateClaim, type StateQuestion } from '../analyses/opacity/state-check.ts';
@@ -9,7 +10,7 @@ import { groupBy } from '../base/groups.ts';
 import type { Position } from '../base/problem.ts';
 import { type Blame, NameIndex, Selectors } from '../models/selector.ts';
 import type { Job } from './job.ts';
-import { anyOf, itemsAt, placesNamed, readCondition } from './opacity/conditions.ts';
+import { anyOf, itemsAt, placesNamed, readCondition, unmarked } from './opacity/conditions.ts';
 import { Observers } from './opacity/observers.ts';
 import { defaultSemantics, requireConsistent, runSetAt } from './opacity/properties.ts';
 import { subjectOf } from './opacity/subject.ts';
@@ -47,7 +48,7 @@ class Planner {
     const named = this.#observers.fromFlags(names);
     const watchers = (): readonly Observer[] =>
       named.length > 0 ? named : this.#defaultObservers(blameFlag('--secret'));
-    const inStates = (condition: ReturnType<typeof anyOf>, isEmptyOnPurpose = false): Check[] =>
+    const inStates = (condition: Condition, isEmptyOnPurpose = false): Check[] =>
       watchers().map((observer) =>
         this.#stateCheck({
           ...this.#common(observer),
@@ -65,16 +66,7 @@ class Planner {
           'Add --secret, or run "hushflow exposure" to see all that it can deduce.',
         );
       }
-      const states: number[] = [];
-      model.marked.forEach((isMarked, state) => isMarked || states.push(state));
-      return inStates(
-        anyOf(
-          subject,
-          states,
-          states.map((state) => model.states[state]),
-        ),
-        states.length === 0,
-      );
+      return inStates(unmarked(model), !model.marked.includes(0));
     }
     // The states of an automaton make up one secret: each may be hidden while the set is not.
     const found = secrets.map((text) => (subject.kind === 'automaton' ? placesNamed(subject, text) : []));

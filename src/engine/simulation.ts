@@ -33,7 +33,8 @@ export function simulation(left: EdgeList, right: EdgeList, budget: Budget, maxW
   for (let at = 0; at < left.edges.length; at += 3) {
     listAt(sourcesInto[left.edges[at + 2]], left.edges[at + 1]).push(left.edges[at]);
   }
-  const shrunk = new Set(sourcesInto.keys());
+  // States are mostly numbered along the edges, and rows shrink against them.
+  const shrunk = new Set([...sourcesInto.keys()].toReversed());
   let [work, nextTick] = [0, 0];
   for (const state of shrunk) {
     shrunk.delete(state);

@@ -3,7 +3,7 @@ import { enlarged, IntList } from './int-list.ts';
 import type { Nfa } from './nfa.ts';
 import { EMPTY, SetStore } from './set-store.ts';
 
-const WORK_BETWEEN_TICKS = 20_000;
+const WORK_BETWEEN_TICKS = 4096;
 const NONE = -1;
 
 /**
@@ -116,7 +116,8 @@ export class Subsets {
     const { members, bounds } = this.sets;
     const avoided = this.#avoided;
     while (this.#letterCount > 0) this.#lastEdge[this.#letters[--this.#letterCount]] = 0;
-    let [lastEdge, chain] = [this.#lastEdge, this.#chain];
+    let lastEdge = this.#lastEdge;
+    let chain = this.#chain;
     let link = 2;
     for (let at = bounds[node], last = bounds[node + 1]; at < last; at++) {
       const end = endEdge[members[at]];

@@ -16,7 +16,7 @@ export interface Belief {
 
 /** An observation and the run behind it, as plain data. */
 export interface Evidence<Own extends Belief = Belief> {
-  /** For each step that the observer notices: the id of the element or message, or the label. */
+  /** For each step that the observer notices: the id of the element, else that of the message, or the label. */
   observation: string[];
   /** The same in words. */
   seen: string[];
@@ -43,7 +43,9 @@ export function evidenceOf<Own extends Omit<Belief, 'fired'>>(
   const told = (words: (signs: readonly Sign[]) => string[]): string[] =>
     noticed.map(({ step, signs }) => [words(signs).join(' + '), viewText(scene, states[step + 1])].join(' ').trim());
   return {
-    observation: told((signs) => signs.filter(({ carrier }) => !carrier).map(({ id }) => id)),
+    observation: told((signs) =>
+      signs.filter(({ carrier }) => !signs.some(({ id }) => id === carrier?.id)).map(({ id }) => id),
+    ),
     seen: told((signs) => signs.map(({ text }) => text)),
     initial: Object.fromEntries(
       world.markedPlaces(states[0]).map((place) => [subject.placeId(place), world.tokens(states[0], place)]),

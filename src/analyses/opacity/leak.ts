@@ -30,26 +30,14 @@ export function findLeak(
   budget: Budget,
   estimates = new Subsets(observed, budget),
 ): Leak | undefined {
-  const alibis = new Alibis(estimates, secret, notion, budget);
-  try {
-    return new LeakSearch(observed, secret, notion, alibis, budget).run();
-  } catch (error) {
-    if (!(error instanceof CoverFound)) throw error;
-    return new LeakSearch(observed, secret, notion, alibis, budget, error.cover).run();
-  }
+  return new LeakSearch(observed, secret, notion, new Alibis(estimates, secret, notion, budget), budget).run();
 }
 
-class CoverFound extends Error {
-  readonly cover: Cover;
-
-  constructor(cover: Cover) {
-    super('The search starts again, with pruning');
-    this.cover = cover;
-  }
-}
+/** Stops a search so that it can start again with pruning. */
+class CoverFound extends Error {}
 
 const UNPICKED = -1;
-const LEAST_WORK_BEFORE_COVER = 1000;
+const LEAST_WORK_BEFORE_COVER = 400;
 /** A cover may cost this many times the search so far, since its steps are much cheaper. */
 const COVER_EFFORT = 16;
 
@@ -64,9 +52,9 @@ export class LeakSearch implements TransitionSystem {
   readonly #notion: Notion;
   readonly #alibis: Alibis;
   readonly #budget: Budget;
-  readonly #cover: Cover | undefined;
   readonly #starts: readonly { states: readonly number[]; age: number }[];
-  readonly #firstAges: FirstAges | undefined;
+  #cover: Cover | undefined;
+  #firstAges: FirstAges | undefined;
   #work = 0;
   #nextCoverAt: number;
 
@@ -79,9 +67,8 @@ export class LeakSearch implements TransitionSystem {
     this.#cover = cover;
     const ages = notion.picks === 'first' ? [0] : [0, UNPICKED];
     this.#starts = observed.starts.flatMap((states) => ages.map((age) => ({ states, age })));
-    this.#firstAges = notion.window > 1 && notion.window < Infinity ? new FirstAges(budget) : undefined;
     const leastCost = (observed.states * observed.targets.length) / COVER_EFFORT;
-    this.#nextCoverAt = cover ? Infinity : alibis.work + LEAST_WORK_BEFORE_COVER + leastCost;
+    this.#nextCoverAt = alibis.work + LEAST_WORK_BEFORE_COVER + leastCost;
   }
 
   run(): Leak | undefined {
@@ -89,11 +76,18 @@ export class LeakSearch implements TransitionSystem {
     const startNodes = this.#starts.map(({ states, age }) =>
       age === 0 ? alibis.closure(states) : alibis.all.closure(states),
     );
-    const found = new InclusionSearch(this, alibis, this.#budget, {
-      startNode: (index) => startNodes[index],
-      keeps: (pairs, at, node) => this.#keeps(pairs, at, node),
-    }).run();
-    return found && this.#leakOf(found);
+    const { window } = this.#notion;
+    this.#firstAges = window > 1 && window < Infinity ? new FirstAges(this.#budget) : undefined;
+    try {
+      const found = new InclusionSearch(this, alibis, this.#budget, {
+        startNode: (index) => startNodes[index],
+        keeps: (pairs, at, node) => this.#keeps(pairs, at, node),
+      }).run();
+      return found && this.#leakOf(found);
+    } catch (error) {
+      if (error instanceof CoverFound) return this.run();
+      throw error;
+    }
   }
 
   start(into: Successors): void {
@@ -101,7 +95,7 @@ export class LeakSearch implements TransitionSystem {
   }
 
   expand(states: Int32Array, at: number, into: Successors): void {
-    if (this.#alibis.work + this.#work > this.#nextCoverAt) this.#tryCover();
+    if (!this.#cover && this.#alibis.work + this.#work > this.#nextCoverAt) this.#tryCover();
     const age = states[at + 1];
     const nextAge = this.#notion.window === Infinity ? 0 : age + 1;
     this.#alibis.all.eachStep(states[at], (letter, next) => {
@@ -125,8 +119,8 @@ export class LeakSearch implements TransitionSystem {
 
   #tryCover(): void {
     const work = this.#alibis.work + this.#work;
-    const cover = findCover(this.#observed, this.#secret, this.#notion, this.#budget, COVER_EFFORT * work);
-    if (cover) throw new CoverFound(cover);
+    this.#cover = findCover(this.#observed, this.#secret, this.#notion, this.#budget, COVER_EFFORT * work);
+    if (this.#cover) throw new CoverFound();
     this.#nextCoverAt = 4 * work;
   }
 

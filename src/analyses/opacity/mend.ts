@@ -1,6 +1,7 @@
 import { type Budget, LimitReached } from '../../base/budget.ts';
 import { PassedBudget } from '../../engine/passed-budget.ts';
 import { type Observer, type Sight, type Sign, sightsOf } from './observer.ts';
+import type { Scene } from './witness.ts';
 
 /** Steps to hide. The check was run again without them, and held. */
 export interface Mend {
@@ -9,26 +10,33 @@ export interface Mend {
   readonly isFewest: boolean;
 }
 
-/** Counted in ticks, not in seconds, so that the answer is the same on every machine. */
-const RATION = 4000;
-
+/** A share of work, counted in ticks and not in seconds, so that the answer is the same on every machine. */
 class Ration extends PassedBudget {
-  #ticks = 0;
+  #ticks: number;
+
+  constructor(budget: Budget, ticks: number) {
+    super(budget);
+    this.#ticks = ticks;
+  }
 
   override tick(): void {
-    if (++this.#ticks > RATION) throw new LimitReached('time', 'the search for a mend has had its share');
+    if (--this.#ticks < 0) throw new LimitReached('time', 'the search for a mend has had its share');
     super.tick();
   }
 }
 
+/** Enough for hundreds of tries on a small model, and for about ten on a large one. */
+const LEAST_TICKS = 5000;
+const EDGES_FOR_A_TICK = 128;
+
 /** `suspects` are tried first. A limit only ends this search: the leak stands. */
 export function findMend(
-  observer: Observer,
+  { world, observer }: Scene,
   suspects: readonly Sign[],
   isOpaque: (observer: Observer, budget: Budget) => boolean,
   budget: Budget,
 ): Mend | undefined {
-  const ration = new Ration(budget);
+  const ration = new Ration(budget, LEAST_TICKS + world.targets.length / EDGES_FOR_A_TICK);
   const signs = [...suspects, ...sightsOf(observer).flatMap((sight) => [...sight.values()].flat())];
   const candidates = [...new Map(signs.map((sign) => [handleOf(sign).text, handleOf(sign)])).values()];
   const mends = (hidden: readonly Sign[]): boolean => budget.borrow(() => isOpaque(blindTo(observer, hidden), ration));

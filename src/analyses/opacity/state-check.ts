@@ -57,7 +57,8 @@ export interface StateOutcome extends Outcome {
 }
 
 function notionText({ kind, k, semantics }: Pick<StateQuestion, 'kind' | 'k' | 'semantics'>): string {
-  return `${kind} opacity${k === undefined ? '' : ` with k = ${k}`}, ${semantics} semantics`;
+  const name = ['initial', 'final', 'always', 'total'].includes(kind) ? `${kind}-opacity` : `${kind} opacity`;
+  return `${name}${k === undefined ? '' : ` with k = ${k}`}, ${semantics} semantics`;
 }
 
 export function stateClaim({ name, observer, kind, secret }: StateQuestion): string {
@@ -88,7 +89,7 @@ export function checkStates(question: StateQuestion, budget: Budget): StateOutco
   const suspects = witness.noticed.flatMap(({ signs }) => signs).toReversed();
   const isOpaque = (dimmed: Observer, share: Budget): boolean =>
     !findLeak(observe(world, dimmed, share), secret, notion, share);
-  const mend = doubt ? undefined : findMend(observer, suspects, isOpaque, budget);
+  const mend = doubt ? undefined : findMend(scene, suspects, isOpaque, budget);
   const moves = witness.noticed.flatMap(({ step }) => witness.steps[step]);
   const elements = moves.map((move) => subject.moves[move].element);
   const fact = factText(question.kind, question.secret.text, momentText(notion, leak));

@@ -111,7 +111,7 @@ function checkTask(
   const suspects = told.flatMap(({ witness }) => witness.noticed.flatMap(({ signs }) => signs).toReversed());
   const isOpaque = (dimmed: Observer, share: Budget): boolean =>
     deduce(observe(world, dimmed, share), prospects, share).leaks.length === 0;
-  const mend = doubt || prospects.settled ? undefined : findMend(observer, suspects, isOpaque, budget);
+  const mend = doubt || prospects.settled ? undefined : findMend(scene, suspects, isOpaque, budget);
   const findings = told.map(({ fact, witness, evidence }): Finding => {
     const cases = `${fact === 'runs' ? 'every' : 'no'} case`;
     const why = prospects.settled

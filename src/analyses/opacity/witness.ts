@@ -1,4 +1,5 @@
-import type { Budget } from '../../base/budget.ts';
+import { type Budget, LimitReached } from '../../base/budget.ts';
+import { grouped } from '../../base/words.ts';
 import { BreadthFirstSearch, NO_STATE } from '../../engine/breadth-first.ts';
 import { nodeCount } from '../../engine/graph.ts';
 import { SILENT } from '../../engine/nfa.ts';
@@ -23,6 +24,9 @@ export interface Witness {
   /** The steps that the observer notices, by position. */
   readonly noticed: readonly { readonly step: number; readonly signs: readonly Sign[] }[];
 }
+
+/** A run is told in objects on the JavaScript heap. */
+const MAX_STEPS = 500_000;
 
 /**
  * A shortest run with the leak's observation that ends in a state that `endsWell` accepts. `observed` may hold several
@@ -55,6 +59,12 @@ export function findWitness(
   const last = search.run();
   if (last === NO_STATE) throw new Error('A leak has no run behind it');
   const { states: visited, labels: edges } = search.pathTo(last);
+  if (edges.length > MAX_STEPS) {
+    throw new LimitReached(
+      'memory',
+      `there is a leak, but its run has more than ${grouped(MAX_STEPS)} steps, too many to replay`,
+    );
+  }
   const states = visited.map((id) => search.store.words[2 * id] % nodeCount(world));
   const steps = edges.map((edge) => world.stepOf(labels[edge]));
   subject.confirm(world, states, steps);

@@ -2,6 +2,7 @@ import type { Condition } from '../../analyses/opacity/condition.ts';
 import type { Subject, World } from '../../analyses/opacity/subject.ts';
 import { listed, offerNearest, quoted } from '../../base/words.ts';
 import { atomsOf, compileCondition } from '../../engine/temporal/formula.ts';
+import type { AutomatonModel } from '../../models/automaton/automaton.ts';
 import { type Atom, type Name, parseFormula } from '../../models/formula/parse.ts';
 import { compileAtom } from '../../models/formula/predicate.ts';
 import type { BlameAt } from '../../models/formula/tokens.ts';
@@ -39,13 +40,18 @@ const TEXT_SHOWN = 100;
 export function anyOf(subject: Subject, places: readonly number[], selectors: readonly string[]): Condition {
   const shown = selectors.slice(0, NAMES_SHOWN).map(quoted);
   if (selectors.length > shown.length) shown.push(`${selectors.length - shown.length} more`);
-  const text =
-    shown.length === 0 ? 'the empty secret' : `${subject.kind === 'net' ? '' : 'state '}${listed(shown, 'or')}`;
+  const text = shown.length === 1 ? shown[0] : `(${listed(shown, 'or') || 'false'})`;
   const isListed = new Uint8Array(subject.placeNames().length);
   for (const place of places) isListed[place] = 1;
   const holds = (world: World, state: number): boolean =>
     world.markedPlaces(state).some((place) => isListed[place] === 1);
   return { text, places, elements: [], holds };
+}
+
+/** The secret that a VEiP file states. */
+export function unmarked({ marked }: AutomatonModel): Condition {
+  const holds = (world: World, state: number): boolean => marked[world.markedPlaces(state)[0]] === 0;
+  return { text: "the file's secret", places: [], elements: [], holds };
 }
 
 export function conditionAt(subject: Subject, spec: Spec, value: string | string[], path: KeyPath): Condition {

@@ -33,7 +33,7 @@ const product = v.strictObject({
     v.array(v.union([v.array(marking), marking], 'a list of markings')),
   ),
 });
-const start = v.union([text, product, marking], 'a marking, a product or a state');
+const start = v.union([text, marking, product], 'a marking, a product or a state');
 
 const sees = described(
   'A list: each step shows under its own name. A map: what each step looks like, or null for silent.',

@@ -1,27 +1,37 @@
-import { Budget } from '../../base/budget.ts';
 import { counted, listed, quoted } from '../../base/words.ts';
-import { IntList } from '../../engine/int-list.ts';
 import type { AutomatonEvent, AutomatonModel } from './automaton.ts';
 
 export type EventDraft = { -readonly [Key in keyof AutomatonEvent]: AutomatonEvent[Key] };
 
 const NAMES_IN_A_NOTE = 5;
+/** No format writes an edge in fewer letters. */
+const SHORTEST_EDGE = 5;
 
-/** Collects what a reader finds, in any order. The size of the file bounds its memory. */
+/** Collects what a reader finds, in any order. It has room for all that the file could hold: untouched pages cost nothing. */
 export class AutomatonBuilder {
   readonly events: EventDraft[] = [];
   readonly initial = new Set<number>();
   readonly notes: string[] = [];
-  readonly stateOffsets = unlimitedList();
-  readonly marked = unlimitedList();
-  readonly #sources = unlimitedList();
-  readonly #labels = unlimitedList();
-  readonly #targets = unlimitedList();
+  readonly stateOffsets: Int32Array;
+  readonly marked: Uint8Array;
+  stateCount = 0;
+  readonly #sources: Int32Array;
+  readonly #labels: Int32Array;
+  readonly #targets: Int32Array;
+  #edgeCount = 0;
+
+  constructor(text: string, maxStates: number) {
+    const maxEdges = Math.ceil(text.length / SHORTEST_EDGE);
+    this.stateOffsets = new Int32Array(maxStates);
+    this.marked = new Uint8Array(maxStates);
+    this.#sources = new Int32Array(maxEdges);
+    this.#labels = new Int32Array(maxEdges);
+    this.#targets = new Int32Array(maxEdges);
+  }
 
   addState(offset: number): number {
-    this.marked.push(0);
-    this.stateOffsets.push(offset);
-    return this.marked.length - 1;
+    this.stateOffsets[this.stateCount] = offset;
+    return this.stateCount++;
   }
 
   addEvent(name: string, offset: number): number {
@@ -30,9 +40,9 @@ export class AutomatonBuilder {
   }
 
   addEdge(source: number, event: number, target: number): void {
-    this.#sources.push(source);
-    this.#labels.push(event);
-    this.#targets.push(target);
+    this.#sources[this.#edgeCount] = source;
+    this.#labels[this.#edgeCount] = event;
+    this.#targets[this.#edgeCount++] = target;
   }
 
   noteUndeclared(what: 'state' | 'event', names: readonly string[], reading: string): void {
@@ -45,34 +55,30 @@ export class AutomatonBuilder {
   }
 
   build(states: readonly string[], unmarkedIsSecret = false): AutomatonModel {
-    const sources = this.#sources.view();
-    const firstEdge = new Int32Array(states.length + 1);
-    let isSorted = true;
-    for (let edge = 0; edge < sources.length; edge++) {
-      firstEdge[sources[edge] + 1]++;
-      if (edge > 0 && sources[edge] < sources[edge - 1]) isSorted = false;
-    }
-    for (let state = 0; state < states.length; state++) firstEdge[state + 1] += firstEdge[state];
-    const bySource = (list: IntList): Int32Array => (isSorted ? list.view() : sorted(list.items, sources, firstEdge));
+    const sources = this.#sources.subarray(0, this.#edgeCount);
+    const firstEdge = firstEdges(sources, states.length);
     return {
       kind: 'automaton',
       notes: this.notes,
       elements: this.events,
       participants: [],
       states,
-      stateOffsets: this.stateOffsets.view(),
+      stateOffsets: this.stateOffsets.slice(0, states.length),
       initial: [...this.initial],
-      marked: new Uint8Array(this.marked.view()),
+      marked: this.marked.slice(0, states.length),
       unmarkedIsSecret,
       firstEdge,
-      labels: bySource(this.#labels),
-      targets: bySource(this.#targets),
+      labels: sorted(this.#labels, sources, firstEdge),
+      targets: sorted(this.#targets, sources, firstEdge),
     };
   }
 }
 
-export function unlimitedList(): IntList {
-  return new IntList(new Budget({ maxMemory: Infinity }));
+function firstEdges(sources: Int32Array, states: number): Int32Array {
+  const firstEdge = new Int32Array(states + 1);
+  for (let edge = 0; edge < sources.length; edge++) firstEdge[sources[edge] + 1]++;
+  for (let state = 0; state < states; state++) firstEdge[state + 1] += firstEdge[state];
+  return firstEdge;
 }
 
 function sorted(values: Int32Array, sources: Int32Array, firstEdge: Int32Array): Int32Array {

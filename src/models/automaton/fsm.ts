@@ -2,11 +2,13 @@ import type { InputError } from '../../base/problem.ts';
 import type { Source } from '../../base/source.ts';
 import { counted, quoted } from '../../base/words.ts';
 import type { AutomatonModel } from './automaton.ts';
-import { AutomatonBuilder, unlimitedList } from './builder.ts';
+import { AutomatonBuilder } from './builder.ts';
 import { NameTable } from './name-table.ts';
 
 const [TAB, NEWLINE, SPACE, ZERO, NO_BREAK_SPACE] = [9, 10, 32, 48, 160];
 const MAX_FIELDS = 5;
+/** A line brings at most one new state. */
+const SHORTEST_LINE = 'a 0 0'.length;
 const STATE_LINE = 'a state: its name, 1 or 0 for marked or not, and the number of its transitions';
 const TRANSITION_LINE = 'a transition: its event, its target, c or uc, and o or uo';
 
@@ -18,13 +20,16 @@ export function readFsm(source: Source): AutomatonModel {
 class FsmReader {
   readonly #source: Source;
   readonly #line: Line;
-  readonly #automaton = new AutomatonBuilder();
+  readonly #automaton: AutomatonBuilder;
   readonly #states: NameTable;
   readonly #events: NameTable;
-  readonly #isDeclared = unlimitedList();
+  readonly #isDeclared: Uint8Array;
 
   constructor(source: Source) {
+    const maxStates = Math.ceil(source.text.length / SHORTEST_LINE);
     this.#source = source;
+    this.#automaton = new AutomatonBuilder(source.text, maxStates);
+    this.#isDeclared = new Uint8Array(maxStates);
     this.#line = new Line(source.text);
     this.#states = new NameTable(source.text);
     this.#events = new NameTable(source.text);
@@ -44,6 +49,7 @@ class FsmReader {
       const message = `The file has more initial states (${initialCount}) than states (${count}).`;
       throw this.#source.errorAt(line.starts[1], 'fsm/count', message, 'Correct the first line.');
     }
+    this.#states.reserve(Math.min(count, this.#isDeclared.length));
     for (let read = 0; read < count; read++) {
       if (!line.next()) throw this.#wrongCount(`The file ends after ${read} of its ${counted(count, 'state')}.`);
       const state = this.#readState();
@@ -57,16 +63,17 @@ class FsmReader {
   #readState(): number {
     const line = this.#line;
     const automaton = this.#automaton;
-    const [marked, degree] = [line.number(1), line.number(2)];
+    const marked = line.number(1);
+    const degree = line.number(2);
     if (line.count !== 3 || (marked !== 0 && marked !== 1) || degree < 0) throw this.#unexpected(STATE_LINE);
     const state = this.#state(0);
-    if (this.#isDeclared.items[state]) {
+    if (this.#isDeclared[state]) {
       const message = `The state ${quoted(line.field(0))} is declared twice.`;
       throw this.#source.errorAt(line.starts[0], 'fsm/duplicate-state', message, 'List its transitions in one block.');
     }
-    this.#isDeclared.items[state] = 1;
-    automaton.stateOffsets.items[state] = line.starts[0];
-    automaton.marked.items[state] = marked;
+    this.#isDeclared[state] = 1;
+    automaton.stateOffsets[state] = line.starts[0];
+    automaton.marked[state] = marked;
     for (let read = 0; read < degree; read++) {
       line.next();
       if (line.count < 3 || line.count > 5) throw this.#unexpected(TRANSITION_LINE);
@@ -86,10 +93,7 @@ class FsmReader {
   #state(field: number): number {
     const { starts, ends } = this.#line;
     const state = this.#states.add(starts[field], ends[field]);
-    if (state === this.#isDeclared.length) {
-      this.#isDeclared.push(0);
-      this.#automaton.addState(starts[field]);
-    }
+    if (state === this.#automaton.stateCount) this.#automaton.addState(starts[field]);
     return state;
   }
 
@@ -115,17 +119,17 @@ class FsmReader {
 
   #noteUndeclared(isVeip: boolean): void {
     const { names } = this.#states;
-    const first = this.#isDeclared.view().indexOf(0);
+    const first = this.#isDeclared.subarray(0, names.length).indexOf(0);
     if (first < 0) return;
     if (isVeip) {
       throw this.#source.errorAt(
-        this.#automaton.stateOffsets.items[first],
+        this.#automaton.stateOffsets[first],
         'fsm/undeclared-state',
         `The state ${quoted(names[first])} is not declared, so the file does not say whether it is secret.`,
         'Correct the name, or add a block for the state.',
       );
     }
-    const undeclared = names.filter((_, state) => !this.#isDeclared.items[state]);
+    const undeclared = names.filter((_, state) => !this.#isDeclared[state]);
     this.#automaton.noteUndeclared('state', undeclared, 'each is read as unmarked, with no transitions');
   }
 
@@ -208,7 +212,8 @@ class Line {
 
   /** True for the letter, false for the letter after a `u`, in either case. */
   flag(index: number, letter: string): boolean | undefined {
-    const [start, end] = [this.starts[index], this.ends[index]];
+    const start = this.starts[index];
+    const end = this.ends[index];
     if (index >= this.count || (this.#text.charCodeAt(end - 1) | SPACE) !== letter.charCodeAt(0)) return undefined;
     if (end - start === 1) return true;
     return end - start === 2 && (this.#text[start] === 'u' || this.#text[start] === 'U') ? false : undefined;

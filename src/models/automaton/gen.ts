@@ -13,7 +13,7 @@ const GEN: Lexicon = {
 export const ENTITIES: Readonly<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 const [CONTROLLABLE_BIT, OBSERVABLE_BIT] = [1, 2];
 /** A few letters can declare a range of any length. */
-const MAX_STATES_IN_RANGES = 5_000_000;
+const MAX_STATES_IN_RANGES = 6_000_000;
 
 interface Tag {
   readonly name: string;
@@ -32,7 +32,7 @@ export function readGen(source: Source): AutomatonModel {
 
 class GenReader {
   readonly #scanner: Scanner;
-  readonly #automaton = new AutomatonBuilder();
+  readonly #automaton: AutomatonBuilder;
   readonly #events = new Map<string, number>();
   readonly #states = new Map<StateKey, number>();
   /** For each state, its name if it has one, else its index. */
@@ -44,6 +44,7 @@ class GenReader {
 
   constructor(source: Source) {
     this.#scanner = new Scanner(source, GEN);
+    this.#automaton = new AutomatonBuilder(source.text, source.text.length + MAX_STATES_IN_RANGES);
   }
 
   read(): AutomatonModel {
@@ -69,7 +70,7 @@ class GenReader {
       else if (['States', 'StateSet', 'S'].includes(tag.name)) this.#readStates(tag);
       else if (['TransRel', 'TransitionRelation', 'T'].includes(tag.name)) this.#readTransitions(tag);
       else if (tag.name === 'InitStates' || tag.name === 'I') this.#eachState(tag, (state) => initial.add(state));
-      else if (tag.name === 'MarkedStates' || tag.name === 'M') this.#eachState(tag, (at) => (marked.items[at] = 1));
+      else if (tag.name === 'MarkedStates' || tag.name === 'M') this.#eachState(tag, (at) => (marked[at] = 1));
       else if (tag.name === 'EventAttributes') this.#inside(tag, (list) => this.#readEventList(list));
       else if (tag.name === 'Generator' && isOutermost) this.#readGenerator(tag, false);
       else this.#skip(tag);
@@ -121,7 +122,7 @@ class GenReader {
       const state = this.#declare(index, tag.attributes.get('name'), tag.offset);
       this.#inside(tag, (flag) => {
         if (flag.name === 'Initial') initial.add(state);
-        else if (flag.name === 'Marked') marked.items[state] = 1;
+        else if (flag.name === 'Marked') marked[state] = 1;
         this.#skip(flag, flag.name === 'Initial' || flag.name === 'Marked');
       });
     };
@@ -150,11 +151,8 @@ class GenReader {
     };
     const [first, last] = [bound('from'), bound('to')];
     this.#inside(tag);
-    // The initial and the marked states may repeat the ranges of the declaration.
-    if (
-      (this.#statesInRanges += Math.max(0, last - first)) > 3 * MAX_STATES_IN_RANGES ||
-      last - first > MAX_STATES_IN_RANGES
-    ) {
+    this.#statesInRanges += Math.max(0, last - first);
+    if (this.#statesInRanges > MAX_STATES_IN_RANGES) {
       const message = `The ranges hold more than the limit of ${grouped(MAX_STATES_IN_RANGES)} states.`;
       throw scanner.source.errorAt(tag.offset, 'gen/too-large', message, 'Check the two indices.');
     }

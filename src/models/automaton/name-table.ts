@@ -24,7 +24,7 @@ export class NameTable {
     const count = this.names.push(text.slice(start, end));
     slots[slot] = hash;
     slots[slot + 1] = count;
-    if (4 * count > slots.length) this.#grow();
+    if (4 * count > slots.length) this.reserve(2 * count);
     return count - 1;
   }
 
@@ -35,9 +35,10 @@ export class NameTable {
     return true;
   }
 
-  #grow(): void {
+  /** Makes room for this many names in all. */
+  reserve(count: number): void {
     const old = this.#slots;
-    const slots = (this.#slots = new Int32Array(4 * old.length));
+    const slots = (this.#slots = new Int32Array(Math.max(old.length, 2 ** Math.ceil(Math.log2(4 * count)))));
     const mask = slots.length - 2;
     for (let from = 0; from < old.length; from += 2) {
       if (old[from + 1] === 0) continue;

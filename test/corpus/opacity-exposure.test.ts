@@ -1,0 +1,29 @@
+import { readdirSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { check, explore, exposure } from '../../src/index.ts';
+import { corpusFile, corpusPath } from '../support/corpus.ts';
+
+const models = readdirSync(corpusPath('bpmn'), { recursive: true })
+  .filter((name) => /\.(bpmn|xml)$/.test(name))
+  .map((name) => corpusFile('bpmn', name))
+  .filter(({ content }) => /<(\w+:)?(lane|participant)[\s>]/.test(content.toString('latin1')));
+
+test('exposure answers on every file with lanes or pools that explore can finish, and check agrees with it', async () => {
+  let [answered, compared] = [0, 0];
+  for (const model of models) {
+    const report = await exposure({ model });
+    if (!report.complete) {
+      expect((await explore({ model })).complete, model.name).toBeFalsy();
+      continue;
+    }
+    answered++;
+    for (const { kind, id, learns } of report.observers.filter((observer) => observer.learns.length > 0)) {
+      const facts = (list) =>
+        list.filter(({ task }) => task === learns[0].task).map(({ fact, seen }) => [fact, seen.length]);
+      const { checks } = await check({ model, secret: [learns[0].task], observer: [`${kind}:${id}`] });
+      expect(facts(checks[0].leaks), model.name).toEqual(facts(learns));
+      compared++;
+    }
+  }
+  expect(Math.min(answered, compared)).toBeGreaterThan(200);
+});
