@@ -13,6 +13,9 @@ import type { KeyPath } from './spec/spec.ts';
 
 export type { ShortForm };
 
+/** More would not fit the JavaScript heap. */
+const MAX_MEGABYTES = 32;
+
 /**
  * Joins the spec's ontology files and its short form to the short forms that come with patterns. `words` are the labels that
  * the model offers. What the reasoner leaves out goes into the job's notes.
@@ -40,11 +43,17 @@ export async function loadVocabulary(
 
 async function readFiles({ spec, request }: Job): Promise<Ontology[]> {
   const ontologies: Ontology[] = [];
+  let size = 0;
   for (const [index, path] of (spec.data.ontology?.files ?? []).entries()) {
+    const blame = spec.blame(['ontology', 'files', index]);
     const source = openBeside(request, spec.source?.name ?? '', path);
     if (!source) {
       const remedy = 'Give the path of a copy, from the folder of the spec file. Nothing is downloaded.';
-      throw spec.blame(['ontology', 'files', index])('file/missing', `There is no file ${path}.`, remedy);
+      throw blame('file/missing', `There is no file ${path}.`, remedy);
+    }
+    if ((size += source.text.length) > MAX_MEGABYTES * 2 ** 20) {
+      const message = `The ontology files are larger than the limit of ${MAX_MEGABYTES} MB in all.`;
+      throw blame('ontology/too-large', message, 'List only the modules that the model needs.');
     }
     ontologies.push(await readOntology(source));
   }

@@ -53,6 +53,7 @@ export class Intake {
   /** One spelling for each person, by folded name and by the name as written. */
   readonly #spellings: Map<string, string>;
   readonly #people: Map<string, string>;
+  /** As written. */
   readonly #performers = new Set<string>();
   #cases = 0;
   #events = 0;
@@ -79,11 +80,16 @@ export class Intake {
     };
   }
 
+  /** The names that were taken for another spelling of someone else's. */
+  get respelt(): [written: string, person: string][] {
+    return [...this.#people].filter(([written, person]) => person !== '' && written.trim() !== person);
+  }
+
   event(row: Row): CaseEvent | undefined {
     this.#events++;
     const performer = this.#person(row[PERFORMER]) || undefined;
     if (performer === undefined) this.#unnamed++;
-    else this.#performers.add(performer);
+    else if (!this.#performers.has(row[PERFORMER]!)) this.#performers.add(detached(row[PERFORMER]!));
     const activity = row[ACTIVITY]!;
     if (!this.activities.has(activity)) this.activities.set(detached(activity), this.#taskOf(activity));
     const task = this.activities.get(activity);

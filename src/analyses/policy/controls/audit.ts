@@ -99,6 +99,8 @@ export async function auditLog(
   };
   const results = watches.map((watch, at) => watch.result(controls[at].tasks.map(doubtAbout).find(Boolean)));
   if (strangers.length > 0) notes.push(`The model has no task for ${some(strangers)}.`);
+  const [respelt] = intake.respelt;
+  if (respelt) notes.push(`Names that differ only in case or spaces, such as ${some(respelt)}, count as one person.`);
   if (intake.unfinished > 0)
     notes.push(`Left out: ${counted(intake.unfinished, 'event')} whose lifecycle transition is not "complete".`);
   for (const { id, name } of tasks)
