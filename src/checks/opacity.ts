@@ -10,7 +10,7 @@ import { groupBy } from '../base/groups.ts';
 import type { Position } from '../base/problem.ts';
 import { type Blame, NameIndex, Selectors } from '../models/selector.ts';
 import type { Job } from './job.ts';
-import { anyOf, itemsAt, placesNamed, readCondition, unmarked } from './opacity/conditions.ts';
+import { anyOf, itemsAt, placesNamed, readCondition, tasksIfAny, unmarked } from './opacity/conditions.ts';
 import { Observers } from './opacity/observers.ts';
 import { defaultSemantics, requireConsistent, runSetAt } from './opacity/properties.ts';
 import { subjectOf } from './opacity/subject.ts';
@@ -153,7 +153,9 @@ class Planner {
   /** Elements that share a name count as one task. */
   #tasks(selectors: readonly (readonly [string, Blame])[]): number[][] {
     const index = new Selectors(this.#subject);
-    const elements = new Set(selectors.flatMap(([selector, blame]) => index.elements(selector, blame)));
+    const elements = new Set(
+      selectors.flatMap(([selector, blame]) => tasksIfAny(this.#subject, index.elements(selector, blame))),
+    );
     return [...groupBy(elements, (element) => this.#subject.elements[element].name).values()];
   }
 

@@ -50,7 +50,15 @@ test.each(corpusRows('opacity', 'veip-examples', 'expected.tsv'))(
 test('every net has the stated verdicts and shortest leaks', async () => {
   const cases = JSON.parse(corpusText('opacity', 'petri-net-cases', 'expected.json'));
   expect(cases).toHaveLength(58);
-  for (const { model, semantics, visiblePlaces: places, secret: alternatives, opaque, shortestLeak } of cases) {
+  for (const {
+    model,
+    semantics,
+    visiblePlaces: places,
+    secret: alternatives,
+    opaque,
+    shortestLeak,
+    ...more
+  } of cases) {
     const net = JSON.parse(corpusText('opacity', 'petri-net-cases', model));
     const secret = alternatives.map((all) => `(${all.join(' and ')})`).join(' or ') || 'false';
     const checks = await checksOf(tpnOf(net.places, net.transitions), {
@@ -58,6 +66,7 @@ test('every net has the stated verdicts and shortest leaks', async () => {
       observers: { eve: { places, sees: Object.fromEntries(net.transitions.map(({ id, label }) => [id, label])) } },
       opacity: Object.keys(opaque).map((kind) => ({ kind, secret, semantics })),
     });
+    expect(checks[0].markings).toBe(more.reachableMarkings);
     expect(
       checks.map(({ verdict, leaks }) => [verdict, leaks?.[0].observation.length]),
       `${model} ${secret}`,

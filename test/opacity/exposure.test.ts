@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { check, exposure } from '../../src/index.ts';
-import { collaboration, definitions, flows, lanes, model, processOf } from '../bpmn/draw.ts';
+import { collaboration, definitions, flows, lanes, model, processOf, sub } from '../bpmn/draw.ts';
 import { hushflow, scratch } from '../support/command.ts';
 
 const file = (content) => ({ name: 'model.bpmn', content });
@@ -50,6 +50,13 @@ test('check fails for a task that runs in every case, and says so', async () => 
 test('with no observer named, each lane that does not see the task is checked', async () => {
   const { checks } = await ask(withLanes(BRANCHES, LANES), 'Flag', []);
   expect(checks.map(({ observer }) => observer)).toEqual(['Out']);
+});
+
+test('the name of a sub-process stands for its tasks, not for its gateways', async () => {
+  const [tag, , inside] = sub('start2 > xor3 > Inner > end2; xor3 > end3');
+  const own = withLanes(BRANCHES, LANES, { Flag: [tag, 'name="Look into it"', inside] });
+  const { findings } = await ask(own, 'Look into it');
+  expect(new Set(findings.flatMap(({ elements }) => elements))).toEqual(new Set(['Flag', 'Inner']));
 });
 
 test('a pool that is drawn empty learns from its messages', async () => {

@@ -2,6 +2,7 @@ import type { Budget } from '../../base/budget.ts';
 import { type Detail, type Finding, type Outcome, undecided } from '../../base/finding.ts';
 import type { Position } from '../../base/problem.ts';
 import { counted, grouped } from '../../base/words.ts';
+import { nodeCount } from '../../engine/graph.ts';
 import { worldFor } from './condition.ts';
 import {
   type Belief,
@@ -21,7 +22,7 @@ import { type Kind, type Notion, notionOf, type Secret } from './notions.ts';
 import { observe } from './observed.ts';
 import { doubtOf, type Observer } from './observer.ts';
 import { type RunSet, trackSecret } from './secrets.ts';
-import { reaches, type Semantics, type Subject } from './subject.ts';
+import { reaches, type Semantics, type Subject, type World } from './subject.ts';
 import { findWitness, type Scene } from './witness.ts';
 
 export interface StateQuestion {
@@ -52,6 +53,8 @@ export interface StateOutcome extends Outcome {
   /** A shortest one. `segment` is the number of observed steps before the moment that it gives away. */
   leaks?: (Evidence<StateBelief> & { segment: number })[];
   mend?: MendEvidence;
+  /** How many are reachable. */
+  markings?: number;
   /** No reachable state is secret. */
   isVacuous?: true;
 }
@@ -66,10 +69,15 @@ export function stateClaim({ name, observer, kind, secret }: StateQuestion): str
 }
 
 export function checkStates(question: StateQuestion, budget: Budget): StateOutcome {
+  const world = question.subject.explore(question.semantics, budget);
+  const markings = question.subject.kind === 'net' ? nodeCount(world) : undefined;
+  return { ...decide(question, world, budget), markings };
+}
+
+function decide(question: StateQuestion, explored: World, budget: Budget): StateOutcome {
   const { subject, observer, nonsecret } = question;
   const sets = nonsecret ? [question.secret, nonsecret] : [question.secret];
   const conditions = sets.flatMap((set) => set.conditions);
-  const explored = subject.explore(question.semantics, budget);
   const plain = worldFor(subject, explored, [...conditions, ...observer.rules.map(({ when }) => when)], budget);
   const { world, ...secret } = trackSecret(plain, question.secret, nonsecret, budget);
   const doubt = doubtOf(subject, observer, [...conditions, ...sets.map(({ elements }) => ({ elements, places: [] }))]);

@@ -10,9 +10,10 @@ import { type Observer, visibleMoves } from './observer.ts';
 import { occurringIn, type Semantics, type Subject, type World } from './subject.ts';
 
 export type Fact = 'runs' | 'does-not-run';
-export const FACTS: readonly Fact[] = ['runs', 'does-not-run'];
+const FACTS: readonly Fact[] = ['runs', 'does-not-run'];
 
-export const [MAY_RUN, MUST_RUN, CANNOT_RUN, HAS_RUN] = [0, 1, 2, 3];
+const [MAY_RUN, MUST_RUN, CANNOT_RUN] = [0, 1, 2];
+export const HAS_RUN = 3;
 
 /** A world that is exact for what this observer, or one that sees fewer moves, learns about tasks. */
 export function taskWorld(subject: Subject, observer: Observer, semantics: Semantics, budget: Budget): World {
@@ -100,7 +101,7 @@ function* where(states: number, test: (state: number) => number): Generator<numb
   for (let state = 0; state < states; state++) if (test(state)) yield state;
 }
 
-export function isTrue(fact: Fact, standing: number): boolean {
+function isTrue(fact: Fact, standing: number): boolean {
   return fact === 'runs' ? standing === MUST_RUN || standing === HAS_RUN : standing === CANNOT_RUN;
 }
 

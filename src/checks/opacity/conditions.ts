@@ -14,6 +14,12 @@ export function itemsAt<Item>(value: Item | Item[], path: KeyPath): [Item, KeyPa
   return Array.isArray(value) ? value.map((item, at) => [item, [...path, at]]) : [[value, path]];
 }
 
+/** The gateways in a sub-process, or those that a glob happens to match, are not meant along with its tasks. */
+export function tasksIfAny(subject: Subject, elements: readonly number[]): readonly number[] {
+  const tasks = elements.filter((element) => subject.elements[element].role === 'task');
+  return tasks.length > 0 ? tasks : elements;
+}
+
 function noMatch(subject: Subject, selector: string, blame: Blame, tasks: readonly string[] = []): never {
   const what = (subject.kind === 'net' ? 'place' : 'state') + (tasks.length > 0 ? ' or task' : '');
   throw blame(

@@ -6,7 +6,7 @@ import { type Blame, NameIndex, Selectors } from '../../models/selector.ts';
 import type { Job } from '../job.ts';
 import type { SeesSpec } from '../spec/opacity.ts';
 import { blameFlag, type KeyPath, type Spec } from '../spec/spec.ts';
-import { conditionAt, itemsAt, requirePlaces } from './conditions.ts';
+import { conditionAt, itemsAt, requirePlaces, tasksIfAny } from './conditions.ts';
 
 /** Finds the observers that a spec or the flags name. */
 export class Observers {
@@ -80,9 +80,13 @@ export class Observers {
     if (meant !== undefined) this.require(meant, blame);
     const sight = sightOf(
       this.#subject,
-      tasks.flatMap((selector) => this.#selectors.elements(selector, blame)),
+      tasks.flatMap((selector) => this.#elements(selector, blame)),
     );
     return [...observers, { name: 'the observer', sight, rules: [], places: [] }];
+  }
+
+  #elements(selector: string, blame: Blame): readonly number[] {
+    return tasksIfAny(this.#subject, this.#selectors.elements(selector, blame));
   }
 
   #isTask(selector: string): boolean {
@@ -105,7 +109,7 @@ export class Observers {
     const labels = new Map<number, string | null>();
     for (const [selector, label] of Object.entries(sees)) {
       const blame = this.#spec.blame([...path, selector]);
-      for (const element of this.#selectors.elements(selector, blame)) {
+      for (const element of this.#elements(selector, blame)) {
         if (labels.has(element) && labels.get(element) !== label) {
           const message = `${quoted(this.#subject.elements[element].name)} is given two different looks.`;
           throw blame('opacity/two-looks', message, 'Name it once, or put the exception in a rule with "when: true".');
@@ -125,7 +129,7 @@ export class Observers {
     const participants: Participant[] = [];
     const elements = selectors.flatMap(([selector, blame]) => {
       const named = this.#selectors.participants(selector, blame);
-      if (!named) return this.#selectors.elements(selector, blame);
+      if (!named) return this.#elements(selector, blame);
       participants.push(...named);
       return [];
     });
