@@ -2,9 +2,9 @@ import { type Budget, LimitReached } from '../../base/budget.ts';
 import { quoted } from '../../base/words.ts';
 import type { StateGraph } from '../../engine/graph.ts';
 import { type PathWatcher, reducedGraph } from '../../engine/reduced-graph.ts';
-import { findCover } from './crowding.ts';
 import { type Marking, type Net, occurrences } from './net.ts';
 import { type PackingOptions, withPackedNet } from './packing.ts';
+import { causalPast } from './slice.ts';
 import { structureOf } from './structure.ts';
 import type { NetSystem } from './system.ts';
 import { replay } from './token-game.ts';
@@ -66,10 +66,11 @@ export function withBoundedNet<T>(
 
 /** Undefined proves the net bounded. With inhibitors or resets the question is undecidable, and only a limit may end this. */
 export function findPump(net: Net, budget: Budget, markings?: readonly Marking[]): Pump | undefined {
-  return searchUntilFound<Pump>(() =>
-    withPackedNet(net, budget, { markings, bits: 8, keepsPeaks: true, forgetsSinks: true }, (system) =>
-      reducedGraph(system, budget, pumpWatcher(system)),
-    ),
+  return searchUntilFound<Pump | undefined>(() =>
+    withPackedNet(net, budget, { markings, bits: 8, keepsPeaks: true, forgetsSinks: true }, (system) => {
+      reducedGraph(system, budget, pumpWatcher(system));
+      return undefined;
+    }),
   );
 }
 
@@ -80,28 +81,22 @@ export type Safeness = { readonly system: NetSystem; readonly graph: StateGraph 
 export function decideSafeness(net: Net, budget: Budget): Safeness {
   const crowded = net.places.findIndex(({ tokens }) => tokens > 1);
   if (crowded >= 0) return { doubling: { place: crowded, run: [] } };
-  let safe: Safeness | undefined;
-  const onOverflow = (place: number): never => {
-    throw new Found(place);
-  };
-  const place = searchUntilFound<number>(() =>
-    withPackedNet(net, budget, { keepsPeaks: true, forgetsSinks: true, onOverflow }, (system) => {
-      safe = { system, graph: reducedGraph(system, budget) };
+  return searchUntilFound<Safeness>(() =>
+    withPackedNet(net, budget, { bits: 2, keepsPeaks: true, forgetsSinks: true }, (system) => {
+      const isSurelySafe = net.places.every((_, place) => !system.layout.isCounter(place));
+      return { system, graph: reducedGraph(system, budget, isSurelySafe ? undefined : doublingWatcher(system)) };
     }),
   );
-  return safe ?? { doubling: doublingOf(net, place as number, budget) };
 }
 
-/** The run takes a search of its own, so it is found on first use. */
-function doublingOf(net: Net, place: number, budget: Budget): Doubling {
-  let run: readonly number[] | undefined;
-  return {
-    place,
-    get run() {
-      run ??= findCover(net, [[{ place, weight: 2 }]], budget)?.run;
-      if (!run || replay(net, run)[place] < 2) throw new Error('A place that overflowed cannot be doubled');
-      return run;
-    },
+function doublingWatcher({ net, layout }: NetSystem): PathWatcher {
+  return ({ words, width }, path, actions) => {
+    const at = path[actions.length] * width;
+    if (layout.surplus(words, at) === 0) return;
+    const place = net.places.findIndex((_, own) => layout.tokens(words, at, own) > 1);
+    const run = causalPast(net, [...actions], [place]);
+    if (replay(net, run)[place] < 2) throw new Error('A witness does not double its place');
+    throw new Found<Safeness>({ doubling: { place, run } });
   };
 }
 
@@ -131,10 +126,9 @@ function pumpWatcher({ net, layout }: NetSystem): PathWatcher {
 /** Keeps a long path from costing quadratic time. */
 const RECORDS_COMPARED = 256;
 
-function searchUntilFound<T>(search: () => unknown): T | undefined {
+function searchUntilFound<T>(search: () => T): T {
   try {
-    search();
-    return undefined;
+    return search();
   } catch (error) {
     if (error instanceof Found) return error.result as T;
     throw error;
