@@ -1,7 +1,80 @@
-import { unbuilt } from '../base/unbuilt.ts';
-import type { Job } from './job.ts';
+import type { PlannedControl, Task } from '../analyses/policy/controls/control.ts';
+import type { Staff } from '../analyses/policy/controls/staff.ts';
+import { evidenceOf, type PolicyEvidence } from '../analyses/policy/evidence.ts';
+import { PolicyFindings } from '../analyses/policy/findings.ts';
+import { covers, type Problem, refineGoals } from '../analyses/policy/refinement.ts';
+import { isTask, titleOf } from '../analyses/policy/words.ts';
+import type { Budget } from '../base/budget.ts';
+import type { Outcome } from '../base/finding.ts';
+import { listed } from '../base/words.ts';
+import { runCheck } from './check.ts';
+import { readProblem } from './goals.ts';
+import { budgetFor, type Job } from './job.ts';
 import type { Check } from './plan.ts';
+import type { RefineAnswer, RefineOptions } from './refine.ts';
+import { statusOf } from './report.ts';
 
-export function plan(job: Job): Check[] {
-  return unbuilt('policy checks', job);
+const NAME = 'the goals have a plan of controls';
+
+/** The goals make one check, since a plan must serve them all at once. */
+export async function plan(job: Job): Promise<Check[]> {
+  return [checkOf(job, await readProblem(job), job.request.verbose ?? false)];
+}
+
+export async function refineJob(job: Job, { threats, exports }: RefineOptions): Promise<RefineAnswer> {
+  const problem = { ...(await readProblem(job)), checksThreats: threats };
+  const outcome: Outcome & Partial<PolicyEvidence> = await runCheck(checkOf(job, problem, true), budgetFor(job));
+  const answer = { ...outcome, exitStatus: statusOf(outcome.verdict) };
+  if (!exports || !outcome.plan) return answer;
+  const { exportControls } = await import('../analyses/policy/controls/export.ts');
+  return { ...answer, files: exportControls(outcome.plan.controls, tasksOf(problem), problem.staff) };
+}
+
+export interface ChosenControls {
+  controls: PlannedControl[];
+  tasks: Task[];
+  staff?: Staff;
+  /** The policies that no control covers. */
+  open: string[];
+}
+
+/** The controls of the cheapest plan. Without a plan there is nothing to hold a log against, so that is bad input. */
+export async function chosenControls(job: Job): Promise<ChosenControls> {
+  const problem = await readProblem(job);
+  const { plan: chosen, controls, open, nowhere, conflicts } = refineGoals(problem, budgetFor(job));
+  if (!chosen) {
+    const policies = conflicts[0].nodes.map((node) => titleOf(node.label, node.arguments));
+    const cause = policies.length > 0 ? `${listed(policies)} cannot be kept` : 'the staff cannot cover the tasks';
+    throw job.spec.blame(['goals'])(
+      'policy/no-plan',
+      `The goals have no plan: ${cause}.`,
+      'Run hushflow refine to see why.',
+    );
+  }
+  const uncovered = [...open, ...nowhere].map((policy) => titleOf(policy.label, policy.arguments));
+  return { controls, tasks: tasksOf(problem), staff: problem.staff, open: uncovered };
+}
+
+function tasksOf({ lexicon }: Problem): Task[] {
+  return lexicon.terms.things.filter(isTask).map(({ id, name }) => ({ id, name }));
+}
+
+function checkOf({ source, request, notes }: Job, problem: Problem, drawsTrees: boolean): Check {
+  const { elements } = problem.behaviour;
+  const run = (budget: Budget): Outcome & PolicyEvidence => {
+    const refinement = refineGoals(problem, budget);
+    const { verdict, doubts, nodes } = refinement;
+    for (const waiver of problem.waivers) {
+      if (nodes.some((node) => node.status === 'waived' && covers(waiver, node))) continue;
+      notes.push(`The waiver of ${titleOf(waiver.label, waiver.arguments)} has no effect: no such policy is open.`);
+    }
+    const findings = new PolicyFindings(problem, refinement, {
+      drawsTrees,
+      isVerbose: request.verbose ?? false,
+      positionOf: (element) => source.positionAt(elements[element].offset),
+    });
+    const reason = verdict === 'unknown' ? doubts[0] : undefined;
+    return { verdict, reason, ...evidenceOf(refinement, elements), findings: findings.all() };
+  };
+  return { kind: 'policy', name: NAME, run };
 }

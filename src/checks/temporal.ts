@@ -1,7 +1,44 @@
-import { unbuilt } from '../base/unbuilt.ts';
-import type { Job } from './job.ts';
+import { automatonBehaviour, type Behaviour, netBehaviour } from '../analyses/temporal/behaviour.ts';
+import { Propositions, type Terms } from '../analyses/temporal/propositions.ts';
+import { verify } from '../analyses/temporal/verify.ts';
+import { atomic, mapAtoms } from '../engine/temporal/formula.ts';
+import { oneLine } from '../models/element.ts';
+import { parseFormula } from '../models/formula/parse.ts';
+import type { BlameAt } from '../models/formula/tokens.ts';
+import { type Job, requireKind } from './job.ts';
 import type { Check } from './plan.ts';
 
-export function plan(job: Job): Check[] {
-  return unbuilt('temporal checks', job);
+export async function plan(job: Job): Promise<Check[]> {
+  const { spec, source } = job;
+  const behaviour = behaviourOf(job, 'A temporal formula');
+  const terms = await termsIfAny(job, behaviour);
+  const propositions = new Propositions(behaviour, terms);
+  return (spec.data.temporal ?? []).map((entry, index) => {
+    const {
+      formula: text,
+      name = oneLine(text),
+      runs = 'maximal',
+    } = typeof entry === 'string' ? { formula: entry } : entry;
+    const blameAt: BlameAt = (offset) => spec.blame(['temporal', index, 'formula'], offset);
+    const formula = mapAtoms(parseFormula(text, 'branching', blameAt), (atom) =>
+      atomic(propositions.resolve(atom, blameAt)),
+    );
+    const property = { name, text: oneLine(text), formula, runs, gap: terms?.vocabulary.gaps[0] };
+    return {
+      kind: 'temporal',
+      name,
+      run: (budget) =>
+        verify(behaviour, property, budget, (element) => source.positionAt(behaviour.elements[element].offset)),
+    };
+  });
+}
+
+export function behaviourOf(job: Job, what: string): Behaviour {
+  const { model } = requireKind(job, ['bpmn', 'net', 'automaton'], what);
+  if (model.kind === 'automaton') return automatonBehaviour(model);
+  return netBehaviour(model.net, model.kind === 'bpmn' ? model.shape.working : undefined);
+}
+
+export async function termsIfAny(job: Job, behaviour: Behaviour): Promise<Terms | undefined> {
+  return job.spec.data.ontology && (await import('./terms.ts')).loadTerms(job, behaviour);
 }

@@ -1,11 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { InputError } from '../../src/base/problem.ts';
-import { foldFormula } from '../../src/engine/temporal/formula.ts';
+import { compileCondition, foldFormula } from '../../src/engine/temporal/formula.ts';
 import { parseFormula } from '../../src/models/formula/parse.ts';
-import { readPredicate } from '../../src/models/formula/predicate.ts';
+import { compileAtom } from '../../src/models/formula/predicate.ts';
+import { blameAt } from './naive.ts';
 
-const blameAt = (column) => (code, message, remedy) => new InputError({ code, message, remedy, column });
 const shape = (text) =>
   foldFormula(
     parseFormula(text, 'branching', blameAt),
@@ -34,13 +33,12 @@ test.each([
 ])('%s is read as %s', (text, expected) => expect(shape(text)).toBe(expected));
 
 test('a predicate adds up and compares tokens', () => {
-  const places = ['a', 'b', 'the c'].map((name, index) => ({ id: `p${index}`, name }));
-  const holds = (text) => readPredicate(text, places, blameAt).holds((place) => [2, 0, 3][place]);
+  const places = { a: [0], b: [1], 'the c': [2], p2: [2], 'p*': [0, 1, 2] };
+  const compile = (atom) => compileAtom(atom, ({ name }) => places[name]);
+  const holds = (text) => compileCondition(parseFormula(text, 'state', blameAt), compile)((place) => [2, 0, 3][place]);
   const truths = ['a and not (b >= 1)', 'b or true', '2*(a - b) = "the c" + 1', '"p*" == 5', '-a < b'];
   expect(truths.filter((text) => !holds(text))).toEqual([]);
   expect(['b', 'a != 2', '(a + b) > 2', 'a * 2 <= p2', 'a -> b'].filter(holds)).toEqual([]);
-  expect(readPredicate('p2 > a', places, blameAt).places).toEqual([0, 2]);
-  expect(() => holds('a & d')).toThrow('No place matches "d".');
 });
 
 test('an error points at its letter', () => {

@@ -1,0 +1,189 @@
+import type { Budget } from '../../base/budget.ts';
+import { overlap } from '../../engine/temporal/fragments.ts';
+import type { Thing } from '../temporal/things.ts';
+import type { Clash } from './choose.ts';
+import { areIncompatible, type Control, type ControlKind } from './controls/control.ts';
+import { anyStaff, type Staff } from './controls/staff.ts';
+import { type Assignment, staffRun } from './controls/staffing.ts';
+import { connectedGroups, minimalFailing } from './groups.ts';
+import { fullestRoutes, type Route } from './routes.ts';
+import type { Traces } from '../temporal/traces.ts';
+import type { PolicyNode } from './tree.ts';
+import { idOf, isTask, type Lexicon, nameOf } from './words.ts';
+
+export interface Conflict extends Clash {
+  /** The policies exclude each other; or nobody at all could keep them; or this staff cannot. */
+  readonly cause: 'incompatible' | 'duties' | 'staff';
+  /** Tasks of one completed case that cannot all be staffed. */
+  readonly tasks: readonly Thing[];
+}
+
+export interface Staffing {
+  /** With `each-route`, who does what depends on the route, so that must be known when a case starts. */
+  readonly checked: 'all-routes' | 'each-route';
+  /** Who does the tasks for which the route does not matter. */
+  readonly always: Assignment[];
+  /** For the other tasks, a list for each route that matters. */
+  readonly routes: Assignment[][];
+}
+
+export interface TaskControl extends Control {
+  readonly tasks: readonly Thing[];
+}
+
+/** Tasks and the policies that tie them together. Who does them has no bearing on any other task. */
+interface Cluster {
+  readonly tasks: readonly Thing[];
+  readonly nodes: readonly PolicyNode[];
+}
+
+const ABOUT_PEOPLE = new Set<string>(['Separate', 'Bind', 'Countersign', 'RequireRole'] satisfies ControlKind[]);
+
+/** Decides whether policies can be kept together. */
+export class Admissibility {
+  readonly #traces: Traces;
+  readonly #lexicon: Lexicon;
+  readonly #staff: Staff | undefined;
+  readonly #incompatible: readonly (readonly string[])[];
+  readonly #budget: Budget;
+  /** Those that can run. */
+  readonly #tasks: readonly Thing[];
+  readonly #routes = new Map<string, Route[]>();
+  readonly #excluding = new Map<string, boolean>();
+
+  constructor(
+    traces: Traces,
+    lexicon: Lexicon,
+    { staff, incompatible }: { staff?: Staff; incompatible: readonly (readonly string[])[] },
+    budget: Budget,
+  ) {
+    this.#traces = traces;
+    this.#lexicon = lexicon;
+    this.#staff = staff;
+    this.#incompatible = incompatible;
+    this.#budget = budget;
+    const running = new Set(traces.graph.labels);
+    this.#tasks = lexicon.terms.things.filter((thing) => isTask(thing) && running.has(thing.elements[0]));
+  }
+
+  /** A leaf's control and, where it is about two people and the tasks can come the other way round, its mirror image. */
+  controlsOf(node: PolicyNode): TaskControl[] {
+    if (node.status !== 'control') return [];
+    const tasks = node.arguments.filter(isTask);
+    const value = node.arguments.at(tasks.length);
+    const control = { kind: node.label as ControlKind, tasks, ...(value !== undefined && { value: nameOf(value) }) };
+    const isMutual = (control.kind === 'Separate' || control.kind === 'Bind') && this.#canFollow(tasks[1], tasks[0]);
+    return isMutual ? [control, { ...control, tasks: tasks.toReversed() }] : [control];
+  }
+
+  /** Some minimal conflicts among these policies; none if there is none. */
+  conflicts(nodes: readonly PolicyNode[]): Conflict[] {
+    const pairs = connectedGroups(nodes, (node) => [this.#subjectOf(node)]).flatMap((group) =>
+      group.flatMap((a, index) => group.slice(index + 1).flatMap((b) => (this.#exclude(a, b) ? [[a, b]] : []))),
+    );
+    if (pairs.length > 0) return pairs.map((pair) => ({ cause: 'incompatible', nodes: pair, tasks: [] }));
+    if (!this.#staff && !nodes.some(({ label }) => label === 'Bind')) return [];
+    return this.#clusters(nodes).flatMap((cluster) => this.#shortage(cluster) ?? []);
+  }
+
+  /** For policies without a conflict. */
+  staffing(nodes: readonly PolicyNode[]): Staffing | undefined {
+    const staff = this.#staff;
+    if (!staff) return undefined;
+    const [always, routes]: [Assignment[][], Assignment[][]] = [[], []];
+    for (const cluster of this.#clusters(nodes)) {
+      const atOnce = this.#atOnce(cluster, staff);
+      if (atOnce) always.push(atOnce);
+      for (const { tasks, controlsOf } of atOnce ? [] : this.#cases(cluster)) {
+        routes.push(staffRun(staff, tasks, cluster.nodes.flatMap(controlsOf), this.#budget)!);
+      }
+    }
+    return { checked: routes.length > 0 ? 'each-route' : 'all-routes', always: always.flat(), routes };
+  }
+
+  #canFollow(first: Thing, second: Thing): boolean {
+    return this.#traces.canFollow(first.elements[0], second.elements[0]);
+  }
+
+  #subjectOf(node: PolicyNode): string {
+    return JSON.stringify(node.arguments.map(idOf).sort());
+  }
+
+  #exclude(a: PolicyNode, b: PolicyNode): boolean {
+    const key = `${a.id} ${b.id}`;
+    if (!this.#excluding.has(key)) this.#excluding.set(key, this.#areOpposed(a, b) || this.#areDeclaredApart(a, b));
+    return this.#excluding.get(key)!;
+  }
+
+  #areOpposed(a: PolicyNode, b: PolicyNode): boolean {
+    return this.controlsOf(a).some((one) =>
+      this.controlsOf(b).some((other) => {
+        const [x, y] = one.tasks;
+        return areIncompatible(one, other) && (this.#canFollow(x, y) || this.#canFollow(y, x));
+      }),
+    );
+  }
+
+  #areDeclaredApart(a: PolicyNode, b: PolicyNode): boolean {
+    const { vocabulary } = this.#lexicon.terms;
+    const fallsUnder = (node: PolicyNode, label: string): boolean => vocabulary.subsumes(label, node.label);
+    return (
+      a.arguments.every((value, at) => value === b.arguments[at]) &&
+      this.#incompatible.some((labels) =>
+        labels.some((one) => fallsUnder(a, one) && labels.some((other) => other !== one && fallsUnder(b, other))),
+      ) &&
+      overlap(this.#traces.graph, [a.scope.fragments, b.scope.fragments], this.#budget)
+    );
+  }
+
+  #clusters(all: readonly PolicyNode[]): Cluster[] {
+    const { limits = [], teams = [] } = this.#staff ?? {};
+    const nodes = all.filter(({ label }) => ABOUT_PEOPLE.has(label));
+    const ties = (task: Thing): unknown[] => [
+      ...nodes.filter((node) => node.arguments.includes(task)),
+      ...[...limits, ...teams].filter(({ tasks }) => tasks.includes(task.id)),
+    ];
+    return connectedGroups(this.#tasks, ties).map((tasks) => ({
+      tasks,
+      nodes: nodes.filter((node) => node.arguments.filter(isTask).every((task) => tasks.includes(task))),
+    }));
+  }
+
+  /** One assignment for all routes. Where there is one, the routes need not be listed. */
+  #atOnce({ tasks, nodes }: Cluster, staff: Staff): Assignment[] | undefined {
+    const controls = nodes.flatMap((node) => this.controlsOf(node));
+    return staffRun(staff, tasks, controls, this.#budget);
+  }
+
+  /** The fullest completed cases, each with the controls that bite in it. */
+  #cases(cluster: Cluster): { tasks: Thing[]; controlsOf: (node: PolicyNode) => Control[] }[] {
+    const elementsOf = (things: readonly Thing[]): number[] => things.map(({ elements }) => elements[0]);
+    const ordered = cluster.nodes.filter((node) => node.label === 'Countersign' && node.arguments.length === 2);
+    const [elements, orders] = [
+      elementsOf(cluster.tasks),
+      ordered.map((node) => elementsOf(node.arguments as Thing[])),
+    ];
+    const key = JSON.stringify([elements, orders]);
+    if (!this.#routes.has(key)) this.#routes.set(key, fullestRoutes(this.#traces, elements, orders, this.#budget));
+    return this.#routes.get(key)!.map((route) => ({
+      tasks: cluster.tasks.filter((task) => route.has(task.elements[0])),
+      controlsOf: (node) =>
+        !ordered.includes(node) || route.hasOrder(ordered.indexOf(node)) ? this.controlsOf(node) : [],
+    }));
+  }
+
+  #shortage(cluster: Cluster): Conflict | undefined {
+    const anyone = anyStaff(2 * cluster.tasks.length);
+    const staff = this.#staff ?? anyone;
+    if (this.#atOnce(cluster, staff)) return undefined;
+    const cases = this.#cases(cluster);
+    const failing = (nodes: readonly PolicyNode[]): (typeof cases)[number] | undefined =>
+      cases.find(({ tasks, controlsOf }) => !staffRun(staff, tasks, nodes.flatMap(controlsOf), this.#budget));
+    if (!failing(cluster.nodes)) return undefined;
+    const nodes = minimalFailing(cluster.nodes, (some) => failing(some) !== undefined);
+    const { tasks: all, controlsOf } = failing(nodes)!;
+    const controls = nodes.flatMap(controlsOf);
+    const tasks = minimalFailing(all, (some) => !staffRun(staff, some, controls, this.#budget));
+    return { cause: staffRun(anyone, tasks, controls, this.#budget) ? 'staff' : 'duties', nodes, tasks };
+  }
+}

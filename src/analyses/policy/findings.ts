@@ -1,0 +1,265 @@
+import { type Detail, type Finding, undecided } from '../../base/finding.ts';
+import type { Position } from '../../base/problem.ts';
+import { counted, listed, offerNearest, quoted } from '../../base/words.ts';
+import type { Thing } from '../temporal/things.ts';
+import type { Conflict, Staffing } from './admissibility.ts';
+import { CONTROL_KINDS, controlSentence } from './controls/control.ts';
+import type { Assignment } from './controls/staffing.ts';
+import { threatOutcome } from './evidence.ts';
+import { type Pattern, solves } from './pattern.ts';
+import type { Problem, Refinement, Threat } from './refinement.ts';
+import type { Scope } from './scopes.ts';
+import { circumstancesOf } from './threat.ts';
+import { type PolicyNode, reachable } from './tree.ts';
+import { isTask, titleOf } from './words.ts';
+
+export interface Telling {
+  /** Whether to draw the tree of each goal. */
+  readonly drawsTrees: boolean;
+  /** Whether to list long zones in full. */
+  readonly isVerbose: boolean;
+  positionOf(this: void, element: number): Position;
+}
+
+const NAMES_SHOWN = 4;
+const title = (node: PolicyNode): string => titleOf(node.label, node.arguments);
+
+/** Puts a refinement into the user's words. */
+export class PolicyFindings {
+  readonly #problem: Problem;
+  readonly #refinement: Refinement;
+  readonly #telling: Telling;
+
+  constructor(problem: Problem, refinement: Refinement, telling: Telling) {
+    this.#problem = problem;
+    this.#refinement = refinement;
+    this.#telling = telling;
+  }
+
+  all(): Finding[] {
+    const { roots, nowhere, open, conflicts, plan, threats, doubts } = this.#refinement;
+    return [
+      ...roots.filter(({ status }) => this.#telling.drawsTrees && status !== 'open').map((root) => this.#tree(root)),
+      ...nowhere.map((goal): Finding => ({
+        verdict: 'violated',
+        rule: 'policy/empty-scope',
+        title: `${titleOf(goal.label, goal.arguments)} applies nowhere`,
+        details: [{ label: 'why', text: 'no stretch of any run satisfies its scope' }],
+      })),
+      ...open.map((node) => this.#open(node)),
+      ...conflicts.map((conflict, index) => this.#conflict(conflict, index)),
+      ...(plan && (open.length === 0 || this.#refinement.controls.length > 0) ? [this.#plan(plan.cost)] : []),
+      ...this.#threats(threats),
+      ...doubts.flatMap((doubt) => undecided('policy/undecided', 'whether the plan is enough', doubt).findings),
+    ];
+  }
+
+  #name(label: number): string {
+    const { elements } = this.#problem.behaviour;
+    return elements[label]?.name ?? (label === elements.length ? '(start)' : '(end)');
+  }
+
+  #few(names: readonly string[], separator = ', '): string {
+    if (this.#telling.isVerbose || names.length <= NAMES_SHOWN + 1) return names.join(separator);
+    const middle = `(${names.length - NAMES_SHOWN} more)`;
+    return [...names.slice(0, NAMES_SHOWN - 1), middle, names.at(-1)].join(separator);
+  }
+
+  #at(things: readonly Thing[]): Pick<Finding, 'position' | 'elements'> {
+    const position = things.length > 0 ? this.#telling.positionOf(things[0].elements[0]) : undefined;
+    return { position, elements: things.map(({ id }) => id) };
+  }
+
+  #patternsFor({ label, arguments: values }: PolicyNode): Pattern[] {
+    const { patterns, lexicon } = this.#problem;
+    return patterns.filter((pattern) => solves(pattern, label, values.length, lexicon.terms.vocabulary));
+  }
+
+  /** The concepts that the node's patterns ask for, and that nothing in the model falls under. */
+  #missingConcepts(node: PolicyNode): string[] {
+    const variables = this.#patternsFor(node).flatMap((pattern) => pattern.variables);
+    return [
+      ...new Set(variables.flatMap((one) => (this.#problem.lexicon.instances(one).length > 0 ? [] : [one.concept]))),
+    ];
+  }
+
+  #tree(root: PolicyNode): Finding {
+    const { follow } = this.#refinement;
+    const rows: string[][] = [];
+    const drawn = new Set<PolicyNode>();
+    const columns = ({ witness, zone }: Scope): string[] => [
+      this.#few(
+        witness.map((label) => this.#name(label)),
+        ' → ',
+      ),
+      this.#few(zone.map((label) => this.#name(label))),
+    ];
+    const draw = (node: PolicyNode, margin: string): void => {
+      drawn.add(node);
+      const children = node.matches.flatMap((match) =>
+        follow(match).flatMap(({ nodes }, at) =>
+          nodes.map((child, item) => ({ match, child, isOther: at > 0 && item === 0 })),
+        ),
+      );
+      children.forEach(({ match, child, isOther }, index) => {
+        const isLast = index === children.length - 1;
+        const isRepeat = drawn.has(child) && child.matches.length > 0;
+        const mark = isRepeat
+          ? ' (as above)'
+          : { open: ' (open)', waived: ' (waived)', refined: '', control: '' }[child.status];
+        // Blanks that do not break keep the branches in line when a cell wraps.
+        const branch = `${margin}${isLast ? '└─' : '├─'} `.replaceAll(' ', '\u00A0');
+        rows.push([
+          `${branch}${isOther ? 'or ' : ''}${title(child)}${mark}`,
+          match.pattern.name,
+          ...columns(child.scope),
+        ]);
+        if (!isRepeat) draw(child, margin + (isLast ? '   ' : '│  '));
+      });
+    };
+    draw(root, '');
+    const below = [...reachable([root], follow)];
+    const named = new Set(below.flatMap((node) => node.arguments));
+    const unnamed = this.#patternsFor(root)
+      .flatMap(({ variables }) => variables.filter(({ kind, concept }) => kind === 'task' && concept !== 'Task'))
+      .flatMap((variable) => this.#problem.lexicon.instances(variable))
+      .filter((task) => !named.has(task) && root.scope.zone.includes(task.elements[0]));
+    const missing = this.#missingConcepts(root);
+    const details: Detail[] = rows.length > 0 ? [{ header: ['policy', 'pattern', 'witness', 'zone'], rows }] : [];
+    for (const node of below)
+      if (node.waiver) details.push({ label: 'waived', text: `${title(node)}: ${node.waiver}` });
+    if (unnamed.length > 0) {
+      const names = listed([...new Set(unnamed)].map(({ name }) => quoted(name)));
+      details.push({ label: 'uncovered', text: `${names}: of a kind that a pattern is about, but in no policy` });
+    }
+    if (missing.length > 0) details.push({ label: 'not in use', text: `nothing falls under ${listed(missing, 'or')}` });
+    const tasks = [...named].filter(isTask);
+    return { verdict: 'info', rule: 'policy/tree', title: `Goal ${title(root)}`, details, ...this.#at(tasks) };
+  }
+
+  #open(node: PolicyNode): Finding {
+    const { roots, goalsBehind } = this.#refinement;
+    const candidates = this.#patternsFor(node).map(({ name }) => name);
+    const missing = this.#missingConcepts(node);
+    const problems = this.#problem.patterns.map(({ problem, variables }) =>
+      titleOf(
+        problem.label,
+        problem.arguments.map((one) => (typeof one === 'number' ? variables[one].name : one)),
+      ),
+    );
+    const why =
+      candidates.length > 0
+        ? `nothing in its zone fits ${listed(candidates, 'or')}`
+        : 'no pattern has it as its problem';
+    let remedy = `add a pattern for it, or waive it. ${problems.length > 0 ? offerNearest(node.label, problems) : ''}`;
+    if (missing.length > 0) remedy = `say under ontology.kinds what falls under ${listed(missing, 'or')}, or waive it`;
+    else if (candidates.length > 0) remedy = 'add a pattern for it, or waive it';
+    return {
+      verdict: 'violated',
+      rule: 'policy/open',
+      title: `${title(node)} is open: no pattern covers it`,
+      details: [
+        ...(roots.includes(node) ? [] : [{ label: 'needed for', text: listed(goalsBehind(node)) }]),
+        { label: 'why', text: why },
+        { label: 'to mend it', text: remedy },
+      ],
+      ...this.#at(node.arguments.filter(isTask)),
+    };
+  }
+
+  #conflict({ cause, nodes, tasks }: Conflict, index: number): Finding {
+    const { staff } = this.#problem;
+    const policies = listed(nodes.map(title));
+    const names = listed(tasks.map(({ name }) => quoted(name)));
+    const what = {
+      incompatible: `${policies} exclude each other`,
+      duties: `nobody can keep ${policies} in one case`,
+      staff: `the staff cannot ${nodes.length > 0 ? `keep ${policies}` : `cover ${names}`}`,
+    }[cause];
+    const details: Detail[] = [];
+    if (nodes.length > 0) {
+      const rows = nodes.map((node) => [title(node), listed(this.#refinement.goalsBehind(node))]);
+      details.push({ header: ['policy', 'needed for'], rows });
+    }
+    if (tasks.length > 0) details.push({ label: 'in a case with', text: names });
+    if (cause === 'staff') {
+      const lines = tasks.map(
+        ({ id, name }) => `${name}: ${listed(staff!.allowed.get(id) ?? staff!.people) || 'nobody'}`,
+      );
+      details.push({ label: 'who may', lines });
+    }
+    const remedy = cause === 'staff' ? 'authorise more people for these tasks' : 'drop or narrow a goal';
+    details.push({
+      label: 'to mend it',
+      text: `${remedy}${nodes.length > 0 ? ', or give a pattern a further alternative' : ''}`,
+    });
+    return {
+      verdict: 'violated',
+      rule: 'policy/conflict',
+      title: `${index === 0 ? 'No plan works' : 'Nor does the alternative'}: ${what}`,
+      details,
+      ...this.#at([...new Set([...tasks, ...nodes.flatMap((node) => node.arguments.filter(isTask))])]),
+    };
+  }
+
+  #plan(cost: number): Finding {
+    const { controls, staffing, verdict } = this.#refinement;
+    const rows = controls.map((control) => [controlSentence(control), CONTROL_KINDS[control.kind].nist.join(', ')]);
+    const details: Detail[] = rows.length > 0 ? [{ header: ['control', 'NIST 800-53'], rows }] : [];
+    return {
+      verdict: verdict === 'holds' ? 'holds' : 'info',
+      rule: 'policy/plan',
+      title: `The cheapest plan has ${counted(controls.length, 'control')}, costs ${cost}${staffing ? ' and can be staffed' : ''}`,
+      details: [...details, ...(staffing ? this.#staffing(staffing) : [])],
+      elements: [...new Set(controls.flatMap(({ tasks }) => tasks.map(({ id }) => id)))],
+    };
+  }
+
+  #staffing({ always, routes }: Staffing): Detail[] {
+    const names = new Map(this.#problem.behaviour.elements.map(({ id, name }) => [id, name]));
+    const guarded = new Set(this.#refinement.controls.flatMap(({ tasks }) => tasks.map(({ id }) => id)));
+    const text = (assignments: readonly Assignment[]): string =>
+      assignments
+        .map(
+          ({ task, performer, countersigner }) =>
+            `${names.get(task)}: ${performer}${countersigner ? `, countersigned by ${countersigner}` : ''}`,
+        )
+        .join('; ');
+    const fixed = always.filter(({ task }) => guarded.has(task));
+    const caveat = 'no one assignment suits all routes, so the route must be known when a case starts';
+    return [
+      ...(fixed.length > 0 ? [{ label: 'on all routes', text: text(fixed) }] : []),
+      ...routes.map((route) => ({ label: 'on one route', text: text(route) })),
+      ...(routes.length > 0 ? [{ label: 'mind', text: caveat }] : []),
+    ];
+  }
+
+  #threats(threats: readonly Threat[]): Finding[] {
+    const subject = ({ match }: Threat): string => titleOf(match.pattern.name, match.binding);
+    const findings = threats.flatMap((threat): Finding[] => {
+      if (!threat.despite) return [];
+      const steps = threat.despite
+        .slice(1)
+        .map(({ label, event }) => this.#name(label) + (event ? ` (${circumstancesOf(event)})` : ''));
+      return [
+        {
+          verdict: 'violated',
+          rule: 'policy/threat-remains',
+          title: `The threat of ${subject(threat)} remains`,
+          details: [{ label: 'keeps the controls', steps }],
+          ...this.#at(threat.match.binding.filter(isTask)),
+        },
+      ];
+    });
+    for (const [outcome, verdict, what] of [
+      ['stopped', 'holds', 'possible without the controls, and impossible with them'],
+      ['impossible', 'info', 'impossible even without controls'],
+    ] as const) {
+      const lines = threats.filter((threat) => threatOutcome(threat) === outcome).map(subject);
+      const heading = `${counted(lines.length, 'threat is', 'threats are')} ${what}`;
+      if (lines.length > 0)
+        findings.push({ verdict, rule: `policy/threat-${outcome}`, title: heading, details: [{ lines }] });
+    }
+    return findings;
+  }
+}

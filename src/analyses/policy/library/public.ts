@@ -1,0 +1,70 @@
+import type { PatternData } from '../pattern.ts';
+
+/** Health care and government. */
+export const PUBLIC_SERVICES: readonly PatternData[] = [
+  {
+    name: 'checked-prescription',
+    description: 'A prescriber signs, and someone else dispenses, never without the prescription.',
+    problem: 'EnsureSafeCare',
+    variables: { x: 'Prescribing', y: 'Dispensing' },
+    context: 'x & F(y & last)',
+    solution: [
+      { items: ['RequireRole(x, "Prescriber") at first', 'Sign(x) at first', 'Precede(x, y)', 'Independent(x, y)'] },
+    ],
+    threat: 'F(x & !(inRole & signed)) | (!x U y) | F(x & insider & F(y & insider & !countersigned))',
+  },
+  {
+    name: 'label-own-sample',
+    description: 'Whoever takes a sample labels it (binding of duty).',
+    problem: 'EnsureSafeCare',
+    variables: { x: 'Sampling', y: 'SampleLabelling' },
+    context: 'x & F(y & last)',
+    solution: [{ items: ['Bind(x, y)'] }],
+    threat: 'F(x & F(y & insider)) & G !(x & insider)',
+  },
+  {
+    name: 'break-the-glass',
+    description: 'Emergency access is open, but needs a reason and can be traced.',
+    problem: 'EnsureSafeCare',
+    variables: { y: 'EmergencyAccess' },
+    context: 'y & last',
+    solution: [{ items: ['Justify(y)', 'Accountable(y)'] }],
+    threat: 'F(y & !(justified & mfa & logged))',
+  },
+  {
+    name: 'reasoned-decision',
+    description: 'An official decision gives its reasons and is signed.',
+    problem: 'EnsureDueProcess',
+    variables: { y: 'OfficialDecision' },
+    context: 'y & last',
+    solution: [{ items: ['Justify(y)', 'Sign(y)'] }],
+    threat: 'F(y & !(justified & signed))',
+  },
+  {
+    name: 'who-hears-decides',
+    description: 'The official who heard the party decides, and not before the hearing (binding of duty).',
+    problem: 'EnsureDueProcess',
+    variables: { x: 'Hearing', y: 'OfficialDecision' },
+    context: 'x & F(y & last)',
+    solution: [{ items: ['Bind(x, y)', 'Precede(x, y)'] }],
+    threat: '!(x & insider) U (y & insider)',
+  },
+  {
+    name: 'independent-appeal',
+    description: 'Nobody hears an appeal against their own decision.',
+    problem: 'EnsureDueProcess',
+    variables: { x: 'OfficialDecision', y: 'AppealReview' },
+    context: 'x & F(y & last)',
+    solution: [{ items: ['Separate(x, y)'] }],
+    threat: 'F(x & insider & F(y & insider))',
+  },
+  {
+    name: 'human-oversight',
+    description: 'A person countersigns a decision that a machine made.',
+    problem: 'EnsureDueProcess',
+    variables: { y: 'AutomatedDecisionMaking' },
+    context: 'y & last',
+    solution: [{ items: ['Countersign(y)'] }],
+    threat: 'F(y & !countersigned)',
+  },
+];

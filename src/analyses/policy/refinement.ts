@@ -1,0 +1,183 @@
+import type { Budget } from '../../base/budget.ts';
+import type { Verdict } from '../../base/finding.ts';
+import { quoted } from '../../base/words.ts';
+import { atomsOf, type Formula } from '../../engine/temporal/formula.ts';
+import type { Behaviour } from '../temporal/behaviour.ts';
+import type { Thing } from '../temporal/things.ts';
+import { Admissibility, type Conflict, type Staffing, type TaskControl } from './admissibility.ts';
+import { choosePlan, type Plan } from './choose.ts';
+import type { PlannedControl } from './controls/control.ts';
+import type { Staff } from './controls/staff.ts';
+import type { Pattern, Word } from './pattern.ts';
+import { Scopes } from './scopes.ts';
+import { findAttack, isCircumstance, type ThreatStep } from './threat.ts';
+import { Traces } from '../temporal/traces.ts';
+import { type Alternative, type Match, type PolicyNode, PolicyTree, reachable } from './tree.ts';
+import { isTask, type Lexicon, titleOf, type Value } from './words.ts';
+
+export interface Policy {
+  readonly label: string;
+  readonly arguments: readonly Value[];
+}
+
+export interface Goal extends Policy {
+  readonly scope?: Formula<Word>;
+}
+
+export interface Waiver extends Policy {
+  readonly reason: string;
+}
+
+/** All that refinement takes, with its names resolved. */
+export interface Problem {
+  readonly behaviour: Behaviour;
+  readonly lexicon: Lexicon;
+  readonly goals: readonly Goal[];
+  readonly waivers: readonly Waiver[];
+  readonly patterns: readonly Pattern[];
+  readonly incompatible: readonly (readonly string[])[];
+  readonly staff?: Staff;
+  readonly checksThreats?: boolean;
+}
+
+export interface Threat {
+  readonly match: Match;
+  /** A case that carries it out with no controls, and one that does in spite of the plan's. */
+  readonly without: ThreatStep[] | undefined;
+  readonly despite: ThreatStep[] | undefined;
+}
+
+export interface Refinement {
+  readonly verdict: Verdict;
+  /** Why the tree may lack a risk, or the plan is not known to work. */
+  readonly doubts: readonly string[];
+  readonly nodes: readonly PolicyNode[];
+  readonly roots: readonly PolicyNode[];
+  /** Goals whose scope no stretch of a run satisfies. */
+  readonly nowhere: readonly Goal[];
+  readonly plan?: Plan;
+  readonly controls: PlannedControl[];
+  readonly conflicts: readonly Conflict[];
+  readonly open: readonly PolicyNode[];
+  readonly staffing?: Staffing;
+  readonly threats: readonly Threat[];
+  /** The chosen alternative or, without a plan, all. */
+  follow(this: void, match: Match): readonly Alternative[];
+  goalsBehind(this: void, node: PolicyNode): string[];
+}
+
+/** The words of a pattern that name tasks or concepts. */
+export function namesIn({ context, alternatives, threat }: Pattern): Extract<Word, { name: string }>[] {
+  const selectors = alternatives.flatMap(({ items }) =>
+    items.flatMap(({ at }) => (typeof at === 'string' ? [] : [at])),
+  );
+  const inThreat = threat ? atomsOf(threat).filter((word) => !isCircumstance(word)) : [];
+  return [...[context, ...selectors].flatMap(atomsOf), ...inThreat].filter((word) => 'name' in word);
+}
+
+export function refineGoals(problem: Problem, budget: Budget): Refinement {
+  const { behaviour, lexicon, goals, patterns, waivers } = problem;
+  const words = [...patterns.flatMap(namesIn), ...goals.flatMap(({ scope }) => (scope ? atomsOf(scope) : []))];
+  const named = new Set(words.flatMap((word) => ('name' in word ? lexicon.labelsOf(word) : [])));
+  const traces = new Traces(behaviour, (at) => behaviour.elements[at].role === 'task' || named.has(at), budget);
+  const scopes = new Scopes(traces, budget);
+  const waiverFor = (label: string, values: readonly Value[]): string | undefined =>
+    waivers.find((waiver) => covers(waiver, { label, arguments: values }))?.reason;
+  const approximations = behaviour.net?.approximations ?? [];
+  const tree = new PolicyTree({ patterns, lexicon, approximations, waiverFor }, scopes, budget);
+  const nowhere: Goal[] = [];
+  const rootOf = (goal: Goal): PolicyNode[] => {
+    const scope = goal.scope ? scopes.matching(scopes.everywhere, lexicon.binder(goal.scope)([])) : scopes.everywhere;
+    if (!scope) nowhere.push(goal);
+    return scope ? [tree.node(goal.label, goal.arguments, scope)] : [];
+  };
+  const roots = [...new Set(goals.flatMap(rootOf))];
+
+  const admissibility = new Admissibility(traces, lexicon, problem, budget);
+  const choice = choosePlan(roots, (nodes) => admissibility.conflicts(nodes), budget);
+  const [plan, conflicts] = Array.isArray(choice) ? [undefined, choice] : [choice, []];
+  const follow = (match: Match): readonly Alternative[] => (plan ? [plan.choices.get(match)!] : match.alternatives);
+  const below = roots.map((root) => reachable([root], follow));
+  const goalsBehind = (node: PolicyNode): string[] => [
+    ...new Set(roots.filter((_, at) => below[at].has(node)).map((root) => titleOf(root.label, root.arguments))),
+  ];
+  const open = [...(plan?.nodes ?? roots)].filter(({ status }) => status === 'open');
+  const chosen = [...(plan?.nodes ?? [])];
+  const controls = chosen.flatMap((node) => admissibility.controlsOf(node));
+  const threats = (problem.checksThreats ? chosen.flatMap(({ matches }) => matches) : []).flatMap((match): Threat[] => {
+    const { pattern, binding } = match;
+    if (!pattern.threat) return [];
+    const attack = (kept: readonly TaskControl[]): ThreatStep[] | undefined =>
+      findAttack({ traces, lexicon }, pattern.threat!, binding, kept, budget);
+    return [{ match, without: attack([]), despite: attack(controlsOn(binding, controls)) }];
+  });
+
+  const doubts = [
+    ...[...lexicon.doubtful].map((concept) => `the ontology may say more about ${quoted(concept)} than can be read`),
+    ...[...tree.doubts].map(({ reason }) => `the real model may have further risks: ${reason}`),
+    ...(traces.completes ? [] : ['no case of the model completes']),
+  ];
+  const fails = !plan || open.length + nowhere.length > 0 || threats.some(({ despite }) => despite);
+  return {
+    verdict: fails ? 'violated' : doubts.length > 0 ? 'unknown' : 'holds',
+    doubts,
+    nodes: tree.nodes,
+    roots,
+    nowhere,
+    plan,
+    controls: plannedControls(chosen, admissibility, follow, goalsBehind),
+    conflicts,
+    open,
+    staffing: plan && admissibility.staffing(chosen),
+    threats,
+    follow,
+    goalsBehind,
+  };
+}
+
+/** A waiver without arguments covers the label with any. */
+export function covers(waiver: Policy, { label, arguments: values }: Policy): boolean {
+  const given = waiver.arguments;
+  const fits = given.length === 0 || (given.length === values.length && given.every((one, at) => one === values[at]));
+  return fits && waiver.label.toLowerCase() === label.toLowerCase();
+}
+
+/** Those among the tasks of one match, and any that makes one of them be countersigned. */
+function controlsOn(binding: readonly Thing[], controls: readonly TaskControl[]): TaskControl[] {
+  const tasks = binding.filter(isTask);
+  return controls.filter((control) =>
+    control.tasks.slice(control.kind === 'Countersign' ? -1 : 0).every((task) => tasks.includes(task)),
+  );
+}
+
+/** Each control once, with all the reasons for it. */
+function plannedControls(
+  nodes: readonly PolicyNode[],
+  admissibility: Admissibility,
+  follow: Refinement['follow'],
+  goalsBehind: Refinement['goalsBehind'],
+): PlannedControl[] {
+  const patternsAbove = new Map(nodes.map((node) => [node, new Set<string>()]));
+  for (const node of nodes.toSorted((a, b) => b.id - a.id)) {
+    for (const match of node.matches) {
+      for (const child of follow(match)[0].nodes) {
+        for (const name of [...patternsAbove.get(node)!, match.pattern.name]) patternsAbove.get(child)!.add(name);
+      }
+    }
+  }
+  const planned = new Map<string, PlannedControl>();
+  for (const node of nodes) {
+    for (const control of admissibility.controlsOf(node)) {
+      const tasks = control.tasks.map(({ id, name }) => ({ id, name }));
+      const key = JSON.stringify([control.kind, tasks, control.value]);
+      const { goals = [], patterns = [] } = planned.get(key) ?? {};
+      planned.set(key, {
+        ...control,
+        tasks,
+        goals: [...new Set([...goals, ...goalsBehind(node)])],
+        patterns: [...new Set([...patterns, ...patternsAbove.get(node)!])],
+      });
+    }
+  }
+  return [...planned.values()];
+}

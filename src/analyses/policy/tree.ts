@@ -1,0 +1,155 @@
+import type { Budget } from '../../base/budget.ts';
+import { atomsOf, type Formula, uses } from '../../engine/temporal/formula.ts';
+import type { Approximation } from '../../models/net/net.ts';
+import type { Thing } from '../temporal/things.ts';
+import { isControlKind } from './controls/control.ts';
+import { type Item, type Pattern, solves, type Word } from './pattern.ts';
+import { type Condition, mayMatch, type Scope, type Scopes } from './scopes.ts';
+import { idOf, type Lexicon, type Value } from './words.ts';
+
+/** A policy: the AND of its matches. Equal ones are one node. */
+export interface PolicyNode {
+  readonly id: number;
+  readonly label: string;
+  readonly arguments: readonly Value[];
+  readonly scope: Scope;
+  readonly status: 'refined' | 'control' | 'open' | 'waived';
+  readonly matches: readonly Match[];
+  /** Why it may stay open. */
+  readonly waiver?: string;
+}
+
+/** One risk that a pattern found: the OR of its alternatives. */
+export interface Match {
+  readonly pattern: Pattern;
+  readonly binding: readonly Thing[];
+  readonly scope: Scope;
+  readonly alternatives: readonly Alternative[];
+}
+
+export interface Alternative {
+  readonly name?: string;
+  readonly cost: number;
+  readonly nodes: readonly PolicyNode[];
+}
+
+export interface TreeSetting {
+  readonly patterns: readonly Pattern[];
+  readonly lexicon: Lexicon;
+  readonly approximations: readonly Approximation[];
+  waiverFor(label: string, values: readonly Value[]): string | undefined;
+}
+
+const BYTES_PER_MATCH = 4096;
+
+/** Applies every pattern wherever it can apply. Contexts read only the model, so the order does not matter. */
+export class PolicyTree {
+  /** Each after its descendants. */
+  readonly nodes: PolicyNode[] = [];
+  /** The approximations under which a pattern that did not match might match in the real model. */
+  readonly doubts = new Set<Approximation>();
+  readonly #setting: TreeSetting;
+  readonly #scopes: Scopes;
+  readonly #budget: Budget;
+  readonly #known = new Map<string, PolicyNode>();
+  readonly #binders = new Map<Formula<Word>, (binding: readonly Thing[]) => Condition>();
+
+  constructor(setting: TreeSetting, scopes: Scopes, budget: Budget) {
+    this.#setting = setting;
+    this.#scopes = scopes;
+    this.#budget = budget;
+  }
+
+  node(label: string, values: readonly Value[], scope: Scope): PolicyNode {
+    const key = JSON.stringify([label, scope.id, values.map((value) => [typeof value, idOf(value)])]);
+    let node = this.#known.get(key);
+    if (node) return node;
+    const { patterns, lexicon } = this.#setting;
+    const matches = patterns
+      .filter((pattern) => solves(pattern, label, values.length, lexicon.terms.vocabulary))
+      .flatMap((pattern) => this.#matches(pattern, values, scope));
+    const isOpen = matches.length === 0 && !isControlKind(label);
+    const waiver = isOpen ? this.#setting.waiverFor(label, values) : undefined;
+    let status: PolicyNode['status'] = matches.length > 0 ? 'refined' : 'control';
+    if (isOpen) status = waiver === undefined ? 'open' : 'waived';
+    node = { id: this.nodes.length, label, arguments: values, scope, status, matches, waiver };
+    this.nodes.push(node);
+    this.#known.set(key, node);
+    return node;
+  }
+
+  #matches(pattern: Pattern, values: readonly Value[], outer: Scope): Match[] {
+    const matches: Match[] = [];
+    for (const binding of this.#bindings(pattern, values)) {
+      this.#budget.tick();
+      const context = this.#bound(pattern.context, binding);
+      if (!mayMatch(context)) continue;
+      const scope = this.#scopes.matching(outer, context);
+      if (!scope) {
+        this.#doubt(context);
+        continue;
+      }
+      this.#budget.countBytes(BYTES_PER_MATCH);
+      const alternatives = pattern.alternatives.map(({ name, cost, items }) => ({
+        name,
+        cost,
+        nodes: items.flatMap((item) => this.#item(item, binding, scope) ?? []),
+      }));
+      matches.push({ pattern, binding, scope, alternatives });
+    }
+    return matches;
+  }
+
+  /** Undefined if the item's selector picks no position. */
+  #item({ label, arguments: given, at }: Item, binding: readonly Thing[], whole: Scope): PolicyNode | undefined {
+    const scope =
+      at === 'all' ? whole : this.#scopes.select(whole, typeof at === 'string' ? at : this.#bound(at, binding));
+    const values = given.map((argument) => (typeof argument === 'number' ? binding[argument] : argument));
+    return scope && this.node(label, values, scope);
+  }
+
+  #bound(formula: Formula<Word>, binding: readonly Thing[]): Condition {
+    if (!this.#binders.has(formula)) this.#binders.set(formula, this.#setting.lexicon.binder(formula));
+    return this.#binders.get(formula)!(binding);
+  }
+
+  /** Different variables stand for different things. */
+  *#bindings({ variables, problem }: Pattern, values: readonly Value[]): Generator<Thing[]> {
+    if (problem.arguments.some((argument, at) => typeof argument === 'string' && argument !== values[at])) return;
+    const candidates = variables.map((variable, index) =>
+      this.#setting.lexicon
+        .instances(variable)
+        .filter((thing) => problem.arguments.every((argument, at) => argument !== index || values[at] === thing)),
+    );
+    function* extend(binding: Thing[]): Generator<Thing[]> {
+      if (binding.length === variables.length) return yield binding;
+      for (const thing of candidates[binding.length]) if (!binding.includes(thing)) yield* extend([...binding, thing]);
+    }
+    if (candidates.every(({ length }) => length > 0)) yield* extend([]);
+  }
+
+  /** An approximation changes the order among its elements, and how often they run. */
+  #doubt(context: Condition): void {
+    const named = new Set(atomsOf(context).flat());
+    const counts = uses(context, ['not', 'implies', 'iff', 'always', 'until', 'weak-until', 'release']);
+    for (const approximation of this.#setting.approximations) {
+      const shared = approximation.elements.filter((element) => named.has(element)).length;
+      if (shared > (counts ? 0 : 1) || uses(context, ['next', 'strong-next'])) this.doubts.add(approximation);
+    }
+  }
+}
+
+/** The nodes that these lead to, themselves included, each before its children. `follow` picks a match's alternatives. */
+export function reachable(
+  roots: readonly PolicyNode[],
+  follow: (match: Match) => readonly Alternative[],
+): Set<PolicyNode> {
+  const reached = new Set<PolicyNode>();
+  const visit = (node: PolicyNode): void => {
+    if (reached.has(node)) return;
+    reached.add(node);
+    for (const match of node.matches) for (const { nodes } of follow(match)) nodes.forEach(visit);
+  };
+  roots.forEach(visit);
+  return reached;
+}

@@ -1,0 +1,150 @@
+import { listed, offerNearest, quoted } from '../../base/words.ts';
+import type { Proposition } from '../../engine/temporal/check.ts';
+import type { Atom, Name } from '../../models/formula/parse.ts';
+import { compileAtom } from '../../models/formula/predicate.ts';
+import type { BlameAt } from '../../models/formula/tokens.ts';
+import type { Description, Vocabulary } from '../../models/ontology/vocabulary.ts';
+import { type Blame, NameIndex, Selectors } from '../../models/selector.ts';
+import { type Behaviour, NO_ELEMENT, type Runs } from './behaviour.ts';
+import type { Thing } from './things.ts';
+
+/** An ontology, with the parts of the model that it may speak of. */
+export interface Terms {
+  readonly vocabulary: Vocabulary;
+  readonly things: readonly Thing[];
+  /** Points at the ontology. */
+  readonly blame: Blame;
+}
+
+/** An atom with its names resolved. */
+export interface Meaning {
+  readonly name: string;
+  /** The elements whose occurrence makes it true. */
+  readonly elements: readonly number[];
+  readonly readsState: boolean;
+  /** Whether the ontology has a part that was left out and might make it true more often. */
+  readonly mayMiss: boolean;
+  on(runs: Runs): Proposition;
+}
+
+/** All that the ontology says of something with these labels. */
+export function describe({ vocabulary, blame }: Terms, labels: readonly string[], name: string): Description {
+  const description = vocabulary.describe(labels);
+  if (description) return description;
+  throw blame(
+    'ontology/impossible-element',
+    `By the ontology, nothing can be what ${name} is: it falls under concepts that exclude one another.`,
+    'Take it out of one of them, or drop the disjointness.',
+  );
+}
+
+/** Resolves the atoms of formulas against one model and its ontology. */
+export class Propositions {
+  readonly #behaviour: Behaviour;
+  readonly #terms: Terms | undefined;
+  readonly #selectors: Selectors;
+  readonly #elements: NameIndex;
+  readonly #places: NameIndex;
+  readonly #placeWord: string;
+  /** The places that the ontology speaks of. */
+  readonly #described: number[];
+
+  constructor(behaviour: Behaviour, terms: Terms | undefined) {
+    const { elements, places, kind } = behaviour;
+    this.#behaviour = behaviour;
+    this.#terms = terms;
+    this.#selectors = new Selectors(behaviour);
+    this.#elements = new NameIndex(elements);
+    this.#places = new NameIndex(places);
+    this.#placeWord = kind === 'automaton' ? 'state' : 'place';
+    const isKnown = (word: string): boolean => kind !== 'bpmn' && terms !== undefined && terms.vocabulary.knows(word);
+    this.#described = [...places.keys()].filter((place) => isKnown(places[place].id) || isKnown(places[place].name));
+  }
+
+  resolve(atom: Atom, blameAt: BlameAt): Meaning {
+    if (atom.kind === 'name') return this.#name(atom, blameAt(atom.offset));
+    const resolve = ({ name, offset }: Name): readonly number[] =>
+      this.#places.require(name, this.#placeWord, blameAt(offset));
+    const holds = compileAtom(atom, resolve);
+    const on =
+      ({ kripke, tokens }: Runs): Proposition =>
+      (edge) =>
+        holds((place) => tokens(kripke.targets[edge], place));
+    return { name: 'a comparison', elements: [], readsState: true, mayMiss: false, on };
+  }
+
+  /** The concepts that hold at each position, by the labels of its step and of its state together. */
+  describeAt({ kripke, tokens }: Runs): (edge: number) => Description {
+    const terms = this.#terms!;
+    const { elementOf, elements, places } = this.#behaviour;
+    const known = new Map<string, Description>();
+    return (edge) => {
+      const element = elementOf(kripke.labels[edge]);
+      const marked = this.#described.filter((place) => tokens(kripke.targets[edge], place) > 0);
+      const key = `${element} ${marked.join()}`;
+      if (!known.has(key)) {
+        const things = marked.map((place) => places[place]);
+        const labels = [...(terms.things[element]?.labels ?? []), ...things.flatMap(({ id, name }) => [id, name])];
+        const names = [...(element === NO_ELEMENT ? [] : [elements[element]]), ...things].map(({ name }) =>
+          quoted(name),
+        );
+        known.set(key, describe(terms, labels, `a state with ${listed(names)}`));
+      }
+      return known.get(key)!;
+    };
+  }
+
+  #name({ name }: Name, blame: Blame): Meaning {
+    const { elementOf, elements: all, places: allPlaces } = this.#behaviour;
+    const { elements: named, places } = this.#find(name, blame);
+    const terms = this.#terms?.vocabulary.knows(name) ? this.#terms : undefined;
+    const isEntailed = (element: number): boolean =>
+      terms !== undefined && describe(terms, terms.things[element].labels, quoted(all[element].name)).has(name);
+    const elements = new Set([...named, ...[...all.keys()].filter(isEntailed)]);
+    const isOfStates = terms !== undefined && this.#described.length > 0;
+    if (elements.size + places.length === 0 && !isOfStates) {
+      if (terms) {
+        const remedy = `List its tasks under ontology.kinds.${name}.`;
+        throw blame('temporal/empty-concept', `Nothing in the model falls under ${quoted(name)}.`, remedy);
+      }
+      const names = [...all, ...allPlaces].map((thing) => thing.name).concat(this.#terms?.vocabulary.names() ?? []);
+      const message = `No task, ${this.#placeWord} or concept matches ${quoted(name)}.`;
+      throw blame('selector/no-match', message, offerNearest(name, names));
+    }
+    const on = (runs: Runs): Proposition => {
+      const { labels, targets } = runs.kripke;
+      const describeAt = isOfStates ? this.describeAt(runs) : undefined;
+      const holds: Proposition = (edge) =>
+        elements.has(elementOf(labels[edge])) ||
+        places.some((place) => runs.tokens(targets[edge], place) > 0) ||
+        (describeAt?.(edge).has(name) ?? false);
+      if (elements.size + places.length > 0 || !runs.kripke.isWhole || labels.some((_, edge) => holds(edge)))
+        return holds;
+      throw blame('temporal/empty-concept', `No reachable state falls under ${quoted(name)}.`, 'Check the ontology.');
+    };
+    const mayMiss = this.#terms?.vocabulary.mayMiss(name) ?? false;
+    return { name, elements: [...elements], readsState: places.length > 0 || isOfStates, mayMiss, on };
+  }
+
+  #find(name: string, blame: Blame): { elements: readonly number[]; places: readonly number[] } {
+    const behaviour = this.#behaviour;
+    let [elements, places] = [this.#elements.find(name), this.#places.find(name)];
+    if (elements.length + places.length === 0) {
+      const [, prefix, rest] = /^(task|event|place|state):(.*)$/s.exec(name) ?? [];
+      if (prefix === 'task' || prefix === 'event') elements = this.#elements.require(rest, prefix, blame);
+      else if (prefix) places = this.#places.require(rest, prefix, blame);
+      else if (this.#selectors.participants(name, blame)) elements = this.#selectors.elements(name, blame);
+    }
+    if (elements.length === 0 || places.length === 0) return { elements, places };
+    // The places of BPMN are named after its elements.
+    if (behaviour.kind === 'bpmn') return { elements, places: [] };
+    const isElement = elements.some((element) => behaviour.elements[element].id === name);
+    const isPlace = places.some((place) => behaviour.places[place].id === name);
+    if (isElement !== isPlace) return isElement ? { elements, places: [] } : { elements: [], places };
+    throw blame(
+      'temporal/ambiguous-name',
+      `${quoted(name)} names both a task and a ${this.#placeWord}.`,
+      `Write ${quoted(`task:${name}`)} or ${quoted(`${this.#placeWord}:${name}`)}.`,
+    );
+  }
+}

@@ -1,0 +1,113 @@
+import type { Budget } from '../../base/budget.ts';
+import { type Detail, type Outcome, undecided } from '../../base/finding.ts';
+import type { Position } from '../../base/problem.ts';
+import { listed, quoted } from '../../base/words.ts';
+import { type Decision, outermostClaim, TemporalChecker } from '../../engine/temporal/check.ts';
+import { atomic, atomsOf, type Formula, mapAtoms, uses } from '../../engine/temporal/formula.ts';
+import type { Behaviour, Runs } from './behaviour.ts';
+import type { Meaning } from './propositions.ts';
+import { type ToldRun, tellRun } from './witness.ts';
+
+export interface Property {
+  readonly name: string;
+  readonly text: string;
+  readonly formula: Formula<Meaning>;
+  readonly runs: 'maximal' | 'finite';
+  /** What the ontology left out, in a sentence. */
+  readonly gap?: string;
+}
+
+export interface TemporalOutcome extends Outcome {
+  formula?: string;
+  runs?: Property['runs'];
+  counterexample?: ToldRun['evidence'];
+  /** The run that bears out a formula that starts with E. */
+  witness?: ToldRun['evidence'];
+}
+
+/** Most violations show early, also in a model that is too large to store, or unbounded. */
+const FIRST_LOOKS = [3000, 100_000];
+
+export function verify(
+  behaviour: Behaviour,
+  property: Property,
+  budget: Budget,
+  positionOf: (element: number) => Position,
+): TemporalOutcome {
+  const { name, formula } = property;
+  const meanings = atomsOf(formula);
+  const missed = meanings.find(({ mayMiss }) => mayMiss);
+  if (missed) {
+    const reason = `the ontology may say more about ${quoted(missed.name)} than can be read: ${property.gap}`;
+    return undecided('temporal/undecided', name, reason);
+  }
+  const named = new Set(meanings.flatMap(({ elements }) => elements));
+  const isShown = (element: number): boolean => named.has(element) || behaviour.elements[element].role === 'task';
+  const { runs, holds, run } = search(behaviour, property, isShown, budget);
+  const isFinite = property.runs === 'finite';
+  if (isFinite && !run && !runs.kripke.targets.some(runs.isComplete)) {
+    return undecided('temporal/undecided', name, 'no case of the model completes, so there is no finite run to check');
+  }
+  const countsSteps = uses(formula, ['next', 'strong-next', 'last']) || meanings.some(({ readsState }) => readsState);
+  const rough = behaviour.net?.approximations.find(
+    ({ elements }) => countsSteps || elements.some((element) => named.has(element)),
+  );
+  if (holds && rough)
+    return undecided('temporal/undecided', name, `it holds of an approximation only: ${rough.reason}`);
+
+  const told = run && tellRun(behaviour, runs, run, isFinite, isShown);
+  const details: Detail[] = name === property.text ? [] : [{ label: 'formula', text: property.text }];
+  if (told) details.push(...told.details(holds ? 'for instance' : 'fails on'));
+  else if (!holds) details.push({ label: 'why', text: `no ${isFinite ? 'completed case' : 'run'} satisfies it` });
+  if (rough) details.push({ label: 'approximated', text: rough.reason });
+  const idle = runs.kripke.isWhole ? neverRunning(behaviour, runs, meanings) : [];
+  if (idle.length > 0) details.push({ label: 'never runs', text: listed(idle) });
+  const verdict = holds ? 'holds' : 'violated';
+  const [first] = named;
+  return {
+    verdict,
+    formula: property.text,
+    runs: property.runs,
+    ...(told && { [holds ? 'witness' : 'counterexample']: told.evidence }),
+    findings: [
+      {
+        verdict,
+        rule: `temporal/${verdict}`,
+        title: holds ? name : `Not true: ${name}`,
+        details: holds && !told && idle.length === 0 ? [] : details,
+        position: first === undefined ? undefined : positionOf(first),
+        elements: [...named].map((element) => behaviour.elements[element].id),
+        firing: told?.firing,
+      },
+    ],
+  };
+}
+
+function search(
+  behaviour: Behaviour,
+  property: Property,
+  isShown: (element: number) => boolean,
+  budget: Budget,
+): Decision & { runs: Runs } {
+  const { formula } = property;
+  const { isUniversal, body } = outermostClaim(formula);
+  const keepsBranching = uses(body, ['all', 'some']);
+  const shows = atomsOf(formula).some(({ readsState }) => readsState) ? undefined : isShown;
+  const look = (enough?: number): Decision & { runs: Runs } => {
+    const runs = behaviour.explore({ shows, keepsBranching, enough }, budget);
+    const checker = new TemporalChecker(runs.kripke, property.runs === 'finite' ? runs.isComplete : undefined, budget);
+    return { runs, ...checker.decide(mapAtoms(formula, (meaning) => atomic(meaning.on(runs)))) };
+  };
+  for (const enough of keepsBranching ? [] : FIRST_LOOKS) {
+    const found = budget.borrow(() => look(Math.min(enough, budget.maxStates / 8)));
+    if (found.runs.kripke.isWhole || found.holds !== isUniversal) return found;
+  }
+  return look();
+}
+
+/** A formula about a task that never runs may hold for the wrong reason. */
+function neverRunning({ elementOf }: Behaviour, { kripke }: Runs, meanings: readonly Meaning[]): string[] {
+  const running = new Set([...new Set(kripke.labels)].map(elementOf));
+  const idle = meanings.filter(({ readsState, elements }) => !readsState && !elements.some((one) => running.has(one)));
+  return [...new Set(idle.map(({ name }) => quoted(name)))];
+}

@@ -1,0 +1,64 @@
+import type { Detail } from '../../base/finding.ts';
+import type { Lasso } from '../../engine/temporal/check.ts';
+import { DIVERGED, ENDED } from '../../engine/temporal/kripke.ts';
+import { replay } from '../../models/net/token-game.ts';
+import { type Behaviour, NO_ELEMENT, type Runs } from './behaviour.ts';
+
+const SEQUELS = {
+  any: 'it no longer matters how the run goes on',
+  completed: 'the case is complete',
+  stopped: 'nothing more can happen',
+  routing: 'routing goes round for ever, and no task runs',
+};
+
+export interface ToldRun {
+  /** Elements by id. After the prefix the cycle repeats, or else what `sequel` says. */
+  readonly evidence: { prefix: string[]; cycle: string[]; sequel: keyof typeof SEQUELS | 'cycle'; states?: string[] };
+  readonly firing?: number[];
+  details(label: string): Detail[];
+}
+
+/** Replays a run, and puts it in the user's names. */
+export function tellRun(
+  behaviour: Behaviour,
+  { kripke }: Runs,
+  lasso: Lasso,
+  isFinite: boolean,
+  isShown: (element: number) => boolean,
+): ToldRun {
+  const { net, elements, elementOf, places } = behaviour;
+  const labelsOf = (edges: number[]): number[] => edges.map((edge) => kripke.labels[edge]);
+  const [stem, loop] = [lasso.stem, lasso.loop].map((edges) => labelsOf(edges).filter((label) => label >= 0));
+  if (net) {
+    const before = replay(net, stem);
+    if (replay(net, loop, before).some((tokens, place) => tokens !== before[place])) {
+      throw new Error('The cycle of a witness does not return');
+    }
+  }
+  const edges = [...lasso.stem, ...lasso.loop];
+  const labels = labelsOf(edges);
+  let sequel: ToldRun['evidence']['sequel'] = isFinite ? 'completed' : 'any';
+  if (labels.includes(ENDED)) sequel = 'stopped';
+  else if (labels.includes(DIVERGED)) sequel = 'routing';
+  else if (loop.length > 0) sequel = 'cycle';
+  const occurring = (steps: number[]): number[] => steps.map(elementOf).filter((element) => element !== NO_ELEMENT);
+  const ids = (steps: number[]): string[] => occurring(steps).map((element) => elements[element].id);
+  const names = (steps: number[]): string[] => {
+    const shown = occurring(steps).filter(isShown);
+    return (shown.length > 0 ? shown : occurring(steps)).map((element) => elements[element].name);
+  };
+  const states = net
+    ? undefined
+    : edges
+        .filter((edge) => kripke.labels[edge] !== ENDED)
+        .map((edge) => places[kripke.store.words[kripke.targets[edge]]].name);
+  return {
+    evidence: { prefix: ids(stem), cycle: ids(loop), sequel, states },
+    firing: net && [...stem, ...loop],
+    details: (label) => [
+      stem.length > 0 ? { label, steps: names(stem) } : { label, text: 'the initial state' },
+      sequel === 'cycle' ? { label: 'then for ever', steps: names(loop) } : { label: 'then', text: SEQUELS[sequel] },
+      ...(states ? [{ label: 'states', steps: states }] : []),
+    ],
+  };
+}

@@ -1,0 +1,113 @@
+import { CONTROL_KINDS, isControlKind } from '../analyses/policy/controls/control.ts';
+import { type Argument, type Label, parseLabel } from '../analyses/policy/label.ts';
+import { compileFormula, requireAcyclic, requireControlShape } from '../analyses/policy/pattern.ts';
+import { type Goal, namesIn, type Problem, type Waiver } from '../analyses/policy/refinement.ts';
+import { isTask, Lexicon, type Value } from '../analyses/policy/words.ts';
+import { describe } from '../analyses/temporal/propositions.ts';
+import type { Thing } from '../analyses/temporal/things.ts';
+import { InputError } from '../base/problem.ts';
+import { offerNearest, quoted } from '../base/words.ts';
+import { atomsOf } from '../engine/temporal/formula.ts';
+import type { BlameAt } from '../models/formula/tokens.ts';
+import { NameIndex } from '../models/selector.ts';
+import { type Job, requireKind } from './job.ts';
+import { readPatterns } from './patterns.ts';
+import { specPathFor } from './spec/spec.ts';
+import { readStaff } from './staff.ts';
+import { behaviourOf } from './temporal.ts';
+import { loadTerms } from './terms.ts';
+
+const MAX_COMBINATIONS = 100_000;
+
+/** Reads the goals, patterns, ontology and staff, and resolves every name in them. */
+export async function readProblem(job: Job): Promise<Problem> {
+  const { spec } = job;
+  const what = 'Policy refinement';
+  const behaviour = behaviourOf(requireKind(job, ['bpmn', 'net'], what), what);
+  const entries = (spec.data.goals ?? []).map((written, index) => {
+    const entry = typeof written === 'string' ? { goal: written } : written;
+    const [key, text] = 'goal' in entry ? ['goal', entry.goal] : ['waive', entry.waive];
+    const blameAt: BlameAt = (offset) => spec.blame(['goals', index, key], offset);
+    return { entry, blameAt, label: parseLabel(text, blameAt) };
+  });
+  if (!entries.some(({ entry }) => 'goal' in entry)) {
+    throw new InputError({
+      code: 'policy/no-goals',
+      message: 'No goal is stated.',
+      remedy: `Write goals: [PreventFraud], or another goal, in ${spec.source?.name ?? specPathFor(job.source.name)}.`,
+    });
+  }
+  const { patterns, ontologies, incompatible } = readPatterns(job);
+  const labels = [
+    ...entries.map(({ label }) => label.name),
+    ...patterns
+      .flatMap(({ problem, alternatives }) => [problem, ...alternatives.flatMap(({ items }) => items)])
+      .map(({ label }) => label),
+  ];
+  const concepts = patterns.flatMap(({ variables }) => variables.map(({ concept }) => concept));
+  const declared = { kinds: Object.fromEntries(concepts.map((concept) => [concept, []])) };
+  const terms = await loadTerms(job, behaviour, labels, [...ontologies, declared]);
+  requireAcyclic(patterns, terms.vocabulary);
+  for (const { label, blame } of incompatible.flat()) {
+    if (isControlKind(label) || labels.some((other) => terms.vocabulary.subsumes(label, other))) continue;
+    throw blame('policy/bad-label', `No goal or pattern has the label ${quoted(label)}.`, offerNearest(label, labels));
+  }
+
+  for (const { labels: own, name } of terms.things) describe(terms, own, quoted(name));
+  const lexicon = new Lexicon(terms);
+  const [goals, waivers]: [Goal[], Waiver[]] = [[], []];
+  entries.forEach(({ entry, label, blameAt }, index) => {
+    const scopeText = 'scope' in entry ? entry.scope : undefined;
+    const scope =
+      scopeText === undefined
+        ? undefined
+        : compileFormula(scopeText, 'linear', [], (offset) => spec.blame(['goals', index, 'scope'], offset));
+    for (const word of scope ? atomsOf(scope) : []) if ('name' in word) lexicon.labelsOf(word);
+    for (const values of combinations(label, terms.things, blameAt)) {
+      if ('goal' in entry) goals.push({ label: label.name, arguments: values, scope });
+      else waivers.push({ label: label.name, arguments: values, reason: entry.reason });
+    }
+  });
+  for (const word of patterns.flatMap(namesIn)) lexicon.labelsOf(word);
+  for (const name of lexicon.unmatched) job.notes.push(`Nothing in the model falls under ${quoted(name)}.`);
+  return {
+    behaviour,
+    lexicon,
+    goals,
+    waivers,
+    patterns,
+    incompatible: incompatible.map((group) => group.map(({ label }) => label)),
+    staff: readStaff(job, behaviour),
+  };
+}
+
+/** A selector that matches several tasks makes a policy for each. */
+function combinations({ name, arguments: given }: Label, things: readonly Thing[], blameAt: BlameAt): Value[][] {
+  const tasks = things.filter(isTask);
+  const others = things.filter(({ kind }) => kind !== 'task' && kind !== 'routing');
+  const valuesOf = ({ text, offset, isQuoted }: Argument, at: number): readonly Value[] => {
+    if (isControlKind(name) && at >= CONTROL_KINDS[name].tasks[1]) return [text];
+    const selectable = tasks.map((task) => ({ ...task, aliases: task.labels }));
+    const found = new NameIndex(selectable).find(text).map((index) => tasks[index]);
+    if (found.length > 0) return found;
+    const candidates = isControlKind(name) ? tasks : [...tasks, ...others];
+    const index = new NameIndex(candidates);
+    return index.require(text, 'task', blameAt(offset + +isQuoted)).map((one) => candidates[one]);
+  };
+  const choices = given.map(valuesOf);
+  requireControlShape(
+    name,
+    choices.map(([first]) => isTask(first)),
+    blameAt(0),
+  );
+  if (choices.reduce((count, { length }) => count * length, 1) > MAX_COMBINATIONS) {
+    throw blameAt(0)('policy/too-large', `This stands for more than ${MAX_COMBINATIONS} goals.`, 'Name fewer tasks.');
+  }
+  const all = choices.reduce<Value[][]>(
+    (lists, values) =>
+      lists.flatMap((list) => values.flatMap((value) => (list.includes(value) ? [] : [[...list, value]]))),
+    [[]],
+  );
+  if (all.length > 0) return all;
+  throw blameAt(0)('policy/bad-label', 'The arguments name one and the same task.', 'Name different tasks.');
+}

@@ -1,0 +1,18 @@
+import type { Behaviour } from '../analyses/temporal/behaviour.ts';
+import type { Terms } from '../analyses/temporal/propositions.ts';
+import { GENERAL_WORDS, thingsOf } from '../analyses/temporal/things.ts';
+import type { Job } from './job.ts';
+import { loadVocabulary } from './vocabulary.ts';
+
+/** Joins the model's words to the spec's ontology, and to those of the patterns if there are any. */
+export async function loadTerms(
+  job: Job,
+  behaviour: Behaviour,
+  moreWords: readonly string[] = [],
+  builtIn?: Parameters<typeof loadVocabulary>[2],
+): Promise<Terms> {
+  const things = thingsOf(behaviour, job.model.kind === 'bpmn' ? job.model : undefined);
+  const places = behaviour.kind === 'bpmn' ? [] : behaviour.places.flatMap(({ id, name }) => [id, name]);
+  const words = new Set([...GENERAL_WORDS, ...things.flatMap(({ labels }) => labels), ...places, ...moreWords]);
+  return { vocabulary: await loadVocabulary(job, words, builtIn), things, blame: job.spec.blame(['ontology']) };
+}

@@ -1,0 +1,209 @@
+import { readdirSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { check } from '../../src/index.ts';
+import { hushflow, scratch } from '../support/command.ts';
+import { bpmn, controlsOf, example, problemOf, refined } from './models.ts';
+
+const loan = example('loan.bpmn');
+const loanSpec = parse(example('loan.security.yaml').content);
+const withStaff = (people, tasks) => ({ ...loanSpec, staff: { people, tasks: { ...loanSpec.staff.tasks, ...tasks } } });
+const line = bpmn(['start a b c end']);
+const own = (patterns, more) => ({ files: { 'own.yaml': { version: 1, patterns, ...more } } });
+const usesOwn = { patterns: { files: 'own.yaml' } };
+const solution = (...alternatives) => alternatives.map((items, cost) => ({ cost, items: [items].flat() }));
+
+describe('the loan example', () => {
+  test('has the tree, zones and witnesses of the definition', async () => {
+    const { tree } = await refined(loan, loanSpec);
+    const shown = tree
+      .filter(({ inPlan }) => inPlan)
+      .map(({ title, zone, witness }) => `${title}: ${zone} / ${witness}`);
+    expect(shown).toEqual([
+      'Separate(Check, Approve): Check,Reevaluate,Approve / Check,Approve',
+      'Independent(Check, Approve): Check,Reevaluate,Approve / Check,Approve',
+      'Countersign(Reevaluate, Approve): Approve / Approve',
+      'Independent(Reevaluate, Approve): Check,Reevaluate,Approve / Reevaluate,Approve',
+      'Separate(Approve, Pay): Approve,Pay / Approve,Pay',
+      'Independent(Approve, Pay): Approve,Pay / Approve,Pay',
+      'StepUp(Pay): Pay / Pay',
+      'AuditLog(Pay): Pay / Pay',
+      'Accountable(Pay): Pay / Pay',
+      'PreventFraud: Submit,Check,Reevaluate,Approve,Reject,Pay / ',
+    ]);
+  });
+
+  test('costs 5: bob approves and cho countersigns', async () => {
+    const { plan, exitStatus } = await refined(loan, loanSpec);
+    expect([exitStatus, plan.cost]).toEqual([0, 5]);
+    expect(plan.staffing.always).toContainEqual({ task: 'Approve', performer: 'bob', countersigner: 'cho' });
+    expect(plan.controls[1]).toMatchObject({
+      goals: ['PreventFraud'],
+      patterns: ['independent-decision', 'separation-of-duty'],
+    });
+  });
+
+  test('needs only separations once a fourth person may pay, and then no threat remains', async () => {
+    const report = await refined(loan, withStaff(['ann', 'bob', 'cho', 'dan'], { Pay: ['cho', 'dan'] }), {
+      threats: true,
+    });
+    expect([report.verdict, report.plan.cost]).toEqual(['holds', 3]);
+    expect(new Set(report.threats.map(({ outcome }) => outcome))).toEqual(new Set(['stopped']));
+  });
+
+  test('leaves a gap that the threat check exposes: who countersigns may also pay', async () => {
+    const { exitStatus, threats } = await refined(loan, loanSpec, { threats: true });
+    const [gap, ...others] = threats.filter(({ outcome }) => outcome === 'remains');
+    expect([exitStatus, gap.pattern, others]).toEqual([1, 'independent-payment', []]);
+    expect(gap.attack.slice(-2)).toMatchObject([
+      { countersigner: 'the insider' },
+      { task: 'Pay', performer: 'the insider' },
+    ]);
+  });
+
+  test('has no plan when only one person may approve and pay', async () => {
+    const { plan, conflicts, tree, exitStatus } = await refined(
+      loan,
+      withStaff(['ann', 'bob', 'cho'], { Approve: ['cho'] }),
+    );
+    expect([plan, exitStatus]).toEqual([undefined, 1]);
+    expect(
+      conflicts.map(({ cause, nodes, goals }) => [cause, ...nodes.map((node) => tree[node].title), ...goals]),
+    ).toEqual([
+      ['staff', 'Separate(Approve, Pay)', 'PreventFraud'],
+      ['staff', 'Countersign(Approve, Pay)', 'PreventFraud'],
+    ]);
+  });
+
+  test('is one check of kind policy, and unknown at a limit', async () => {
+    const request = { model: loan, spec: example('loan.security.yaml') };
+    expect((await check(request)).checks).toMatchObject([{ kind: 'policy', verdict: 'holds', plan: { cost: 5 } }]);
+    expect((await refined(loan, loanSpec, { maxStates: 3 })).exitStatus).toBe(3);
+  });
+
+  test('is exported by the command', () => {
+    const folder = scratch();
+    const { status, json } = hushflow([
+      'refine',
+      'examples/policy/loan.bpmn',
+      '--export',
+      `${folder}/out`,
+      '--format',
+      'json',
+    ]);
+    expect([status, json.models[0].files]).toEqual([0, undefined]);
+    expect(readdirSync(`${folder}/out`)).toEqual(
+      expect.arrayContaining(['controls.csv', 'controls.md', 'policy.cedar', 'policy.rego']),
+    );
+  });
+});
+
+test('a goal that no pattern covers is open and fails, unless it is waived', async () => {
+  const goals = ['PreventFraud', 'Accountable(a)'];
+  const report = await refined(line, { goals });
+  expect([report.exitStatus, report.open.map((node) => report.tree[node].title)]).toEqual([1, ['PreventFraud']]);
+  expect(controlsOf(report)).toEqual(['StepUp(a)', 'AuditLog(a)']);
+  expect((await refined(line, { goals: [...goals, { waive: 'PreventFraud', reason: 'no money' }] })).verdict).toBe(
+    'holds',
+  );
+});
+
+test('an alternative that leads to an open policy is passed over', async () => {
+  const pattern = {
+    name: 'p',
+    problem: 'Safe',
+    variables: { x: 'a' },
+    context: 'x & last',
+    solution: solution('Vague(x)', 'Sign(x)'),
+  };
+  const report = await refined(line, { goals: ['Safe'], ...usesOwn }, own([pattern]));
+  expect([report.verdict, controlsOf(report)]).toEqual(['holds', ['Sign(a)']]);
+});
+
+test('a goal falls under a problem by subsumption, and keeps to its scope', async () => {
+  const ontology = { kinds: { EnsureAccountability: ['Sox'], PrivilegedAction: ['a', 'c'] } };
+  const report = await refined(line, { goals: [{ goal: 'Sox', scope: 'b & F(end & last)' }], ontology });
+  expect(controlsOf(report)).toEqual(['StepUp(c)', 'AuditLog(c)']);
+  expect((await refined(line, { goals: [{ goal: 'Sign(a)', scope: 'c & F a' }] })).verdict).toBe('violated');
+});
+
+test('tasks that can come in either order are separated both ways', async () => {
+  const report = await refined(bpmn(['start and1 a and2 end', 'and1 b and2']), { goals: ['Independent(a, b)'] });
+  expect(controlsOf(report)).toEqual(['Separate(a,b)', 'Separate(b,a)']);
+});
+
+test('a separation within a chain of bindings is a conflict, but only if one case has all the tasks', async () => {
+  const goals = ['Bind(a, b)', 'Sign(a)', 'Bind(b, c)', 'Separate(a, c)'];
+  expect((await refined(line, { goals })).conflicts).toMatchObject([{ cause: 'duties', goals: goals.toSpliced(1, 1) }]);
+  expect((await refined(bpmn(['start xor a b end', 'xor c end2']), { goals })).verdict).toBe('holds');
+});
+
+test('routes are staffed one by one where no assignment suits all', async () => {
+  const model = bpmn(['start a xor b end', 'xor c end2']);
+  const staff = { people: ['ann', 'bob'], tasks: { b: 'ann', c: 'bob' } };
+  const { plan } = await refined(model, { goals: ['Separate(a, b)', 'Separate(a, c)'], staff });
+  expect([plan.staffing.checked, plan.staffing.routes.length]).toEqual(['each-route', 2]);
+});
+
+test('labels declared incompatible clash only where they meet', async () => {
+  const verdict = async (scope) => {
+    const goals = [
+      { goal: 'Sign(a)', scope: 'a & F(b & last)' },
+      { goal: 'Pseudonymise(a)', scope },
+    ];
+    return (await refined(line, { goals, ...usesOwn }, own([], { incompatible: [['Sign', 'Pseudonymise']] }))).verdict;
+  };
+  expect([await verdict('b & last'), await verdict('c & last')]).toEqual(['violated', 'holds']);
+});
+
+test('a risk that an approximation may hide makes the plan unknown', async () => {
+  const inProcess = `<subProcess id="each"><multiInstanceLoopCharacteristics/><task id="x"/><task id="y"/>
+    <sequenceFlow id="f" sourceRef="y" targetRef="x"/></subProcess><sequenceFlow id="g" sourceRef="a" targetRef="each"/>`;
+  const ontology = { kinds: { Assessment: ['a', 'x'], Grant: ['y'] } };
+  expect((await refined(bpmn(['start a'], { inProcess }), { goals: ['PreventFraud'], ontology })).verdict).toBe(
+    'unknown',
+  );
+});
+
+test('a net is refined as BPMN is', async () => {
+  const content = 'PLACE p, q, r; MARKING p; TRANSITION a CONSUME p; PRODUCE q; TRANSITION b CONSUME q; PRODUCE r;';
+  expect(controlsOf(await refined({ name: 'n.lola', content }, { goals: ['Independent(a, b)'] }))).toEqual([
+    'Separate(a,b)',
+  ]);
+});
+
+describe('bad input is refused with its position', () => {
+  const file = (context, item, version = 1) => `version: ${version}
+patterns:
+  - name: p
+    problem: Safe(x)
+    variables: { x: Task }
+    context: ${context}
+    solution:
+      - items: [${item}]`;
+  test.each([
+    [file('x & last', 'Safe(x)'), 'policy/cyclic-patterns own.yaml:8:17'],
+    [file('x & & last', 'Sign(x)'), 'formula/syntax own.yaml:6:18'],
+    [file('x & nosuch', 'Sign(x)'), 'selector/no-match own.yaml:6:18'],
+    [file('reads:x', 'Sign(x)'), 'policy/unknown-variable own.yaml:6:14'],
+    [file('x', 'Sign(y)'), 'policy/unknown-variable own.yaml:8:22'],
+    [file('x', 'Separate(x)'), 'policy/bad-label own.yaml:8:17'],
+    [file('x', 'Separate(x, x)'), 'policy/syntax own.yaml:8:27'],
+    [file('x', '"Separate(x, x)"'), 'policy/bad-label own.yaml:8:18'],
+    [file('x', 'Sign(x)', 2), 'spec/bad-value own.yaml:1:10'],
+    [undefined, 'file/missing spec.yaml:2:20'],
+  ])('in a pattern file (%#)', async (text, expected) => {
+    const spec = 'goals: [Safe(a)]\npatterns: { files: own.yaml }';
+    expect(await problemOf(refined(line, spec, { files: { 'own.yaml': text } }))).toBe(expected);
+  });
+
+  test.each([
+    ['goals:\n  - Separate(a, nosuch)', 'selector/no-match spec.yaml:2:17'],
+    ['goals: [Sign(a)]\nstaff: { people: [ann], tasks: { a: [bob] } }', 'staff/unknown-person spec.yaml:2:38'],
+    [
+      'goals: [Sign(a)]\nontology: { kinds: { P: [a], Q: [a] }, disjoint: [[P, Q]] }',
+      'ontology/impossible-element spec.yaml:2:11',
+    ],
+    ['goals: [Sign(a)]\npatterns: { without: [nosuch] }', 'policy/unknown-pattern spec.yaml:2:23'],
+  ])('in the spec (%#)', async (spec, expected) => expect(await problemOf(refined(line, spec))).toBe(expected));
+});

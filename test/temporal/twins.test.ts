@@ -1,0 +1,180 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { netBehaviour } from '../../src/analyses/temporal/behaviour.ts';
+import { Budget } from '../../src/base/budget.ts';
+import { TemporalChecker } from '../../src/engine/temporal/check.ts';
+import { atomic, mapAtoms } from '../../src/engine/temporal/formula.ts';
+import { buildKripke } from '../../src/engine/temporal/kripke.ts';
+import { DECLARE_TEMPLATES } from '../../src/models/formula/declare.ts';
+import { withPackedNet } from '../../src/models/net/packing.ts';
+import { breaks, checkFormulas, formulas, netOfKripke, netOfWord, parse, satisfies } from './naive.ts';
+
+const letters = fc.subarray(['a', 'b', 'c']);
+const kripkes = fc.integer({ min: 1, max: 4 }).chain((size) =>
+  fc.record({
+    labels: fc.array(letters, { minLength: size, maxLength: size }),
+    successors: fc.array(fc.uniqueArray(fc.nat(size - 1), { minLength: 1, maxLength: 2 }), {
+      minLength: size,
+      maxLength: size,
+    }),
+  }),
+);
+
+function lassos({ labels, successors }, path = [0]) {
+  const next = successors[path.at(-1)];
+  const own = [...path.keys()]
+    .filter((at) => next.includes(path[at]))
+    .map((at) => [path.map((state) => labels[state]), at]);
+  return path.length === 5
+    ? own
+    : [...own, ...next.flatMap((state) => lassos({ labels, successors }, [...path, state]))];
+}
+
+test('a counterexample breaks the formula, and where there is none no short lasso does', () =>
+  fc.assert(
+    fc.asyncProperty(kripkes, formulas(['a', 'b', 'c']), async (kripke, text) => {
+      const [{ verdict, counterexample }] = await checkFormulas(netOfKripke(kripke), [text]);
+      const formula = parse(text);
+      if (verdict === 'violated') expect(breaks(text, kripke, counterexample)).toBe(true);
+      else
+        expect([verdict, lassos(kripke).every(([word, at]) => satisfies(formula, word, at))]).toEqual(['holds', true]);
+    }),
+  ));
+
+test('a finite word is read as it is, or with its last state repeating', () =>
+  fc.assert(
+    fc.asyncProperty(
+      fc.array(letters, { minLength: 1, maxLength: 5 }),
+      formulas(['a', 'b', 'c']),
+      async (word, formula) => {
+        const results = await checkFormulas(netOfWord(word), [{ formula, runs: 'finite' }, formula]);
+        const expected = [undefined, word.length - 1].map((loopStart) => satisfies(parse(formula), word, loopStart));
+        expect(results.map(({ verdict }) => verdict === 'holds')).toEqual(expected);
+      },
+    ),
+  ));
+
+/** CTL by fixpoints: for each state, whether the formula holds. */
+function ctl(formula, kripke) {
+  const { labels, successors } = kripke;
+  if (formula.kind === 'atom') return labels.map((own) => own.includes(formula.atom.name));
+  const [first] = formula.operands;
+  if (formula.kind === 'not') return ctl(first, kripke).map((holds) => !holds);
+  if (formula.kind === 'and') return labels.map((_, at) => formula.operands.every((part) => ctl(part, kripke)[at]));
+  const inner = ctl(first.operands[0], kripke);
+  const before = (set) =>
+    successors.map((next) => next[formula.kind === 'all' ? 'every' : 'some']((state) => set[state]));
+  if (first.kind === 'next') return before(inner);
+  const step = (set) =>
+    before(set).map((holds, at) => (first.kind === 'always' ? holds && inner[at] : holds || inner[at]));
+  return labels.reduce(step, inner);
+}
+
+test('nested quantifiers agree with the fixpoints of CTL', () =>
+  fc.assert(
+    fc.asyncProperty(
+      kripkes,
+      formulas(['a', 'b'], ['!', 'AX', 'EX', 'AF', 'EF', 'AG', 'EG'], ['&']),
+      async (kripke, text) => {
+        const [{ verdict }] = await checkFormulas(netOfKripke(kripke), [text]);
+        expect(verdict === 'holds').toBe(ctl(parse(text), kripke)[0]);
+      },
+    ),
+  ));
+
+const arc = (place) => ({ place, weight: 1 });
+const place = fc.nat(5);
+/** Each transition moves one token, so the net is bounded. Element 3 is hidden. */
+const nets = fc
+  .array(
+    fc.record({
+      element: fc.constantFrom(0, 1, 2, 3, 3, 3),
+      inputs: place.map((one) => [arc(one)]),
+      outputs: place.map((one) => [arc(one)]),
+      inhibitors: fc.oneof(
+        { weight: 6, arbitrary: fc.constant([]) },
+        place.map((one) => [arc(one)]),
+      ),
+      resets: fc.oneof(
+        { weight: 9, arbitrary: fc.constant([]) },
+        place.map((one) => [one]),
+      ),
+      silent: fc.constant(false),
+    }),
+    { minLength: 4, maxLength: 8 },
+  )
+  .map((transitions) => ({
+    transitions,
+    places: [1, 1, 1, 0, 0, 0].map((tokens, at) => ({ id: `p${at}`, name: `p${at}`, tokens, offset: 0 })),
+    elements: [],
+    participants: [],
+  }));
+
+test('taking hidden steps at once changes no verdict', () =>
+  fc.assert(
+    fc.property(
+      nets,
+      formulas(['0', '1', 'last'], ['!', 'X', 'F', 'G', 'E', 'A']),
+      fc.boolean(),
+      (net, text, isFinite) => {
+        const hidden = Uint8Array.from(net.transitions, ({ element }) => +(element === 3));
+        const decide = (kripke) => {
+          const isAt = (name) => (edge) => net.transitions[kripke.labels[edge]]?.element === Number(name);
+          const isDead = (node) => node < kripke.root && kripke.labels[kripke.firstEdge[node]] === -2;
+          const formula = mapAtoms(parse(text), ({ name }) => atomic(isAt(name)));
+          return new TemporalChecker(kripke, isFinite ? isDead : undefined, new Budget()).decide(formula).holds;
+        };
+        const view = { shows: (element) => element < 3, keepsBranching: /[AE]/.test(text) };
+        const whole = withPackedNet(net, new Budget(), {}, (system) => buildKripke(system, hidden, new Budget()));
+        expect(decide(netBehaviour(net).explore(view, new Budget()).kripke)).toBe(decide(whole));
+      },
+    ),
+  ));
+
+test('each Declare template accepts the cases that its regular expression does', () => {
+  const and =
+    (...names) =>
+    (word) =>
+      names.every((name) => meanings[name](word));
+  const like = (pattern) => (word) => pattern.test(word);
+  const unlike = (pattern) => (word) => !pattern.test(word);
+  const meanings = {
+    existence: like(/a/),
+    absence: unlike(/a/),
+    at_most_once: unlike(/a.*a/),
+    exactly_once: like(/^[^a]*a[^a]*$/),
+    init: like(/^a/),
+    end: like(/a$/),
+    choice: like(/a|b/),
+    exclusive_choice: (word) => word.includes('a') !== word.includes('b'),
+    responded_existence: like(/b|^[^a]*$/),
+    coexistence: (word) => word.includes('a') === word.includes('b'),
+    response: unlike(/a[^b]*$/),
+    precedence: unlike(/^[^a]*b/),
+    succession: and('response', 'precedence'),
+    alternate_response: unlike(/a[^b]*(a|$)/),
+    alternate_precedence: unlike(/(^|b)[^a]*b/),
+    alternate_succession: and('alternate_response', 'alternate_precedence'),
+    chain_response: unlike(/a(?!b)/),
+    chain_precedence: unlike(/(?<!a)b/),
+    chain_succession: and('chain_response', 'chain_precedence'),
+    not_coexistence: unlike(/a.*b|b.*a/),
+    not_responded_existence: unlike(/a.*b|b.*a/),
+    not_succession: unlike(/a.*b/),
+    not_response: unlike(/a.*b/),
+    not_precedence: unlike(/a.*b/),
+    not_chain_succession: unlike(/ab/),
+    not_chain_response: unlike(/ab/),
+    not_chain_precedence: unlike(/ab/),
+  };
+  const wordsUpTo = (length) =>
+    length === 0 ? [''] : ['', ...wordsUpTo(length - 1).flatMap((rest) => ['a', 'b', 'c'].map((task) => task + rest))];
+  const words = wordsUpTo(4);
+  Object.keys(DECLARE_TEMPLATES).forEach((name, index) => {
+    const formula = parse(`${name}(${index < 6 ? 'a' : 'a, b'})`);
+    expect(
+      words.filter((word) => satisfies(formula, ['', ...word])),
+      name,
+    ).toEqual(words.filter(meanings[name]));
+  });
+});
