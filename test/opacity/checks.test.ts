@@ -104,6 +104,15 @@ test.each([
   expect(verdicts(checks)).toEqual(['holds']);
 });
 
+test('states are named exactly, in another case or by a glob', async () => {
+  const model = {
+    name: 'model.gen',
+    content: '<Generator><T> hall a Safe_1 hall a Safe_2 </T><I> hall </I></Generator>',
+  };
+  const opacity = ['Safe_1', 'safe_2', 'SAFE_?', '*_*', ['Safe_1', '*2']].map((secret) => ({ secret }));
+  expect(verdicts(await checksOf(model, { opacity }))).toEqual(['holds', 'holds', 'violated', 'violated', 'violated']);
+});
+
 test('a large k costs no more than a small one', async () => {
   const model = fsmOf(3, [
     [0, 'a', 1],

@@ -4,7 +4,6 @@ import type { Subject } from './subject.ts';
 
 export function automatonSubject(automaton: AutomatonModel, initial = automaton.initial): Subject {
   const { elements, states, firstEdge, targets, labels } = automaton;
-  let index: NameIndex | undefined;
   return {
     kind: 'automaton',
     elements,
@@ -14,16 +13,7 @@ export function automatonSubject(automaton: AutomatonModel, initial = automaton.
     placeId: (state) => states[state],
     placeName: (state) => states[state],
     placeNames: () => states,
-    findPlaces(selectors) {
-      // An index of all the states costs more than the check, so exact names get by without one.
-      const exact = new Map(selectors.map((selector) => [selector, -1]));
-      states.forEach((name, state) => exact.has(name) && exact.set(name, state));
-      return selectors.map((selector) => {
-        const state = exact.get(selector)!;
-        if (state >= 0) return [state];
-        return (index ??= new NameIndex(states.map((name) => ({ id: name, name })))).find(selector);
-      });
-    },
+    findPlaces: (selectors) => findStates(states, selectors),
     doubtAbout: () => undefined,
     explore: () => ({
       firstEdge,
@@ -47,4 +37,27 @@ export function automatonSubject(automaton: AutomatonModel, initial = automaton.
     },
     isOwnStart: () => false,
   };
+}
+
+const FEW_SELECTORS = 8;
+
+/** An index of all the states would cost more than the check, so only those that might match go into one. */
+function findStates(states: readonly string[], selectors: readonly string[]): (readonly number[])[] {
+  const exact = new Map(selectors.map((selector): [string, number[]] => [selector, []]));
+  states.forEach((name, state) => exact.get(name)?.push(state));
+  const loose = [...exact.keys()].filter((selector) => exact.get(selector)!.length === 0);
+  const clues =
+    loose.length > FEW_SELECTORS
+      ? ['']
+      : loose.map((selector) => /\w+/.exec(selector.normalize().toLowerCase())?.[0] ?? '');
+  const candidates: number[] = [];
+  if (clues.length > 0)
+    states.forEach((name, state) => clues.some((clue) => name.toLowerCase().includes(clue)) && candidates.push(state));
+  const index = new NameIndex(candidates.map((state) => ({ id: states[state], name: states[state] })));
+  for (const selector of loose)
+    exact.set(
+      selector,
+      index.find(selector).map((at) => candidates[at]),
+    );
+  return selectors.map((selector) => exact.get(selector)!);
 }

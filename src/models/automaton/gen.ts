@@ -44,7 +44,8 @@ class GenReader {
 
   constructor(source: Source) {
     this.#scanner = new Scanner(source, GEN);
-    this.#automaton = new AutomatonBuilder(source.text, source.text.length + MAX_STATES_IN_RANGES);
+    const inRanges = source.text.includes('<Consecutive') ? MAX_STATES_IN_RANGES : 0;
+    this.#automaton = new AutomatonBuilder(source.text, source.text.length + inRanges);
   }
 
   read(): AutomatonModel {
@@ -170,9 +171,14 @@ class GenReader {
       this.#automaton.addEdge(source, this.#event(this.#attribute(tag, 'event'), tag.offset), target);
       this.#inside(tag, undefined, () => scanner.take());
     };
+    // Transitions come grouped by their source, which spares half of the look-ups.
+    let [sourceToken, source] = ['', 0];
     this.#inside(section, onTag, () => {
-      if (isOption(scanner.token)) return void scanner.take();
-      const source = this.#readState();
+      const { token } = scanner;
+      if (isOption(token)) return void scanner.take();
+      if (token === sourceToken) scanner.take();
+      else source = this.#readState();
+      sourceToken = token;
       const { offset } = scanner;
       this.#automaton.addEdge(source, this.#event(this.#word(), offset), this.#readState());
     });
@@ -190,7 +196,8 @@ class GenReader {
   }
 
   #stateKey(): StateKey {
-    return /^\d{1,15}$/.test(this.#scanner.token) ? Number(this.#scanner.take()) : this.#word();
+    const { token } = this.#scanner;
+    return token[0] !== '"' && /^\d{1,15}$/.test(token) ? Number(this.#scanner.take()) : this.#word();
   }
 
   #state(key: StateKey, offset: number): number {
@@ -256,13 +263,13 @@ class GenReader {
 
   #word(): string {
     const { token } = this.#scanner;
-    if (token === '' || token === '"' || token.startsWith('<')) throw this.#scanner.unexpected('a name');
+    if (token === '' || token === '"' || token[0] === '<') throw this.#scanner.unexpected('a name');
     return unquoted(this.#scanner.take());
   }
 }
 
 function isOption(token: string): boolean {
-  return /^(\+\w*\+|0x[\da-f]+)$/i.test(token);
+  return (token[0] === '+' || token[0] === '0') && /^(\+\w*\+|0x[\da-f]+)$/i.test(token);
 }
 
 /** Upper case turns a flag on. Plug-ins have options of their own, such as `+Controller+`. */
@@ -277,6 +284,8 @@ function setFlags(event: EventDraft, option: string): void {
 }
 
 function unquoted(word: string): string {
-  const text = /^(["']).*\1$/s.test(word) ? word.slice(1, -1) : word;
+  const isQuoted = (word[0] === '"' || word[0] === "'") && word.length > 1 && word[word.length - 1] === word[0];
+  const text = isQuoted ? word.slice(1, -1) : word;
+  if (!text.includes('&')) return text;
   return text.replace(/&(amp|lt|gt|quot|apos);/g, (_, entity: string) => ENTITIES[entity]);
 }
