@@ -119,6 +119,15 @@ test('an axiom outside EL is reported, and casts doubt only on what it can reach
   expect(['Sensitive', 'Review'].map((name) => vocabulary.mayMiss(name))).toEqual([true, false]);
 });
 
+test.each([
+  ['subclassOf', ':Refund rdfs:subclassOf :Payment .'],
+  ['SWRL', '[] <http://www.w3.org/2003/11/swrl#classPredicate> :Payment .'],
+])('%s is not dropped in silence', async (word, text) => {
+  const { vocabulary, notes } = await load(...withFile(BANK.turtle + text));
+  expect(notes).toEqual([expect.stringContaining(word)]);
+  expect(vocabulary.mayMiss('Payment')).toBe(true);
+});
+
 test('an import is reported unless a listed file is that ontology', async () => {
   const files = { 'bank.owl': BANK.functional, 'own.owl': 'Ontology(Import(<urn:bank>))' };
   expect((await load('files: own.owl', files)).notes).toEqual([expect.stringContaining('imports urn:bank')]);

@@ -71,6 +71,13 @@ const RESTRICTIONS = table(OWL, {
   maxQualifiedCardinality: 'ObjectMaxCardinality',
 });
 
+/** The terms of OWL and RDFS that say nothing logical. Any other that we do not know may be a slip of the pen. */
+const REMARKS = new Set(
+  'label comment seeAlso isDefinedBy versionInfo deprecated priorVersion backwardCompatibleWith incompatibleWith'.split(
+    ' ',
+  ),
+);
+const SWRL_ATOM = /\/swrl#(class|property)Predicate$/;
 const CHARACTERISTIC = /#(Transitive|Reflexive|Irreflexive|Symmetric|Asymmetric|Functional|InverseFunctional)Property$/;
 
 /** Finds the axioms in a graph, by the mapping of OWL 2 to RDF. */
@@ -124,6 +131,7 @@ class GraphReader {
   #axiom(subject: string, predicate: string, object: Value): Compound | undefined {
     const head = PAIRS.get(predicate);
     if (head) return compound(head, this.#term(subject), this.#term(object));
+    if (SWRL_ATOM.test(predicate)) return compound('a SWRL rule', object);
     if (!isBuiltIn(predicate)) return compound('ObjectPropertyAssertion', predicate, subject, object);
     if (predicate === `${OWL}propertyChainAxiom`)
       return compound('SubObjectPropertyOf', { head: 'ObjectPropertyChain', args: this.#list(object) }, subject);
@@ -134,7 +142,9 @@ class GraphReader {
     if (predicate === `${OWL}inverseOf`) return compound('InverseObjectProperties', subject, this.#term(object));
     if (predicate === `${OWL}onProperty`) return compound('a restriction with a name', subject, object);
     const definition = this.#expression(new Map([[predicate, object]]), 0);
-    return definition && compound('EquivalentClasses', subject, definition);
+    if (definition) return compound('EquivalentClasses', subject, definition);
+    const isRemark = predicate.startsWith(RDF) || REMARKS.has(localName(predicate));
+    return isRemark ? undefined : compound(`the term ${localName(predicate)}`, subject, object);
   }
 
   #typing(subject: string, type: string): Compound | undefined {

@@ -1,5 +1,5 @@
 import type { Budget } from '../../../base/budget.ts';
-import { areApart, type Block, canMerge, membersOf, type Partition } from './partition.ts';
+import { type Block, canMerge, membersOf, type Partition } from './partition.ts';
 
 /** A person for each step, so that blocks that are apart get different people. */
 export function choosePeople(partition: Partition, budget: Budget): number[] | undefined {
@@ -11,7 +11,9 @@ function fill(partition: Partition, steps: readonly number[], personOf: number[]
   budget.tick();
   const blocks = partition.blocks(steps);
   const choices = new Map(blocks.map((block) => [block, membersOf(block.people)]));
-  const rivals = new Map(blocks.map((block) => [block, new Set(blocks.filter((other) => areApart(block, other)))]));
+  const rivals = new Map(
+    blocks.map((block) => [block, new Set(partition.blocks(membersOf(block.apart)).filter((own) => choices.has(own)))]),
+  );
   // A block with more people than rivals can always choose last.
   const easy = new Set(blocks.filter((block) => choices.get(block)!.length > rivals.get(block)!.size));
   for (const block of easy) {

@@ -39,12 +39,8 @@ export function union(a: Block, b: Block): Block {
   return { step: a.step, steps: a.steps | b.steps, people: a.people & b.people, apart: a.apart | b.apart };
 }
 
-export function areApart(a: Block, b: Block): boolean {
-  return (a.apart & b.steps) !== 0n;
-}
-
 export function canMerge(a: Block, b: Block): boolean {
-  return !areApart(a, b) && (a.people & b.people) !== 0n;
+  return (a.apart & b.steps) === 0n && (a.people & b.people) !== 0n;
 }
 
 export function bitsOf(members: Iterable<number>): bigint {
