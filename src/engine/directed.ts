@@ -10,7 +10,7 @@ import { Successors } from './system.ts';
  * A run that ends with one of the goal actions, or undefined if there is none. Only the stubborn set around the goals
  * fires, and the actions nearest to a goal are followed first, so the run need not be a shortest one.
  *
- * Every other turn, `penalty` counts too. On an infinite system it must grow without bound along every infinite path,
+ * `penalty` puts states back in the queue. On an infinite system it must grow without bound along every infinite path,
  * or the search may never return from one.
  */
 export function directedSearch(
@@ -24,22 +24,14 @@ export function directedSearch(
   const stubborn = new StubbornSets(system);
   const successors = new Successors(width);
   const [parents, vias] = [new IntList(budget), new IntList(budget)];
-  const expanded = new IntList(budget);
-  const [greedy, fair] = [new BucketQueue(budget), new BucketQueue(budget)];
-  const enqueue = (parent: number, via: number, distance: number, setback: number): void => {
-    greedy.push(parents.length, distance);
-    fair.push(parents.length, distance + setback);
-    parents.push(parent);
-    vias.push(via);
-    expanded.push(0);
-  };
-  storeInitialStates(system, store).forEach(() => enqueue(NO_STATE, NO_STATE, 0, 0));
-  for (let turn = 0; turn < store.size; turn++) {
-    const queue = turn % 2 === 0 ? greedy : fair;
-    let state = queue.pop();
-    while (expanded.items[state] === 1) state = queue.pop();
-    expanded.items[state] = 1;
-    if ((turn & 63) === 0) budget.tick();
+  const queue = new BucketQueue(budget);
+  for (const state of storeInitialStates(system, store)) {
+    parents.push(NO_STATE);
+    vias.push(NO_STATE);
+    queue.push(state, 0);
+  }
+  for (let state = queue.pop(); state !== NO_STATE; state = queue.pop()) {
+    if ((state & 63) === 0) budget.tick();
     const actions = stubborn.closure(store.words, state * width, goals);
     if (actions.length > 0 && stubborn.depth[actions[0]] === 0) {
       const run = [actions[0]];
@@ -50,7 +42,9 @@ export function directedSearch(
       successors.count = 0;
       system.fire(store.words, state * width, action, successors);
       if (store.add(successors.words, 0) < parents.length) continue;
-      enqueue(state, action, stubborn.depth[action], penalty(successors.words, 0));
+      queue.push(parents.length, stubborn.depth[action] + penalty(successors.words, 0));
+      parents.push(state);
+      vias.push(action);
     }
   }
   return undefined;

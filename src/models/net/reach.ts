@@ -3,22 +3,35 @@ import { directedSearch } from '../../engine/directed.ts';
 import type { Net } from './net.ts';
 import { withPackedNet } from './packing.ts';
 
-/** Up to this size, a search first tries to do with loosely packed states. */
+/** Up to this many places, the first try does with loosely packed states. */
 const SMALL_NET = 2000;
-const SHORT_SEARCH = 2000;
+const FIRST_TRY_STATES = 100;
+const FIRST_TRY_STATES_PER_TRANSITION = 8;
 const SURPLUS_PENALTY = 4;
 
-/** A run that ends with one of the goal transitions, or undefined if there is none. The net may be unbounded. */
+/**
+ * A run that ends with one of the goal transitions, or undefined if there is none. The first try heads straight for a goal.
+ * The second shuns heaps of tokens, so it also returns from the endless paths of an unbounded net.
+ */
 export function reach(net: Net, goals: readonly number[], budget: Budget): number[] | undefined {
+  const options = { bits: 4, forgetsSinks: true };
+  const first = budget.attempt(
+    () =>
+      withPackedNet(net, budget, { ...options, isLoose: net.places.length <= SMALL_NET }, (system) => ({
+        run: directedSearch(system, goals, budget),
+      })),
+    FIRST_TRY_STATES + FIRST_TRY_STATES_PER_TRANSITION * net.transitions.length,
+  );
+  if (first) return first.run;
   const start = net.places.reduce((sum, { tokens }) => sum + Math.max(0, tokens - 1), 0);
-  const search = (isLoose: boolean): { run?: number[] } =>
-    withPackedNet(net, budget, { bits: 4, forgetsSinks: true, isLoose }, (system) => {
-      const penalty = (states: Int32Array, at: number): number =>
-        SURPLUS_PENALTY * bitsAbove(Math.max(0, system.layout.surplus(states, at) - start));
-      return { run: directedSearch(system, goals, budget, penalty) };
-    });
-  const quick = net.places.length <= SMALL_NET ? budget.attempt(() => search(true), SHORT_SEARCH) : undefined;
-  return (quick ?? search(false)).run;
+  return withPackedNet(net, budget, options, (system) =>
+    directedSearch(
+      system,
+      goals,
+      budget,
+      (states, at) => SURPLUS_PENALTY * bitsAbove(Math.max(0, system.layout.surplus(states, at) - start)),
+    ),
+  );
 }
 
 /** Grows without bound, but slowly enough to keep priorities small. */
