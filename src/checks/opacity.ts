@@ -44,51 +44,46 @@ class Planner {
   fromFlags(): Check[] {
     const { request, model, spec } = this.#job;
     const { secret: secrets = [], observer: names = [] } = request;
-    const subject = this.#subject;
     const named = this.#observers.fromFlags(names);
-    const watchers = (): readonly Observer[] =>
-      named.length > 0 ? named : this.#defaultObservers(blameFlag('--secret'));
-    const inStates = (condition: Condition, isEmptyOnPurpose = false): Check[] =>
-      watchers().map((observer) =>
-        this.#stateCheck({
-          ...this.#common(observer),
-          kind: 'current-state',
-          secret: endingIn(condition),
-          isEmptyOnPurpose,
-        }),
-      );
-    if (secrets.length === 0) {
-      if (names.length === 0 && spec.data.opacity) return [];
-      if (model.kind !== 'automaton' || !model.unmarkedIsSecret) {
-        throw blameFlag('--observer')(
-          'opacity/no-secret',
-          'There is no secret to keep from it.',
-          'Add --secret, or run "hushflow exposure" to see all that it can deduce.',
-        );
-      }
-      return inStates(unmarked(model), !model.marked.includes(0));
+    if (secrets.length > 0) return this.#fromSecretFlags(secrets, named);
+    if (names.length === 0 && spec.data.opacity) return [];
+    if (model.kind === 'automaton' && model.unmarkedIsSecret) {
+      return this.#inStates(unmarked(model), named, !model.marked.includes(0));
     }
-    // The states of an automaton make up one secret: each may be hidden while the set is not.
+    const remedy = 'Add --secret, or run "hushflow exposure" to see all that it can deduce.';
+    throw blameFlag('--observer')('opacity/no-secret', 'There is no secret to keep from it.', remedy);
+  }
+
+  /** The states of an automaton make up one secret: each may be hidden while the set is not. */
+  #fromSecretFlags(secrets: readonly string[], named: readonly Observer[]): Check[] {
+    const subject = this.#subject;
     const found = secrets.map((text) => (subject.kind === 'automaton' ? placesNamed(subject, text) : []));
-    const stateNames = secrets.filter((_, at) => found[at].length > 0);
-    const others = secrets
-      .filter((_, at) => found[at].length === 0)
-      .flatMap((text) => {
-        const blame = blameFlag('--secret');
-        if (!this.#meansTask(text))
-          return inStates(
-            readCondition(subject, text, () => blame),
-            text === 'false',
-          );
-        const tasks = this.#tasks([[text, blame]]);
-        const outsiders = watchers().filter(
-          (observer) => named.length > 0 || !tasks.flat().every((task) => ownTasks(subject, observer).includes(task)),
-        );
-        return (outsiders.length > 0 ? outsiders : watchers()).map((observer) =>
-          this.#taskCheck({ ...this.#common(observer), tasks }),
-        );
-      });
-    return [...(stateNames.length > 0 ? inStates(anyOf(subject, found.flat(), stateNames)) : []), ...others];
+    const states = secrets.filter((_, at) => found[at].length > 0);
+    return [
+      ...(states.length > 0 ? this.#inStates(anyOf(subject, found.flat(), states), named) : []),
+      ...secrets.flatMap((text, at) => (found[at].length > 0 ? [] : this.#fromSecretFlag(text, named))),
+    ];
+  }
+
+  #fromSecretFlag(text: string, named: readonly Observer[]): Check[] {
+    const blame = blameFlag('--secret');
+    if (!this.#meansTask(text)) {
+      const condition = readCondition(this.#subject, text, () => blame);
+      return this.#inStates(condition, named, text === 'false');
+    }
+    const tasks = this.#tasks([[text, blame]]);
+    const watchers = this.#watchers(named);
+    const isOutsider = (observer: Observer): boolean => {
+      const own = new Set(ownTasks(this.#subject, observer));
+      return tasks.flat().some((task) => !own.has(task));
+    };
+    const chosen = named.length === 0 && watchers.some(isOutsider) ? watchers.filter(isOutsider) : watchers;
+    return chosen.map((observer) => this.#taskCheck({ ...this.#common(observer), tasks }));
+  }
+
+  #inStates(condition: Condition, named: readonly Observer[], isEmptyOnPurpose = false): Check[] {
+    const question = { kind: 'current-state', secret: endingIn(condition), isEmptyOnPurpose } as const;
+    return this.#watchers(named).map((observer) => this.#stateCheck({ ...this.#common(observer), ...question }));
   }
 
   async fromSpec(property: PropertySpec, path: KeyPath): Promise<Check> {
@@ -137,11 +132,12 @@ class Planner {
     );
   }
 
-  #defaultObservers(blame: Blame): readonly Observer[] {
-    const { defined, ofAutomaton, ofParticipants } = this.#observers;
-    const observers = defined.length > 0 ? defined : ofAutomaton ? [ofAutomaton] : ofParticipants;
+  /** Those that the flags name, else those that the spec or the model has. */
+  #watchers(named: readonly Observer[]): readonly Observer[] {
+    const observers = [named, this.#observers.defined].find(({ length }) => length > 0) ?? this.#observers.ofModel;
     if (observers.length > 0) return observers;
-    throw blame('opacity/no-observer', 'No one is watching.', 'Give --observer for each task that the observer sees.');
+    const remedy = 'Give --observer for each task that the observer sees.';
+    throw blameFlag('--secret')('opacity/no-observer', 'No one is watching.', remedy);
   }
 
   /** What has no operator in it and is no place is taken for a task, so that a slip gets the nearest tasks. */

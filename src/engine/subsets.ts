@@ -107,6 +107,7 @@ export class Subsets {
       for (let link = this.#lastEdge[letters[index]]; link !== 0; link = chain[link + 1]) sets.add(chain[link]);
       rows.push(this.#close());
     }
+    this.#budget.countBytes(this.#rowOf.BYTES_PER_ELEMENT);
     if (node >= this.#rowOf.length) this.#rowOf = enlarged(this.#rowOf, this.#rowOf.length, node + 1);
     return (this.#rowOf[node] = row);
   }

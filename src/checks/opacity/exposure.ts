@@ -26,12 +26,10 @@ export async function exposeJob(job: Job): Promise<ExposureAnswer> {
 }
 
 function chooseObservers({ request, source }: Job, observers: Observers): readonly Observer[] {
-  const { defined, ofAutomaton, ofParticipants } = observers;
+  const { defined, ofAutomaton, ofModel } = observers;
   const choices = [
     observers.fromFlags(request.observer ?? []),
-    ofParticipants,
-    defined,
-    ofAutomaton ? [ofAutomaton] : [],
+    ...(ofAutomaton ? [defined, ofModel] : [ofModel, defined]),
   ];
   const chosen = choices.find(({ length }) => length > 0);
   if (chosen) return chosen;

@@ -51,8 +51,9 @@ export class Observers {
     });
   }
 
-  /** One for each lane and pool. */
-  get ofParticipants(): Observer[] {
+  /** One for each lane and pool, or that of the automaton. */
+  get ofModel(): Observer[] {
+    if (this.ofAutomaton) return [this.ofAutomaton];
     return this.#subject.participants.map((participant) => participantObserver(this.#subject, participant));
   }
 
