@@ -4,6 +4,7 @@ import { answer } from './job.ts';
 import type { Answer, FailedReport, Report } from './report.ts';
 import type { Request } from './request.ts';
 
+export * from './audit.ts';
 export type { PolicyEvidence, TreeNode } from '../analyses/policy/evidence.ts';
 
 export interface RefineOptions {

@@ -143,7 +143,7 @@ class GraphReader {
     if (predicate === `${OWL}onProperty`) return compound('a restriction with a name', subject, object);
     const definition = this.#expression(new Map([[predicate, object]]), 0);
     if (definition) return compound('EquivalentClasses', subject, definition);
-    const isRemark = predicate.startsWith(RDF) || REMARKS.has(localName(predicate));
+    const isRemark = typeof object !== 'string' || predicate.startsWith(RDF) || REMARKS.has(localName(predicate));
     return isRemark ? undefined : compound(`the term ${localName(predicate)}`, subject, object);
   }
 

@@ -23,12 +23,12 @@ function findingOf(result: ControlAudit, control: Control, isVerbose: boolean): 
   const details: Detail[] = [];
   if (violated.length > 0) details.push(table(violated.slice(0, limit), control));
   if (violated.length > limit)
-    details.push({ lines: [`and ${grouped(violated.length - limit)} more: --verbose lists all`] });
+    details.push({ label: '', lines: [`and ${grouped(violated.length - limit)} more: --verbose lists all`] });
   if (reason) details.push({ label: 'why', text: reason });
   for (const missing of new Set(unknown.map((entry) => entry.missing))) {
     const ids = unknown.filter((entry) => entry.missing === missing).map((entry) => entry.case);
     const shown = ids.length > limit ? [...ids.slice(0, limit), `${grouped(ids.length - limit)} more`] : ids;
-    details.push({ label: `no ${missing}`, text: `${ids.length > 1 ? 'cases' : 'case'} ${listed(shown)}` });
+    details.push({ label: 'unknown', text: `no ${missing} in ${ids.length > 1 ? 'cases' : 'case'} ${listed(shown)}` });
   }
   const share = (count: number): string => `${grouped(count)} of ${counted(cases, 'case')}`;
   const outcome = {
@@ -45,5 +45,5 @@ function table(entries: readonly CaseEntry[], { kind }: Control): Detail {
     (field) =>
       (field !== 'countersigner' || kind === 'Countersign') && entries.some((entry) => entry[field] !== undefined),
   );
-  return { header, rows: entries.map((entry) => header.map((field) => entry[field] || '(none)')) };
+  return { label: 'broken', header, rows: entries.map((entry) => header.map((field) => entry[field] || '(none)')) };
 }
