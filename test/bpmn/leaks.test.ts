@@ -27,7 +27,7 @@ test.each([
   [
     'runs beside it in a process with an event sub-process',
     model('start > and > H; and > L > L2', {
-      Aside: eventSub('heard', { heard: starts('signal:S', false) }),
+      Aside: eventSub('got', { got: starts('signal:S', false) }),
       L: throws('signal:S'),
     }),
   ],

@@ -235,7 +235,7 @@ describe('activities', () => {
     };
     expectRuns(file, ['A Call'], { access });
     const ids = read(file, access).net.elements.map(({ id }) => id);
-    expect(ids).toEqual(['start', 'Call', 'lib/p.bpmn#start', 'A']);
+    expect(ids).toEqual(['Call', 'start', 'lib/p.bpmn#start', 'A']);
     expectRuns(file, ['Call']);
     expect(read(file).notes).toEqual([
       '"Call" counts as one task: the process that it calls, "p", is not in the files given.',

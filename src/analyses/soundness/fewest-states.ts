@@ -37,7 +37,10 @@ export function fewestStates(net: Net): number {
     }
     best = Math.max(best, product);
     before = unfired.size;
-    for (const transition of [...unfired].filter((own) => isEnabled(own, marking))) {
+    const enabled = [...unfired].filter((own) => isEnabled(own, marking));
+    // Splits go first, so that many tokens are at the start of their paths at once.
+    const splits = enabled.filter(({ inputs, outputs }) => outputs.length > inputs.length);
+    for (const transition of splits.length > 0 ? splits : enabled) {
       if (!isEnabled(transition, marking)) continue;
       fire(transition, marking);
       unfired.delete(transition);

@@ -1,0 +1,41 @@
+import { fileURLToPath } from 'node:url';
+import { check } from '../../src/index.ts';
+import { branches } from '../../test/bpmn/draw.ts';
+import { corpusFile, corpusPath } from '../../test/support/corpus.ts';
+import { againstEmptyNode, inputFile, milliseconds, type Row, timeCommand } from '../measure.ts';
+
+const SOUNDNESS = { name: 'soundness.security.yaml', content: 'soundness: true\n' };
+
+/** From the bytes of the file to the report, the median of five. */
+async function soundnessTime(model: { name: string; content: string | Uint8Array }): Promise<number> {
+  const times: number[] = [];
+  for (let run = 0; run < 5; run++) {
+    times.push(
+      await milliseconds(async () => {
+        if ((await check({ model, spec: SOUNDNESS })).exitStatus !== 0) throw new Error(`${model.name} should be sound`);
+      }),
+    );
+  }
+  return times.sort((a, b) => a - b)[2];
+}
+
+export default async function* (): AsyncGenerator<Row> {
+  const typical = corpusPath('bpmn/miwg/bpmn.io-camunda-modeler-18.6.1/C.6.0-export.bpmn');
+  const spec = inputFile(SOUNDNESS.name, SOUNDNESS.content);
+  const loan = fileURLToPath(new URL('../../examples/loan.bpmn', import.meta.url));
+  yield againstEmptyNode('noninterference of a 30 KB BPMN file', ['check', typical, '--high', 'Book Hotel']);
+  yield againstEmptyNode('soundness of a 30 KB BPMN file, with a spec file', ['check', typical, '--spec', spec]);
+  yield againstEmptyNode('explore a 30 KB BPMN file', ['explore', typical]);
+  yield againstEmptyNode('the loan example, with its three checks', ['check', loan]);
+
+  const p17 = corpusFile('bpmn/bpmn-analyzer/benchmark/p17x01.bpmn');
+  yield { what: 'soundness of 17 parallel branches', value: await soundnessTime(p17), unit: 'ms', atMost: 20 };
+  const wide = (count: number, gateway?: string) => ({ name: `${count}.bpmn`, content: branches(count, gateway) });
+  yield { what: 'soundness of 200 parallel branches', value: await soundnessTime(wide(200)), unit: 'ms', atMost: 1000 };
+  yield { what: 'soundness of 2,000 parallel branches', value: await soundnessTime(wide(2000)), unit: 'ms' };
+  yield { what: 'soundness of 40 inclusive branches', value: await soundnessTime(wide(40, 'or')), unit: 'ms' };
+  const explored = timeCommand(['explore', inputFile('200.bpmn', branches(200))], { runs: 3 });
+  yield { what: 'explore 200 parallel branches, whole process', value: explored.cpu, unit: 's', atMost: 1 };
+  const all = timeCommand(['explore', corpusPath('bpmn/miwg/reference')]);
+  yield { what: 'explore the 21 MIWG reference models', value: all.cpu, unit: 's' };
+}
