@@ -12,7 +12,8 @@ async function soundnessTime(model: { name: string; content: string | Uint8Array
   for (let run = 0; run < 5; run++) {
     times.push(
       await milliseconds(async () => {
-        if ((await check({ model, spec: SOUNDNESS })).exitStatus !== 0) throw new Error(`${model.name} should be sound`);
+        if ((await check({ model, spec: SOUNDNESS })).exitStatus !== 0)
+          throw new Error(`${model.name} should be sound`);
       }),
     );
   }

@@ -31,6 +31,14 @@ test.each([
       L: throws('signal:S'),
     }),
   ],
+  [
+    'throws a signal that it may wait for',
+    model('start > and > H > H2; and > L > L2', { H2: catches('signal:S'), L: throws('signal:S') }),
+  ],
+  [
+    'throws a signal that may interrupt it',
+    model('start > and > L0 > H; and > L > L2', { H2: on('H', 'signal:S'), L: throws('signal:S') }),
+  ],
   ['sends it a message', collaboration({ P: flows('H'), Q: flows('L > L2') }, 'L > H')],
   ['runs beside its sub-process', model('start > and > H; and > L', { H: sub('H2; H3') })],
 ])('a low task does not leak a high one if it only %s', async (_, file) => {

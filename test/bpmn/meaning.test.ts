@@ -154,6 +154,44 @@ describe('events', () => {
     ]);
   });
 
+  test('a signal decides a race at once, and the first of two signals wins', () => {
+    const special = {
+      shout: throws('signal:S'),
+      call: throws('signal:T'),
+      one: catches('signal:S'),
+      two: catches('signal:T'),
+    };
+    expectRuns(
+      model('start > and > shout; and > race > one; race > late', {
+        shout: special.shout,
+        one: special.one,
+        late: catches('timer'),
+      }),
+      ['shout one', 'late shout'],
+    );
+    expectRuns(model('start > and > shout > call; and > race > one; race > two', special), [
+      'shout one call',
+      'shout call one',
+    ]);
+  });
+
+  test('a signal does not reach an event that its own token comes to next', () => {
+    expectRuns(model('start > shout > xor > one', { shout: throws('signal:S'), one: catches('signal:S') }), [
+      'shout !',
+    ]);
+  });
+
+  test('a signal can start many pools', () => {
+    const pools = Array.from({ length: 30 }, (_, at) => [
+      `P${at}`,
+      flows(`go${at}`, { [`go${at}`]: starts('signal:S') }),
+    ]);
+    const { net } = read(
+      collaboration({ ...Object.fromEntries(pools), Q: flows('shout', { shout: throws('signal:S') }) }),
+    );
+    expect(net.transitions.length).toBeLessThan(100);
+  });
+
   test('an escalation lets the sub-process go on, unless its catcher interrupts', () => {
     const Sub = sub('start2 > up > A', { up: throws('escalation') });
     expectRuns(model('start > Sub', { Sub, got: on('Sub', 'escalation') }), ['up got']);

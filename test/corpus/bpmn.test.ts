@@ -19,14 +19,18 @@ beforeAll(async () => {
   for (const file of files) reports.set(file, await check({ model: corpusFile('bpmn', file), spec, timeout: 10 }));
 });
 
-test.each([['miwg', 0.97], ['betsy-bpmn', 0.95], ['bpmn-analyzer', 0.95], ['camunda-examples', 0.95], ['flowable', 0.95], ['token-simulation', 0.95]])(
-  'at least the share of %s that is asked for, %d, gets a verdict',
-  (set, share) => {
-    const own = files.filter((file) => file.startsWith(`${set}/`));
-    const decided = own.filter((file) => ['holds', 'violated'].includes(resultOf(file)?.verdict));
-    expect(decided.length / own.length).toBeGreaterThanOrEqual(share);
-  },
-);
+test.each([
+  ['miwg', 0.97],
+  ['betsy-bpmn', 0.95],
+  ['bpmn-analyzer', 0.95],
+  ['camunda-examples', 0.95],
+  ['flowable', 0.95],
+  ['token-simulation', 0.95],
+])('at least the share of %s that is asked for, %d, gets a verdict', (set, share) => {
+  const own = files.filter((file) => file.startsWith(`${set}/`));
+  const decided = own.filter((file) => ['holds', 'violated'].includes(resultOf(file)?.verdict));
+  expect(decided.length / own.length).toBeGreaterThanOrEqual(share);
+});
 
 test('each file that is refused has a fault, which is named with its position', () => {
   const refused = [...reports].filter(([, { error }]) => error);
@@ -61,7 +65,10 @@ test('every node and flow that bpmn-moddle reads is read too, with the same type
       if (element.$instanceOf('bpmn:FlowNode')) return [`${id} ${$type}`.toLowerCase()];
       return $type === 'bpmn:SequenceFlow' && sourceRef && targetRef ? [`${id} ${sourceRef.id} ${targetRef.id}`] : [];
     });
-    expect(theirs.filter((part) => !ours.has(part)), file).toEqual([]);
+    expect(
+      theirs.filter((part) => !ours.has(part)),
+      file,
+    ).toEqual([]);
     compared += theirs.length;
   }
   expect(compared).toBeGreaterThan(20_000);
@@ -70,7 +77,8 @@ test('every node and flow that bpmn-moddle reads is read too, with the same type
 describe('exports of one MIWG model', () => {
   const COUNTS = {
     'inclusive gateways': ({ nodes }) => nodes.filter(({ kind }) => kind === 'inclusive').length,
-    'default flows of tasks': ({ nodes }) => nodes.filter(({ kind, defaultFlow }) => kind === 'activity' && defaultFlow).length,
+    'default flows of tasks': ({ nodes }) =>
+      nodes.filter(({ kind, defaultFlow }) => kind === 'activity' && defaultFlow).length,
     'non-interrupting events': ({ nodes }) => nodes.filter(({ interrupts }) => interrupts === false).length,
     'message flows': ({ messageFlows }) => messageFlows.length,
   };
@@ -95,7 +103,9 @@ describe('exports of one MIWG model', () => {
   const exports = files.filter((file) => /^miwg\/(?!reference)/.test(file));
 
   test('agree with the reference on soundness, but for those that lost or changed something', () => {
-    const differing = exports.filter((file) => resultOf(file) && resultOf(file).verdict !== resultOf(referenceFor(file)).verdict);
+    const differing = exports.filter(
+      (file) => resultOf(file) && resultOf(file).verdict !== resultOf(referenceFor(file)).verdict,
+    );
     expect(differing.map(short).sort()).toEqual(Object.keys(DIFFERENCES).sort());
   });
 
@@ -107,7 +117,12 @@ describe('exports of one MIWG model', () => {
 });
 
 test('the verdicts of BPMN Analyzer on its own models match, but where it parts from the standard or stops early', () => {
-  const COLUMNS = { optionToComplete: 'option_to_complete', properCompletion: 'proper_completion', noDeadTasks: 'no_dead_activities', safe: 'safe' };
+  const COLUMNS = {
+    optionToComplete: 'option_to_complete',
+    properCompletion: 'proper_completion',
+    noDeadTasks: 'no_dead_activities',
+    safe: 'safe',
+  };
   const differences = {};
   for (const row of corpusRows('bpmn/bpmn-analyzer/analyzer-verdicts.csv')) {
     const ours = resultOf(`bpmn-analyzer/${row.file}`);
@@ -140,5 +155,7 @@ test.each([
   ['livelock', ['optionToComplete', 'properCompletion', 'safe']],
 ])('the integration model %s of BPMN Analyzer violates %j', (name, violated) => {
   const result = resultOf(`bpmn-analyzer/integration/${name}.bpmn`);
-  expect(['optionToComplete', 'properCompletion', 'noDeadTasks', 'safe'].filter((key) => result[key] !== true)).toEqual(violated);
+  expect(['optionToComplete', 'properCompletion', 'noDeadTasks', 'safe'].filter((key) => result[key] !== true)).toEqual(
+    violated,
+  );
 });

@@ -13,13 +13,17 @@ const soundness = async (file) => {
 };
 const lola = (places, marking, transitions) => ({
   name: 'net.lola',
-  content: `PLACE ${places}; MARKING ${marking}; ${Object.entries(transitions).map(([id, [from, to]]) => `TRANSITION ${id} CONSUME ${from}; PRODUCE ${to};`).join(' ')}`,
+  content: `PLACE ${places}; MARKING ${marking}; ${Object.entries(transitions)
+    .map(([id, [from, to]]) => `TRANSITION ${id} CONSUME ${from}; PRODUCE ${to};`)
+    .join(' ')}`,
 });
 
 /** The four properties from the whole state space. */
 function naive({ net, shape }, markings) {
   const enabled = (marking) => net.transitions.filter((step) => isEnabled(step, marking));
-  const good = new Set(markings.filter((own) => enabled(own).length === 0 && shape.working.every((place) => own[place] === 0)).map(String));
+  const good = new Set(
+    markings.filter((own) => enabled(own).length === 0 && shape.working.every((place) => own[place] === 0)).map(String),
+  );
   const next = markings.map((own) => enabled(own).map((step) => String(after(step, own))));
   for (let size = -1; size < good.size;) {
     size = good.size;
@@ -28,7 +32,15 @@ function naive({ net, shape }, markings) {
   const live = new Set(markings.flatMap(enabled).map(({ element }) => element));
   const endsTwice = ({ reachedBy, renewedBy }) => {
     const [ending, renewing] = [reachedBy, renewedBy].map((list) => list.map((step) => net.transitions[step]));
-    const since = new Map(markings.flatMap((own) => enabled(own).filter((step) => ending.includes(step)).map((step) => after(step, own))).map((own) => [String(own), own]));
+    const since = new Map(
+      markings
+        .flatMap((own) =>
+          enabled(own)
+            .filter((step) => ending.includes(step))
+            .map((step) => after(step, own)),
+        )
+        .map((own) => [String(own), own]),
+    );
     for (const own of since.values()) {
       for (const step of enabled(own)) {
         if (ending.includes(step)) return true;
@@ -47,21 +59,30 @@ function naive({ net, shape }, markings) {
 
 test('the reduced searches agree with the whole state space, and their runs replay', async () => {
   await fc.assert(
-    fc.asyncProperty(fc.oneof(graphs.map(drawn), blocks.map((tree) => drawBlock(tree).file)), async (file) => {
-      const own = read(file);
-      const markings = reachable(own.net, 300);
-      fc.pre(markings.length < 300);
-      const result = await soundness(file);
-      expect(result).toMatchObject(naive(own, markings));
-      for (const { firing = [] } of result.findings) replay(own.net, firing);
-      expect(fewestStates(own.net)).toBeLessThanOrEqual(markings.length);
-    }),
+    fc.asyncProperty(
+      fc.oneof(
+        graphs.map(drawn),
+        blocks.map((tree) => drawBlock(tree).file),
+      ),
+      async (file) => {
+        const own = read(file);
+        const markings = reachable(own.net, 300);
+        fc.pre(markings.length < 300);
+        const result = await soundness(file);
+        expect(result).toMatchObject(naive(own, markings));
+        for (const { firing = [] } of result.findings) replay(own.net, firing);
+        expect(fewestStates(own.net)).toBeLessThanOrEqual(markings.length);
+      },
+    ),
   );
 });
 
 test('a choice that meets a parallel join is stuck there, and the report says what never comes', async () => {
   const { faults, findings } = await soundness(model('start > xor > A > and > C > end; xor > B > and'));
-  expect(faults).toMatchObject([{ kind: 'deadlock', elements: ['and'], witness: ['start', 'xor', 'A'] }, { kind: 'dead-task', elements: ['C'] }]);
+  expect(faults).toMatchObject([
+    { kind: 'deadlock', elements: ['and'], witness: ['start', 'xor', 'A'] },
+    { kind: 'dead-task', elements: ['C'] },
+  ]);
   expect(findings[0].details).toContainEqual({ label: 'never comes', text: '"B → and"' });
 });
 
@@ -71,12 +92,20 @@ test('a deadlock in a sub-process is put down to its gateway', async () => {
 });
 
 test('a loop with no way out is a livelock, even if it piles up tokens', async () => {
-  expect((await soundness(model('start > A > B > A'))).faults).toMatchObject([{ kind: 'livelock', elements: ['B', 'A'] }]);
-  expect(await soundness(model('start > A > B > A; B > C'))).toMatchObject({ optionToComplete: false, safe: false, noDeadTasks: true });
+  expect((await soundness(model('start > A > B > A'))).faults).toMatchObject([
+    { kind: 'livelock', elements: ['B', 'A'] },
+  ]);
+  expect(await soundness(model('start > A > B > A; B > C'))).toMatchObject({
+    optionToComplete: false,
+    safe: false,
+    noDeadTasks: true,
+  });
 });
 
 test('an end event in a sub-process may occur once in each round', async () => {
-  expect((await soundness(model('start > Sub > xor > Sub; xor > end', { Sub: sub('start2 > A > end2') }))).verdict).toBe('holds');
+  expect(
+    (await soundness(model('start > Sub > xor > Sub; xor > end', { Sub: sub('start2 > A > end2') }))).verdict,
+  ).toBe('holds');
 });
 
 test('two messages on one flow are no fault, and endless ones leave the verdict open', async () => {
@@ -84,7 +113,12 @@ test('two messages on one flow are no fault, and endless ones leave the verdict 
   const { faults } = await soundness(twice);
   expect(faults).toMatchObject([{ kind: 'unsafe', elements: [expect.stringMatching(/^xor-A/)] }]);
   const endless = collaboration({ P: flows('start > A > xor > A; xor > end'), Q: flows('B') }, 'A > B');
-  expect(await soundness(endless)).toMatchObject({ verdict: 'unknown', optionToComplete: null, safe: true, reason: expect.stringContaining('unbounded') });
+  expect(await soundness(endless)).toMatchObject({
+    verdict: 'unknown',
+    optionToComplete: null,
+    safe: true,
+    reason: expect.stringContaining('unbounded'),
+  });
 });
 
 test('a multi-instance task leaves the verdict open only if it trades messages', async () => {
@@ -98,7 +132,10 @@ test('a limit gives unknown', async () => {
   expect(checks[0]).toMatchObject({ verdict: 'unknown', optionToComplete: null });
 });
 
-test.each([['and', 200], ['or', 40]])('explore finds a block between %s gateways sound without counting its states', async (gateway, count) => {
+test.each([
+  ['and', 200],
+  ['or', 40],
+])('explore finds a block between %s gateways sound without counting its states', async (gateway, count) => {
   const report = await explore({ model: { name: 'wide.bpmn', content: branches(count, gateway) }, timeout: 3 });
   expect(report).toMatchObject({ sound: true, safe: true, deadlock: false, complete: false });
   expect(report.states).toBeLessThan(20_000);
@@ -108,7 +145,12 @@ test('a net may end in several places, but not leave a token behind its only one
   const two = await explore({ model: lola('i, a, b', 'i', { t: ['i', 'a, b'] }) });
   expect(two).toMatchObject({ sound: true, exitStatus: 0 });
   const left = await explore({ model: lola('i, a, b, o', 'i', { t: ['i', 'a, o'], u: ['a, b', 'o'] }) });
-  expect(left.soundness).toMatchObject({ optionToComplete: false, properCompletion: false, noDeadTasks: false, safe: true });
+  expect(left.soundness).toMatchObject({
+    optionToComplete: false,
+    properCompletion: false,
+    noDeadTasks: false,
+    safe: true,
+  });
 });
 
 test('a net that never ends has no soundness', async () => {

@@ -1,9 +1,11 @@
 import { Budget, LimitReached } from '../../base/budget.ts';
 import { findCrowding } from '../net/crowding.ts';
 import type { Net } from '../net/net.ts';
+import type { Spot } from './builder.ts';
 import { catcherOf, type Compensation } from './compensation.ts';
 import { triggersOf } from './diagram.ts';
 import { isWideJoin } from './gateways.ts';
+import type { Signals } from './signals.ts';
 import {
   closure,
   described,
@@ -38,7 +40,15 @@ export class Approximations {
     this.#compensation = compensation;
   }
 
-  find(net: Net): Inexact[] {
+  find(net: Net, { listeners }: Signals): Inexact[] {
+    const wiring = this.#wiring;
+    // Tokens do not say which instance they belong to, and a signal moves only one of them.
+    const single = [
+      ...this.#tree.nodes
+        .filter((node) => node.inner ?? wiring.armedOn(node).length > 0)
+        .map((node) => ({ node, spot: wiring.active(node) })),
+      ...[...listeners].flatMap(([spot, group]) => group.map(({ catcher }) => ({ node: catcher, spot }))),
+    ];
     return [
       ...this.#tree.nodes.flatMap((node) => this.#at(node) ?? []),
       ...this.#compensation.repeated().map((node) => ({
@@ -46,7 +56,7 @@ export class Approximations {
         reason: `${described(node)} can complete several times, but is compensated once.`,
         isEntangled: this.#isEntangled(this.#within(this.#undoers(node))),
       })),
-      ...this.#overlapping(net).map((node) => ({
+      ...overlapping(net, single).map(({ node }) => ({
         nodes: this.#from([node]),
         reason: `${described(node)} may be started again while it runs, and its instances are not kept apart.`,
         isEntangled: true,
@@ -122,22 +132,6 @@ export class Approximations {
     if (catcher) return [catcher, catcher.handler ?? catcher.scope.owner!];
     return this.#compensation.cancelledIn(activity).flatMap((node) => this.#undoers(node));
   }
-
-  /** Tokens do not say which instance they belong to, which matters only if an activity with an inside can run twice at once. */
-  #overlapping(net: Net): Node[] {
-    const wiring = this.#wiring;
-    const suspects = this.#tree.nodes.filter((node) => node.inner ?? wiring.armedOn(node).length > 0);
-    const canOverlap = (nodes: readonly Node[]): boolean => {
-      try {
-        const places = nodes.map((node) => wiring.active(node).index);
-        return findCrowding(net, places, new Budget({ maxStates: OVERLAP_EFFORT })) !== undefined;
-      } catch (error) {
-        if (error instanceof LimitReached) return true;
-        throw error;
-      }
-    };
-    return suspects.length > 0 && canOverlap(suspects) ? suspects.filter((node) => canOverlap([node])) : [];
-  }
 }
 
 /** Whether the branches into a join are apart, all the way back to one split. */
@@ -148,4 +142,21 @@ function isBlockEnd(join: Node): boolean {
   const counts = new Map<Node, number>();
   for (const region of regions) for (const node of region) counts.set(node, (counts.get(node) ?? 0) + 1);
   return [...counts.values()].every((count) => count === 1 || count === regions.length);
+}
+
+/** The suspects whose place is not shown to hold one token at most. */
+function overlapping<T extends { readonly spot: Spot }>(net: Net, suspects: readonly T[]): T[] {
+  const left = new Set(suspects.map(({ spot }) => spot.index));
+  const budget = new Budget({ maxStates: OVERLAP_EFFORT });
+  try {
+    while (left.size > 0) {
+      const found = findCrowding(net, [...left], budget);
+      if (!found) break;
+      left.delete(found.place);
+    }
+  } catch (error) {
+    if (error instanceof LimitReached) return [...suspects];
+    throw error;
+  }
+  return suspects.filter(({ spot }) => !left.has(spot.index));
 }

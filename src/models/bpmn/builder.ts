@@ -7,7 +7,7 @@ import { cached, type Channel, closure, type Flow, type Node, type Scope } from 
  * - `busy`: a token of the case, in an element that is under way.
  * - `watch`: an event may be triggered.
  * - `memory`: an activity has completed, and can be compensated.
- * - `mail`: a message on its way, or a pool that has not started.
+ * - `mail`: a message or signal on its way, or a pool that has not started.
  */
 export type SpotKind = 'flow' | 'busy' | 'watch' | 'memory' | 'mail';
 

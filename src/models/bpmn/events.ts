@@ -1,37 +1,16 @@
-import { combined, type Effect, type Spot, type Step, type Way } from './builder.ts';
+import { combined, type Spot, type Way } from './builder.ts';
 import type { Compensation } from './compensation.ts';
 import { hasTrigger, triggersOf } from './diagram.ts';
-import {
-  cached,
-  closure,
-  described,
-  groupBy,
-  interrupts,
-  isEventSubProcess,
-  isInternal,
-  isRouting,
-  isThrow,
-  type Node,
-  refuse,
-  rootOf,
-  startsOf,
-} from './tree.ts';
+import type { Signals } from './signals.ts';
+import { cached, described, isInternal, isThrow, type Node, refuse, rootOf } from './tree.ts';
 import { transactionAround } from './triggers.ts';
+import { triggering, waitsOf } from './waits.ts';
 import type { Wiring } from './wiring.ts';
-
-const MAX_BROADCASTS = 4096;
-
-/** A state in which an event can be triggered, and what triggering it then does. */
-interface Wait {
-  readonly on: Spot;
-  /** Whether it ends the wait, for its rivals too. */
-  readonly isFinal: boolean;
-  readonly effects: Way;
-}
 
 export class Events {
   readonly #wiring: Wiring;
   readonly #compensation: Compensation;
+  readonly #signals: Signals;
   /** The token in a transaction that is being rolled back. */
   readonly #cancelling = cached((transaction: Node): Spot => {
     const wiring = this.#wiring;
@@ -45,18 +24,8 @@ export class Events {
     this.#compensation.undo(boundary ?? transaction, token, this.#compensation.cancelledIn(transaction), [onward]);
     return token;
   });
-  /** By place, the steps that fill it and that nothing can hold up. Asked for only when all steps exist. */
-  readonly #feeders = cached((steps: readonly Step[]) => {
-    const moves = steps.flatMap(({ owner, silent, effects }) => {
-      const takes = effects.flatMap((effect) => effect.takes ?? []);
-      const isPrompt = (silent || ('scope' in owner && isRouting(owner))) && takes.length === 1;
-      if (!isPrompt || effects.some(({ absent, reads }) => absent ?? reads)) return [];
-      return effects.flatMap(({ gives = [] }) => gives.map((to) => ({ from: takes[0], to })));
-    });
-    return groupBy(moves, ({ to }) => to);
-  });
-
-  constructor(wiring: Wiring, compensation: Compensation) {
+  constructor(wiring: Wiring, compensation: Compensation, signals: Signals) {
+    this.#signals = signals;
     this.#wiring = wiring;
     this.#compensation = compensation;
   }
@@ -78,7 +47,7 @@ export class Events {
       const message = `The event ${described(node)} waits for several triggers from within the model at once.`;
       throw refuse(node, 'bpmn/unsupported', message, 'Use one event for each, between parallel gateways.');
     }
-    const waits = (isArmed: boolean): Way[] => this.#waits(node, isArmed).map(({ effects }) => effects);
+    const waits = (isArmed: boolean): Way[] => waitsOf(wiring, node, isArmed).map(({ effects }) => effects);
     const isCancel = host?.part.tag === 'transaction' && host.inner && hasTrigger(part, 'cancel');
     if (isCancel && triggers.isFree(node)) {
       wiring.silently(node, [
@@ -90,37 +59,11 @@ export class Events {
       ...node.receives.flatMap((channel, index) =>
         combined(waits(!isInternal(channel)), [wiring.receiving(node)[index]]),
       ),
+      ...this.#signals.catching(node),
       ...(triggers.isThrownAt(node) || isCancel ? [[{ takes: [wiring.triggered(node)] }]] : []),
     ];
     wiring.pass(node, combined(ways, wiring.sending(node)));
     if (part.kind === 'start' && node.incoming.length > 0) wiring.pass(node, wiring.waysIn(node));
-  }
-
-  #waits(node: Node, isArmed: boolean): Wait[] {
-    const wiring = this.#wiring;
-    const { part, host, scope } = node;
-    const { owner } = scope;
-    const taking = (on: Spot, ...more: Effect[]): Wait => ({ on, isFinal: true, effects: [{ takes: [on] }, ...more] });
-    const beside = (on: Spot, ...more: Effect[]): Wait => {
-      const effects = [isArmed ? { takes: [wiring.armed(node)] } : { reads: [on] }, ...more];
-      return { on, isFinal: false, effects };
-    };
-    if (host) {
-      if (!interrupts(node)) return [beside(wiring.active(host))];
-      return [taking(wiring.active(host), wiring.leaving(host), ...(host.inner ? [wiring.emptied(host.inner)] : []))];
-    }
-    if (part.kind !== 'start')
-      return wiring.waysIn(node).map((effects) => ({ on: effects[0].takes![0], isFinal: true, effects }));
-    if (!owner) return [taking(wiring.ready(scope), wiring.opening(scope))];
-    if (isEventSubProcess(owner)) {
-      const opening = [{ gives: [wiring.active(owner), ...wiring.armedOn(owner)] }, wiring.opening(scope)];
-      const listening = wiring.listening(owner.scope);
-      return [
-        interrupts(node) ? taking(listening, wiring.emptied(owner.scope), ...opening) : beside(listening, ...opening),
-      ];
-    }
-    if (owner.part.tag !== 'callActivity') return [taking(wiring.entry(node))];
-    return isPassedOver(node) ? [] : [taking(wiring.called(scope))];
   }
 
   #throw(node: Node): void {
@@ -134,7 +77,7 @@ export class Events {
       this.#compensation.undo(node, token, undone, isDetached ? [[]] : onward);
       onward = combined([[{ gives: [token] }]], isDetached ? onward : [[]]);
     }
-    wiring.pass(node, ways, combined(onward, this.#broadcasts(node)));
+    wiring.pass(node, ways, combined(onward, this.#signals.throwing(node)));
   }
 
   /** What an error, escalation, cancellation or termination does, in the same step as the throw. */
@@ -149,7 +92,7 @@ export class Events {
       throw refuse(node, 'bpmn/misplaced-event', message, 'Make its sub-process a transaction, or use an error event.');
     }
     const catcher = wiring.triggers.raised(node);
-    if (catcher) return this.#triggering(catcher, this.#waits(catcher, false)[0]);
+    if (catcher) return triggering(wiring, catcher, waitsOf(wiring, catcher, false)[0]);
     if (!hasTrigger(part, 'error')) return [];
     wiring.notes.add(`Nothing catches the error of ${described(node)}, so it ends its process.`);
     return [wiring.emptied(rootOf(node))];
@@ -158,46 +101,4 @@ export class Events {
   #cancel(transaction: Node): Way {
     return [this.#wiring.emptied(transaction.inner!), { gives: [this.#cancelling(transaction)] }];
   }
-
-  #triggering(catcher: Node, { effects }: Wait): Way {
-    return [...effects, { gives: [this.#wiring.triggered(catcher)] }];
-  }
-
-  /** A signal reaches all that wait for it at that moment. Inner events come first, for outer ones may interrupt them. */
-  #broadcasts(thrower: Node): Way[] {
-    const waiting = this.#wiring.triggers
-      .signalled(thrower)
-      .flatMap((catcher) => this.#waits(catcher, false).map((wait) => ({ catcher, wait })));
-    if (waiting.length === 0 && hasTrigger(thrower.part, 'signal')) {
-      this.#wiring.notes.add(`No event in the model waits for the signal of ${described(thrower)}.`);
-    }
-    const level = ({ kind, scope }: Spot): number => 2 * (scope?.depth ?? 0) - +(kind === 'watch');
-    const groups = [...groupBy(waiting, ({ wait }) => wait.on)].toSorted(([a], [b]) => level(b) - level(a));
-    const choices = groups.map(([spot, group]): Way[] => {
-      const ways = (isFinal: boolean): Way[] =>
-        group
-          .filter(({ wait }) => wait.isFinal === isFinal)
-          .map(({ catcher, wait }) => this.#triggering(catcher, wait));
-      const rivals = ways(true);
-      return [
-        ...combined([ways(false).flat()], rivals.length > 0 ? rivals : [[]]),
-        [{ absent: () => this.#approach(spot) }],
-      ];
-    });
-    if (choices.reduce((count, { length }) => count * length, 1) <= MAX_BROADCASTS) return combined(...choices);
-    const message = `The signal of ${described(thrower)} has ${groups.length} listeners, which are too many to combine.`;
-    throw refuse(thrower, 'bpmn/too-large', message, 'Use message flows for some of them.');
-  }
-
-  /** Routing takes no time, so a token that has only routing between it and a waiting event does not miss the signal. */
-  #approach(waiting: Spot): Set<Spot> {
-    const feeders = this.#feeders(this.#wiring.steps);
-    return closure([waiting], (spot) => feeders.get(spot)?.map(({ from }) => from) ?? []);
-  }
-}
-
-/** A call starts a process at a plain start event, if it has one. */
-export function isPassedOver({ part, scope }: Node): boolean {
-  if (part.kind !== 'start' || scope.owner?.part.tag !== 'callActivity' || triggersOf(part).length === 0) return false;
-  return startsOf(scope).some((other) => triggersOf(other.part).length === 0);
 }

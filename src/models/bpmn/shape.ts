@@ -1,7 +1,7 @@
 import { holdsToken } from './builder.ts';
 import { catcherOf, type Compensation } from './compensation.ts';
 import { hasTrigger } from './diagram.ts';
-import { isPassedOver } from './events.ts';
+
 import type { SideTable } from './side-table.ts';
 import {
   closure,
@@ -17,6 +17,7 @@ import {
   type Tree,
   withContent,
 } from './tree.ts';
+import { isPassedOver } from './waits.ts';
 import type { Wiring } from './wiring.ts';
 
 /** What soundness needs to know about a net beyond its arcs. Places, transitions and elements are given by index. */

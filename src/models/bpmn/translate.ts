@@ -7,6 +7,7 @@ import { Events } from './events.ts';
 import { translateGateway } from './gateways.ts';
 import { type CaseShape, shapeOf } from './shape.ts';
 import { type DataUse, SideTable } from './side-table.ts';
+import { Signals } from './signals.ts';
 import { groupBy, type Scope, type Tree } from './tree.ts';
 import { isInstantiating, Wiring } from './wiring.ts';
 
@@ -22,7 +23,8 @@ export interface Translation {
 export function translate(tree: Tree): Translation {
   const wiring = new Wiring(tree);
   const compensation = new Compensation(wiring, tree);
-  const events = new Events(wiring, compensation);
+  const signals = new Signals(wiring, tree);
+  const events = new Events(wiring, compensation, signals);
   for (const root of tree.roots) translateProcess(wiring, root);
   for (const node of tree.nodes) {
     const { part } = node;
@@ -30,6 +32,7 @@ export function translate(tree: Tree): Translation {
     else if ('triggers' in part) events.translate(node);
     else translateGateway(wiring, node);
   }
+  signals.finish();
   const table = new SideTable(tree);
   const exact: Net = {
     transitions: wiring.steps.map((step) => transitionOf(step, table.elementOf(step.owner))),
@@ -39,7 +42,7 @@ export function translate(tree: Tree): Translation {
     participants: table.participants,
     approximations: [],
   };
-  const found = new Approximations(tree, wiring, compensation).find(exact);
+  const found = new Approximations(tree, wiring, compensation).find(exact, signals);
   const inexact = groupBy(found, ({ reason }) => reason);
   const approximations = [...inexact].map(([reason, parts]) => ({
     elements: table.elementsOf(parts.flatMap(({ nodes }) => [...nodes])),

@@ -18,6 +18,8 @@ export class Wiring extends NetBuilder {
   readonly active = cached((node: Node) => this.spotAt(node, 'busy'));
   /** An event that has been thrown at, and is about to occur. */
   readonly triggered = cached((node: Node) => this.spotAt(node, 'busy'));
+  /** A signal has been thrown since a token came to wait for it. */
+  readonly flag = cached((node: Node) => this.spot('mail', partAt(node)));
   readonly armed = cached((node: Node) =>
     this.spot('watch', partAt(node), node.host ? node.scope : node.scope.owner?.scope),
   );

@@ -1,0 +1,111 @@
+import { combined, type Spot, type Step, type Way } from './builder.ts';
+import { hasTrigger } from './diagram.ts';
+import { cached, closure, described, groupBy, isRouting, type Node, refuse, type Tree } from './tree.ts';
+import { triggering, waitsOf } from './waits.ts';
+import type { Wiring } from './wiring.ts';
+
+const MAX_BROADCASTS = 4096;
+
+/**
+ * A signal reaches all that wait for it at that moment. Where it can, the throw just raises a flag, which a token lowers
+ * as it comes to wait: a throw that looked at its listeners would seem to depend on them. An event that shares its wait
+ * with another signal, does not end it, or interrupts a sub-process is triggered by the throw itself.
+ */
+export class Signals {
+  /** The events that signals reach, by the place on which they wait. */
+  readonly listeners: ReadonlyMap<Spot, readonly { readonly catcher: Node }[]>;
+  readonly #wiring: Wiring;
+  readonly #flags = new Map<Node, Spot>();
+  /** By place, the steps that fill it and that nothing can hold up. */
+  readonly #feeders = cached((steps: readonly Step[]) => groupBy(steps.flatMap(promptMoves), ({ to }) => to));
+
+  constructor(wiring: Wiring, { nodes }: Tree) {
+    this.#wiring = wiring;
+    const catchers = new Set(nodes.flatMap((node) => wiring.triggers.signalled(node)));
+    const waiting = [...catchers].flatMap((catcher) =>
+      waitsOf(wiring, catcher, false).map((wait) => ({ catcher, wait })),
+    );
+    const listeners = groupBy(waiting, ({ wait }) => wait.on);
+    this.listeners = listeners;
+    for (const catcher of catchers) {
+      const waits = waitsOf(wiring, catcher, false);
+      const isAlone = waits.length === 1 && waits[0].isFinal && listeners.get(waits[0].on)?.length === 1;
+      if (isAlone && !catcher.host?.inner && waits[0].on.kind !== 'watch')
+        this.#flags.set(catcher, wiring.flag(catcher));
+    }
+  }
+
+  /** The ways in which the event takes a signal that has raised its flag. */
+  catching(catcher: Node): Way[] {
+    const flag = this.#flags.get(catcher);
+    return flag ? waitsOf(this.#wiring, catcher, false).map(({ effects }) => [...effects, { takes: [flag] }]) : [];
+  }
+
+  /** Inner events come first, for outer ones may interrupt them. */
+  throwing(thrower: Node): Way[] {
+    const wiring = this.#wiring;
+    const catchers = wiring.triggers.signalled(thrower);
+    if (catchers.length === 0 && hasTrigger(thrower.part, 'signal')) {
+      wiring.notes.add(`No event in the model waits for the signal of ${described(thrower)}.`);
+    }
+    const flags = catchers.flatMap((catcher) => this.#flags.get(catcher) ?? []);
+    const waiting = catchers
+      .filter((catcher) => !this.#flags.has(catcher))
+      .flatMap((catcher) => waitsOf(wiring, catcher, false).map((wait) => ({ catcher, wait })));
+    const level = ({ kind, scope }: Spot): number => 2 * (scope?.depth ?? 0) - +(kind === 'watch');
+    const groups = [...groupBy(waiting, ({ wait }) => wait.on)].toSorted(([a], [b]) => level(b) - level(a));
+    const choices = groups.map(([spot, group]): Way[] => {
+      const ways = (isFinal: boolean): Way[] =>
+        group
+          .filter(({ wait }) => wait.isFinal === isFinal)
+          .map(({ catcher, wait }) => triggering(wiring, catcher, wait));
+      const rivals = ways(true);
+      return [
+        ...combined([ways(false).flat()], rivals.length > 0 ? rivals : [[]]),
+        [{ absent: () => this.#approach(spot) }],
+      ];
+    });
+    if (choices.reduce((count, { length }) => count * length, 1) <= MAX_BROADCASTS) {
+      return combined([[{ clears: () => flags, gives: flags }]], ...choices);
+    }
+    const message = `The signal of ${described(thrower)} has ${groups.length} listeners, which are too many to combine.`;
+    throw refuse(thrower, 'bpmn/too-large', message, 'Use message flows for some of them.');
+  }
+
+  /** Call when all steps exist. A token that comes to wait lowers the flag, and a raised flag holds back the event's rivals. */
+  finish(): void {
+    const { steps } = this.#wiring;
+    const guards = [...this.#flags].map(([catcher, flag]) => {
+      const [{ on }] = waitsOf(this.#wiring, catcher, false);
+      return { flag, on, approach: this.#approach(on) };
+    });
+    if (guards.length === 0) return;
+    steps.forEach((step, index) => {
+      const [takes, gives] = [
+        step.effects.flatMap((own) => own.takes ?? []),
+        step.effects.flatMap((own) => own.gives ?? []),
+      ];
+      const lowered = guards
+        .filter(
+          ({ on, approach }) =>
+            gives.some((spot) => approach.has(spot)) && !takes.some((spot) => spot !== on && approach.has(spot)),
+        )
+        .map(({ flag }) => flag);
+      const awaited = guards.filter(({ on }) => takes.includes(on)).map(({ flag }) => flag);
+      steps[index] = { ...step, effects: [...step.effects, { clears: () => lowered, absent: () => awaited }] };
+    });
+  }
+
+  /** Routing takes no time, so a token that has only routing between it and a waiting event does not miss the signal. */
+  #approach(waiting: Spot): Set<Spot> {
+    const feeders = this.#feeders(this.#wiring.steps);
+    return closure([waiting], (spot) => feeders.get(spot)?.map(({ from }) => from) ?? []);
+  }
+}
+
+function promptMoves({ owner, silent, effects }: Step): { from: Spot; to: Spot }[] {
+  const takes = effects.flatMap((effect) => effect.takes ?? []);
+  const isPrompt = (silent || ('scope' in owner && isRouting(owner))) && takes.length === 1;
+  if (!isPrompt || effects.some(({ absent, reads }) => absent ?? reads)) return [];
+  return effects.flatMap(({ gives = [] }) => gives.map((to) => ({ from: takes[0], to })));
+}

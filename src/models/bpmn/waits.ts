@@ -1,0 +1,50 @@
+import type { Effect, Spot, Way } from './builder.ts';
+import { triggersOf } from './diagram.ts';
+import { interrupts, isEventSubProcess, type Node, startsOf } from './tree.ts';
+import type { Wiring } from './wiring.ts';
+
+/** A state in which an event can be triggered, and what triggering it then does. */
+interface Wait {
+  readonly on: Spot;
+  /** Whether it ends the wait, for its rivals too. */
+  readonly isFinal: boolean;
+  readonly effects: Way;
+}
+
+/** With `isArmed`, a non-interrupting event uses up its one trigger from outside. */
+export function waitsOf(wiring: Wiring, node: Node, isArmed: boolean): Wait[] {
+  const { part, host, scope } = node;
+  const { owner } = scope;
+  const taking = (on: Spot, ...more: Effect[]): Wait => ({ on, isFinal: true, effects: [{ takes: [on] }, ...more] });
+  const beside = (on: Spot, ...more: Effect[]): Wait => {
+    const effects = [isArmed ? { takes: [wiring.armed(node)] } : { reads: [on] }, ...more];
+    return { on, isFinal: false, effects };
+  };
+  if (host) {
+    if (!interrupts(node)) return [beside(wiring.active(host))];
+    return [taking(wiring.active(host), wiring.leaving(host), ...(host.inner ? [wiring.emptied(host.inner)] : []))];
+  }
+  if (part.kind !== 'start')
+    return wiring.waysIn(node).map((effects) => ({ on: effects[0].takes![0], isFinal: true, effects }));
+  if (!owner) return [taking(wiring.ready(scope), wiring.opening(scope))];
+  if (isEventSubProcess(owner)) {
+    const opening = [{ gives: [wiring.active(owner), ...wiring.armedOn(owner)] }, wiring.opening(scope)];
+    const listening = wiring.listening(owner.scope);
+    return [
+      interrupts(node) ? taking(listening, wiring.emptied(owner.scope), ...opening) : beside(listening, ...opening),
+    ];
+  }
+  if (owner.part.tag !== 'callActivity') return [taking(wiring.entry(node))];
+  return isPassedOver(node) ? [] : [taking(wiring.called(scope))];
+}
+
+/** The throw's part in triggering an event, which then occurs in a step of its own. */
+export function triggering(wiring: Wiring, catcher: Node, { effects }: Wait): Way {
+  return [...effects, { gives: [wiring.triggered(catcher)] }];
+}
+
+/** A call starts a process at a plain start event, if it has one. */
+export function isPassedOver({ part, scope }: Node): boolean {
+  if (part.kind !== 'start' || scope.owner?.part.tag !== 'callActivity' || triggersOf(part).length === 0) return false;
+  return startsOf(scope).some((other) => triggersOf(other.part).length === 0);
+}
