@@ -136,6 +136,12 @@ describe('events', () => {
     expectRuns(model('start > A > or > B; late > or', { late: on('A', 'once', false) }), ['A B', 'late A B']);
   });
 
+  test('an inclusive join on the path of a non-interrupting event does not wait for its task', () => {
+    expect(
+      runs(model('start > A; late > or1 > B > or2 > D; or1 > C > or2', { late: on('A', 'once', false) })),
+    ).toContain('late B D A');
+  });
+
   test('the first event after an event-based gateway wins', () => {
     const pools = {
       P: flows('start1 > race > got; race > late', { got: catches('message'), late: catches('timer') }),

@@ -18,7 +18,11 @@ export const blocks = fc.letrec((tie) => ({
   block: fc.oneof(
     { maxDepth: 3 },
     fc.constantFrom('task', 'task', 'task', 'task', 'skip', 'shout', 'hear', 'stop').map((kind) => [kind]),
-    fc.tuple(fc.constantFrom('then', 'then', 'xor', 'and', 'or', 'loop', 'sub', 'late'), tie('block'), tie('block')),
+    fc.tuple(
+      fc.constantFrom('then', 'then', 'xor', 'and', 'or', 'loop', 'sub', 'late', 'watched'),
+      tie('block'),
+      tie('block'),
+    ),
   ),
 })).block;
 
@@ -45,12 +49,13 @@ export function drawBlock(tree, padding = () => []) {
         return join(from, fresh(kind, (kind === 'shout' ? throws : catches)('signal:S')));
       if (kind === 'then') return add(add(from, first), second);
       if (kind === 'sub') return add(join(from, fresh('Sub', sub(...scope(first)))), second);
-      const split = join(from, fresh({ loop: 'xor', stop: 'xor', late: 'Slow' }[kind] ?? kind));
+      const prefix = { loop: 'xor', stop: 'xor', late: 'Slow', watched: 'Sub' }[kind] ?? kind;
+      const split = join(from, fresh(prefix, kind === 'watched' && sub(...scope(first))));
       if (kind === 'stop') return (join(split, fresh('stop', ends('terminate'))), split);
       const merge = fresh(kind === 'and' || kind === 'or' ? kind : 'xor');
-      join(add(split, first), merge);
+      join(kind === 'watched' ? split : add(split, first), merge);
       if (kind === 'loop') join(add(merge, second), split);
-      else join(add(kind === 'late' ? fresh('late', on(split, 'timer')) : split, second), merge);
+      else join(add(kind === 'late' || kind === 'watched' ? fresh('late', on(split, 'timer')) : split, second), merge);
       return merge;
     };
     join(add(fresh('start'), inside), fresh('end'));

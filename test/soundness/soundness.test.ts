@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { fewestStates } from '../../src/analyses/soundness/fewest-states.ts';
 import { check, explore } from '../../src/index.ts';
 import { isEnabled, replay } from '../../src/models/net/token-game.ts';
-import { branches, collaboration, flows, model, sub } from '../bpmn/draw.ts';
+import { branches, collaboration, ends, flows, model, on, sub } from '../bpmn/draw.ts';
 import { blocks, drawBlock, drawn, graphs } from '../bpmn/random.ts';
 import { after, checked, reachable, read } from '../bpmn/support.ts';
 
@@ -57,11 +57,20 @@ function naive({ net, shape }, markings) {
   };
 }
 
+/** Any graph, in a sub-process that a timer interrupts and may start again, perhaps with a terminate event. */
+const interruptible = fc
+  .tuple(graphs, fc.boolean(), fc.constantFrom('late > Sub', 'late > B', 'B'))
+  .map(([edges, stops, rest]) => {
+    const Sub = sub(edges.map((edge) => edge.join(' > ')).join('; '), stops ? { end: ends('terminate') } : {});
+    return model(`startAll > Sub; ${rest}`, { Sub, ...(rest !== 'B' && { late: on('Sub', 'timer') }) });
+  });
+
 test('the reduced searches agree with the whole state space, and their runs replay', async () => {
   await fc.assert(
     fc.asyncProperty(
       fc.oneof(
         graphs.map(drawn),
+        interruptible,
         blocks.map((tree) => drawBlock(tree).file),
       ),
       async (file) => {
@@ -139,6 +148,20 @@ test.each([
   const report = await explore({ model: { name: 'wide.bpmn', content: branches(count, gateway) }, timeout: 3 });
   expect(report).toMatchObject({ sound: true, safe: true, deadlock: false, complete: false });
   expect(report.states).toBeLessThan(20_000);
+});
+
+const wide = (to) => Array.from({ length: 200 }, (_, at) => `and1 > T${at} > ${to}`).join('; ');
+
+test.each([
+  [
+    'under a timer',
+    'holds',
+    model('start > Sub', { Sub: sub(`start2 > and1; ${wide('and2')}`), late: on('Sub', 'timer') }),
+  ],
+  ['beside a terminate event', 'holds', model(`start > and1 > stop; ${wide('and2')}`, { stop: ends('terminate') })],
+  ['into an exclusive merge', 'violated', model(`start > and1; xor > end; ${wide('xor')}`)],
+])('200 branches %s take few states to decide: %s', async (_, verdict, file) => {
+  expect((await checked(file, { soundness: true }, { maxStates: 5000 })).checks[0].verdict).toBe(verdict);
 });
 
 test('a net may end in several places, but not leave a token behind its only one', async () => {

@@ -1,10 +1,10 @@
 import { type Budget, LimitReached } from '../../base/budget.ts';
-import { reducedGraph } from '../../engine/reduced-graph.ts';
 import type { CaseShape } from '../../models/bpmn/shape.ts';
-import { decideSafeness, type Doubling, withBoundedNet } from '../../models/net/bounds.ts';
+import type { Doubling } from '../../models/net/bounds.ts';
 import { findCover, findCrowding } from '../../models/net/crowding.ts';
 import type { Net } from '../../models/net/net.ts';
 import { type DeadEnd, deadEndsIn, findTrapped, type Reduced, sampleRuns } from './completion.ts';
+import { graphOrDoubling } from './doubling.ts';
 
 /** After `run`, an end event has occurred twice, or an end place has two tokens, or has one while `left` has too. */
 export type ImproperEnd = { readonly run: readonly number[] } & (
@@ -50,12 +50,13 @@ class Inquiry {
 
   run(): Faults {
     const faults = this.#faults;
-    const safeness = this.#try(() => decideSafeness(this.#counting, this.#budget));
-    if (!safeness) return faults;
-    if ('graph' in safeness) {
+    const { flows, endPlaces, endEvents } = this.#shape;
+    const ends = [...endPlaces, ...endEvents.map((_, end) => this.#net.places.length + end)];
+    const first = this.#try(() => graphOrDoubling(this.#counting, [...flows, ...ends], this.#budget));
+    if (first && 'graph' in first) {
       [faults.doublings, faults.improperEnds] = [[], []];
-      this.#readGraph(safeness);
-    } else this.#searchUnsafe(safeness.doubling);
+      this.#readGraph(first);
+    } else this.#searchOneByOne(ends, first);
     if (this.#shape.endPlaces.length === 1 && faults.improperEnds?.length === 0) this.#searchLeftovers();
     return faults;
   }
@@ -71,23 +72,26 @@ class Inquiry {
     return this.#shape.expected.filter((element) => isLive[element] === 0);
   }
 
-  #searchUnsafe(first: Doubling): void {
-    const [net, budget, faults] = [this.#net, this.#budget, this.#faults];
+  #searchOneByOne(ends: readonly number[], first: Doubling | undefined): void {
+    const [net, faults] = [this.#net, this.#faults];
     const { flows, endPlaces, endEvents } = this.#shape;
-    const ends = [...endPlaces, ...endEvents.map((_, end) => net.places.length + end)];
     const improper = ({ place, run }: Doubling): ImproperEnd =>
       place < net.places.length ? { place, run } : { element: endEvents[place - net.places.length].element, run };
-    if (flows.includes(first.place)) faults.doublings = [first];
-    if (ends.includes(first.place)) faults.improperEnds = [improper(first)];
+    if (first && flows.includes(first.place)) faults.doublings = [first];
+    if (first && ends.includes(first.place)) faults.improperEnds = [improper(first)];
     const inner = withoutArcsTo(net, new Set(endPlaces));
-    this.#try(() =>
-      withBoundedNet(inner, budget, { bits: 2, forgetsSinks: true }, (system) =>
-        this.#readGraph({ system, graph: reducedGraph(system, budget) }),
-      ),
-    );
-    if (!faults.deadEnds) this.#searchEndless(inner);
-    faults.doublings ??= this.#try(() => listOf(findCrowding(net, flows, budget)));
-    faults.improperEnds ??= this.#try(() => listOf(findCrowding(this.#counting, ends, budget)).map(improper));
+    const reduced = this.#try(() => graphOrDoubling(inner, [], this.#budget));
+    if (reduced && 'graph' in reduced) this.#readGraph(reduced);
+    else this.#searchEndless(inner);
+    faults.doublings ??= this.#searchDoubling(net, flows);
+    faults.improperEnds ??= this.#searchDoubling(this.#counting, ends)?.map(improper);
+  }
+
+  /** Only the directed search can end on an unbounded net. */
+  #searchDoubling(net: Net, places: readonly number[]): Doubling[] | undefined {
+    const found = this.#try(() => graphOrDoubling(net, places, this.#budget));
+    if (found) return 'graph' in found ? [] : [found];
+    return this.#try(() => listOf(findCrowding(net, places, this.#budget)));
   }
 
   /** Without all the states, a fault can still be found, and a task shown to run. */

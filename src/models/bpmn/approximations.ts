@@ -1,6 +1,7 @@
 import { Budget, LimitReached } from '../../base/budget.ts';
 import { findCrowding } from '../net/crowding.ts';
-import type { Net } from '../net/net.ts';
+import { Exclusion } from '../net/exclusion.ts';
+import { initialMarking, type Net } from '../net/net.ts';
 import type { Spot } from './builder.ts';
 import { catcherOf, type Compensation } from './compensation.ts';
 import { triggersOf } from './diagram.ts';
@@ -155,8 +156,9 @@ function overlapping<T extends { readonly spot: Spot }>(net: Net, suspects: read
       left.delete(found.place);
     }
   } catch (error) {
-    if (error instanceof LimitReached) return [...suspects];
-    throw error;
+    if (!(error instanceof LimitReached)) throw error;
+    const exclusion = new Exclusion(net, [initialMarking(net)], budget);
+    return suspects.filter(({ spot }) => !exclusion.isSafe(spot.index));
   }
   return suspects.filter(({ spot }) => !left.has(spot.index));
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/groups.ts';
 import { holdsToken } from './builder.ts';
 import { catcherOf, type Compensation } from './compensation.ts';
 import { hasTrigger } from './diagram.ts';
@@ -6,7 +7,6 @@ import type { SideTable } from './side-table.ts';
 import {
   closure,
   described,
-  groupBy,
   interrupts,
   isEventSubProcess,
   isInternal,

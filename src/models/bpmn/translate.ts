@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/groups.ts';
 import type { Net } from '../net/net.ts';
 import { translateActivity } from './activities.ts';
 import { Approximations } from './approximations.ts';
@@ -8,7 +9,7 @@ import { translateGateway } from './gateways.ts';
 import { type CaseShape, shapeOf } from './shape.ts';
 import { type DataUse, SideTable } from './side-table.ts';
 import { Signals } from './signals.ts';
-import { groupBy, type Scope, type Tree } from './tree.ts';
+import { type Scope, type Tree } from './tree.ts';
 import { isInstantiating, Wiring } from './wiring.ts';
 
 export interface Translation {

@@ -1,7 +1,7 @@
+import { groupBy } from '../../base/groups.ts';
 import { hasTrigger, type Trigger, triggersOf } from './diagram.ts';
 import {
   cached,
-  groupBy,
   interrupts,
   isEventSubProcess,
   isInternal,

@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/groups.ts';
 import { MAX_NESTING } from '../../base/source.ts';
 import { grouped, quoted } from '../../base/words.ts';
 import { type FlowNode, hasTrigger, nameOf, type Part, triggersOf } from './diagram.ts';
@@ -7,7 +8,6 @@ import {
   type Channel,
   closure,
   described,
-  groupBy,
   isThrow,
   type Node,
   refuse,

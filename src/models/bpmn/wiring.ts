@@ -2,6 +2,7 @@ import { combined, type Effect, holdsToken, NetBuilder, type Spot, type SpotKind
 import { hasTrigger, nameOf, type Part } from './diagram.ts';
 import { cached, type Channel, type Flow, isInternal, type Node, type Scope, startsOf, type Tree } from './tree.ts';
 import { Triggers } from './triggers.ts';
+import { Upstream } from './upstream.ts';
 
 /** Above this many conditions on one split, they are decided one by one instead of in one step. */
 const MAX_JOINT_CONDITIONS = 6;
@@ -51,6 +52,9 @@ export class Wiring extends NetBuilder {
   });
   /** The nodes of a scope that no flow leads to, and that start all the same. */
   readonly implicitStarts = cached(implicitStarts);
+  readonly #upstreamIn = cached((scope: Scope) => new Upstream(scope, this.spotsIn(scope)));
+  /** Ask only when all places exist. */
+  readonly upstream = cached((join: Node) => this.#upstreamIn(join.scope).of(join));
   readonly handlers: ReadonlySet<Node | undefined>;
 
   constructor(tree: Tree) {

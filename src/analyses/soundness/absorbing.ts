@@ -1,0 +1,53 @@
+import type { ActionSystem } from '../../engine/stubborn.ts';
+import type { Transition } from '../../models/net/net.ts';
+import type { NetSystem } from '../../models/net/system.ts';
+
+/**
+ * The same system with fewer conflicts, so that the parallel branches of a sub-process can be taken one after another. A step
+ * is not in conflict with one that waits for its token to go, nor with an interruption that wipes out all that it does and so
+ * leads to the same state with or without it. That keeps deadlocks, firable transitions and peaks, though not every run.
+ */
+export function withAbsorption(system: NetSystem): ActionSystem {
+  const { transitions } = system.net;
+  const wiped = transitions.map(wipedBy);
+  const barred = transitions.map(({ inhibitors }) =>
+    inhibitors.length > 0
+      ? new Set(inhibitors.flatMap(({ place, weight }) => (weight === 1 ? [place] : [])))
+      : undefined,
+  );
+  if (![...wiped, ...barred].some(Boolean)) return system;
+  const groups = [...system.groups, ...transitions.map(() => [])];
+  const known: (readonly number[] | undefined)[] = transitions.map(() => undefined);
+  const findConflicts = (step: number): readonly number[] => {
+    const { inputs, outputs, resets } = transitions[step];
+    const touched = [...[...inputs, ...outputs].map(({ place }) => place), ...resets];
+    const absorbs = (other: number): boolean =>
+      wiped[other] !== undefined && touched.every((place) => wiped[other]?.has(place));
+    const isHarmless = (other: number): boolean =>
+      absorbs(other) || inputs.some(({ place }) => barred[other]?.has(place));
+    const conflicts = system.conflicts(step);
+    const mixed = conflicts.filter((group) => groups[group].some(isHarmless));
+    const own = system.groups.length + step;
+    groups[own] = [...new Set(mixed.flatMap((group) => groups[group]))].filter((other) => !isHarmless(other));
+    return [...conflicts.filter((group) => !mixed.includes(group)), own];
+  };
+  return {
+    width: system.width,
+    actionCount: system.actionCount,
+    groups,
+    conflicts: (step) => (known[step] ??= findConflicts(step)),
+    start: system.start.bind(system),
+    expand: system.expand.bind(system),
+    enabledActions: system.enabledActions.bind(system),
+    fire: system.fire.bind(system),
+    blockers: system.blockers.bind(system),
+  };
+}
+
+/** The places that it clears without looking at them. */
+function wipedBy({ inputs, inhibitors, resets }: Transition): Set<number> | undefined {
+  if (resets.length === 0) return undefined;
+  const places = new Set(resets);
+  for (const { place } of [...inputs, ...inhibitors]) places.delete(place);
+  return places;
+}
