@@ -45,6 +45,13 @@ test.each([
   expect(await verdictOf(file, ['H*'])).toBe('holds');
 });
 
+test('a secret that is checked with one of its many instances never holds', async () => {
+  const file = (M) => model('start > L > xor > M; xor > end', { M });
+  const verdict = async (M) => (await checked(file(M), undefined, { secret: ['M'], observer: ['L'] })).checks[0].verdict;
+  expect(await verdict(['task'])).toBe('holds');
+  expect(await verdict(['task', '', '<multiInstanceLoopCharacteristics/>'])).toBe('unknown');
+});
+
 test('an unsound model still gets its leak verdict', async () => {
   const { checks } = await checked(model('start > xor > H > and > L; xor > H2 > and'), {
     soundness: true,

@@ -59,10 +59,10 @@ function naive({ net, shape }, markings) {
 
 /** Any graph, in a sub-process that a timer interrupts and may start again, perhaps with a terminate event. */
 const interruptible = fc
-  .tuple(graphs, fc.boolean(), fc.constantFrom('late > Sub', 'late > B', 'B'))
+  .tuple(graphs, fc.boolean(), fc.constantFrom('late > Sub', 'late > B', 'Sub > B'))
   .map(([edges, stops, rest]) => {
     const Sub = sub(edges.map((edge) => edge.join(' > ')).join('; '), stops ? { end: ends('terminate') } : {});
-    return model(`startAll > Sub; ${rest}`, { Sub, ...(rest !== 'B' && { late: on('Sub', 'timer') }) });
+    return model(`startAll > Sub; ${rest}`, { Sub, ...(rest.startsWith('late') && { late: on('Sub', 'timer') }) });
   });
 
 test('the reduced searches agree with the whole state space, and their runs replay', async () => {

@@ -1,11 +1,13 @@
 import type { ActionSystem } from '../../engine/stubborn.ts';
 import type { Transition } from '../../models/net/net.ts';
+import { structureOf } from '../../models/net/structure.ts';
 import type { NetSystem } from '../../models/net/system.ts';
 
 /**
- * The same system with fewer conflicts, so that the parallel branches of a sub-process can be taken one after another. A step
- * is not in conflict with one that waits for its token to go, nor with an interruption that wipes out all that it does and so
- * leads to the same state with or without it. That keeps deadlocks, firable transitions and peaks, though not every run.
+ * The same system with fewer conflicts, so that parallel branches that can be interrupted are still taken one after another.
+ * An interruption that wipes out all that a step does leads to the same state with or without it, so the two are not in conflict.
+ * Nor is such a step with one that waits for its places to be empty. That keeps deadlocks, firable transitions and peaks,
+ * though not every run.
  */
 export function withAbsorption(system: NetSystem): ActionSystem {
   const { transitions } = system.net;
@@ -15,17 +17,18 @@ export function withAbsorption(system: NetSystem): ActionSystem {
       ? new Set(inhibitors.flatMap(({ place, weight }) => (weight === 1 ? [place] : [])))
       : undefined,
   );
-  if (![...wiped, ...barred].some(Boolean)) return system;
+  if (!wiped.some(Boolean)) return system;
+  const { resetters } = structureOf(system.net);
   const groups = [...system.groups, ...transitions.map(() => [])];
   const known: (readonly number[] | undefined)[] = transitions.map(() => undefined);
   const findConflicts = (step: number): readonly number[] => {
     const { inputs, outputs, resets } = transitions[step];
     const touched = [...[...inputs, ...outputs].map(({ place }) => place), ...resets];
-    const absorbs = (other: number): boolean =>
-      wiped[other] !== undefined && touched.every((place) => wiped[other]?.has(place));
-    const isHarmless = (other: number): boolean =>
-      absorbs(other) || inputs.some(({ place }) => barred[other]?.has(place));
+    const liesIn = (places: ReadonlySet<number> | undefined): boolean =>
+      places !== undefined && touched.every((place) => places.has(place));
     const conflicts = system.conflicts(step);
+    if (inputs.length === 0 || !resetters[inputs[0].place].some((other) => liesIn(wiped[other]))) return conflicts;
+    const isHarmless = (other: number): boolean => liesIn(wiped[other]) || liesIn(barred[other]);
     const mixed = conflicts.filter((group) => groups[group].some(isHarmless));
     const own = system.groups.length + step;
     groups[own] = [...new Set(mixed.flatMap((group) => groups[group]))].filter((other) => !isHarmless(other));
