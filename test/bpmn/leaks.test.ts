@@ -47,7 +47,8 @@ test.each([
 
 test('a secret that is checked with one of its many instances never holds', async () => {
   const file = (M) => model('start > L > xor > M; xor > end', { M });
-  const verdict = async (M) => (await checked(file(M), undefined, { secret: ['M'], observer: ['L'] })).checks[0].verdict;
+  const verdict = async (M) =>
+    (await checked(file(M), undefined, { secret: ['M'], observer: ['L'] })).checks[0].verdict;
   expect(await verdict(['task'])).toBe('holds');
   expect(await verdict(['task', '', '<multiInstanceLoopCharacteristics/>'])).toBe('unknown');
 });

@@ -62,8 +62,14 @@ test('gateways that do nothing change no verdict', async () => {
     fc.asyncProperty(blocks, idle, levels, async (tree, padding, chosen) => {
       const { file, tasks } = drawBlock(tree);
       const at = (level) => tasks.filter((_, index) => chosen[index % chosen.length] === level);
-      const secrets = at('low').length > 0 && at('high').length > 0 && { observers: { them: { sees: at('low') } }, opacity: [{ observer: 'them', task: at('high')[0] }] };
-const spec = { soundness: true, ...secrets,
+      const secrets = at('low').length > 0 &&
+        at('high').length > 0 && {
+          observers: { them: { sees: at('low') } },
+          opacity: [{ observer: 'them', task: at('high')[0] }],
+        };
+      const spec = {
+        soundness: true,
+        ...secrets,
         ...(at('high').length > 0 && { labels: { high: at('high'), downgrade: at('downgrade') } }),
       };
       const verdicts = async (content) => (await checked(content, spec)).checks.map(({ verdict }) => verdict);

@@ -96,9 +96,11 @@ function restingNodes({ nodes }: Tree, wiring: Wiring, { targets }: Compensation
   const resting = nodes.flatMap((node) => {
     const { part, scope, host, handler } = node;
     if (isPassedOver(node)) {
-wiring.notes.add(`The start event ${described(node)} is left aside: its process runs only when called, from a plain start event.`);
-return [...closure([node], successors)];
-}
+      wiring.notes.add(
+        `The start event ${described(node)} is left aside: its process runs only when called, from a plain start event.`,
+      );
+      return [...closure([node], successors)];
+    }
     if (part.kind === 'activity' && part.isEventSubProcess && !node.inner) {
       wiring.notes.add(`The event sub-process ${described(node)} is empty, so it never starts.`);
       return [node];
