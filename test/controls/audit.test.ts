@@ -64,6 +64,9 @@ test.each(
     'the newest row first': csv(ROWS.toReversed()),
     'shuffled rows': csv(shuffled),
     'the day first': csv(shuffled).replace(/2024-03-(\d\d)T/g, '$1/03/2024 '),
+    'the month by name': csv(shuffled)
+      .replace(/2024-03-(0\d)T/g, '$1-Mar-24 ')
+      .replace(/2024-03-(\d\d)T/g, 'March $1 2024 '),
     'the month first': csv(shuffled)
       .replace(/2024-03-(\d\d)T/g, '3/$1/24 ')
       .replace('14:00:00', '2:00 PM'),
@@ -116,6 +119,7 @@ test.each([
   ['log/no-activity', 3, XES.replace('concept:name', 'name')],
   ['log/no-column', 1, CSV.replace('Case ID', 'Fall')],
   ['log/no-case', 4, CSV.replace('1,Pay', ',Pay')],
+  ['log/no-case', 4, CSV.replace('1,Pay', '#N/A,Pay')],
   ['log/csv', 4, CSV.replace('bob', 'bob,jr')],
   ['log/csv', 9, CSV.replace('bob', '"bob')],
   ['log/time', 4, CSV.replace('2024-03-02T09:00:00', 'soon')],

@@ -1,7 +1,7 @@
 import { parse, type Parser } from 'csv-parse/browser/esm';
 import type { InputError } from '../../base/problem.ts';
 import { offerNearest, quoted } from '../../base/words.ts';
-import { ACTIVITY, CASE, type Columns, type Field, FIELDS, type Intake } from './intake.ts';
+import { ACTIVITY, BLANKS, CASE, type Columns, type Field, FIELDS, type Intake } from './intake.ts';
 import { type Case, putInOrder } from './order.ts';
 import type { LogReader } from './read.ts';
 import { logError } from './text.ts';
@@ -111,7 +111,7 @@ export class CsvReader implements LogReader {
     }
     const row = this.#positions.map((position) => (position < 0 ? undefined : (cells[position] ?? '')));
     for (const field of [CASE, ACTIVITY]) {
-      if (row[field]) continue;
+      if (!BLANKS.has(row[field]!)) continue;
       throw this.#error(
         `log/no-${FIELDS[field]}`,
         line,
@@ -120,8 +120,9 @@ export class CsvReader implements LogReader {
       );
     }
     const cases = this.#cases.size;
-    let own = this.#cases.get(row[CASE]!);
-    if (!own) this.#cases.set(row[CASE]!, (own = { events: [], lines: [] }));
+    const id = row[CASE]!.normalize('NFKC');
+    let own = this.#cases.get(id);
+    if (!own) this.#cases.set(id, (own = { events: [], lines: [] }));
     const event = this.#intake.event(row);
     if (event || this.#cases.size > cases) this.#intake.held++;
     if (!event) return;

@@ -28,8 +28,11 @@ export interface LogCounts {
   eventsWithoutPerformer: number;
 }
 
-/** What exporters write where there is nobody. */
-const NOBODY = new Set(['', ...'- N/A n/a NA NaN nan None NULL null UNKNOWN unknown NOT_SET __INVALID__'.split(' ')]);
+/** What exporters write where there is no value. */
+export const BLANKS = new Set([
+  '',
+  ...'- #N/A #REF! #VALUE! N/A n/a NA NaN nan None NULL null UNKNOWN unknown NOT_SET __INVALID__'.split(' '),
+]);
 const TRUTHS = new Map([
   ...['true', 'yes', 'y', '1'].map((word) => [word, true] as const),
   ...['false', 'no', 'n', '0'].map((word) => [word, false] as const),
@@ -116,7 +119,7 @@ export class Intake {
     let person = this.#people.get(written);
     if (person !== undefined) return person;
     const name = detached(written);
-    person = NOBODY.has(name.trim()) ? '' : (this.#spellings.get(folded(name)) ?? name.trim());
+    person = BLANKS.has(name.trim()) ? '' : (this.#spellings.get(folded(name)) ?? name.trim());
     if (person !== '') this.#spellings.set(folded(name), person);
     this.#people.set(name, person);
     return person;

@@ -12,6 +12,8 @@ type Blame = (line: number, message: string, remedy: string) => InputError;
 
 const REMEDY = 'Write times as 2024-03-01T14:30:00, or give --column time= to take the rows in the order written.';
 const DATE = /^(\d{1,4})([-/.])(\d{1,2})\2(\d{1,4})(?:[T\s:,]+(.*))?$/;
+const NAMED_MONTH = /^(?:(\d{1,2})[-. ]+([a-z]{3})[a-z]*|([a-z]{3})[a-z]*\.? (\d{1,2}))[-., ]+(?=\d)/i;
+const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const CLOCK = /^(\d{1,2})[:.](\d\d)(?:[:.](\d\d(?:[.,]\d+)?))?\s*([ap]m)?\s*(?:Z|UTC|GMT|([+-])(\d\d):?(\d\d)?)?$/i;
 
 /** Sorts each case by time. Events at one time stay in the file's order, or its reverse if the file runs backwards. */
@@ -58,7 +60,7 @@ function ordersOf(cases: readonly Case[], reading: (number | undefined)[][], bla
 /** NaN if it is no time. One without a zone is read as UTC, so that the result is the same everywhere. */
 function instant(text: string, isDayFirst: boolean): number {
   if (/^\d+([.,]\d+)?$/.test(text)) return Number(text.replace(',', '.'));
-  const date = DATE.exec(text);
+  const date = DATE.exec(withMonthNumber(text));
   const clock = CLOCK.exec(date ? (date[5] ?? '0:00') : text);
   if (!clock) return NaN;
   const [, first = '1970', sign, second = '1', third = '1'] = date ?? [];
@@ -75,4 +77,11 @@ function instant(text: string, isDayFirst: boolean): number {
   const zone = (side === '-' ? -1 : 1) * (60 * Number(zoneHours) + Number(zoneMinutes));
   const whole = Date.UTC(year < 100 ? 2000 + year : year, month - 1, day, hour, Number(minutes) - zone);
   return whole + 1000 * Number(seconds.replace(',', '.'));
+}
+
+/** `3 March 2025` and `Mar 3, 2025` become `3.3.2025`, where the day always comes first. */
+function withMonthNumber(text: string): string {
+  const [whole, day, month, monthFirst, daySecond] = NAMED_MONTH.exec(text) ?? [];
+  if (!whole) return text;
+  return `${day ?? daySecond}.${MONTHS.indexOf((month ?? monthFirst).toLowerCase()) + 1}.${text.slice(whole.length)}`;
 }
