@@ -68,6 +68,7 @@ export async function readProblem(job: Job): Promise<Problem> {
       else waivers.push({ label: label.name, arguments: values, reason: entry.reason });
     }
   });
+  for (const { problem } of patterns) if (terms.vocabulary.mayMiss(problem.label)) lexicon.doubtful.add(problem.label);
   for (const word of patterns.flatMap(namesIn)) lexicon.labelsOf(word);
   for (const name of lexicon.unmatched) job.notes.push(`Nothing in the model falls under ${quoted(name)}.`);
   return {

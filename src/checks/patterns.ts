@@ -17,7 +17,8 @@ export interface PatternSet {
 
 /** The user's patterns and then the library's. One of the user's replaces the library's of the same name. */
 export function readPatterns({ spec, request, notes }: Job): PatternSet {
-  const { files = [], library = true, without = [] } = spec.data.patterns ?? {};
+  const stated = spec.data.patterns ?? [];
+  const { files = [], library = true, without = [] } = Array.isArray(stated) ? { files: stated } : stated;
   const patterns = new Map<string, Pattern>();
   const ontologies = library ? [LIBRARY_ONTOLOGY] : [];
   const incompatible: PatternSet['incompatible'][number][] = [];
@@ -25,7 +26,11 @@ export function readPatterns({ spec, request, notes }: Job): PatternSet {
     const source = openBeside(request, spec.source?.name ?? '', path);
     if (!source) {
       const remedy = 'Give its path from the folder of the spec file.';
-      throw spec.blame(['patterns', 'files', index])('file/missing', `There is no file ${path}.`, remedy);
+      throw spec.blame(['patterns', ...(Array.isArray(stated) ? [] : ['files']), index])(
+        'file/missing',
+        `There is no file ${path}.`,
+        remedy,
+      );
     }
     const file = readYaml(source, patternFileSchema);
     if (file.data.ontology) ontologies.push(file.data.ontology);

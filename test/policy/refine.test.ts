@@ -1,8 +1,11 @@
 import { readdirSync } from 'node:fs';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { parseLabel } from '../../src/analyses/policy/label.ts';
 import { check } from '../../src/index.ts';
 import { hushflow, scratch } from '../support/command.ts';
+import { blameAt } from '../temporal/naive.ts';
 import { bpmn, controlsOf, example, problemOf, refined } from './models.ts';
 
 const loan = example('loan.bpmn');
@@ -118,6 +121,32 @@ test('an alternative that leads to an open policy is passed over', async () => {
   };
   const report = await refined(line, { goals: ['Safe'], ...usesOwn }, own([pattern]));
   expect([report.verdict, controlsOf(report)]).toEqual(['holds', ['Sign(a)']]);
+});
+
+test('an item whose condition holds nowhere is open, and settles nothing', async () => {
+  const status = async (condition) => {
+    const pattern = { name: 'p', problem: 'Safe', context: 'a & F(b & last)', variables: { x: 'a' } };
+    const files = own([{ ...pattern, solution: solution(`Sign(x) at ${condition}`) }]);
+    const { verdict, tree } = await refined(line, { goals: ['Safe'], ...usesOwn }, files);
+    return [verdict, tree[0].status, tree[0].zone];
+  };
+  expect(await status('!a')).toEqual(['holds', 'control', ['b']]);
+  expect(await status('c')).toEqual(['violated', 'open', ['a', 'b']]);
+});
+
+test('any text gives a label or a positioned error', () => {
+  const pieces = fc.array(fc.constantFrom(...'Sign x at last ( ) , " \\ & 😀'.split(' '), ' '), { maxLength: 10 });
+  fc.assert(
+    fc.property(pieces, (parts) => {
+      const text = parts.join('');
+      try {
+        parseLabel(text, blameAt, true);
+      } catch (error) {
+        expect(error.problem.column).toBeLessThanOrEqual(text.length);
+      }
+    }),
+    { numRuns: 3000 },
+  );
 });
 
 test('a goal falls under a problem by subsumption, and keeps to its scope', async () => {

@@ -78,7 +78,10 @@ export class Admissibility {
 
   /** Some minimal conflicts among these policies; none if there is none. */
   conflicts(nodes: readonly PolicyNode[]): Conflict[] {
-    const pairs = connectedGroups(nodes, (node) => [this.#subjectOf(node)]).flatMap((group) =>
+    const suspects = nodes.filter(
+      (node) => this.#incompatible.length > 0 || this.controlsOf(node)[0]?.tasks.length > 1,
+    );
+    const pairs = connectedGroups(suspects, (node) => [this.#subjectOf(node)]).flatMap((group) =>
       group.flatMap((a, index) => group.slice(index + 1).flatMap((b) => (this.#exclude(a, b) ? [[a, b]] : []))),
     );
     if (pairs.length > 0) return pairs.map((pair) => ({ cause: 'incompatible', nodes: pair, tasks: [] }));
@@ -138,7 +141,7 @@ export class Admissibility {
 
   #clusters(all: readonly PolicyNode[]): Cluster[] {
     const { limits = [], teams = [] } = this.#staff ?? {};
-    const nodes = all.filter(({ label }) => ABOUT_PEOPLE.has(label));
+    const nodes = all.filter(({ label, status }) => status === 'control' && ABOUT_PEOPLE.has(label));
     const ties = (task: Thing): unknown[] => [
       ...nodes.filter((node) => node.arguments.includes(task)),
       ...[...limits, ...teams].filter(({ tasks }) => tasks.includes(task.id)),

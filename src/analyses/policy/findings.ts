@@ -1,4 +1,4 @@
-import { type Detail, type Finding, undecided } from '../../base/finding.ts';
+import type { Detail, Finding } from '../../base/finding.ts';
 import type { Position } from '../../base/problem.ts';
 import { counted, listed, offerNearest, quoted } from '../../base/words.ts';
 import type { Thing } from '../temporal/things.ts';
@@ -11,7 +11,7 @@ import type { Problem, Refinement, Threat } from './refinement.ts';
 import type { Scope } from './scopes.ts';
 import { circumstancesOf } from './threat.ts';
 import { type PolicyNode, reachable } from './tree.ts';
-import { isTask, titleOf } from './words.ts';
+import { isTask, nameOf, titleOf } from './words.ts';
 
 export interface Telling {
   /** Whether to draw the tree of each goal. */
@@ -39,7 +39,9 @@ export class PolicyFindings {
   all(): Finding[] {
     const { roots, nowhere, open, conflicts, plan, threats, doubts } = this.#refinement;
     return [
-      ...roots.filter(({ status }) => this.#telling.drawsTrees && status !== 'open').map((root) => this.#tree(root)),
+      ...roots
+        .filter(({ status }) => this.#telling.drawsTrees && (status === 'refined' || status === 'waived'))
+        .map((root) => this.#tree(root)),
       ...nowhere.map((goal): Finding => ({
         verdict: 'violated',
         rule: 'policy/empty-scope',
@@ -50,8 +52,13 @@ export class PolicyFindings {
       ...conflicts.map((conflict, index) => this.#conflict(conflict, index)),
       ...(plan && (open.length === 0 || this.#refinement.controls.length > 0) ? [this.#plan(plan.cost)] : []),
       ...this.#threats(threats),
-      ...doubts.flatMap((doubt) => undecided('policy/undecided', 'whether the plan is enough', doubt).findings),
+      ...(doubts.length > 0 ? [this.#doubts(doubts)] : []),
     ];
+  }
+
+  #doubts(doubts: readonly string[]): Finding {
+    const details = doubts.map((text, index) => ({ label: index === 0 ? 'why' : 'and', text }));
+    return { verdict: 'unknown', rule: 'policy/undecided', title: 'Undecided: whether the plan is enough', details };
   }
 
   #name(label: number): string {
@@ -137,23 +144,25 @@ export class PolicyFindings {
     return { verdict: 'info', rule: 'policy/tree', title: `Goal ${title(root)}`, details, ...this.#at(tasks) };
   }
 
-  #open(node: PolicyNode): Finding {
-    const { roots, goalsBehind } = this.#refinement;
+  /** The cause, and what would mend it. */
+  #whyOpen(node: PolicyNode): [string, string] {
+    if (node.isUnplaced)
+      return ['its condition after "at" holds nowhere in the match', 'change the pattern, or waive it'];
     const candidates = this.#patternsFor(node).map(({ name }) => name);
     const missing = this.#missingConcepts(node);
-    const problems = this.#problem.patterns.map(({ problem, variables }) =>
-      titleOf(
-        problem.label,
-        problem.arguments.map((one) => (typeof one === 'number' ? variables[one].name : one)),
-      ),
-    );
-    const why =
-      candidates.length > 0
-        ? `nothing in its zone fits ${listed(candidates, 'or')}`
-        : 'no pattern has it as its problem';
-    let remedy = `add a pattern for it, or waive it. ${problems.length > 0 ? offerNearest(node.label, problems) : ''}`;
-    if (missing.length > 0) remedy = `say under ontology.kinds what falls under ${listed(missing, 'or')}, or waive it`;
-    else if (candidates.length > 0) remedy = 'add a pattern for it, or waive it';
+    const remedy = `${missing.length > 0 ? `say under ontology.kinds what falls under ${listed(missing, 'or')}` : 'add a pattern for it'}, or waive it`;
+    if (candidates.length > 0) return [`nothing in its zone fits ${listed(candidates, 'or')}`, remedy];
+    const problems = this.#problem.patterns.map(({ problem, variables }) => {
+      const names = problem.arguments.map((one) => (typeof one === 'number' ? variables[one].name : one));
+      return titleOf(problem.label, names);
+    });
+    const offer = offerNearest(title(node), [...problems, ...Object.keys(CONTROL_KINDS)]);
+    return ['no pattern has it as its problem', `${remedy}. ${offer}`];
+  }
+
+  #open(node: PolicyNode): Finding {
+    const { roots, goalsBehind } = this.#refinement;
+    const [why, remedy] = this.#whyOpen(node);
     return {
       verdict: 'violated',
       rule: 'policy/open',
@@ -177,15 +186,17 @@ export class PolicyFindings {
       staff: `the staff cannot ${nodes.length > 0 ? `keep ${policies}` : `cover ${names}`}`,
     }[cause];
     const details: Detail[] = [];
-    if (nodes.length > 0) {
-      const rows = nodes.map((node) => [title(node), listed(this.#refinement.goalsBehind(node))]);
-      details.push({ header: ['policy', 'needed for'], rows });
-    }
+    const goals = [...new Set(nodes.flatMap(this.#refinement.goalsBehind))];
+    if (goals.length > 0) details.push({ label: 'needed for', text: listed(goals) });
     if (tasks.length > 0) details.push({ label: 'in a case with', text: names });
     if (cause === 'staff') {
       const lines = tasks.map(
         ({ id, name }) => `${name}: ${listed(staff!.allowed.get(id) ?? staff!.people) || 'nobody'}`,
       );
+      for (const { label, arguments: values } of nodes) {
+        const role = nameOf(values.at(-1)!);
+        if (label === 'RequireRole') lines.push(`role ${role}: ${listed(staff!.roles.get(role) ?? []) || 'nobody'}`);
+      }
       details.push({ label: 'who may', lines });
     }
     const remedy = cause === 'staff' ? 'authorise more people for these tasks' : 'drop or narrow a goal';
@@ -196,7 +207,7 @@ export class PolicyFindings {
     return {
       verdict: 'violated',
       rule: 'policy/conflict',
-      title: `${index === 0 ? 'No plan works' : 'Nor does the alternative'}: ${what}`,
+      title: `${index === 0 ? 'No plan works' : 'The alternative fails too'}: ${what}`,
       details,
       ...this.#at([...new Set([...tasks, ...nodes.flatMap((node) => node.arguments.filter(isTask))])]),
     };
@@ -209,7 +220,7 @@ export class PolicyFindings {
     return {
       verdict: verdict === 'holds' ? 'holds' : 'info',
       rule: 'policy/plan',
-      title: `The cheapest plan has ${counted(controls.length, 'control')}, costs ${cost}${staffing ? ' and can be staffed' : ''}`,
+      title: `The cheapest plan has ${counted(controls.length, 'control')}${staffing ? `, costs ${cost} and can be staffed` : ` and costs ${cost}`}`,
       details: [...details, ...(staffing ? this.#staffing(staffing) : [])],
       elements: [...new Set(controls.flatMap(({ tasks }) => tasks.map(({ id }) => id)))],
     };

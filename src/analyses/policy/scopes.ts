@@ -34,6 +34,7 @@ export class Scopes {
   readonly #budget: Budget;
   readonly #known = new Map<string, Scope | undefined>();
   readonly #tableaus = new Map<string, Tableau<number>>();
+  readonly #indices = new Map<Scope, Map<number, number[]>>();
   #count = 0;
 
   constructor(traces: Traces, budget: Budget) {
@@ -55,7 +56,11 @@ export class Scopes {
       const letters = new Int32Array(this.#traces.end + 1).fill(tableau.letter(() => false));
       for (const label of new Set(atoms.flat())) letters[label] = tableau.letter((atom) => atoms[atom].includes(label));
       const { labels } = this.#traces.graph;
-      const fragments = narrowed(outer.fragments, (edge) => letters[labels[edge]], tableau, this.#budget);
+      const openers = [...this.#nodesByLabel(outer)].filter(
+        ([label]) => tableau.moves(Tableau.START, letters[label]).length > 0,
+      );
+      const sources = distinct(Int32Array.from(openers.flatMap(([, nodes]) => nodes)));
+      const fragments = narrowed(outer.fragments, sources, (edge) => letters[labels[edge]], tableau, this.#budget);
       if (!fragments) return undefined;
       const areSingle = fragments.targets.length === fragments.firstEdge[fragments.starts];
       return areSingle ? this.#positions(distinct(fragments.labels)) : this.#scope(fragments, madeBy);
@@ -69,6 +74,21 @@ export class Scopes {
     const holds = compileCondition(at, (labels) => (label: number) => labels.includes(label));
     const { labels } = this.#traces.graph;
     return this.#positions(distinct(fragments.labels).filter((edge) => holds(labels[edge])));
+  }
+
+  /** For each label, the nodes of the scope that it leaves. */
+  #nodesByLabel(scope: Scope): ReadonlyMap<number, readonly number[]> {
+    let index = this.#indices.get(scope);
+    if (index) return index;
+    const { firstEdge, labels, ends } = scope.fragments;
+    this.#budget.countBytes(16 * labels.length);
+    this.#indices.set(scope, (index = new Map(scope.zone.map((label) => [label, []]))));
+    for (let node = 0; node < ends.length; node++) {
+      for (let edge = firstEdge[node]; edge < firstEdge[node + 1]; edge++) {
+        index.get(this.#traces.graph.labels[labels[edge]])!.push(node);
+      }
+    }
+    return index;
   }
 
   #positions(edges: Int32Array): Scope | undefined {

@@ -17,6 +17,8 @@ export interface PolicyNode {
   readonly matches: readonly Match[];
   /** Why it may stay open. */
   readonly waiver?: string;
+  /** Its selector picks no position of the match, so it is open whatever its label. */
+  readonly isUnplaced: boolean;
 }
 
 /** One risk that a pattern found: the OR of its alternatives. */
@@ -60,19 +62,19 @@ export class PolicyTree {
     this.#budget = budget;
   }
 
-  node(label: string, values: readonly Value[], scope: Scope): PolicyNode {
-    const key = JSON.stringify([label, scope.id, values.map((value) => [typeof value, idOf(value)])]);
+  node(label: string, values: readonly Value[], scope: Scope, isUnplaced = false): PolicyNode {
+    const key = JSON.stringify([label, scope.id, isUnplaced, values.map((value) => [typeof value, idOf(value)])]);
     let node = this.#known.get(key);
     if (node) return node;
     const { patterns, lexicon } = this.#setting;
     const matches = patterns
-      .filter((pattern) => solves(pattern, label, values.length, lexicon.terms.vocabulary))
+      .filter((pattern) => !isUnplaced && solves(pattern, label, values.length, lexicon.terms.vocabulary))
       .flatMap((pattern) => this.#matches(pattern, values, scope));
-    const isOpen = matches.length === 0 && !isControlKind(label);
+    const isOpen = isUnplaced || (matches.length === 0 && !isControlKind(label));
     const waiver = isOpen ? this.#setting.waiverFor(label, values) : undefined;
     let status: PolicyNode['status'] = matches.length > 0 ? 'refined' : 'control';
     if (isOpen) status = waiver === undefined ? 'open' : 'waived';
-    node = { id: this.nodes.length, label, arguments: values, scope, status, matches, waiver };
+    node = { id: this.nodes.length, label, arguments: values, scope, status, matches, waiver, isUnplaced };
     this.nodes.push(node);
     this.#known.set(key, node);
     return node;
@@ -93,19 +95,18 @@ export class PolicyTree {
       const alternatives = pattern.alternatives.map(({ name, cost, items }) => ({
         name,
         cost,
-        nodes: items.flatMap((item) => this.#item(item, binding, scope) ?? []),
+        nodes: items.map((item) => this.#item(item, binding, scope)),
       }));
       matches.push({ pattern, binding, scope, alternatives });
     }
     return matches;
   }
 
-  /** Undefined if the item's selector picks no position. */
-  #item({ label, arguments: given, at }: Item, binding: readonly Thing[], whole: Scope): PolicyNode | undefined {
+  #item({ label, arguments: given, at }: Item, binding: readonly Thing[], whole: Scope): PolicyNode {
     const scope =
       at === 'all' ? whole : this.#scopes.select(whole, typeof at === 'string' ? at : this.#bound(at, binding));
     const values = given.map((argument) => (typeof argument === 'number' ? binding[argument] : argument));
-    return scope && this.node(label, values, scope);
+    return this.node(label, values, scope ?? whole, !scope);
   }
 
   #bound(formula: Formula<Word>, binding: readonly Thing[]): Condition {

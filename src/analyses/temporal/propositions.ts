@@ -48,6 +48,8 @@ export class Propositions {
   readonly #placeWord: string;
   /** The places that the ontology speaks of. */
   readonly #described: number[];
+  /** One name is one atom, so that equal parts of a formula are one part of its automaton. */
+  readonly #known = new Map<string, Meaning>();
 
   constructor(behaviour: Behaviour, terms: Terms | undefined) {
     const { elements, places, kind } = behaviour;
@@ -62,7 +64,10 @@ export class Propositions {
   }
 
   resolve(atom: Atom, blameAt: BlameAt): Meaning {
-    if (atom.kind === 'name') return this.#name(atom, blameAt(atom.offset));
+    if (atom.kind === 'name') {
+      if (!this.#known.has(atom.name)) this.#known.set(atom.name, this.#name(atom, blameAt(atom.offset)));
+      return this.#known.get(atom.name)!;
+    }
     const resolve = ({ name, offset }: Name): readonly number[] =>
       this.#places.require(name, this.#placeWord, blameAt(offset));
     const holds = compileAtom(atom, resolve);
@@ -114,10 +119,13 @@ export class Propositions {
     const on = (runs: Runs): Proposition => {
       const { labels, targets } = runs.kripke;
       const describeAt = isOfStates ? this.describeAt(runs) : undefined;
-      const holds: Proposition = (edge) =>
-        elements.has(elementOf(labels[edge])) ||
-        places.some((place) => runs.tokens(targets[edge], place) > 0) ||
-        (describeAt?.(edge).has(name) ?? false);
+      const isNamed = Uint8Array.from(all, (_, element) => +elements.has(element));
+      const holds: Proposition = (edge) => {
+        const element = elementOf(labels[edge]);
+        if (element !== NO_ELEMENT && isNamed[element] === 1) return true;
+        for (const place of places) if (runs.tokens(targets[edge], place) > 0) return true;
+        return describeAt !== undefined && describeAt(edge).has(name);
+      };
       if (elements.size + places.length > 0 || !runs.kripke.isWhole || labels.some((_, edge) => holds(edge)))
         return holds;
       throw blame('temporal/empty-concept', `No reachable state falls under ${quoted(name)}.`, 'Check the ontology.');

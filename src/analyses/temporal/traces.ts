@@ -1,4 +1,5 @@
 import type { Budget } from '../../base/budget.ts';
+import { components } from '../../engine/components.ts';
 import { GraphWalk, nodeCount } from '../../engine/graph.ts';
 import { EdgeList, ENDED, type LabelledGraph, START } from '../../engine/temporal/kripke.ts';
 import type { Behaviour } from './behaviour.ts';
@@ -19,7 +20,7 @@ export class Traces {
   constructor(behaviour: Behaviour, shows: (element: number) => boolean, budget: Budget) {
     this.start = behaviour.elements.length;
     this.end = this.start + 1;
-    this.graph = budget.borrow(() => this.#withoutHiddenSteps(behaviour, shows, budget));
+    this.graph = budget.borrow(() => merged(this.#withoutHiddenSteps(behaviour, shows, budget), budget));
     budget.countBytes(8 * this.graph.labels.length + 20 * nodeCount(this.graph));
     this.#walk = new GraphWalk(this.graph);
   }
@@ -68,4 +69,37 @@ export class Traces {
     }
     return edges.finish();
   }
+}
+
+/** The most keys that `merged` keeps on the heap. Past that it merges less, which is only slower. */
+const MAX_KEYS = 500_000;
+
+/** Merges nodes that have the same steps to the same nodes, in one pass from the end backwards. */
+function merged(graph: LabelledGraph, budget: Budget): LabelledGraph {
+  const { firstEdge, targets, labels } = graph;
+  const nodes = nodeCount(graph);
+  const { componentOf } = components(graph);
+  const sameAs = new Int32Array(nodes).map((_, node) => node);
+  const stepsOf = (node: number): number[] => {
+    const steps = new Set<number>();
+    for (let edge = firstEdge[node]; edge < firstEdge[node + 1]; edge++)
+      steps.add(labels[edge] * nodes + sameAs[targets[edge]]);
+    return [...steps].sort((a, b) => a - b);
+  };
+  const known = new Map<string, number>();
+  for (const node of sameAs.slice(COMPLETED + 1).sort((a, b) => componentOf[a] - componentOf[b])) {
+    if ((node & 1023) === 0) budget.tick();
+    const key = stepsOf(node).join();
+    if (known.has(key)) sameAs[node] = known.get(key)!;
+    else if (known.size < MAX_KEYS) known.set(key, node);
+  }
+  const kept = sameAs.filter((other, node) => other === node);
+  const numbers = new Int32Array(nodes);
+  kept.forEach((node, number) => (numbers[node] = number));
+  const edges = new EdgeList(budget);
+  for (const node of kept) {
+    edges.nextNode();
+    for (const step of stepsOf(node)) edges.add(numbers[step % nodes], Math.floor(step / nodes));
+  }
+  return edges.finish();
 }

@@ -92,11 +92,13 @@ function search(
   const { formula } = property;
   const { isUniversal, body } = outermostClaim(formula);
   const keepsBranching = uses(body, ['all', 'some']);
-  const shows = atomsOf(formula).some(({ readsState }) => readsState) ? undefined : isShown;
+  const meanings = [...new Set(atomsOf(formula))];
+  const shows = meanings.some(({ readsState }) => readsState) ? undefined : isShown;
   const look = (enough?: number): Decision & { runs: Runs } => {
     const runs = behaviour.explore({ shows, keepsBranching, enough }, budget);
     const checker = new TemporalChecker(runs.kripke, property.runs === 'finite' ? runs.isComplete : undefined, budget);
-    return { runs, ...checker.decide(mapAtoms(formula, (meaning) => atomic(meaning.on(runs)))) };
+    const atoms = new Map(meanings.map((meaning) => [meaning, atomic(meaning.on(runs))]));
+    return { runs, ...checker.decide(mapAtoms(formula, (meaning) => atoms.get(meaning)!)) };
   };
   for (const enough of keepsBranching ? [] : FIRST_LOOKS) {
     const found = budget.borrow(() => look(Math.min(enough, budget.maxStates / 8)));
@@ -107,7 +109,7 @@ function search(
 
 /** A formula about a task that never runs may hold for the wrong reason. */
 function neverRunning({ elementOf }: Behaviour, { kripke }: Runs, meanings: readonly Meaning[]): string[] {
-  const running = new Set([...new Set(kripke.labels)].map(elementOf));
-  const idle = meanings.filter(({ readsState, elements }) => !readsState && !elements.some((one) => running.has(one)));
+  const runs = ({ elements }: Meaning): boolean => kripke.labels.some((label) => elements.includes(elementOf(label)));
+  const idle = meanings.filter((meaning) => !meaning.readsState && !runs(meaning));
   return [...new Set(idle.map(({ name }) => quoted(name)))];
 }

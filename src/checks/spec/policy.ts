@@ -34,7 +34,12 @@ export const policyEntries = {
   goals: v.optional(
     described('Security goals to refine into controls.', v.array(v.union([goal, waiver, text], 'a goal'))),
   ),
-  patterns: v.optional(described('The patterns that refine the goals.', patterns)),
+  patterns: v.optional(
+    described(
+      'The patterns that refine the goals. A list names files of your own.',
+      v.union([selectors, patterns], 'a list of files'),
+    ),
+  ),
   ontology: v.optional(ontologySchema),
   staff: v.optional(staffSchema),
 };

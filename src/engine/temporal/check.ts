@@ -102,14 +102,17 @@ class SatisfyingRuns {
     const { labels, isHidden } = kripke;
     const tableau = new Tableau(formula, isComplete !== undefined, budget);
     budget.countBytes(4 * labels.length);
-    const letters = labels.map((label, edge) => {
+    const letters = new Int32Array(labels.length);
+    let edge = 0;
+    const isTrue = (holds: Proposition): boolean => holds(edge);
+    for (; edge < labels.length; edge++) {
       if ((edge & 4095) === 0) budget.tick();
-      if (isComplete && (label === ENDED || label === DIVERGED)) return BARRED;
-      return isHidden(edge) ? HIDDEN : tableau.letter((holds) => holds(edge));
-    });
+      if (isComplete && (labels[edge] === ENDED || labels[edge] === DIVERGED)) letters[edge] = BARRED;
+      else letters[edge] = isHidden(edge) ? HIDDEN : tableau.letter(isTrue);
+    }
     this.#kripke = kripke;
     this.#tableau = tableau;
-    this.#product = buildProduct(kripke, (edge) => letters[edge], tableau, sources, budget);
+    this.#product = buildProduct(kripke, (step) => letters[step], tableau, sources, budget);
     const { pairs, targets } = this.#product;
     budget.countBytes(32 * nodeCount(this.#product) + 8 * targets.length);
     this.#isDone = isComplete
@@ -152,22 +155,25 @@ class SatisfyingRuns {
   #findCycles(): Int32Array {
     const { firstEdge, targets, labels } = this.#product;
     const { componentOf, count } = components(this.#product);
+    const isPosition = new Uint8Array(componentOf.length);
+    for (let node = 0; node < componentOf.length; node++) {
+      for (let edge = firstEdge[node]; edge < firstEdge[node + 1]; edge++) {
+        const target = targets[edge];
+        if (componentOf[target] === componentOf[node] && !this.#kripke.isHidden(labels[edge])) isPosition[target] = 1;
+      }
+    }
     // A heap entry for each component could exhaust memory, so each keeps the number of its set of bits.
-    const bitSets = new Map([
-      [-1n, 0],
-      [0n, 1],
-    ]);
-    const bitsOf = [...bitSets.keys()];
+    const bitsOf = [-1n];
+    const numbers = new Map<bigint, number>();
     const alwaysPutOff = new Int32Array(count);
     componentOf.forEach((component, node) => {
-      for (let edge = firstEdge[node]; edge < firstEdge[node + 1]; edge++) {
-        if (componentOf[targets[edge]] !== component || this.#kripke.isHidden(labels[edge])) continue;
-        const bits = bitsOf[alwaysPutOff[component]] & this.#putOff(targets[edge]);
-        if (!bitSets.has(bits)) bitSets.set(bits, bitsOf.push(bits) - 1);
-        alwaysPutOff[component] = bitSets.get(bits)!;
-      }
+      if (isPosition[node] === 0) return;
+      const bits = bitsOf[alwaysPutOff[component]] & this.#putOff(node);
+      if (!numbers.has(bits)) numbers.set(bits, bitsOf.push(bits) - 1);
+      alwaysPutOff[component] = numbers.get(bits)!;
     });
-    return componentOf.map((component) => (bitsOf[alwaysPutOff[component]] === 0n ? component : -1));
+    const fair = numbers.get(0n);
+    return componentOf.map((component) => (alwaysPutOff[component] === fair ? component : -1));
   }
 
   /** Goes round the node's component until there was a position and no until was put off all the way, then returns. */

@@ -1,9 +1,9 @@
 import type { Budget } from '../../base/budget.ts';
 import { buildGraph, GraphWalk, nodeCount, reversed } from '../graph.ts';
 import { NO_LABEL } from '../system.ts';
-import { EdgeList, type LabelledGraph } from './kripke.ts';
+import type { LabelledGraph } from './kripke.ts';
 import { buildProduct } from './product.ts';
-import { Tableau } from './tableau.ts';
+import type { Tableau } from './tableau.ts';
 
 /**
  * A regular set of non-empty paths of a graph, as an automaton whose labels are that graph's edges. Every node is on
@@ -21,45 +21,53 @@ export function allFragments(graph: LabelledGraph): Fragments {
   return { ...graph, labels: graph.labels.map((_, edge) => edge), starts, ends: new Uint8Array(starts).fill(1) };
 }
 
-/** The contiguous parts of the fragments that satisfy a formula, or undefined if there is none. Linear in the product. */
+/**
+ * The contiguous parts of the fragments that satisfy a formula, or undefined if there is none. Linear in the product.
+ * `sources` are the nodes at which such a part may begin.
+ */
 export function narrowed(
   outer: Fragments,
+  sources: Int32Array,
   letterOf: (edge: number) => number,
   tableau: Pick<Tableau<unknown>, 'moves' | 'mayEnd'>,
   budget: Budget,
 ): Fragments | undefined {
   const inner = budget.borrow(() => {
-    const sources: number[] = [];
-    const letterAt = (edge: number): number => letterOf(outer.labels[edge]);
-    for (let node = 0, edge = 0; edge < outer.labels.length; edge++) {
-      while (outer.firstEdge[node + 1] <= edge) node++;
-      if (tableau.moves(Tableau.START, letterAt(edge)).length > 0 && sources.at(-1) !== node) sources.push(node);
-    }
-    const product = buildProduct(outer, letterAt, tableau, sources, budget);
-    const ends = new Uint8Array(nodeCount(product)).map((_, node) => +tableau.mayEnd(product.pairs[2 * node + 1]));
-    const labels = product.labels.map((edge) => outer.labels[edge]);
-    return ends.includes(1) ? trimmed({ ...product, labels, starts: sources.length, ends }, budget) : undefined;
+    const product = buildProduct(outer, (edge) => letterOf(outer.labels[edge]), tableau, sources, budget);
+    const { pairs, labels } = product;
+    const ends = new Uint8Array(nodeCount(product));
+    for (let node = 0; node < ends.length; node++) ends[node] = +tableau.mayEnd(pairs[2 * node + 1]);
+    if (!ends.includes(1)) return undefined;
+    for (let edge = 0; edge < labels.length; edge++) labels[edge] = outer.labels[labels[edge]];
+    return trimmed({ ...product, starts: sources.length, ends });
   });
   if (inner) budget.countBytes(8 * inner.labels.length + 5 * inner.ends.length);
   return inner;
 }
 
-function trimmed(all: Fragments, budget: Budget): Fragments {
-  const { firstEdge, targets, labels } = all;
-  const nodes = new Int32Array(all.ends.length).map((_, node) => node);
-  const useful = new GraphWalk(reversed(all)).from(nodes.filter((node) => all.ends[node] === 1));
-  const kept = nodes.filter((node) => useful.reached(node));
-  kept.forEach((node, index) => (nodes[node] = index));
-  const edges = new EdgeList(budget);
-  let starts = 0;
-  for (const node of kept) {
-    edges.nextNode();
+function trimmed(all: Fragments): Fragments {
+  const size = all.ends.length;
+  const goals: number[] = [];
+  for (let node = 0; node < size; node++) if (all.ends[node] === 1) goals.push(node);
+  const useful = new GraphWalk(reversed(all)).from(goals);
+  const numbers = new Int32Array(size).fill(-1);
+  const [firstEdge, ends] = [new Int32Array(useful.count + 1), new Uint8Array(useful.count)];
+  let [kept, starts, edges] = [0, 0, 0];
+  for (let node = 0; node < size; node++) if (useful.reached(node)) numbers[node] = kept++;
+  // Edges only move to the front, so they can be packed where they are.
+  const { targets, labels } = all;
+  for (let node = 0; node < size; node++) {
+    if (numbers[node] < 0) continue;
     if (node < all.starts) starts++;
-    for (let edge = firstEdge[node]; edge < firstEdge[node + 1]; edge++) {
-      if (useful.reached(targets[edge])) edges.add(nodes[targets[edge]], labels[edge]);
+    for (let edge = all.firstEdge[node]; edge < all.firstEdge[node + 1]; edge++) {
+      if (numbers[targets[edge]] < 0) continue;
+      targets[edges] = numbers[targets[edge]];
+      labels[edges++] = labels[edge];
     }
+    ends[numbers[node]] = all.ends[node];
+    firstEdge[numbers[node] + 1] = edges;
   }
-  return { ...edges.finish(), starts, ends: Uint8Array.from(kept, (node) => all.ends[node]) };
+  return { firstEdge, targets: targets.slice(0, edges), labels: labels.slice(0, edges), starts, ends };
 }
 
 /** The graph's edges at which fragments start, or end, in rising order. */

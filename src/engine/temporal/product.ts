@@ -1,5 +1,6 @@
 import type { Budget } from '../../base/budget.ts';
-import type { Graph } from '../graph.ts';
+import { type Graph, nodeCount } from '../graph.ts';
+import { IntList } from '../int-list.ts';
 import { StateStore } from '../state-store.ts';
 import { EdgeList, type LabelledGraph } from './kripke.ts';
 import { Tableau } from './tableau.ts';
@@ -17,31 +18,76 @@ export interface Product extends LabelledGraph {
 
 /** The paths that start with a position at one of the sources, which must differ. */
 export function buildProduct(
-  { firstEdge, targets }: Graph,
+  graph: Graph,
   letterOf: (edge: number) => number,
   automaton: Pick<Tableau<unknown>, 'moves'>,
   sources: Iterable<number>,
   budget: Budget,
 ): Product {
-  const store = new StateStore(2, budget);
-  const pair = new Int32Array(2);
-  const numberOf = (node: number, state: number): number => {
-    pair[0] = node;
-    pair[1] = state;
-    return store.add(pair, 0);
-  };
-  for (const source of sources) numberOf(source, Tableau.START);
+  const { firstEdge, targets } = graph;
+  const numbers = new PairNumbers(nodeCount(graph), budget);
+  const { pairs } = numbers;
+  for (const source of sources) numbers.of(source, Tableau.START);
   const edges = new EdgeList(budget);
-  for (let at = 0; at < store.size; at++) {
+  for (let at = 0; at < pairs.length; at += 2) {
     edges.nextNode();
-    const node = store.words[2 * at];
-    const state = store.words[2 * at + 1];
+    const node = pairs.items[at];
+    const state = pairs.items[at + 1];
     for (let edge = firstEdge[node]; edge < firstEdge[node + 1]; edge++) {
       const letter = letterOf(edge);
-      if (letter >= 0)
-        for (const next of automaton.moves(state, letter)) edges.add(numberOf(targets[edge], next), edge);
-      else if (letter === HIDDEN && state !== Tableau.START) edges.add(numberOf(targets[edge], state), edge);
+      if (letter >= 0) {
+        const moves = automaton.moves(state, letter);
+        for (let move = 0; move < moves.length; move++) edges.add(numbers.of(targets[edge], moves[move]), edge);
+      } else if (letter === HIDDEN && state !== Tableau.START) edges.add(numbers.of(targets[edge], state), edge);
     }
   }
-  return { ...edges.finish(), pairs: store.words };
+  return { ...edges.finish(), pairs: pairs.view() };
+}
+
+/** Most automata have no more states than this. Each gets a table by node, which is far faster than hashing. */
+const TABLED_STATES = 12;
+
+/** Numbers pairs of a node and a state in the order of arrival. */
+class PairNumbers {
+  readonly pairs: IntList;
+  /** A number is stored plus one, so that 0 means none. */
+  readonly #tables: (Int32Array | undefined)[] = [];
+  readonly #others: StateStore;
+  readonly #numbersOfOthers: IntList;
+  readonly #pair = new Int32Array(2);
+  readonly #nodes: number;
+  readonly #budget: Budget;
+
+  constructor(nodes: number, budget: Budget) {
+    this.pairs = new IntList(budget);
+    this.#others = new StateStore(2, budget);
+    this.#numbersOfOthers = new IntList(budget);
+    this.#nodes = nodes;
+    this.#budget = budget;
+  }
+
+  of(node: number, state: number): number {
+    if (state < TABLED_STATES) {
+      const table = (this.#tables[state] ??= this.#newTable());
+      return (table[node] ||= this.#add(node, state) + 1) - 1;
+    }
+    this.#pair[0] = node;
+    this.#pair[1] = state;
+    const other = this.#others.add(this.#pair, 0);
+    if (other === this.#numbersOfOthers.length) this.#numbersOfOthers.push(this.#add(node, state));
+    return this.#numbersOfOthers.items[other];
+  }
+
+  #newTable(): Int32Array {
+    this.#budget.countBytes(4 * this.#nodes);
+    return new Int32Array(this.#nodes);
+  }
+
+  #add(node: number, state: number): number {
+    const number = this.pairs.length >> 1;
+    if ((number & 4095) === 0 || number >= this.#budget.maxStates) this.#budget.countStates(number + 1);
+    this.pairs.push(node);
+    this.pairs.push(state);
+    return number;
+  }
 }

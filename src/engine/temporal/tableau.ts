@@ -19,6 +19,15 @@ type Duties = bigint;
 const MUST_GO_ON = 1n;
 const BYTES_PER_WAY = 64;
 
+/** A tree that asks for one atom at each level, and has the letters at its leaves. */
+interface Fork {
+  yes: Fork | undefined;
+  no: Fork | undefined;
+  letter: number;
+}
+
+const fork = (): Fork => ({ yes: undefined, no: undefined, letter: -1 });
+
 /**
  * The automaton of an LTL formula, built only as far as a search asks (after Couvreur 1999). It reads whole
  * valuations, so a move needs no guard. On infinite runs it is a generalised Büchi automaton; on finite ones, an NFA.
@@ -31,8 +40,8 @@ export class Tableau<Atom> {
   readonly #budget: Budget;
   readonly #parts: Part[] = [];
   readonly #partsByKey = new Map<string, Part>();
-  readonly #valuations: string[] = [];
-  readonly #letters = new Map<string, number>();
+  readonly #valuations: boolean[][] = [];
+  readonly #letters = fork();
   readonly #duties: Duties[] = [];
   readonly #states = new Map<Duties, number>();
   readonly #moves: (readonly number[] | undefined)[][] = [[]];
@@ -49,10 +58,13 @@ export class Tableau<Atom> {
 
   /** The number of the valuation that makes just these atoms true. */
   letter(holds: (atom: Atom) => boolean): number {
-    let valuation = '';
-    for (const atom of this.#atoms) valuation += holds(atom) ? '1' : '0';
-    if (!this.#letters.has(valuation)) this.#letters.set(valuation, this.#valuations.push(valuation) - 1);
-    return this.#letters.get(valuation)!;
+    let branch = this.#letters;
+    for (const atom of this.#atoms) branch = holds(atom) ? (branch.yes ??= fork()) : (branch.no ??= fork());
+    if (branch.letter < 0) {
+      this.#budget.countBytes(BYTES_PER_WAY * (this.#atoms.length + this.#parts.length));
+      branch.letter = this.#valuations.push(this.#atoms.map(holds)) - 1;
+    }
+    return branch.letter;
   }
 
   moves(state: number, letter: number): readonly number[] {
@@ -99,7 +111,7 @@ export class Tableau<Atom> {
     switch (kind) {
       case 'atom':
       case 'not-atom':
-        return (this.#valuations[letter][part.atom] === '1') === (kind === 'atom') ? [0n] : [];
+        return this.#valuations[letter][part.atom] === (kind === 'atom') ? [0n] : [];
       case 'and':
         return this.#all(inner);
       case 'or':
