@@ -41,8 +41,9 @@ export async function answer<Fields extends Answer>(
   }
 }
 
-/** A fresh budget, for one check. */
+/** A fresh budget, for one check. Its start counts as progress, so that many short checks do not look like a hang. */
 export function budgetFor({ request }: Job): Budget {
+  request.onProgress?.({ unit: 'states', done: 0 });
   return new Budget(request, request.onProgress);
 }
 

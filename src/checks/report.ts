@@ -1,4 +1,4 @@
-import type { Finding, Outcome, Verdict } from '../base/finding.ts';
+import { type Finding, type Outcome, undecided, type Verdict } from '../base/finding.ts';
 import type { Problem } from '../base/problem.ts';
 
 export type ExitStatus = 0 | 1 | 2 | 3;
@@ -32,4 +32,12 @@ export function statusOf(verdict: Verdict): ExitStatus {
 /** Bad input wins over a violation, and that over an unknown. */
 export function worstStatus(a: ExitStatus, b: ExitStatus): ExitStatus {
   return ([2, 1, 3] as const).find((status) => status === a || status === b) ?? 0;
+}
+
+/** For a model whose worker hung or ran out of memory. */
+export function lostReport(file: string, kind: string, reason: string): Report {
+  const { findings, ...outcome } = undecided(`${kind}/undecided`, 'the whole model', reason);
+  const fields =
+    kind === 'check' ? { checks: [{ kind, name: 'the whole model', ...outcome }] } : { complete: false, reason };
+  return { file, ...fields, findings, exitStatus: 3, notes: [] };
 }

@@ -7,6 +7,7 @@ export interface CommonOptions extends Limits, Omit<Questions, 'certificate'> {
   format: Format;
   output?: string;
   jobs?: number;
+  queue?: string;
 }
 
 export function withCommonOptions(command: Command): Command {
@@ -16,7 +17,7 @@ export function withCommonOptions(command: Command): Command {
     .addOption(new Option('--format <format>', 'how to report').choices(FORMATS).default('text'))
     .option('--output <file>', 'write the report to a file')
     .option('--verbose', 'give fuller evidence')
-    .option('--jobs <n>', 'threads to use', wholeNumber)
+    .option('--jobs <n>', 'threads to use (default: one for each core, once the work is worth it)', wholeNumber)
     .option('--max-states <n>', 'states that a search may store', wholeNumber, DEFAULT_MAX_STATES)
     .addOption(
       new Option('--max-memory <MB>', 'memory for each check')

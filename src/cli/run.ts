@@ -2,69 +2,113 @@ import {
   createFormatter,
   type ExitStatus,
   type FailedReport,
-  InputError,
+  type Formatter,
+  inOrder,
+  lostReport,
+  type Progress,
   type Report,
   type Request,
+  type Runner,
   specPathFor,
+  taskFor,
+  taskKindOf,
   worstStatus,
 } from '../index.ts';
-import { findModels, readFile, requireFile, writeFile } from './files.ts';
+import { failure } from './failure.ts';
+import { findModels, type ModelPath, readFile, requireFile } from './files.ts';
+import { INTERRUPTED } from './jobs/runner.ts';
+import { Session } from './jobs/session.ts';
 import type { CommonOptions } from './options.ts';
+import { openOutput } from './output.ts';
 import { ProgressLine } from './progress.ts';
 
-type Work = (request: Request) => Promise<Report | FailedReport>;
+export { failure };
 
-/** Does the work on each model in turn, prints the reports and sets the exit status. One bad file does not stop the others. */
-export async function runOnModels(paths: readonly string[], options: CommonOptions, work: Work): Promise<void> {
-  const { format, output } = options;
+type AnyReport = Report | FailedReport;
+
+/** `runner` takes tasks to threads or to the queue, for work that splits one model into many. */
+type Work = (request: Request, runner: Runner) => Promise<AnyReport>;
+
+const CLOSED_PIPE_STATUS = 141;
+
+/**
+ * Does the work on each model, prints the reports in order and sets the exit status. One bad file does not stop the
+ * others. Work that is a kind of task may run anywhere; any other runs here, one model after another.
+ */
+export async function runOnModels(
+  paths: readonly string[],
+  options: CommonOptions,
+  work: Work,
+  ownFormatter?: Formatter,
+): Promise<void> {
+  const found = findModels(paths);
+  const models = found.map(({ path }) => path);
+  const formatter = ownFormatter ?? (await formatterFor(options));
+  const output = openOutput(options.output);
+  const progress = new ProgressLine();
+  const kind = found.length > 1 || options.queue !== undefined ? taskKindOf(work) : undefined;
+  let done = 0;
+  const onProgress = (own: Progress): void =>
+    progress.show(kind && found.length > 1 ? { unit: 'models', done, total: found.length } : own);
+  const session = new Session(options, models, kind ? onProgress : undefined, kind ? found.length : undefined);
+
+  const reportOn = async (model: ModelPath): Promise<[ModelPath, AnyReport | undefined]> => {
+    try {
+      const request = { ...requestFor(model.path, options), models, onProgress };
+      return [model, await (kind ? delegate(kind, request, session) : work(request, session))];
+    } catch (error) {
+      return [model, failure(model.path, error)];
+    }
+  };
+  function* unstarted(): Generator<ModelPath> {
+    for (const model of found) if (!session.interruption) yield model;
+  }
+
+  let status: ExitStatus | undefined;
+  let head = formatter.begin();
+  try {
+    for await (const [{ isFound }, report] of inOrder(unstarted(), reportOn, () => (kind ? session.width : 1))) {
+      if (!report) continue;
+      done++;
+      // A folder may hold XML files that are no models.
+      if (isFound && report.error?.code === 'file/unknown-format' && (status !== undefined || done < found.length))
+        continue;
+      status = worstStatus(status ?? 0, report.exitStatus);
+      if (options.output === undefined) progress.clear();
+      if (!output.write(head + formatter.add(report)) && done < found.length) session.interrupt(CLOSED_PIPE_STATUS);
+      head = '';
+    }
+  } finally {
+    progress.clear();
+    await session.close();
+  }
+  output.write(head + formatter.end());
+  output.close();
+  process.exitCode = session.interruption ?? status;
+}
+
+async function delegate(kind: string, request: Request, runner: Runner): Promise<AnyReport | undefined> {
+  const file = request.model.name;
+  const result = await runner.perform(taskFor(kind, request));
+  if (result === INTERRUPTED) return undefined;
+  if ('lost' in result) return lostReport(file, kind, result.lost);
+  return 'value' in result ? (result.value as AnyReport) : { file, exitStatus: 2, error: result.problem };
+}
+
+function formatterFor({ format, output }: CommonOptions): Promise<Formatter> {
   const isTerminal = output === undefined && process.stdout.isTTY;
-  const formatter = await createFormatter(format, {
+  return createFormatter(format, {
     colour: isTerminal && process.stdout.hasColors(),
     width: isTerminal ? process.stdout.columns || undefined : undefined,
   });
-  const pieces: string[] = [];
-  const print = (text: string): unknown => (output === undefined ? process.stdout.write(text) : pieces.push(text));
-  const progress = new ProgressLine();
-  const found = findModels(paths);
-  const models = found.map(({ path }) => path);
-  let status: ExitStatus | undefined;
-  print(formatter.begin());
-  for (const { path, isFound } of found) {
-    const report = await attempt(path, () =>
-      work({ ...requestFor(path, options), models, onProgress: (state) => progress.show(state) }),
-    );
-    progress.clear();
-    // A folder may hold XML files that are no models.
-    if (isFound && report.error?.code === 'file/unknown-format' && (status !== undefined || path !== models.at(-1)))
-      continue;
-    status = worstStatus(status ?? 0, report.exitStatus);
-    print(formatter.add(report));
-  }
-  print(formatter.end());
-  if (output !== undefined) await writeFile(output, pieces.join(''));
-  process.exitCode = status;
 }
 
 /** Reads a model and its spec file. */
 export function requestFor(path: string, options: Partial<CommonOptions>): Request {
+  const { queue, ...asked } = options;
   const model = requireFile(path);
-  if (options.spec !== undefined) return { ...options, model, spec: requireFile(options.spec), readFile };
+  if (options.spec !== undefined) return { ...asked, model, spec: requireFile(options.spec), readFile };
   const name = specPathFor(path);
   const content = readFile(name);
-  return { ...options, model, spec: content && { name, content }, readFile };
-}
-
-async function attempt(file: string, work: () => Promise<Report | FailedReport>): Promise<Report | FailedReport> {
-  try {
-    return await work();
-  } catch (error) {
-    return failure(file, error);
-  }
-}
-
-export function failure(file: string, error: unknown): FailedReport {
-  if (error instanceof InputError) return { file, exitStatus: 2, error: error.problem };
-  const message = `Hushflow failed: ${String(process.env.HUSHFLOW_DEBUG && error instanceof Error ? error.stack : error)}`;
-  const remedy = 'This is a fault in Hushflow. Please report it with the model; HUSHFLOW_DEBUG=1 shows where it arose.';
-  return { file, exitStatus: 2, error: { code: 'internal/fault', message, remedy } };
+  return { ...asked, model, spec: content && { name, content }, readFile };
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { check, InputError } from '../../index.ts';
+import { check, type FailedReport, InputError, type Report, type Request } from '../../index.ts';
 import { writeFile } from '../files.ts';
 import { type CommonOptions, withCommonOptions, withQuestionOptions } from '../options.ts';
 import { runOnModels } from '../run.ts';
@@ -11,23 +11,21 @@ export function addCheck(program: Command): void {
     .argument('<model...>', 'model files, or folders of them');
   withCommonOptions(withQuestionOptions(command))
     .option('--certificate <file>', 'workflows: write the proof as SMT-LIB')
-    .action((paths: string[], { certificate: target, ...options }: CommonOptions & { certificate?: string }) =>
-      runOnModels(paths, options, async (request) => {
-        if (target === undefined) return check(request);
-        if (request.models?.length !== 1) {
-          throw new InputError({
-            code: 'usage/one-model',
-            message: '--certificate takes one model.',
-            remedy: 'Check each by itself.',
-          });
-        }
-        const report = await check({ ...request, certificate: true });
-        for (const result of report.error ? [] : report.checks) {
-          if (!('certificate' in result && typeof result.certificate === 'string')) continue;
-          await writeFile(target, result.certificate);
-          result.certificate = target;
-        }
-        return report;
-      }),
+    .action((paths: string[], { certificate, ...options }: CommonOptions & { certificate?: string }) =>
+      runOnModels(paths, options, certificate === undefined ? check : (request) => certify(request, certificate)),
     );
+}
+
+async function certify(request: Request, target: string): Promise<Report | FailedReport> {
+  if (request.models?.length !== 1) {
+    const message = '--certificate takes one model.';
+    throw new InputError({ code: 'usage/one-model', message, remedy: 'Check each by itself.' });
+  }
+  const report = await check({ ...request, certificate: true });
+  for (const result of report.error ? [] : report.checks) {
+    if (!('certificate' in result && typeof result.certificate === 'string')) continue;
+    await writeFile(target, result.certificate);
+    result.certificate = target;
+  }
+  return report;
 }

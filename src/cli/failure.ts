@@ -1,0 +1,12 @@
+import { type FailedReport, InputError, type Problem } from '../index.ts';
+
+export function failure(file: string, error: unknown): FailedReport {
+  return { file, exitStatus: 2, error: problemOf(error) };
+}
+
+export function problemOf(error: unknown): Problem {
+  if (error instanceof InputError) return error.problem;
+  const message = `Hushflow failed: ${String(process.env.HUSHFLOW_DEBUG && error instanceof Error ? error.stack : error)}`;
+  const remedy = 'This is a fault in Hushflow. Please report it with the model; HUSHFLOW_DEBUG=1 shows where it arose.';
+  return { code: 'internal/fault', message, remedy };
+}

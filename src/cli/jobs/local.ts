@@ -1,0 +1,74 @@
+import { performTask, type Progress, type Task, type TaskResult } from '../../index.ts';
+import { problemOf } from '../failure.ts';
+import { readFile } from '../files.ts';
+import { INTERRUPTED, type Setting, type StoppableRunner } from './runner.ts';
+import { ThreadPool } from './threads.ts';
+
+/** The longest that one task may hold the main thread, and with it Ctrl-C. */
+const SLICE_MS = 250;
+const LARGE_FILE_BYTES = 2 ** 20;
+/** A thread must start and warm up before it gains anything. */
+const WORTH_THREADS_MS = 2000;
+/** The first tasks run on cold code, and say little about the rest. */
+const WARM_UP_MS = 500;
+const BREATH_MS = 50;
+
+class SliceOver extends Error {}
+
+/** Runs tasks on the main thread until one is slow, or the rest look long enough for threads to pay. */
+export class LocalRunner implements StoppableRunner {
+  readonly #setting: Setting;
+  readonly #total: number;
+  #done = 0;
+  #pool: ThreadPool | undefined;
+  #nextBreath = Date.now() + BREATH_MS;
+  #isStopped = false;
+
+  constructor(setting: Setting, total: number) {
+    this.#setting = setting;
+    this.#total = total;
+  }
+
+  get width(): number {
+    return this.#pool?.width ?? 1;
+  }
+
+  async perform(task: Task): Promise<TaskResult> {
+    if (!this.#pool && Date.now() > this.#nextBreath) await this.#breathe();
+    if (this.#isStopped) return INTERRUPTED;
+    const isSmall = !this.#pool && task.request.model.content.length < LARGE_FILE_BYTES;
+    return (isSmall && (await this.#performHere(task))) || this.#threads().perform(task);
+  }
+
+  async stop(): Promise<void> {
+    this.#isStopped = true;
+    await this.#pool?.stop();
+  }
+
+  #threads(): ThreadPool {
+    return (this.#pool ??= new ThreadPool(this.#setting));
+  }
+
+  /** Lets signals through, and weighs the work that is left. */
+  async #breathe(): Promise<void> {
+    await new Promise(setImmediate);
+    this.#nextBreath = Date.now() + BREATH_MS;
+    const spent = process.cpuUsage().user / 1000;
+    const left = (spent / Math.max(1, this.#done)) * (this.#total - this.#done);
+    if (this.#setting.threads > 1 && spent > WARM_UP_MS && left > WORTH_THREADS_MS) this.#threads();
+  }
+
+  async #performHere(task: Task): Promise<TaskResult | undefined> {
+    const end = Date.now() + SLICE_MS;
+    const onProgress = (progress: Progress): void => {
+      if (Date.now() > end) throw new SliceOver();
+      this.#setting.onProgress?.(progress);
+    };
+    this.#done++;
+    try {
+      return { value: await performTask(task, { models: this.#setting.models, readFile, onProgress }) };
+    } catch (error) {
+      return error instanceof SliceOver ? undefined : { problem: problemOf(error) };
+    }
+  }
+}

@@ -1,0 +1,18 @@
+import type { Lost, Progress, Runner } from '../../index.ts';
+
+export interface StoppableRunner extends Runner {
+  /** Ends all work. Tasks under way, and any later ones, give `INTERRUPTED`. */
+  stop(): Promise<void>;
+}
+
+export const INTERRUPTED: Lost = { lost: 'the run was interrupted' };
+
+/** What the runners of one command share. */
+export interface Setting {
+  /** The models given together. Without them, tasks have no access to the disk. */
+  models?: readonly string[];
+  threads: number;
+  /** Megabytes. */
+  maxMemory?: number;
+  onProgress?: (progress: Progress) => void;
+}
