@@ -1,0 +1,208 @@
+import { groupBy } from '../../base/groups.ts';
+import type { Source } from '../../base/source.ts';
+import type { Connection, Diagram, FlowNode, Lane } from '../../models/bpmn/diagram.ts';
+import { escapeXml } from '../../models/xml.ts';
+import { type Box, centreOf, inLayers, type Point } from './layers.ts';
+
+/** By id. Pools come before their lanes, and sub-processes, which are drawn open, before what they hold. */
+export interface BpmnLayout {
+  shapes: Map<string, Box>;
+  edges: Map<string, Point[]>;
+}
+
+/** A pool, a lane or a process without a pool, over the bands from `first` to before `end`. */
+interface Stripe {
+  id?: string;
+  depth: number;
+  first: number;
+  end: number;
+}
+
+const GAP = { x: 56, y: 44 };
+const HEADER = 30;
+const POOL_GAP = 40;
+const EVENT = 36;
+
+/** Draws pools, lanes, nodes, sequence flows and message flows, whatever drawing the file has. */
+export function layOutBpmn(diagram: Diagram): BpmnLayout {
+  const { stripes, bandOf, shifts } = stripesOf(diagram);
+  const inside = groupBy(diagram.nodes, ({ container }) => container);
+  const byId = new Map(diagram.nodes.map((node) => [node.id, node]));
+  const flowsIn = groupBy(diagram.flows, ({ source }) => byId.get(source)?.container);
+  const hostOf = (id: string): string => {
+    const node = byId.get(id);
+    return node?.kind === 'boundary' && byId.get(node.attachedTo ?? '')?.kind === 'activity' ? node.attachedTo! : id;
+  };
+
+  const draw = (containers: readonly string[], isTop: boolean): BpmnLayout & { bands: Box[] } => {
+    const all = containers.flatMap((id) => inside.get(id) ?? []);
+    const nodes = all.filter(({ id }) => hostOf(id) === id);
+    const flows = containers.flatMap((id) => flowsIn.get(id) ?? []);
+    // Taking them out guards against a repeated id that would make a sub-process hold itself.
+    for (const id of containers) inside.delete(id);
+    const inner = nodes.map(({ id }) => (inside.has(id) ? draw([id], false) : undefined));
+    const index = new Map(nodes.map(({ id }, at) => [id, at]));
+    const links = [...flows, ...(isTop ? diagram.messageFlows : [])].filter(
+      ({ source, target }) => index.has(hostOf(source)) && index.has(hostOf(target)),
+    );
+    const { boxes, passes, bands } = inLayers({
+      nodes: nodes.map((node, at) => ({ ...sizeOf(node, inner[at]?.bands[0]), band: isTop ? bandOf(node) : 0 })),
+      edges: links.map(({ source, target }) => [index.get(hostOf(source))!, index.get(hostOf(target))!]),
+      bandCount: isTop ? shifts.length : 1,
+      gap: GAP,
+    });
+    const shiftOf = (band: number): Point => ({ x: 0, y: isTop ? shifts[band] : 0 });
+    const layout: BpmnLayout = { shapes: new Map(), edges: new Map() };
+    nodes.forEach((node, at) => {
+      const box = moved(boxes[at], shiftOf(bandOf(node)));
+      layout.shapes.set(node.id, box);
+      for (const [id, shape] of inner[at]?.shapes ?? []) layout.shapes.set(id, moved(shape, box));
+      for (const [id, points] of inner[at]?.edges ?? [])
+        layout.edges.set(
+          id,
+          points.map((point) => moved(point, box)),
+        );
+    });
+    const attached = all.filter(({ id }) => hostOf(id) !== id);
+    for (const [host, events] of groupBy(attached, ({ id }) => hostOf(id))) {
+      const box = layout.shapes.get(host);
+      events.forEach(({ id }, at) => {
+        const centre = box && { x: box.x + (box.width * (at + 1)) / (events.length + 1), y: box.y + box.height };
+        if (centre) layout.shapes.set(id, moved({ x: -EVENT / 2, y: -EVENT / 2, width: EVENT, height: EVENT }, centre));
+      });
+    }
+    const sequenceFlows = new Set<Connection>(flows);
+    links.forEach((flow, at) => {
+      if (!sequenceFlows.has(flow)) return;
+      const shift = shiftOf(bandOf(byId.get(hostOf(flow.source))!));
+      const [from, to] = [flow.source, flow.target].map((id) => layout.shapes.get(id)!);
+      const between = passes[at].map((pass) => moved(pass, shift));
+      layout.edges.set(flow.id, route(from, between, to, hostOf(flow.source) !== flow.source));
+    });
+    return { ...layout, bands: bands.map((band, at) => moved(band, shiftOf(at))) };
+  };
+
+  const processes = diagram.processes.map(({ id }) => id);
+  const { shapes, edges, bands } = draw(processes, true);
+  const indent = HEADER * stripes.reduce((most, { depth }) => Math.max(most, depth + 1), 0);
+  const frames = stripes.flatMap(({ id, depth, first, end }): [string, Box][] => {
+    const [x, top, bottom] = [depth * HEADER - indent, bands[first], bands[end - 1]];
+    return id ? [[id, { x, y: top.y, width: top.width - x, height: bottom.y + bottom.height - top.y }]] : [];
+  });
+  const layout = { shapes: new Map([...frames, ...shapes]), edges };
+  for (const { id, source, target } of diagram.messageFlows) {
+    const [from, to] = [layout.shapes.get(source), layout.shapes.get(target)];
+    if (from && to) edges.set(id, messageRoute(from, to));
+  }
+  return layout;
+}
+
+/** The file's text, with a diagram added if it draws nothing. */
+export function withBpmnDiagram({ text }: Source, diagram: Diagram): string {
+  const end = text.search(/<\/([\w.-]+:)?definitions\s*>/);
+  if (end < 0 || /<([\w.-]+:)?BPMNShape\b/.test(text)) return text;
+  const { shapes, edges } = layOutBpmn(diagram);
+  if (shapes.size === 0 && /<([\w.-]+:)?BPMNPlane\b/.test(text)) return text;
+  const collaboration = /<(?:[\w.-]+:)?collaboration\b[^>]*?\sid\s*=\s*["']([^"']*)/.exec(text)?.[1];
+  const root = (diagram.pools.length > 0 && collaboration) || escapeXml(diagram.processes[0]?.id ?? '');
+  const containers = new Set(diagram.nodes.map(({ container }) => container));
+  const stripes = new Set([...diagram.pools, ...diagram.lanes].map(({ id }) => id));
+  const names = (id: string): string => `id="${escapeXml(id)}_di" bpmnElement="${escapeXml(id)}"`;
+  const at = ({ x, y }: Point): string => `x="${Math.round(x)}" y="${Math.round(y)}"`;
+  const lines = [
+    ...Array.from(shapes, ([id, box]) => {
+      const manner = containers.has(id) ? ' isExpanded="true"' : stripes.has(id) ? ' isHorizontal="true"' : '';
+      const bounds = `<dc:Bounds ${at(box)} width="${box.width}" height="${box.height}" />`;
+      return `<bpmndi:BPMNShape ${names(id)}${manner}>${bounds}</bpmndi:BPMNShape>`;
+    }),
+    ...Array.from(edges, ([id, points]) => {
+      const waypoints = points.map((point) => `<di:waypoint ${at(point)} />`);
+      return `<bpmndi:BPMNEdge ${names(id)}>${waypoints.join('')}</bpmndi:BPMNEdge>`;
+    }),
+  ];
+  const drawing = `<bpmndi:BPMNDiagram xmlns:bpmndi="http://www.omg.org/spec/BPMN/20100524/DI" xmlns:dc="http://www.omg.org/spec/DD/20100524/DC" xmlns:di="http://www.omg.org/spec/DD/20100524/DI" id="Laid_out_diagram">
+    <bpmndi:BPMNPlane id="Laid_out_plane" bpmnElement="${root}">
+      ${lines.join('\n      ')}
+    </bpmndi:BPMNPlane>
+  </bpmndi:BPMNDiagram>
+`;
+  // Modellers open the first diagram, so this one goes before any that is empty.
+  const empty = text.search(/<([\w.-]+:)?BPMNDiagram\b/);
+  const cut = empty < 0 ? end : empty;
+  return `${text.slice(0, cut)}  ${drawing}${text.slice(cut)}`;
+}
+
+/** Each innermost lane, and each pool or process without lanes, is one band. `shifts` keeps the pools apart. */
+function stripesOf(diagram: Diagram): {
+  stripes: Stripe[];
+  bandOf(this: void, node: FlowNode): number;
+  shifts: number[];
+} {
+  const lanesIn = groupBy(diagram.lanes, ({ container }) => container);
+  const stripes: Stripe[] = [];
+  const shifts: number[] = [];
+  const bands = new Map<string, number>();
+  const add = (id: string | undefined, container: string, depth: number, shift: number, lane?: Lane): void => {
+    const stripe = { id, depth, first: shifts.length, end: 0 };
+    stripes.push(stripe);
+    for (const member of lane?.members ?? [{ id: container }]) bands.set(member.id, stripe.first);
+    const lanes = lanesIn.get(container) ?? [];
+    lanesIn.delete(container);
+    for (const inner of lanes) add(inner.id, inner.id, depth + 1, shift, inner);
+    stripe.end = lanes.length > 0 ? shifts.length : shifts.push(shift);
+  };
+  const loose = diagram.processes.filter(({ id }) => !diagram.pools.some(({ process }) => process === id));
+  [...diagram.pools, ...loose.map(({ id }) => ({ id: undefined, process: id }))].forEach(({ id, process }, at) =>
+    add(id, process, 0, at * POOL_GAP),
+  );
+  return { stripes, shifts, bandOf: ({ id, container }) => bands.get(id) ?? bands.get(container) ?? 0 };
+}
+
+function sizeOf({ kind }: FlowNode, inner: Box | undefined): Pick<Box, 'width' | 'height'> {
+  if (inner) return { width: inner.width, height: inner.height };
+  if (kind === 'activity') return { width: 100, height: 80 };
+  const side = ['start', 'end', 'catch', 'throw', 'boundary'].includes(kind) ? EVENT : 50;
+  return { width: side, height: side };
+}
+
+function moved<Thing extends Point>(thing: Thing, by: Point): Thing {
+  return { ...thing, x: thing.x + by.x, y: thing.y + by.y };
+}
+
+/** At right angles, turning in the gaps between columns. An edge that goes back runs below its ends. */
+function route(from: Box, between: readonly Box[], to: Box, leavesBelow: boolean): Point[] {
+  const [start, end] = [centreOf(from), centreOf(to)];
+  const [fromBottom, toBottom] = [from.y + from.height, to.y + to.height];
+  if (to.x <= from.x) {
+    const y = [from, ...between, to].reduce((most, box) => Math.max(most, box.y + box.height), 0) + GAP.y / 2;
+    const x = end.x - (from === to ? to.width / 4 : 0);
+    return [
+      { x: start.x, y: fromBottom },
+      { x: start.x, y },
+      { x, y },
+      { x, y: toBottom },
+    ];
+  }
+  const points = leavesBelow
+    ? [0, GAP.y / 4].map((drop) => ({ x: start.x, y: fromBottom + drop }))
+    : [{ x: from.x + from.width, y: start.y }];
+  for (const box of [...between, to]) {
+    const [{ y }, last] = [centreOf(box), points[points.length - 1]];
+    const x = box.x - GAP.x / 2;
+    if (y !== last.y) points.push({ x, y: last.y }, { x, y });
+  }
+  return [...points, { x: to.x, y: end.y }];
+}
+
+/** Up or down. At a pool, it meets the border straight across from the other end. */
+function messageRoute(from: Box, to: Box): Point[] {
+  const isDown = from.y < to.y;
+  const [y1, y2] = isDown ? [from.y + from.height, to.y] : [from.y, to.y + to.height];
+  const xOf = (own: Box, other: Box): number => centreOf(own.x < 0 && other.x >= 0 ? other : own).x;
+  const [start, end] = [
+    { x: xOf(from, to), y: y1 },
+    { x: xOf(to, from), y: y2 },
+  ];
+  const y = y1 + (isDown ? 1 : -1) * (GAP.y / 2);
+  return start.x === end.x ? [start, end] : [start, { x: start.x, y }, { x: end.x, y }, end];
+}
