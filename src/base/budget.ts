@@ -28,6 +28,17 @@ export class LimitReached extends Error {
   }
 }
 
+/** Runs the work, and gives the limit that stopped it, if one did. */
+export function limitOf(work: () => unknown): LimitReached | undefined {
+  try {
+    work();
+    return undefined;
+  } catch (error) {
+    if (error instanceof LimitReached) return error;
+    throw error;
+  }
+}
+
 export const DEFAULT_MAX_STATES = 50_000_000;
 const DEFAULT_MEMORY_MB = 2048;
 const PROGRESS_EVERY_MS = 100;

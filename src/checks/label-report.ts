@@ -157,11 +157,13 @@ async function updatedSpec(job: Job, net: Net, completion: Completion): Promise<
     const stored = job.spec.data.labels?.[level] ?? [];
     const list = [...stored, ...(job.request[level] ?? []).filter((selector) => !stored.includes(selector))];
     const covered = new Set(list.flatMap((selector) => selectors.elements(selector, job.spec.blame(['labels']))));
-    for (const element of completion[level].flatMap((id) => names.find(id))) {
-      const { id, name, level: inModel } = net.elements[element];
-      const isUnique = !/^\s*(lane|pool)\s*:/i.test(name) && names.find(name).join() === String(element);
-      if (!covered.has(element) && !inModel) list.push(isUnique ? name : id);
-    }
+    const wanted = new Set(completion[level]);
+    net.elements.forEach(({ id, name, level: inModel }, element) => {
+      if (!wanted.has(id) || covered.has(element) || inModel) return;
+      const selectsItAlone = (selector: string): boolean =>
+        !/^\s*(lane|pool|id)\s*:/i.test(selector) && names.find(selector).join() === String(element);
+      list.push([name, id].find(selectsItAlone) ?? `id:${id}`);
+    });
     additions += list.length - stored.length;
     return list;
   };

@@ -20,12 +20,15 @@ export class NameIndex {
   constructor(things: readonly Named[]) {
     this.#things = things;
     things.forEach(({ id }, index) => append(this.#byId, id, index));
+    things.forEach(({ aliases }, index) =>
+      aliases?.forEach((alias) => this.#byId.has(alias) && append(this.#byId, alias, index)),
+    );
   }
 
   /** Indices in rising order; none if nothing matches. */
   find(selector: string): readonly number[] {
     const exact = this.#byId.get(selector);
-    if (exact) return exact;
+    if (exact) return exact.toSorted((a, b) => a - b);
     const byName = (this.#byName ??= this.#indexNames());
     const wanted = folded(selector);
     const named = byName.get(wanted);
@@ -50,7 +53,7 @@ export class NameIndex {
   }
 }
 
-/** Resolves selectors against one model: what `NameIndex` takes, `lane:NAME` and `pool:NAME`. */
+/** Resolves selectors against one model: what `NameIndex` takes, `lane:NAME`, `pool:NAME` and `id:ID`. */
 export class Selectors {
   readonly #model: Selectable;
   readonly #elements: NameIndex;
@@ -62,6 +65,10 @@ export class Selectors {
 
   /** Indices of elements. A lane or pool stands for its tasks, not its routing. */
   elements(selector: string, blame: Blame): readonly number[] {
+    const alone = selector.startsWith('id:')
+      ? this.#model.elements.findIndex(({ id }) => id === selector.slice(3))
+      : -1;
+    if (alone >= 0) return [alone];
     const participants = this.participants(selector, blame);
     if (!participants) return this.#elements.require(selector, 'task', blame);
     const members = new Set(participants.flatMap((participant) => participant.members));

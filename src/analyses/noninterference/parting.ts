@@ -1,4 +1,4 @@
-import { type Budget, LimitReached } from '../../base/budget.ts';
+import { type Budget, limitOf, type LimitReached } from '../../base/budget.ts';
 import { findPump, Unbounded } from '../../models/net/bounds.ts';
 import type { Net } from '../../models/net/net.ts';
 import { probeParting } from './probes.ts';
@@ -8,7 +8,7 @@ import { confirmParting, type Witness } from './witness.ts';
 const FIRST_EFFORT = 200;
 const EFFORT_GROWTH = 8;
 /** Once the verdict is known, further leaks are worth this much: states searched, plus the size of each probe. */
-const EFFORT_AFTER_A_LEAK = 6000;
+const EFFORT_AFTER_A_LEAK = 3000;
 /** Where there may be no end to the states, a search gives up here. */
 const EFFORT_IF_UNBOUNDED = 200_000;
 
@@ -68,24 +68,14 @@ export function findPartings(
     if (unbounded && effort * open.length > EFFORT_IF_UNBOUNDED) limit = unbounded;
     else {
       const stillOpen: Triple[][] = [];
-      for (const group of open) limit = limited(() => stillOpen.push(settle(group, effort))) ?? limit;
+      for (const group of open) limit = limitOf(() => stillOpen.push(settle(group, effort))) ?? limit;
       open = stillOpen.filter((group) => group.length > 0);
       if (open.length === 0 || witnesses.size > 0 || unbounded) continue;
-      limited(() => {
+      limitOf(() => {
         const pump = budget.attempt(() => findPump(net, budget), effort);
         unbounded = pump && new Unbounded(net, pump);
       });
     }
   }
   return { witnesses, statusOf, limit: limit && (unbounded ?? limit) };
-}
-
-function limited(work: () => unknown): LimitReached | undefined {
-  try {
-    work();
-    return undefined;
-  } catch (error) {
-    if (error instanceof LimitReached) return error;
-    throw error;
-  }
 }

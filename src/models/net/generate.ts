@@ -1,4 +1,4 @@
-import type { Successors } from '../../engine/system.ts';
+import { NO_LABEL, Successors } from '../../engine/system.ts';
 import { type Layout, Overflow } from './layout.ts';
 import type { Net } from './net.ts';
 import { structureOf } from './structure.ts';
@@ -12,6 +12,7 @@ const PIECE_LENGTH = 16_000;
 const MAX_WIDTH_UNROLLED = 6;
 /** The table of sleeping transitions is quadratic. */
 const MAX_TRANSITIONS_SLEEPING = 16_384;
+const CALLS_BEFORE_V8_TAKES_NOTES = 2000;
 const NO_PLACE = -1;
 
 /** The order in which successors are listed: transitions that start from the same shared field stand together. */
@@ -55,7 +56,9 @@ export function generateExpander(
       into.skipped += skipped;
     }`;
     // oxlint-disable-next-line typescript/no-implied-eval
-    pieces.push(new Function('sleeping', 'Overflow', code)(sleeping, Overflow) as Expander);
+    const piece = new Function('sleeping', 'Overflow', code)(sleeping, Overflow) as Expander;
+    rehearse(piece, net, layout, order.slice(firstRank, rank));
+    pieces.push(piece);
   }
   if (pieces.length === 1) return pieces[0];
   // A call site of its own for each piece keeps the calls monomorphic.
@@ -66,12 +69,34 @@ export function generateExpander(
 }
 
 /**
+ * Runs every branch once, on made-up states. V8 throws optimised code away whenever it meets a branch that has never run,
+ * which in a deep search would happen again and again.
+ */
+function rehearse(piece: Expander, net: Net, layout: Layout, transitions: readonly number[]): void {
+  const discarded = new Successors(layout.width);
+  const state = new Int32Array(layout.width);
+  for (let call = 0; call < CALLS_BEFORE_V8_TAKES_NOTES; call++) piece(state, 0, discarded, net.transitions.length);
+  for (const transition of transitions) {
+    try {
+      state.fill(0);
+      for (const { place, weight } of net.transitions[transition].inputs) layout.add(state, 0, place, weight);
+      discarded.count = 0;
+      piece(state, 0, discarded, net.transitions.length);
+      piece(state, 0, discarded, NO_LABEL);
+    } catch (error) {
+      if (!(error instanceof Overflow)) throw error;
+    }
+  }
+}
+
+/**
  * Row `t + 1` has a bit, by rank, for each earlier transition that t does not affect. Firing it after t is never the first
  * way to a state in breadth-first order, since the two also fire the other way round: sleep sets of depth one.
+ * A last row, for rehearsals, has every bit set.
  */
 function sleepTable(order: readonly number[], affectedBy: (transition: number) => number[]): Int32Array {
   const rowWidth = Math.ceil(order.length / 32);
-  const table = new Int32Array((order.length + 1) * rowWidth);
+  const table = new Int32Array((order.length + 2) * rowWidth).fill(-1, (order.length + 1) * rowWidth);
   const rankOf = new Int32Array(order.length);
   order.forEach((transition, rank) => (rankOf[transition] = rank));
   order.forEach((transition, rank) => {
@@ -98,7 +123,7 @@ function fieldOf(layout: Layout, place: number): number {
 }
 
 function fieldCode(layout: Layout, place: number): string {
-  return `(w${layout.word[place]} >>> ${layout.shift[place]} & ${layout.mask[place]})`;
+  return `(w${layout.word[place]} >> ${layout.shift[place]} & ${layout.mask[place]})`;
 }
 
 function tokensCode(layout: Layout, place: number): string {

@@ -23,7 +23,9 @@ export class NetSystem implements ActionSystem {
   readonly #keepsPeaks: boolean;
   readonly #conflicts: (number[] | undefined)[];
   readonly #flowRank: Int32Array;
-  readonly #withoutInputs: number[];
+  readonly #withoutInputs: number[] = [];
+  /** By place: the transitions to look at when it is marked. Each watches its least shared input. */
+  readonly #watchers: number[][];
   #order: readonly number[] | undefined;
   #generated: Expander | undefined;
   #expansions = 0;
@@ -42,7 +44,13 @@ export class NetSystem implements ActionSystem {
     this.#conflicts = net.transitions.map(() => undefined);
     this.#flowRank = new Int32Array(this.actionCount);
     structure.flowOrder.forEach((transition, rank) => (this.#flowRank[transition] = rank));
-    this.#withoutInputs = structure.flowOrder.filter((transition) => net.transitions[transition].inputs.length === 0);
+    this.#watchers = net.places.map(() => []);
+    net.transitions.forEach(({ inputs }, transition) => {
+      let watched = inputs[0]?.place;
+      for (const { place } of inputs)
+        if (structure.takers[place].length < structure.takers[watched].length) watched = place;
+      (inputs.length > 0 ? this.#watchers[watched] : this.#withoutInputs).push(transition);
+    });
   }
 
   start(into: Successors): void {
@@ -68,10 +76,8 @@ export class NetSystem implements ActionSystem {
   enabledActions(states: Int32Array, at: number): number[] {
     const enabled = this.#withoutInputs.filter((transition) => this.isEnabled(states, at, transition));
     for (const place of this.layout.markedPlaces(states, at)) {
-      for (const taker of this.#structure.takers[place]) {
-        if (this.net.transitions[taker].inputs[0].place === place && this.isEnabled(states, at, taker))
-          enabled.push(taker);
-      }
+      for (const transition of this.#watchers[place])
+        if (this.isEnabled(states, at, transition)) enabled.push(transition);
     }
     return enabled.length > 1 ? enabled.sort((a, b) => this.#flowRank[a] - this.#flowRank[b]) : enabled;
   }
