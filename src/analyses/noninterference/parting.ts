@@ -1,4 +1,5 @@
 import { type Budget, limitOf, type LimitReached } from '../../base/budget.ts';
+import { groupBy } from '../../base/groups.ts';
 import { findPump, Unbounded } from '../../models/net/bounds.ts';
 import type { Net } from '../../models/net/net.ts';
 import { probeParting } from './probes.ts';
@@ -34,9 +35,7 @@ export function findPartings(
   const refuted = new Set<Triple>();
   const statusOf = (triple: Triple): TripleStatus =>
     witnesses.has(triple) ? 'active' : refuted.has(triple) ? 'inactive' : 'undecided';
-  const byHigh = new Map<number, Triple[]>();
-  for (const triple of triples) (byHigh.get(triple.high) ?? byHigh.set(triple.high, []).get(triple.high))?.push(triple);
-  let open = [...byHigh.values()];
+  let open = [...groupBy(triples, ({ high }) => high).values()];
   let spare = EFFORT_AFTER_A_LEAK;
   let unbounded: Unbounded | undefined;
   let limit: LimitReached | undefined;

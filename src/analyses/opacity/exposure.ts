@@ -1,4 +1,4 @@
-import { type Budget, LimitReached } from '../../base/budget.ts';
+import { type Budget, limitOf, LimitReached } from '../../base/budget.ts';
 import type { Evidence } from './evidence.ts';
 import { observe } from './observed.ts';
 import { doubtOf, type Observer, ownTasks, visibleElements } from './observer.ts';
@@ -116,15 +116,5 @@ function fill(
     if (doubt) found.unsure.push({ task, reason: doubt });
     (doubt ? found.mayLearn : found.learns).push(...learnt);
     left.delete(element);
-  }
-}
-
-function limitOf(work: () => void): LimitReached | undefined {
-  try {
-    work();
-    return undefined;
-  } catch (error) {
-    if (error instanceof LimitReached) return error;
-    throw error;
   }
 }

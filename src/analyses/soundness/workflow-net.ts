@@ -8,13 +8,13 @@ export function endPlaces(net: Net): number[] {
   return [...net.places.keys()].filter((place) => takers[place].length === 0);
 }
 
-/** Whether it describes one case: it starts on places that nothing fills, and has somewhere to end. */
+/** Whether it describes one case: it starts on one place that nothing fills, and has somewhere to end. */
 export function isWorkflowNet(net: Net): boolean {
   const { fillers } = structureOf(net);
   const marked = [...net.places.keys()].filter((place) => net.places[place].tokens > 0);
   return (
-    marked.length > 0 &&
-    marked.every((place) => fillers[place].length === 0) &&
+    marked.length === 1 &&
+    fillers[marked[0]].length === 0 &&
     net.transitions.every(({ inputs }) => inputs.length > 0) &&
     endPlaces(net).length > 0
   );
