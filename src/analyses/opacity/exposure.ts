@@ -1,4 +1,4 @@
-import { type Budget, limitOf, LimitReached } from '../../base/budget.ts';
+import { type Budget, limitOf } from '../../base/budget.ts';
 import type { Evidence } from './evidence.ts';
 import { observe } from './observed.ts';
 import { doubtOf, type Observer, ownTasks, visibleElements } from './observer.ts';
