@@ -1,7 +1,26 @@
-import { unbuilt } from '../base/unbuilt.ts';
-import type { Job } from './job.ts';
+import { describeAgents } from '../analyses/agents/agent-model.ts';
+import { checkWorkflow } from '../analyses/agents/outcome.ts';
+import { InputError } from '../base/problem.ts';
+import { type Job, requireKind } from './job.ts';
 import type { Check } from './plan.ts';
 
 export function plan(job: Job): Check[] {
-  return unbuilt('workflow checks', job);
+  const { source, model, request } = requireKind(job, ['workflow'], 'The check of agents');
+  const { workflow } = model;
+  const agents = request.agents === 'stubborn' ? 0 : (request.agents ?? workflow.causality ?? 'causal');
+  if (request.agents !== undefined && agents !== 'causal' && !(Number.isInteger(agents) && Number(agents) >= 0)) {
+    throw new InputError({
+      code: 'usage/agents',
+      message: `${JSON.stringify(request.agents)} is no agent model.`,
+      remedy: 'Give stubborn, causal or a whole number.',
+    });
+  }
+  const question = { source, workflow, agents, certificate: request.certificate, verbose: request.verbose };
+  return [
+    {
+      kind: 'workflow',
+      name: `no leak with ${describeAgents(agents)}`,
+      run: (budget) => checkWorkflow(question, budget),
+    },
+  ];
 }

@@ -12,9 +12,9 @@ export class Circuit {
   readonly #inputs: Literal[] = [INPUT, INPUT];
   /** By gate: its literal in the solver, or -1. */
   readonly #encoded: Literal[] = [ON];
-  /** By gate: the last gate that has it as its later input, and the one before this gate in such a list. */
-  readonly #lastReader: number[] = [0];
-  readonly #previousReader: number[] = [0];
+  /** Gates by a hash of their inputs, chained through `#nextAlike`. */
+  readonly #firstByHash = new Map<number, number>();
+  readonly #nextAlike: number[] = [0];
 
   constructor(effort: Effort) {
     this.effort = effort;
@@ -29,12 +29,14 @@ export class Circuit {
     if (a > b) return this.and(b, a);
     if (a === ON || a === b) return b;
     if (a === OFF || a === (b ^ 1)) return OFF;
-    for (let gate = this.#lastReader[b >> 1]; gate > 0; gate = this.#previousReader[gate]) {
+    const hash = (Math.imul(a, 0x9e3779b1) + (b << 2)) >> 2;
+    const first = this.#firstByHash.get(hash) ?? 0;
+    for (let gate = first; gate > 0; gate = this.#nextAlike[gate]) {
       if (this.#inputs[2 * gate] === a && this.#inputs[2 * gate + 1] === b) return 2 * gate;
     }
     const output = this.#gate(a, b);
-    this.#previousReader[output >> 1] = this.#lastReader[b >> 1];
-    this.#lastReader[b >> 1] = output >> 1;
+    this.#nextAlike[output >> 1] = first;
+    this.#firstByHash.set(hash, output >> 1);
     return output;
   }
 
@@ -85,8 +87,7 @@ export class Circuit {
 
   #gate(a: Literal, b: Literal): Literal {
     this.#encoded.push(-1);
-    this.#lastReader.push(0);
-    this.#previousReader.push(0);
+    this.#nextAlike.push(0);
     this.effort.spend(STEPS_PER_GATE);
     this.effort.allow(this.#encoded.length);
     return this.#inputs.push(a, b) - 2;

@@ -14,6 +14,10 @@ export class Effort {
     this.#budget = budget;
   }
 
+  get left(): number {
+    return this.#budget.maxStates - this.spent;
+  }
+
   spend(steps: number): void {
     this.spent += steps;
     if (this.spent < this.#nextCheck) return;

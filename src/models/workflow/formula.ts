@@ -1,3 +1,4 @@
+/** Terms are compared by identity: each binder is an object of its own. */
 export interface Term {
   readonly name: string;
   readonly sort: string;
@@ -74,15 +75,21 @@ export function symbolsIn(formula: Formula): string[] {
   return [...new Set(subformulas(formula).flatMap((part) => (part.kind === 'atom' ? [part.symbol] : [])))];
 }
 
-export function freeVariables(formula: Formula): Term[] {
-  if ('terms' in formula) return uniqueTerms(formula.terms.filter(({ isConstant }) => !isConstant));
-  if ('parts' in formula) return uniqueTerms(formula.parts.flatMap(freeVariables));
-  const bound = formula.kind === 'not' ? [] : formula.variables;
-  return freeVariables(formula.body).filter(({ name }) => !bound.some((variable) => variable.name === name));
+/** The constants and the variables that the formula does not bind. */
+export function freeTerms(formula: Formula): Term[] {
+  const parts = subformulas(formula);
+  const terms = new Set(parts.flatMap((part) => ('terms' in part ? part.terms : [])));
+  for (const part of parts) if ('variables' in part) for (const variable of part.variables) terms.delete(variable);
+  return [...terms];
 }
 
-function uniqueTerms(terms: readonly Term[]): Term[] {
-  return [...new Map(terms.map((term) => [term.name, term])).values()];
+export function freeVariables(formula: Formula): Term[] {
+  return freeTerms(formula).filter(({ isConstant }) => !isConstant);
+}
+
+/** Binds the free variables. */
+export function closed(kind: Quantified['kind'], body: Formula): Formula {
+  return quantified(kind, freeVariables(body), body);
 }
 
 export function renameSymbols(formula: Formula, rename: (symbol: string) => string): Formula {
@@ -92,7 +99,6 @@ export function renameSymbols(formula: Formula, rename: (symbol: string) => stri
   return { ...formula, parts: formula.parts.map((part) => renameSymbols(part, rename)) };
 }
 
-/** Replaces terms by identity: each binder is an object of its own. The formula must not bind a name that comes in. */
 export function substitute(formula: Formula, replacements: ReadonlyMap<Term, Term>): Formula {
   if ('terms' in formula) return { ...formula, terms: formula.terms.map((term) => replacements.get(term) ?? term) };
   if ('body' in formula) return { ...formula, body: substitute(formula.body, replacements) };

@@ -1,0 +1,112 @@
+import type { Effort } from '../../engine/sat/effort.ts';
+import type { Sizes } from '../../models/workflow/interpreter.ts';
+import type { Workflow } from '../../models/workflow/workflow.ts';
+import { type AgentModel, chosenCausality } from './agent-model.ts';
+import { Probe } from './probe.ts';
+import { Product } from './product.ts';
+import { type Attack, replay } from './replay.ts';
+import { race, withinLimits } from './schedule.ts';
+import { sizesOf } from './universe.ts';
+
+const FIRST_ROUNDS = 3;
+const MAX_ROUNDS = 100;
+const MAX_SIZE = 12;
+const SHRINKING_EFFORT = 10_000_000;
+
+/** Looks for an attack on ever larger universes and ever more rounds of the loops. */
+export class AttackSearch {
+  /** For each number of elements a sort: the most rounds with which there is no attack. */
+  readonly cleared = new Map<number, number>();
+  readonly #product: Product;
+  readonly #model: AgentModel;
+  readonly #effort: Effort;
+  readonly #failures = new Map<string, number>();
+
+  constructor(workflow: Workflow, model: AgentModel, effort: Effort) {
+    this.#product = new Product(workflow, chosenCausality(workflow, model));
+    this.#model = model;
+    this.#effort = effort;
+  }
+
+  /** All sorts grow together. Spare elements seldom stop an attack, so this finds most. */
+  *wide(): Generator<void, Probe | undefined> {
+    for (let size = 1; size <= MAX_SIZE; size++) {
+      const probe = yield* this.#even(size, FIRST_ROUNDS);
+      if (probe) return probe;
+    }
+    return undefined;
+  }
+
+  *deep(): Generator<void, Probe | undefined> {
+    for (let stage = 1; this.#product.control.hasLoop && stage <= MAX_SIZE; stage++) {
+      for (let size = 1; size <= stage; size++) {
+        const rounds = FIRST_ROUNDS << (stage - size + 1);
+        const probe = rounds <= MAX_ROUNDS ? yield* this.#even(size, rounds) : undefined;
+        if (probe) return probe;
+      }
+    }
+    return undefined;
+  }
+
+  /** Every universe, by its number of elements. */
+  *thorough(rounds = FIRST_ROUNDS, below = Infinity): Generator<void, Probe | undefined> {
+    const { sorts } = this.#product.workflow;
+    for (let total = sorts.length; total < Math.min(below, sorts.length * MAX_SIZE); total++) {
+      for (const sizes of splits(sorts, total)) {
+        const probe = yield* this.#try(sizes, rounds);
+        if (probe) return probe;
+      }
+    }
+    return undefined;
+  }
+
+  /** The attack on a smallest universe, replayed. `isSmallest` is false if a limit stopped the search for one. */
+  finish(found: Probe): { attack: Attack; isSmallest: boolean } {
+    const best = { probe: found };
+    const allowance = Math.min(SHRINKING_EFFORT, this.#effort.left / 2);
+    const isSmallest = withinLimits(() => race([{ work: this.#shrink(best) }], this.#effort, allowance)) ?? false;
+    return { attack: this.confirm(best.probe), isSmallest };
+  }
+
+  confirm(probe: Probe): Attack {
+    return replay(this.#product.workflow, this.#product.control, this.#model, probe.plainestRuns());
+  }
+
+  *#shrink(best: { probe: Probe }): Generator<void, true> {
+    for (const sort of this.#product.workflow.sorts.toReversed()) {
+      for (let size = 1; size < best.probe.sizes.get(sort)!; size++) {
+        best.probe = (yield* this.#try(new Map(best.probe.sizes).set(sort, size), best.probe.rounds)) ?? best.probe;
+      }
+    }
+    // Fewer elements may need more rounds to do the same.
+    const total = [...best.probe.sizes.values()].reduce((sum, size) => sum + size);
+    best.probe = (yield* this.thorough(2 * best.probe.rounds, total)) ?? best.probe;
+    return true;
+  }
+
+  *#even(size: number, rounds: number): Generator<void, Probe | undefined> {
+    const probe = yield* this.#try(
+      sizesOf(this.#product.workflow.sorts, () => size),
+      rounds,
+    );
+    if (!probe) this.cleared.set(size, Math.max(rounds, this.cleared.get(size) ?? 0));
+    return probe;
+  }
+
+  *#try(sizes: Sizes, wantedRounds: number): Generator<void, Probe | undefined> {
+    const rounds = this.#product.control.hasLoop ? wantedRounds : 1;
+    const key = this.#product.workflow.sorts.map((sort) => sizes.get(sort)).join();
+    if ((this.#failures.get(key) ?? 0) >= rounds) return undefined;
+    const probe = new Probe(this.#product, this.#model, sizes, rounds, this.#effort);
+    if (yield* probe.hasAttack()) return probe;
+    this.#failures.set(key, Math.max(rounds, this.#failures.get(key) ?? 0));
+    return undefined;
+  }
+}
+
+function* splits([sort, ...others]: readonly string[], total: number): Generator<Sizes> {
+  if (others.length === 0) return yield new Map([[sort, total]]);
+  for (let size = total - others.length; size > 0; size--) {
+    for (const rest of splits(others, total - size)) yield new Map([[sort, size], ...rest]);
+  }
+}

@@ -1,0 +1,119 @@
+import { LimitReached } from '../../base/budget.ts';
+import type { Effort } from '../../engine/sat/effort.ts';
+import type { Workflow } from '../../models/workflow/workflow.ts';
+import { type AgentModel, mostCausal, namedCausality } from './agent-model.ts';
+import { AttackSearch } from './attack-search.ts';
+import { clearances } from './diagram.ts';
+import { Inference, type Strategy } from './inference.ts';
+import type { Invariant } from './lemma.ts';
+import { Probe } from './probe.ts';
+import { Product } from './product.ts';
+import type { Attack } from './replay.ts';
+import { race, type Strand, withinLimits } from './schedule.ts';
+import { statedLemmas } from './stated.ts';
+
+export interface Proved {
+  readonly verdict: 'holds';
+  /** What the proof is for: the model asked about, or a stronger one. */
+  readonly model: AgentModel;
+  readonly product: Product;
+  readonly invariant: Invariant;
+}
+
+export interface Refuted {
+  readonly verdict: 'violated';
+  readonly attack: Attack;
+  readonly isSmallest: boolean;
+  /** The fewest causal agents with which an attack was found, and whether the workflow is proved safe with fewer. */
+  readonly fewestCausal: { readonly count: number; readonly isProved: boolean };
+}
+
+export interface Open {
+  readonly verdict: 'unknown';
+  readonly reason: string;
+  readonly search: AttackSearch;
+  readonly lemmaCount: number;
+}
+
+export type Decision = Proved | Refuted | Open;
+
+/** Effort, in steps, that a strategy has before the next one joins in. */
+const HEAD_START = 300_000;
+const FEWER_AGENTS_EFFORT = 2_000_000;
+
+/** Searches for a proof and for an attack side by side, until one is found or the effort is spent. */
+export function decide(workflow: Workflow, model: AgentModel, effort: Effort): Decision {
+  const { search, inferences, strands } = plan(workflow, model, effort);
+  let reason = 'neither search has anything left to try';
+  try {
+    const found = race(strands, effort);
+    if (found instanceof Probe) {
+      const { attack, isSmallest } = search.finish(found);
+      return {
+        verdict: 'violated',
+        attack,
+        isSmallest,
+        fewestCausal: fewestCausal(workflow, attack.causal.length, effort),
+      };
+    }
+    if (found) return found;
+  } catch (error) {
+    if (!(error instanceof LimitReached)) throw error;
+    reason =
+      error.limit === 'states'
+        ? 'the effort allowed is spent (raise --max-states, which counts steps of the solver here)'
+        : error.message;
+  }
+  return {
+    verdict: 'unknown',
+    reason,
+    search,
+    lemmaCount: inferences.reduce((sum, { lemmas }) => sum + lemmas.length, 0),
+  };
+}
+
+function plan(
+  workflow: Workflow,
+  model: AgentModel,
+  effort: Effort,
+): { search: AttackSearch; inferences: Inference[]; strands: Strand<Probe | Proved>[] } {
+  const inferences: Inference[] = [];
+  function* infer(own: AgentModel, strategyFor: (product: Product) => Strategy): Generator<void, Proved | undefined> {
+    const product = new Product(workflow, namedCausality(workflow, own));
+    const inference = new Inference(product, strategyFor(product), effort);
+    inferences.push(inference);
+    const invariant = yield* inference.run();
+    return invariant && { verdict: 'holds', model: own, product, invariant };
+  }
+  const beyond = clearances(workflow);
+  const isBounded = mostCausal(model) > 0 && model !== 'causal';
+  // Safety for any number of causal agents implies it for fewer, and often has the simpler proof.
+  const first = isBounded ? 'causal' : model;
+  const proofs = [
+    ...(workflow.invariants.length > 0
+      ? [infer(model, (product) => ({ clearances: [], hints: statedLemmas(product) }))]
+      : []),
+    infer(first, () => ({ clearances: [] })),
+    ...(beyond.length > 0 ? [infer(first, () => ({ clearances: beyond }))] : []),
+    ...(isBounded ? [infer(model, () => ({ clearances: [] }))] : []),
+  ];
+  const search = new AttackSearch(workflow, model, effort);
+  const strands = [
+    ...proofs.map((work, rank) => ({ work, delay: rank * HEAD_START })),
+    { work: search.wide(), delay: HEAD_START / 10, share: 0.5 },
+    { work: search.deep(), delay: HEAD_START, share: 0.25 },
+    { work: search.thorough(), delay: HEAD_START, share: 0.25 },
+  ];
+  return { search, inferences, strands };
+}
+
+function fewestCausal(workflow: Workflow, known: number, effort: Effort): Refuted['fewestCausal'] {
+  for (let count = known; count > 0;) {
+    const { search, strands } = plan({ ...workflow, invariants: [] }, count - 1, effort);
+    const found = withinLimits(() => race(strands, effort, FEWER_AGENTS_EFFORT));
+    const attack = found instanceof Probe ? withinLimits(() => search.confirm(found)) : undefined;
+    if (!attack) return { count, isProved: found !== undefined && !(found instanceof Probe) };
+    count = attack.causal.length;
+  }
+  return { count: 0, isProved: true };
+}

@@ -1,0 +1,138 @@
+import { Circuit } from '../../engine/sat/circuit.ts';
+import type { Effort } from '../../engine/sat/effort.ts';
+import { OFF, ON } from '../../engine/sat/solver.ts';
+import { and, type Formula, symbolsIn } from '../../models/workflow/formula.ts';
+import type { Sizes } from '../../models/workflow/interpreter.ts';
+import type { Block } from '../../models/workflow/workflow.ts';
+import { everywhere, type Lemma } from './lemma.ts';
+import { afterStep, type Product, type Step } from './product.ts';
+import { prove } from './prover.ts';
+import { sizesOf, type Table, Universe } from './universe.ts';
+
+/** A concrete state of both runs, over some of the symbols. Its literals are all `ON` or `OFF`. */
+export interface Snapshot {
+  readonly universe: Universe;
+  readonly tables: ReadonlyMap<string, Table>;
+}
+
+/** A step from a state that meets the premises to one that breaks the lemma. It need not be reachable. */
+export interface Breach {
+  readonly before: Snapshot;
+  readonly inputs: ReadonlyMap<string, Table>;
+  readonly after: Snapshot;
+}
+
+/** The premises that the proof used, or a breach on a small universe, or neither if the prover gave up. */
+export interface Attempt {
+  readonly used?: readonly Lemma[];
+  readonly breach?: Breach;
+}
+
+const NO_STEP: Step = { inputs: new Map(), definitions: new Map(), next: new Map() };
+const MAX_BREACH_SIZE = 7;
+
+/** The question whether a lemma holds after a block, in universes of every size. Without a block: at the start. */
+export class Induction {
+  /** The state symbols that the answer depends on, in both runs. */
+  readonly reads: readonly string[];
+  readonly #product: Product;
+  readonly #step: Step;
+  readonly #lemma: Lemma;
+  readonly #goal: Formula;
+  readonly #effort: Effort;
+
+  constructor(product: Product, block: Block | undefined, lemma: Lemma, effort: Effort) {
+    this.#product = product;
+    this.#step = block ? product.stepOf(block) : NO_STEP;
+    this.#lemma = lemma;
+    this.#effort = effort;
+    this.#goal = afterStep(this.#step, lemma.formula);
+    const symbols = new Set(symbolsIn(afterStep(this.#step, lemma.withMirror)));
+    for (const symbol of symbols) {
+      const definition = this.#step.definitions.get(symbol);
+      if (definition) for (const inner of symbolsIn(definition.body)) symbols.add(inner);
+    }
+    this.reads = [...symbols].filter((symbol) => product.state.has(symbol));
+  }
+
+  /** From the state in which all relations are empty. */
+  attemptAtStart(): Attempt {
+    return this.attempt(this.reads.map((symbol) => everywhere(this.#product, 'empty', symbol)));
+  }
+
+  /** A breach shows the `shown` symbols, and those of the premises. */
+  attempt(premises: readonly Lemma[], shown = this.reads): Attempt {
+    const { causality, workflow } = this.#product;
+    const formulas = premises.map(({ withMirror }) => withMirror);
+    const { definitions } = this.#step;
+    const query = {
+      definitions,
+      axiom: causality.axiom,
+      observer: workflow.observer,
+      premises: formulas,
+      goal: this.#goal,
+    };
+    const proof = prove(query, this.#effort);
+    if (proof.isValid) return { used: proof.used.map((index) => premises[index]) };
+    const symbols = new Set([...shown, ...premises.flatMap((premise) => premise.symbols)]);
+    return { breach: this.#smallBreach(and(formulas), symbols, proof.elements) };
+  }
+
+  #smallBreach(premise: Formula, symbols: ReadonlySet<string>, bounds: Sizes): Breach | undefined {
+    const { sorts } = this.#product.workflow;
+    const largest = Math.min(MAX_BREACH_SIZE, Math.max(...bounds.values()));
+    for (let size = 1; size <= largest; size++) {
+      let sizes = sizesOf(sorts, (sort) => Math.min(size, bounds.get(sort) ?? 1));
+      let breach = this.#breachOn(sizes, premise, symbols);
+      if (!breach) continue;
+      for (const sort of sorts.toReversed()) {
+        for (let fewer = 1; fewer < sizes.get(sort)!; fewer++) {
+          const smaller = new Map(sizes).set(sort, fewer);
+          const found = this.#breachOn(smaller, premise, symbols);
+          if (found) [sizes, breach] = [smaller, found];
+        }
+      }
+      return breach;
+    }
+    return undefined;
+  }
+
+  #breachOn(sizes: Sizes, premise: Formula, symbols: ReadonlySet<string>): Breach | undefined {
+    const product = this.#product;
+    const { inputs, next } = this.#step;
+    const circuit = new Circuit(this.#effort);
+    const universe = new Universe(product, circuit, sizes);
+    const before = universe.state('any', symbols);
+    const during = universe.during(this.#step, before);
+    circuit.require(universe.ground(this.#goal, during) ^ 1);
+    circuit.require(universe.ground(premise, before));
+    if (!circuit.solve([])) return undefined;
+
+    const tablesOf = (names: readonly string[]): Map<string, Table> =>
+      new Map(names.map((symbol) => [symbol, during.get(next.get(symbol) ?? symbol)!]));
+    const after = tablesOf([...this.#lemma.symbols, ...product.causality.rigid.keys()]);
+    const isShown = (symbol: string): boolean =>
+      symbolsIn(this.#step.definitions.get(symbol)!.body).every((read) => inputs.has(read) || before.has(read));
+    const paired = [...inputs.keys()].filter(
+      (symbol) => product.twinOf(symbol) !== symbol && isShown(product.twinOf(symbol)),
+    );
+    const given = tablesOf(paired.flatMap((symbol) => [symbol, product.twinOf(symbol)]));
+    for (const tables of [before, given, after]) for (const table of tables.values()) circuit.observe(table);
+    circuit.solve([]);
+    const fixed = (tables: ReadonlyMap<string, Table>): Map<string, Table> =>
+      new Map(
+        [...tables].map(([symbol, table]) => [symbol, table.map((literal) => (circuit.holds(literal) ? ON : OFF))]),
+      );
+    const concrete = new Universe(product, new Circuit(this.#effort), sizes, universe.constants());
+    return {
+      before: { universe: concrete, tables: fixed(before) },
+      inputs: fixed(given),
+      after: { universe: concrete, tables: fixed(after) },
+    };
+  }
+}
+
+/** False also if the snapshot lacks a symbol of the formula. */
+export function isTrueIn({ universe, tables }: Snapshot, formula: Formula): boolean {
+  return symbolsIn(formula).every((symbol) => tables.has(symbol)) && universe.ground(formula, tables) === ON;
+}

@@ -1,0 +1,170 @@
+import type { Effort } from '../../engine/sat/effort.ts';
+import type { Edge } from '../../models/workflow/control.ts';
+import { not, symbolsIn } from '../../models/workflow/formula.ts';
+import type { Sizes } from '../../models/workflow/interpreter.ts';
+import { DataFlow } from './data-flow.ts';
+import { type Clearance, diagramOf } from './diagram.ts';
+import { canOccur, type Evidence, generalise } from './generalise.ts';
+import { type Breach, Induction, isTrueIn, type Snapshot } from './induction.ts';
+import { type Invariant, type Lemma, lemmaOf, safetyLemmas } from './lemma.ts';
+import type { Product } from './product.ts';
+import { sizesOf } from './universe.ts';
+import { Unrolling } from './unrolling.ts';
+
+/** That a lemma holds at a point. */
+interface Claim {
+  readonly point: number;
+  readonly lemma: Lemma;
+  /** Once it is proved: the claims just before this point that the proof rests on. */
+  needs?: readonly Claim[];
+  /** Set when it is given up, with a state that breaks it if there is one. */
+  failure?: { readonly example?: Snapshot };
+}
+
+export interface Strategy {
+  /** With none, lemmas are universal. */
+  readonly clearances: readonly Clearance[];
+  readonly hints?: Invariant;
+}
+
+const FIRST_ROUNDS = 2;
+
+/**
+ * Looks for an inductive invariant, backwards from the targets. Where a step breaks a lemma, the state before the step
+ * is cut down to the few facts that no bounded run reaches, and their negation is claimed as a new lemma. If a run does
+ * reach that state, the broken lemma is withdrawn.
+ */
+export class Inference {
+  /** How many lemmas were tried. */
+  readonly lemmas: Lemma[] = [];
+  readonly #product: Product;
+  readonly #strategy: Strategy;
+  readonly #effort: Effort;
+  readonly #flow: DataFlow;
+  /** By point. */
+  readonly #claims: Map<Lemma, Claim>[];
+  readonly #examples: Snapshot[][];
+  #unrollings: Unrolling[] = [];
+  #rounds = FIRST_ROUNDS;
+
+  constructor(product: Product, strategy: Strategy, effort: Effort) {
+    this.#product = product;
+    this.#strategy = strategy;
+    this.#effort = effort;
+    this.#flow = new DataFlow(product, effort);
+    this.#claims = product.control.incoming.map(() => new Map());
+    this.#examples = product.control.incoming.map(() => []);
+  }
+
+  /** Pauses after each step of work. Every claim in the result has been proved for all sizes, from claims in the result. */
+  *run(): Generator<void, Invariant | undefined> {
+    const safety = safetyLemmas(this.#product);
+    this.lemmas.push(...safety);
+    const roots = this.#claims.flatMap((_, point) => safety.map((lemma) => this.#claim(point, lemma)));
+    this.#strategy.hints?.forEach((hints, point) => hints.forEach((hint) => this.#claim(point, hint)));
+    search: while (!roots.some(({ failure }) => failure)) {
+      const needed = new Set(roots);
+      for (const claim of needed) {
+        this.#effort.spend(4);
+        if (!claim.needs || claim.needs.some(({ failure }) => failure)) yield* this.#settle(claim);
+        if (claim.failure) continue search;
+        for (const need of claim.needs!) needed.add(need);
+      }
+      const invariant = this.#claims.map(() => new Set<Lemma>());
+      for (const { point, lemma } of needed) invariant[point].add(lemma);
+      return invariant;
+    }
+    return undefined;
+  }
+
+  #claim(point: number, lemma: Lemma): Claim {
+    const claims = this.#claims[point];
+    if (!claims.has(lemma)) claims.set(lemma, { point, lemma });
+    return claims.get(lemma)!;
+  }
+
+  *#settle(claim: Claim): Generator<void, void> {
+    const { point, lemma } = claim;
+    const edges = this.#product.control.incoming[point];
+    const written = edges[0]?.block && this.#product.stepOf(edges[0].block).next;
+    if (point === 0) {
+      const { used, breach } = new Induction(this.#product, undefined, lemma, this.#effort).attemptAtStart();
+      if (used) claim.needs = [];
+      else this.#withdraw(claim, breach?.after);
+    } else if (lemma.symbols.some((symbol) => written?.has(symbol))) yield* this.#proveAcross(claim, edges[0]);
+    else {
+      claim.needs = edges.map(({ from }) => this.#claim(from, lemma));
+      const failure = claim.needs.find((need) => need.failure)?.failure;
+      if (failure) this.#withdraw(claim, failure.example);
+    }
+  }
+
+  *#proveAcross(claim: Claim, { from, block }: Edge): Generator<void, void> {
+    const induction = new Induction(this.#product, block, claim.lemma, this.#effort);
+    const { clearances, hints } = this.#strategy;
+    const cleared = clearances.flatMap((isBeyond) => symbolsIn(isBeyond(this.#product.workflow.observer)));
+    const hinted = [...(hints?.[from] ?? [])].flatMap(({ symbols }) => symbols);
+    const scope = [
+      ...new Set([...induction.reads, ...hinted, ...cleared, ...cleared.map((symbol) => this.#product.twinOf(symbol))]),
+    ];
+    const isInScope = ({ symbols }: Lemma): boolean => symbols.every((symbol) => scope.includes(symbol));
+    for (;;) {
+      const claimed = [...this.#claims[from].values()].flatMap(({ lemma, failure }) =>
+        !failure && isInScope(lemma) ? [lemma] : [],
+      );
+      const plain = this.#flow.lemmasAt(from, scope).filter((lemma) => !this.#claims[from].get(lemma)?.failure);
+      const { used, breach } = induction.attempt([...new Set([...plain, ...claimed])], scope);
+      yield;
+      if (used) {
+        claim.needs = used.map((lemma) => this.#claim(from, lemma));
+        return;
+      }
+      const lemma = breach && this.#lemmaAgainst(breach, from);
+      if (!lemma) return this.#withdraw(claim, breach?.after);
+      this.#claim(from, lemma);
+      yield;
+    }
+  }
+
+  #lemmaAgainst({ before }: Breach, point: number): Lemma | undefined {
+    const { observer } = this.#product.workflow;
+    const evidence = this.#evidence(point, before.universe.sizes);
+    const known = this.lemmas.find(({ formula, withMirror }, at) => {
+      if (this.#claims[point].has(this.lemmas[at]) || !isTrueIn(before, not(withMirror))) return false;
+      return !canOccur(not(formula.kind === 'forall' ? formula.body : formula), evidence, observer);
+    });
+    if (known) return known;
+    const diagram = diagramOf(this.#product, before, {
+      flow: this.#flow,
+      point,
+      clearances: this.#strategy.clearances,
+    });
+    const formula = generalise(diagram, evidence, observer);
+    if (formula) this.lemmas.push(lemmaOf(this.#product, formula));
+    return formula && this.lemmas.at(-1);
+  }
+
+  /** The runs have a spare element of each sort, so that a lemma does not rest on there being no other. */
+  #evidence(point: number, sizes: Sizes): Evidence {
+    const { sorts } = this.#product.workflow;
+    const wanted = sizesOf(sorts, (sort) => sizes.get(sort)! + 1);
+    let unrolling = this.#unrollings.find(({ universe }) =>
+      sorts.every((sort) => universe.sizes.get(sort)! >= wanted.get(sort)!),
+    );
+    if (!unrolling)
+      this.#unrollings.push((unrolling = new Unrolling(this.#product, wanted, this.#rounds, this.#effort)));
+    return { universe: unrolling.universe, state: unrolling.visits[point].state, examples: this.#examples[point] };
+  }
+
+  #withdraw(claim: Claim, example: Snapshot | undefined): void {
+    claim.failure = { example };
+    if (!example) return;
+    this.#examples[claim.point].push(example);
+    // The runs may have been too short to show this. Deeper ones are dear, so they come ever more rarely.
+    const distinct = new Set(this.#examples.flat()).size;
+    if (this.#product.control.hasLoop && distinct >= 2 ** (this.#rounds - FIRST_ROUNDS)) {
+      this.#rounds++;
+      this.#unrollings = [];
+    }
+  }
+}

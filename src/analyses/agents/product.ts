@@ -1,0 +1,146 @@
+import { type ControlFlow, controlFlow } from '../../models/workflow/control.ts';
+import {
+  and,
+  atom,
+  equal,
+  FALSE,
+  type Formula,
+  matching,
+  not,
+  or,
+  parametersFor,
+  quantified,
+  renameSymbols,
+  symbolsIn,
+  type Term,
+} from '../../models/workflow/formula.ts';
+import { CHOICE } from '../../models/workflow/interpreter.ts';
+import { type Block, differs, informed, INFORMED, primed, type Workflow } from '../../models/workflow/workflow.ts';
+import type { Causality } from './agent-model.ts';
+
+export interface Definition {
+  readonly parameters: readonly Term[];
+  readonly body: Formula;
+}
+
+/** One block in both runs. A symbol that it neither defines nor takes as input is the state before it. */
+export interface Step {
+  /** Arbitrary relations, with their sorts. */
+  readonly inputs: ReadonlyMap<string, readonly string[]>;
+  /** Each uses only those before it. */
+  readonly definitions: ReadonlyMap<string, Definition>;
+  /** For each state symbol that it writes, the defined symbol with the new value. */
+  readonly next: ReadonlyMap<string, string>;
+}
+
+/** Two runs of a workflow in lockstep, with declassification and the agent model, as one system. */
+export class Product {
+  readonly workflow: Workflow;
+  readonly causality: Causality;
+  readonly control: ControlFlow;
+  /** All but the observer. */
+  readonly constants: readonly Term[];
+  /** The symbols that start empty, with their sorts: each relation in both runs, then who is informed. */
+  readonly state = new Map<string, readonly string[]>();
+  readonly #steps: Step[] = [];
+
+  constructor(workflow: Workflow, causality: Causality) {
+    this.workflow = workflow;
+    this.causality = causality;
+    this.control = controlFlow(workflow);
+    this.constants = [...new Set([...workflow.constants, ...causality.constants])];
+    for (const [relation, sorts] of workflow.relations) this.state.set(relation, sorts).set(primed(relation), sorts);
+    const stated = workflow.invariants.flatMap(({ formula }) => symbolsIn(formula));
+    const swayed = workflow.blocks.filter((block) => this.canSway(block)).map(({ variables }) => variables[0].sort);
+    for (const sort of workflow.sorts) {
+      if (swayed.includes(sort) || stated.includes(INFORMED + sort)) this.state.set(INFORMED + sort, [sort]);
+    }
+  }
+
+  /** Whether the choices in this block can differ between the runs. */
+  canSway({ isMay, variables }: Block): boolean {
+    return isMay && this.causality.isCausal(variables[0]) !== FALSE;
+  }
+
+  stepOf(block: Block): Step {
+    return (this.#steps[block.number] ??= this.#encode(block));
+  }
+
+  /** The same symbol in the other run. */
+  twinOf(symbol: string): string {
+    if (symbol.endsWith("'")) return symbol.slice(0, -1);
+    const { relations, oracles } = this.workflow;
+    return relations.has(symbol) || oracles.has(symbol) || symbol === CHOICE ? primed(symbol) : symbol;
+  }
+
+  mirrored(formula: Formula): Formula {
+    return renameSymbols(formula, (symbol) => this.twinOf(symbol));
+  }
+
+  #encode(block: Block): Step {
+    const { relations, oracles, observer } = this.workflow;
+    const inputs = new Map<string, readonly string[]>();
+    const definitions = new Map<string, Definition>();
+    const next = new Map<string, string>();
+
+    // The second run gets the input of the first, or one of its own where they may differ.
+    const addInput = (symbol: string, parameters: readonly Term[], mayDiffer: Formula): void => {
+      const sorts = parameters.map(({ sort }) => sort);
+      const own = `own ${symbol}`;
+      inputs.set(symbol, sorts).set(own, sorts);
+      const body = or([and([mayDiffer, atom(own, parameters)]), and([not(mayDiffer), atom(symbol, parameters)])]);
+      definitions.set(primed(symbol), { parameters, body });
+    };
+    for (const symbol of new Set(block.statements.flatMap(({ guard }) => symbolsIn(guard)))) {
+      const oracle = oracles.get(symbol);
+      if (oracle) addInput(symbol, oracle.parameters, not(or([oracle.released, this.mirrored(oracle.released)])));
+    }
+    if (block.isMay) {
+      const [agent] = block.variables;
+      const isOther = agent.sort === observer.sort ? [not(equal(agent, observer))] : [];
+      addInput(CHOICE, block.variables, and([informed(agent), ...isOther, this.causality.isCausal(agent)]));
+    }
+
+    const written = [...new Set(block.statements.map(({ tuple }) => tuple.symbol))];
+    const write = (symbol: string, definition: Definition): void => {
+      next.set(symbol, `next ${symbol}`);
+      definitions.set(`next ${symbol}`, definition);
+    };
+    for (const relation of written) {
+      const parameters = parametersFor(relations.get(relation)!);
+      const body = updated(block, relation, parameters);
+      write(relation, { parameters, body });
+      write(primed(relation), { parameters, body: this.mirrored(body) });
+    }
+    for (const sort of new Set(written.map((relation) => relations.get(relation)![0]))) {
+      if (!this.state.has(INFORMED + sort)) continue;
+      const [agent] = parametersFor([sort]);
+      const news = written.flatMap((relation) => {
+        const [owner, ...rest] = parametersFor(relations.get(relation)!);
+        return owner?.sort === sort
+          ? [quantified('exists', rest, differs(atom(`next ${relation}`, [agent, ...rest])))]
+          : [];
+      });
+      write(INFORMED + sort, { parameters: [agent], body: or([informed(agent), ...news]) });
+    }
+    return { inputs, definitions, next };
+  }
+}
+
+/** A tuple is in the relation if the last statement that hits it adds it, or if none does and it was there. */
+function updated({ statements, variables, isMay }: Block, relation: string, parameters: readonly Term[]): Formula {
+  const chosen = isMay ? [atom(CHOICE, variables)] : [];
+  return statements.reduce<Formula>(
+    (before, { guard, adds, tuple }) => {
+      if (tuple.symbol !== relation) return before;
+      const hit = matching(parameters, tuple.terms, variables, and([guard, ...chosen]));
+      return adds ? or([before, hit]) : and([before, not(hit)]);
+    },
+    atom(relation, parameters),
+  );
+}
+
+/** The formula about the state after the step, said of the state before it and the inputs. */
+export function afterStep({ next }: Step, formula: Formula): Formula {
+  return renameSymbols(formula, (symbol) => next.get(symbol) ?? symbol);
+}

@@ -1,0 +1,216 @@
+import type { Effort } from '../../engine/sat/effort.ts';
+import { type Literal, ON, Solver } from '../../engine/sat/solver.ts';
+import { type Atom, type Formula, freeVariables, type Quantified, type Term } from '../../models/workflow/formula.ts';
+import { Congruence } from './congruence.ts';
+import type { Definition } from './product.ts';
+
+export interface Query {
+  readonly definitions: ReadonlyMap<string, Definition>;
+  readonly axiom: Formula;
+  /** It gets its element first, since nearly every proof needs instances at it. */
+  readonly observer: Term;
+  readonly premises: readonly Formula[];
+  readonly goal: Formula;
+}
+
+export type Proof =
+  | { readonly isValid: true; readonly used: readonly number[] }
+  /** With the number of elements of each sort that were tried. */
+  | { readonly isValid: false; readonly elements: ReadonlyMap<string, number> };
+
+type Assignment = Map<Term, number>;
+
+/** Literals by a sequence of elements. */
+interface Trie {
+  literal?: Literal;
+  readonly children: Trie[];
+}
+
+/** A universal formula, which must hold of all elements where `condition` does. */
+interface Universal {
+  readonly condition: Literal;
+  readonly formula: Quantified;
+  readonly isPositive: boolean;
+  readonly values: Assignment;
+  /** It has its instances over the elements below this. */
+  done: number;
+}
+
+const MAX_ROUNDS = 6;
+const MAX_ELEMENTS = 48;
+const MAX_INSTANCES = 400_000;
+
+/**
+ * Whether the goal follows in structures of every size. Existential quantifiers get fresh witnesses and universal ones
+ * their instances over the elements named so far, until the clauses contradict each other. By Herbrand's theorem that
+ * decides ∃*∀* queries and those whose sorts are stratified. On others it may give up, but never says yes wrongly.
+ */
+export function prove(query: Query, effort: Effort): Proof {
+  return new Prover(query, effort).run();
+}
+
+class Prover {
+  readonly #query: Query;
+  readonly #effort: Effort;
+  readonly #solver: Solver;
+  readonly #congruence: Congruence;
+  readonly #elements = new Map<string, number[]>();
+  readonly #constants = new Map<Term, number>();
+  readonly #universals: Universal[] = [];
+  readonly #atoms = new Map<string, Trie>();
+  readonly #names = new Map<Formula, { free: readonly Term[]; tries: Trie }>();
+  #elementCount = 0;
+
+  constructor(query: Query, effort: Effort) {
+    this.#query = query;
+    this.#effort = effort;
+    this.#solver = new Solver(effort);
+    this.#congruence = new Congruence(this.#solver);
+  }
+
+  run(): Proof {
+    const { axiom, observer, premises, goal } = this.#query;
+    this.#valueOf(observer, new Map());
+    this.#require(ON, goal, false, new Map());
+    this.#require(ON, axiom, true, new Map());
+    const switches = premises.map((premise) => {
+      const isOn = this.#solver.fresh();
+      this.#require(isOn, premise, true, new Map());
+      return isOn;
+    });
+    for (let round = 0; round < MAX_ROUNDS && this.#instantiate(); round++) {
+      if (!this.#isSatisfiable(switches)) {
+        return { isValid: true, used: switches.flatMap((isOn, at) => (this.#solver.core.includes(isOn) ? [at] : [])) };
+      }
+      if (this.#universals.every(({ done }) => done === this.#elementCount) || this.#elementCount > MAX_ELEMENTS) break;
+    }
+    return { isValid: false, elements: new Map([...this.#elements].map(([sort, { length }]) => [sort, length])) };
+  }
+
+  #isSatisfiable(switches: readonly Literal[]): boolean {
+    while (this.#solver.solve(switches)) {
+      this.#effort.spend(this.#congruence.atoms.length);
+      const laws = this.#congruence.brokenLaws();
+      if (laws.length === 0) return true;
+      for (const law of laws) this.#solver.add(law);
+    }
+    return false;
+  }
+
+  /** One round, over the elements named before it. False if that would take too many instances. */
+  #instantiate(): boolean {
+    for (const { formula } of this.#universals) {
+      for (const { sort } of formula.variables) if (!this.#elements.has(sort)) this.#newElement(sort);
+    }
+    const known = this.#elementCount;
+    const domains = new Map([...this.#elements].map(([sort, elements]) => [sort, [...elements]]));
+    let instances = 0;
+    // The list grows on the way, as instances bring inner quantifiers to light.
+    for (const universal of this.#universals) {
+      const { condition, formula, isPositive, values, done } = universal;
+      const { variables, body } = formula;
+      instances += variables.reduce((count, { sort }) => count * (domains.get(sort)?.length ?? 0), 1);
+      if (instances > MAX_INSTANCES) return false;
+      const visit = (at: number, isNew: boolean): void => {
+        if (at === variables.length) {
+          if (isNew) this.#require(condition, body, isPositive, values);
+          return;
+        }
+        for (const element of domains.get(variables[at].sort) ?? []) {
+          values.set(variables[at], element);
+          visit(at + 1, isNew || element >= done);
+        }
+      };
+      visit(0, false);
+      if (variables.every(({ sort }) => domains.has(sort))) universal.done = known;
+    }
+    return true;
+  }
+
+  #newElement(sort: string): number {
+    this.#elements.set(sort, [...(this.#elements.get(sort) ?? []), this.#elementCount]);
+    return this.#elementCount++;
+  }
+
+  #valueOf(term: Term, values: Assignment): number {
+    if (!term.isConstant) return values.get(term)!;
+    if (!this.#constants.has(term)) this.#constants.set(term, this.#newElement(term.sort));
+    return this.#constants.get(term)!;
+  }
+
+  /** Adds clauses that say: if `condition`, then the formula, or its negation. */
+  #require(condition: Literal, formula: Formula, isPositive: boolean, values: Assignment): void {
+    this.#effort.spend(2);
+    if (formula.kind === 'not') this.#require(condition, formula.body, !isPositive, values);
+    else if (formula.kind === (isPositive ? 'and' : 'or')) {
+      for (const part of formula.parts) this.#require(condition, part, isPositive, values);
+    } else if (formula.kind === 'iff') {
+      for (const side of [true, false]) {
+        const clause = [condition ^ 1];
+        this.#collect(clause, formula.parts[0], side, values);
+        this.#collect(clause, formula.parts[1], side !== isPositive, values);
+        this.#solver.add(clause);
+      }
+    } else if (formula.kind === (isPositive ? 'forall' : 'exists')) {
+      this.#universals.push({ condition, formula, isPositive, values: new Map(values), done: 0 });
+    } else if ('variables' in formula) {
+      const inner = new Map(values);
+      for (const variable of formula.variables) inner.set(variable, this.#newElement(variable.sort));
+      this.#require(condition, formula.body, isPositive, inner);
+    } else {
+      const clause = [condition ^ 1];
+      this.#collect(clause, formula, isPositive, values);
+      this.#solver.add(clause);
+    }
+  }
+
+  /** Adds literals to the clause, each of which implies the formula, or its negation. */
+  #collect(clause: Literal[], formula: Formula, isPositive: boolean, values: Assignment): void {
+    if (formula.kind === 'not') this.#collect(clause, formula.body, !isPositive, values);
+    else if (formula.kind === (isPositive ? 'or' : 'and')) {
+      for (const part of formula.parts) this.#collect(clause, part, isPositive, values);
+    } else if (formula.kind === 'atom') clause.push(this.#atom(formula, isPositive, values));
+    else if (formula.kind === 'equal') {
+      const [left, right] = formula.terms;
+      clause.push(
+        this.#congruence.equal(this.#valueOf(left, values), this.#valueOf(right, values)) ^ Number(!isPositive),
+      );
+    } else clause.push(this.#named(formula, isPositive, values));
+  }
+
+  #atom({ symbol, terms }: Atom, isPositive: boolean, values: Assignment): Literal {
+    const definition = this.#query.definitions.get(symbol);
+    if (definition) {
+      const inner = new Map(
+        definition.parameters.map((parameter, at) => [parameter, this.#valueOf(terms[at], values)]),
+      );
+      return this.#named(definition.body, isPositive, inner);
+    }
+    if (!this.#atoms.has(symbol)) this.#atoms.set(symbol, { children: [] });
+    const leaf = this.#descend(this.#atoms.get(symbol)!, terms, values);
+    if (leaf.literal === undefined) {
+      leaf.literal = this.#solver.fresh();
+      this.#congruence.atoms.push({
+        symbol,
+        tuple: terms.map((term) => this.#valueOf(term, values)),
+        literal: leaf.literal,
+      });
+    }
+    return leaf.literal ^ Number(!isPositive);
+  }
+
+  /** One literal for each instance of a formula, so that its witnesses are shared. */
+  #named(formula: Formula, isPositive: boolean, values: Assignment): Literal {
+    if (!this.#names.has(formula)) this.#names.set(formula, { free: freeVariables(formula), tries: { children: [] } });
+    const { free, tries } = this.#names.get(formula)!;
+    const leaf = this.#descend((tries.children[Number(isPositive)] ??= { children: [] }), free, values);
+    if (leaf.literal === undefined) this.#require((leaf.literal = this.#solver.fresh()), formula, isPositive, values);
+    return leaf.literal;
+  }
+
+  #descend(root: Trie, terms: readonly Term[], values: Assignment): Trie {
+    let node = root;
+    for (const term of terms) node = node.children[this.#valueOf(term, values)] ??= { children: [] };
+    return node;
+  }
+}

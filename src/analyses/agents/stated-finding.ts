@@ -1,0 +1,90 @@
+import type { Detail, Finding } from '../../base/finding.ts';
+import type { Source } from '../../base/source.ts';
+import { type Fact, type Facts, factsOf } from '../../models/workflow/interpreter.ts';
+import { type Block, INFORMED, primed } from '../../models/workflow/workflow.ts';
+import { Cast, linesOf, sideBySide } from './cast.ts';
+import type { Breach } from './induction.ts';
+import { printFormula } from './print.ts';
+import type { Product } from './product.ts';
+import type { Gap } from './stated.ts';
+import type { Table } from './universe.ts';
+
+export interface StatedEvidence {
+  /** Null if that could not be decided. */
+  inductive: boolean | null;
+  /** The line of the formula at fault, and the block after which it fails, with 0 for the start. */
+  line?: number;
+  block?: number;
+}
+
+export function tellStated(
+  source: Source,
+  product: Product,
+  gap: Gap | undefined,
+): { evidence: StatedEvidence; finding: Finding } {
+  const base = { verdict: 'info', rule: 'workflow/stated-invariant' } as const;
+  if (!gap) {
+    const finding = { ...base, title: 'The stated invariant is inductive, for universes of every size', details: [] };
+    return { evidence: { inductive: true }, finding };
+  }
+  const { stated, block, breach } = gap;
+  const position = source.positionAt(stated.offset);
+  const where = block ? `block ${block.number} on line ${source.positionAt(block.offset).line}` : 'the start';
+  const title = breach
+    ? `The stated invariant is not inductive: ${where} breaks it`
+    : `The stated invariant could be neither confirmed nor broken at ${where}`;
+  const details: Detail[] = [
+    { label: 'formula', text: printFormula(stated.formula, product.workflow) },
+    ...(breach ? breachDetails(product, block, breach) : []),
+  ];
+  const evidence = { inductive: breach ? false : null, line: position.line, block: block?.number ?? 0 };
+  return { evidence, finding: { ...base, title, position, details } };
+}
+
+function breachDetails(product: Product, block: Block | undefined, { before, inputs, after }: Breach): Detail[] {
+  const { workflow, state } = product;
+  const { universe } = before;
+  const cast = new Cast(workflow, universe.sizes, universe.constants());
+  const universeDetail = { label: 'universe', text: cast.describe() };
+  if (!block) return [universeDetail, { label: 'why', text: 'it is false while all relations are empty' }];
+
+  const factsIn = (
+    tables: ReadonlyMap<string, Table>,
+    run: number,
+    signatures: Iterable<readonly [string, readonly string[]]>,
+  ): Facts =>
+    factsOf(
+      [...signatures].flatMap(([symbol, sorts]): Fact[] => {
+        const table = tables.get(run === 0 ? symbol : primed(symbol));
+        return table ? universe.facts(symbol, sorts, table) : [];
+      }),
+    );
+  const written = new Map([...before.tables, ...after.tables]);
+  const [first, second] = [0, 1].map((run) => {
+    const [old, fresh] = [before.tables, written].map((tables) => factsIn(tables, run, workflow.relations));
+    const move = cast.move(block, factsIn(inputs, run, product.stepOf(block).inputs), old, fresh);
+    return { state: [...old.values()].map((fact) => cast.fact(fact)), step: linesOf(move) };
+  });
+  const informed = factsIn(
+    before.tables,
+    0,
+    [...state].filter(([symbol]) => symbol.startsWith(INFORMED)),
+  );
+  const rows = [
+    ...sideBySide(
+      first.state,
+      second.state,
+      'before',
+      [...informed.values()].map((fact) => cast.fact(fact)),
+    ),
+    ...sideBySide(first.step, second.step, 'step'),
+  ];
+  return [
+    universeDetail,
+    { label: 'the step', header: ['', 'run 1', 'run 2', ''], rows },
+    {
+      label: 'to mend it',
+      text: 'if no run reaches this state, add a formula that rules it out; if one does, weaken this formula',
+    },
+  ];
+}

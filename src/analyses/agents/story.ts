@@ -1,0 +1,94 @@
+import type { Finding, Outcome } from '../../base/finding.ts';
+import type { Source } from '../../base/source.ts';
+import { counted, listed } from '../../base/words.ts';
+import { CHOICE, keyOf } from '../../models/workflow/interpreter.ts';
+import type { Workflow } from '../../models/workflow/workflow.ts';
+import { Cast, linesOf, type Move, sideBySide } from './cast.ts';
+import type { Refuted } from './decide.ts';
+import { differing } from './replay.ts';
+
+export interface AttackEvidence {
+  /** The number of elements of each sort. */
+  universe: Record<string, number>;
+  /** False if a limit stopped the search for a smaller universe. */
+  smallest: boolean;
+  observer: string;
+  constants: Record<string, string>;
+  /** Those who decide differently in these two runs. */
+  causalAgents: string[];
+  /** The fewest with which any attack was found, and whether fewer are proved harmless. */
+  fewestCausalAgents: number;
+  fewestProved: boolean;
+  steps: { block: number; line: number; runs: Move[]; tippedOff: string[]; decideDifferently: string[] }[];
+  /** What the observer sees at the end, in that run only. */
+  difference: { fact: string; run: 1 | 2 };
+}
+
+export function tellAttack(source: Source, workflow: Workflow, refuted: Refuted): Outcome & { attack: AttackEvidence } {
+  const { scenes, sizes, constants, causal, difference } = refuted.attack;
+  const cast = new Cast(workflow, sizes, constants);
+  const last = scenes[scenes.length - 1];
+  const attack: AttackEvidence = {
+    universe: Object.fromEntries(sizes),
+    smallest: refuted.isSmallest,
+    observer: cast.observer,
+    constants: cast.constants,
+    causalAgents: causal.map((agent) => cast.name(agent)),
+    fewestCausalAgents: refuted.fewestCausal.count,
+    fewestProved: refuted.fewestCausal.isProved,
+    steps: scenes.map(({ block, inputs, before, after, tippedOff, swayed }) => ({
+      block: block.number,
+      line: source.positionAt(block.offset).line,
+      runs: [0, 1].map((run) => cast.move(block, inputs[run], before[run], after[run])),
+      tippedOff: tippedOff.map((agent) => cast.name(agent)),
+      decideDifferently: swayed.map((agent) => cast.name(agent)),
+    })),
+    difference: { fact: cast.fact(difference), run: last.after[0].has(keyOf(difference)) ? 1 : 2 },
+  };
+  const secrets = scenes.flatMap(({ inputs }) => differing(inputs).filter(({ symbol }) => symbol !== CHOICE));
+  const secretNames = listed([...new Set(secrets.map((secret) => cast.fact(secret)))]);
+  const oracleNames = listed([...new Set(secrets.map(({ symbol }) => symbol))]);
+  const finding: Finding = {
+    verdict: 'violated',
+    rule: 'workflow/leak',
+    title: `${oracleNames} can leak to an observer through ${difference.symbol}`,
+    position: source.positionAt(last.block.offset),
+    details: [
+      { label: 'universe', text: cast.describe() + (attack.smallest ? '' : '; a smaller one may do') },
+      { label: 'the secret', text: `${secretNames}, which ${attack.observer} may not know` },
+      { label: 'the runs', header: ['line', 'run 1', 'run 2', ''], rows: storyRows(attack) },
+      {
+        label: 'what shows',
+        text: `${attack.observer} sees ${attack.difference.fact} in run ${attack.difference.run} only`,
+      },
+      { label: 'it takes', text: agentsNeeded(attack) },
+      { label: 'to mend it', text: remedy(attack) },
+    ],
+  };
+  return { verdict: 'violated', attack, findings: [finding] };
+}
+
+function storyRows({ steps, observer }: AttackEvidence): string[][] {
+  return steps.flatMap(({ line, runs, tippedOff, decideDifferently }, at) => {
+    const remarks = [
+      ...decideDifferently.map((agent) => `${agent} decides differently`),
+      ...(at === steps.length - 1 ? [`${observer}'s view parts`] : tippedOff.map((agent) => `${agent} is tipped off`)),
+    ];
+    return sideBySide(linesOf(runs[0]), linesOf(runs[1]), String(line), remarks);
+  });
+}
+
+function agentsNeeded({ causalAgents, fewestCausalAgents: fewest, fewestProved }: AttackEvidence): string {
+  if (causalAgents.length === 0) return 'no causal agent: it leaks even if everyone is stubborn';
+  const here = `${counted(causalAgents.length, 'causal agent')} (${listed(causalAgents)})`;
+  const other = fewest < causalAgents.length ? `, or ${fewest} in a larger or longer attack` : '';
+  if (fewest === 0) return here + other;
+  return `${here}${other}; ${fewestProved ? 'with fewer the workflow is proved safe' : 'no attack with fewer was found'}`;
+}
+
+function remedy({ steps, observer }: AttackEvidence): string {
+  const signal = steps.findLast(({ decideDifferently }) => decideDifferently.length > 0);
+  const { line } = steps[steps.length - 1];
+  if (!signal) return `narrow the guard on line ${line} to what ${observer} may know, or declassify the secret`;
+  return `keep ${listed(signal.decideDifferently)} from learning the secret, or from reaching ${observer} by the choice on line ${signal.line}`;
+}

@@ -1,0 +1,99 @@
+import { Circuit } from '../../engine/sat/circuit.ts';
+import type { Effort } from '../../engine/sat/effort.ts';
+import { type Literal, OFF } from '../../engine/sat/solver.ts';
+import type { Sizes } from '../../models/workflow/interpreter.ts';
+import type { Block, Part } from '../../models/workflow/workflow.ts';
+import type { Product } from './product.ts';
+import { type Table, type Tables, Universe } from './universe.ts';
+
+export interface TakenStep {
+  readonly block: Block;
+  readonly tables: Tables;
+}
+
+/** How control came to a point, with earlier entries of the same list by their index. Entry 0 is the start. */
+export type Trail =
+  | { readonly kind: 'start' }
+  | (TakenStep & { readonly kind: 'step'; readonly before: number })
+  | { readonly kind: 'fork'; readonly condition: Literal; readonly taken: number; readonly otherwise: number };
+
+export interface Visit {
+  readonly state: ReadonlyMap<string, Table>;
+  readonly trail: number;
+}
+
+/**
+ * All pairs of runs on one universe that go round each loop a bounded number of times, as one circuit.
+ * Every round can be skipped, so the last visit to a point stands for the earlier ones too.
+ */
+export class Unrolling {
+  readonly universe: Universe;
+  /** By point. */
+  readonly visits: Visit[] = [];
+  readonly trails: Trail[] = [{ kind: 'start' }];
+  readonly #product: Product;
+
+  constructor(product: Product, sizes: Sizes, rounds: number, effort: Effort) {
+    this.#product = product;
+    this.universe = new Universe(product, new Circuit(effort), sizes);
+    this.visits[0] = { state: this.universe.state('empty'), trail: 0 };
+    this.#follow(product.workflow.body, this.visits[0], rounds);
+  }
+
+  #follow(parts: readonly Part[], start: Visit, rounds: number): Visit {
+    return parts.reduce((before, part) => {
+      const point = part.kind === 'block' ? part.number : this.#product.control.joins.get(part)!;
+      return (this.visits[point] = this.#pass(part, before, rounds));
+    }, start);
+  }
+
+  #pass(part: Part, before: Visit, rounds: number): Visit {
+    const { circuit } = this.universe;
+    if (part.kind === 'block') return this.#step(part, before);
+    if (part.kind === 'choose') {
+      const ends = part.branches.map((branch) => this.#follow(branch, before, rounds));
+      return ends.reduce((otherwise, taken) => this.#fork(circuit.input(), taken, otherwise));
+    }
+    const inner = Math.ceil(rounds / 2);
+    const [only] = part.body;
+    let visit = before;
+    let isRunning = OFF;
+    for (let round = 0; round < rounds; round++) {
+      if (part.body.length === 1 && only.kind === 'choose') {
+        // A loop round a choice can take the branches in turn, so one round may run them all.
+        for (const branch of only.branches)
+          visit = this.#fork(circuit.input(), this.#follow(branch, visit, inner), visit);
+        this.visits[this.#product.control.joins.get(only)!] = visit;
+      } else {
+        isRunning = circuit.or(isRunning, circuit.input());
+        visit = this.#fork(isRunning, this.#follow(part.body, visit, inner), visit);
+      }
+    }
+    return visit;
+  }
+
+  #step(block: Block, before: Visit): Visit {
+    const step = this.#product.stepOf(block);
+    const tables = this.universe.during(step, before.state);
+    const state = new Map(before.state);
+    this.universe.circuit.effort.spend(state.size);
+    for (const [symbol, next] of step.next) state.set(symbol, tables.get(next)!);
+    return { state, trail: this.trails.push({ kind: 'step', block, tables, before: before.trail }) - 1 };
+  }
+
+  #fork(condition: Literal, taken: Visit, otherwise: Visit): Visit {
+    const { circuit } = this.universe;
+    const state = new Map(otherwise.state);
+    circuit.effort.spend(state.size);
+    for (const [symbol, table] of taken.state) {
+      const other = state.get(symbol)!;
+      if (other !== table)
+        state.set(
+          symbol,
+          table.map((literal, at) => circuit.select(condition, literal, other[at])),
+        );
+    }
+    const trail = this.trails.push({ kind: 'fork', condition, taken: taken.trail, otherwise: otherwise.trail }) - 1;
+    return { state, trail };
+  }
+}
