@@ -1,5 +1,80 @@
-import { unbuilt } from '../base/unbuilt.ts';
+import type { AssertionOutcome } from '../analyses/refinement/assertion.ts';
+import type { Counterexample } from '../analyses/refinement/counterexample.ts';
+import type { CheckResult, FailedReport, Report } from '../checks/report.ts';
 import type { Formatter } from './formatter.ts';
+
+const PRINT = /^print (.*?): (.*)$/s;
+/** FDR's numbers for "no event", a silent step and a tick. */
+const [NONE, TAU, TICK] = [0, 1, 2];
+
+/** The fields of FDR's `refines --format json`: one document, on one line, for each script. */
 export function fdrJsonFormatter(): Formatter {
-  return unbuilt('fdr-json');
+  return { begin: () => '', add: (report) => `${JSON.stringify(documentOf(report))}\n`, end: () => '' };
+}
+
+function documentOf(report: (Report & { checks?: CheckResult[] }) | FailedReport): object {
+  const numbers = new Map([
+    ['τ', TAU],
+    ['✓', TICK],
+  ]);
+  const used = new Set<string>();
+  const numberOf = (event: string): number => {
+    used.add(event);
+    return numbers.get(event) ?? numbers.set(event, numbers.size + 1).get(event)!;
+  };
+  const { checks = [], notes = [] } = report.error ? {} : report;
+  const results = checks.map((check) => resultOf(check, numberOf));
+  const { file, line, column, message } = report.error ?? {};
+  return {
+    results,
+    print_statement_results: notes.flatMap((note) => {
+      const [, statement, result] = PRINT.exec(note) ?? [];
+      return statement ? { print_statement: statement, result, errors: [] } : [];
+    }),
+    file_name: report.file,
+    event_map: Object.fromEntries(Array.from(used, (event) => [numbers.get(event), event])),
+    warnings: notes.filter((note) => !PRINT.test(note)),
+    errors: report.error ? [`${[file, line, column].filter((part) => part !== undefined).join(':')}: ${message}`] : [],
+  };
+}
+
+function resultOf(check: CheckResult & Partial<AssertionOutcome>, numberOf: (event: string) => number): object {
+  const { name, verdict, reason, negated, states, transitions, counterexample, process, specification } = check;
+  return {
+    assertion_string: name,
+    errors: verdict === 'unknown' ? [reason] : [],
+    is_negated: Number(negated ?? name.startsWith('not ')),
+    result: Number(verdict === 'holds'),
+    visited_states: states ?? 0,
+    visited_transitions: transitions ?? 0,
+    visited_plys: counterexample?.steps.length ?? 0,
+    counterexamples: counterexample ? [counterexampleOf(counterexample, { process, specification }, numberOf)] : [],
+  };
+}
+
+function counterexampleOf(
+  { kind, steps, event, accepts = [], loop }: Counterexample,
+  names: { process?: string; specification?: string },
+  numberOf: (event: string) => number,
+): object {
+  const traceOf = (silent: number): number[] => steps.map((step) => (step.hidden ? silent : numberOf(step.event)));
+  const behaviour = { machine_name: names.process, trace: traceOf(TAU) };
+  const specification_behaviour = names.specification && {
+    machine_name: `normal(${names.specification})`,
+    type: 'trace',
+    error_event: NONE,
+    trace: traceOf(NONE),
+  };
+  if (loop) {
+    const trace = [...behaviour.trace, ...loop.map(() => TAU)];
+    const implementation_behaviour = { ...behaviour, type: 'loop', trace, loop_start: steps.length };
+    return { type: 'divergence', specification_behaviour, implementation_behaviour };
+  }
+  if (kind === 'trace' || kind === 'refusal-trace' || kind === 'trace-missing') {
+    const implementation_behaviour = { ...behaviour, type: 'trace', error_event: numberOf(event!) };
+    return { type: 'trace', specification_behaviour, implementation_behaviour };
+  }
+  const implementation_behaviour = { ...behaviour, type: 'min_acceptance', acceptance: accepts.map(numberOf) };
+  const type = kind === 'deadlock' ? kind : kind === 'nondeterminism' ? 'determinism' : 'failure';
+  return { type, specification_behaviour, implementation_behaviour };
 }

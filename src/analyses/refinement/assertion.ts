@@ -1,0 +1,128 @@
+import type { Budget } from '../../base/budget.ts';
+import type { Detail, Outcome } from '../../base/finding.ts';
+import { asInputError } from '../../models/csp/evaluate/runtime.ts';
+import { NetworkActions } from '../../models/csp/machine/actions.ts';
+import type { Behaviour } from '../../models/csp/machine/behaviour.ts';
+import { MODEL_COMPRESSIONS, type Precision } from '../../models/csp/machine/compress.ts';
+import { Network } from '../../models/csp/machine/network.ts';
+import type { Semantics } from '../../models/csp/machine/semantics.ts';
+import type { CspModel } from '../../models/csp/read.ts';
+import type { Assertion, Expression, SemanticModel, Span } from '../../models/csp/syntax/tree.ts';
+import type { Process } from '../../models/csp/values/process.ts';
+import type { Sequence } from '../../models/csp/values/sequences.ts';
+import { type Counterexample, describeCounterexample, nameViolation } from './counterexample.ts';
+import type { SearchResult } from './evidence.ts';
+import { checkFreedom } from './freedom.ts';
+import { checkDeadlockReduced } from './reduced.ts';
+import { checkDeterminism, checkRefinement } from './refinement.ts';
+import { checkTrace } from './trace.ts';
+
+export interface AssertionOutcome extends Outcome {
+  property: Assertion['property'];
+  model: SemanticModel;
+  negated: boolean;
+  /** As the script writes them. */
+  process: string;
+  specification?: string;
+  states: number;
+  transitions: number;
+  /** Of the property as it stands without `not`. */
+  counterexample?: Counterexample;
+}
+
+/** The text of an assertion or expression on one line, without its comments. */
+export function textOf({ script }: CspModel, span: Span): string {
+  return script.sources
+    .text(span)
+    .replace(/("(?:[^"\\]|\\.)*")|--.*|\{-[^]*?-\}/g, (_, text?: string) => text ?? ' ')
+    .replace(/\s+/g, ' ');
+}
+
+/** Runs work on the processes of a script. An error of evaluation becomes one at the source, at `place` if nowhere better. */
+export function withSemantics<Result>(
+  { script, workspace }: CspModel,
+  { place, precision = 'exact' }: { place: Span; precision?: Precision },
+  budget: Budget,
+  work: (semantics: Semantics) => Result,
+): Result {
+  const isNeeded = MODEL_COMPRESSIONS.some((name) => script.builtins.has(name));
+  try {
+    return workspace.use(budget, isNeeded ? precision : 'exact', work);
+  } catch (error) {
+    throw asInputError(error, { sources: script.sources, offset: place.start }) ?? error;
+  }
+}
+
+export function checkAssertion(
+  csp: CspModel,
+  assertion: Assertion,
+  budget: Budget,
+  isVerbose = false,
+): AssertionOutcome {
+  const { property, model, isNegated } = assertion;
+  const precision = model === 'T' ? 'traces' : model[0] === 'F' ? 'failures' : 'exact';
+  const { isTrue, counterexample, ...counts } = withSemantics(
+    csp,
+    { place: assertion, precision },
+    budget,
+    (semantics) => {
+      if (property === 'condition')
+        return { isTrue: csp.program.evaluate(assertion.process) === true, states: 0, transitions: 0 };
+      const behaviour = semantics.behaviourOf(processOf(csp, assertion, assertion.process));
+      const { violation, states, transitions } = search(csp, assertion, behaviour, semantics, budget);
+      const named = violation && nameViolation(violation, behaviour, semantics.catalogue, isVerbose);
+      return { isTrue: !violation, counterexample: named, states, transitions };
+    },
+  );
+  const verdict = isTrue === isNegated ? 'violated' : 'holds';
+  let details: Detail[] =
+    counterexample && (!isNegated || isVerbose) ? describeCounterexample(counterexample, isVerbose) : [];
+  if (verdict === 'violated' && !counterexample) {
+    details = [{ label: 'why', text: isNegated ? 'what follows "not" is true' : 'the condition is false' }];
+  }
+  const rule = `refinement/${property.replaceAll(' ', '-')}`;
+  const position = csp.script.sources.positionAt(assertion.start);
+  const findings = [{ verdict, rule, title: textOf(csp, assertion), details, position } as const];
+  const process = textOf(csp, assertion.process);
+  const specification = property === 'refines' ? textOf(csp, assertion.against!) : undefined;
+  return { verdict, property, model, negated: isNegated, process, specification, ...counts, counterexample, findings };
+}
+
+export function processOf({ program }: CspModel, { tauPriority }: Assertion, node: Expression): Process {
+  const process = program.evaluate<Process>(node);
+  return tauPriority ? program.library.withTauPriority(process, program.evaluate(tauPriority)) : process;
+}
+
+function search(
+  csp: CspModel,
+  assertion: Assertion,
+  behaviour: Behaviour,
+  semantics: Semantics,
+  budget: Budget,
+): SearchResult {
+  const { property, model, against, isReduced } = assertion;
+  switch (property) {
+    case 'refines':
+      return checkRefinement(semantics.normalFormOf(processOf(csp, assertion, against!)), behaviour, model, budget);
+    case 'deterministic':
+      return checkDeterminism(
+        semantics.normalFormOf(processOf(csp, assertion, assertion.process)),
+        behaviour,
+        model,
+        budget,
+      );
+    case 'has trace': {
+      const trace = csp.program.evaluate<Sequence>(against!).items.map((event) => semantics.catalogue.event(event));
+      return checkTrace(behaviour, trace, model, budget);
+    }
+    default: {
+      const from = { deadlock: property === 'deadlock free', divergence: model === 'FD' };
+      const actions = isReduced && from.deadlock && behaviour instanceof Network && NetworkActions.of(behaviour);
+      if (!actions) return checkFreedom(behaviour, from, budget);
+      const result = checkDeadlockReduced(behaviour, actions, budget);
+      return result.violation || !from.divergence || !behaviour.mayDiverge
+        ? result
+        : checkFreedom(behaviour, from, budget);
+    }
+  }
+}

@@ -1,0 +1,141 @@
+import type { Budget } from '../../base/budget.ts';
+import { InclusionSearch } from '../../engine/inclusion.ts';
+import { Subsets } from '../../engine/subsets.ts';
+import { Successors } from '../../engine/system.ts';
+import type { Behaviour } from '../../models/csp/machine/behaviour.ts';
+import { Divergence } from '../../models/csp/machine/divergence.ts';
+import { type Acceptance, letterOf, type NormalForm } from '../../models/csp/machine/normal-form.ts';
+import type { SemanticModel } from '../../models/csp/syntax/tree.ts';
+import type { Flaw, SearchResult } from './evidence.ts';
+import { Offer } from './offer.ts';
+
+/** Judges what a stable state offers against a node of the specification. */
+type Judge = (offer: Offer, node: number) => Flaw | undefined;
+
+/** Whether `process` refines the specification, by one search over pairs of a state and a node of the normal form. */
+export function checkRefinement(
+  spec: NormalForm,
+  process: Behaviour,
+  model: SemanticModel,
+  budget: Budget,
+): SearchResult {
+  const failures: Judge = (offer, node) => {
+    const required = spec.leastAcceptances(node);
+    return required.some((events) => offer.covers(events))
+      ? undefined
+      : { kind: 'refusal', accepts: offer.events, required };
+  };
+  const revivals: Judge = (offer, node) => {
+    const revived = new Set(spec.acceptances(node).flatMap((events) => (offer.covers(events) ? events : [])));
+    const event = offer.events.find((own) => !revived.has(own) && spec.subsets.step(node, own) !== 0);
+    return (
+      failures(offer, node) ?? (event === undefined ? undefined : { kind: 'revival', accepts: offer.events, event })
+    );
+  };
+  const judge = model === 'T' ? undefined : model[0] === 'V' ? revivals : failures;
+  const rules = {
+    judge,
+    seesDivergence: model.endsWith('D'),
+    excuses: model.endsWith('D'),
+    isStepwise: model[0] === 'R',
+  };
+  return search(spec, process, rules, budget);
+}
+
+/** A process is deterministic if after each trace it offers all that its own normal form can do. */
+export function checkDeterminism(
+  own: NormalForm,
+  process: Behaviour,
+  model: SemanticModel,
+  budget: Budget,
+): SearchResult {
+  const judge: Judge = (offer, node) => {
+    const event = own.subsets.lettersAt(node).find((letter) => !offer.has(letter));
+    return event === undefined ? undefined : { kind: 'nondeterminism', accepts: offer.events, event };
+  };
+  return search(own, process, { judge, seesDivergence: model === 'FD', excuses: false, isStepwise: false }, budget);
+}
+
+interface Rules {
+  readonly judge: Judge | undefined;
+  readonly seesDivergence: boolean;
+  /** Anything goes once the specification diverges. */
+  readonly excuses: boolean;
+  /** The specification must match the refusal before each event, not only the last. */
+  readonly isStepwise: boolean;
+}
+
+/** Steps from those members of a node that refuse as much as the process was last seen to. */
+class WatchedSubsets extends Subsets {
+  /** The node to step from in place of the one asked for. */
+  narrowed: number | undefined;
+  readonly #spec: NormalForm;
+  readonly #known = new Map<string, number>();
+
+  constructor(spec: NormalForm, budget: Budget) {
+    super(spec.nfa, budget);
+    this.#spec = spec;
+  }
+
+  narrow(node: number, offer: Offer): void {
+    const spec = this.#spec;
+    this.narrowed = undefined;
+    if (offer.hasSilentStep || offer.canEnd) return;
+    const matching = spec.acceptances(node).map((events) => offer.covers(events));
+    const key = `${node} ${matching.map(Number).join('')}`;
+    if (!this.#known.has(key)) {
+      const fitting = new Set<Acceptance | null>(spec.acceptances(node).filter((_, index) => matching[index]));
+      const members = spec.subsets.sets.membersOf(node).filter((state) => fitting.has(spec.acceptanceOf(state)));
+      this.#known.set(key, spec.subsets.closure(members));
+    }
+    this.narrowed = this.#known.get(key);
+  }
+
+  override closure(): number {
+    return this.#spec.subsets.closure();
+  }
+
+  override step(node: number, letter: number): number {
+    return this.#spec.subsets.step(this.narrowed ?? node, letter);
+  }
+}
+
+function search(spec: NormalForm, process: Behaviour, rules: Rules, budget: Budget): SearchResult {
+  const { judge, seesDivergence, excuses, isStepwise } = rules;
+  const offer = new Offer(process);
+  const divergence = seesDivergence && process.mayDiverge ? new Divergence(process, budget) : undefined;
+  const watched = isStepwise ? new WatchedSubsets(spec, budget) : undefined;
+  const flawOf = (states: Int32Array, at: number, node: number, moves: Successors): Flaw | undefined => {
+    offer.read(moves);
+    if (offer.hasSilentStep && divergence?.from(states, at)) return { kind: 'divergence', lasso: divergence.lasso! };
+    watched?.narrow(node, offer);
+    return offer.isSeen ? judge?.(offer, node) : undefined;
+  };
+  // Pairs are refuted in breadth-first order, so the run that is found leads to the first.
+  let first: Flaw | undefined;
+  const refutes = (states: Int32Array, at: number, node: number, moves: Successors): boolean => {
+    const flaw = flawOf(states, at, node, moves);
+    first ??= flaw;
+    return flaw !== undefined;
+  };
+  const inclusion = new InclusionSearch(process, watched ?? spec.subsets, budget, {
+    letterOf: letterOf(process),
+    keeps: excuses ? (_states, _at, node) => !spec.diverges(node) : undefined,
+    refutes: judge && refutes,
+  });
+  const found = inclusion.run();
+  const counts = { states: inclusion.pairs, transitions: inclusion.edges };
+  if (!found) return { ...counts, violation: undefined };
+  const offerAt = (state: Int32Array): Acceptance | undefined => {
+    const moves = new Successors(process.width);
+    process.expand(state, 0, moves);
+    offer.read(moves);
+    return offer.hasSilentStep || offer.canEnd ? undefined : offer.events;
+  };
+  const offers = isStepwise ? found.states.map(offerAt) : undefined;
+  if (found.cause === 'test') return { ...counts, violation: { labels: found.labels, flaw: first!, offers } };
+  const letters = found.labels.map(letterOf(process)).filter((letter) => letter >= 0);
+  const isTrace = letters.reduce((node, letter) => spec.subsets.step(node, letter), spec.subsets.closure()) !== 0;
+  const flaw: Flaw = { kind: isTrace ? 'refusal-trace' : 'trace', event: letters.at(-1)! };
+  return { ...counts, violation: { labels: found.labels, flaw, offers: isTrace ? offers : undefined } };
+}

@@ -1,0 +1,270 @@
+import type { Clause, Definition, Expression, Node, Span, Statement } from '../syntax/tree.ts';
+import { TIMED_ONLY } from '../types/builtins.ts';
+import { flattened, pruned } from '../types/type.ts';
+import { settled } from '../types/unify.ts';
+import { type Code, leadsBack, variableName } from './code.ts';
+import { processCode } from './processes.ts';
+
+const isProcess = ({ type }: Expression): boolean => pruned(type!).form === 'Proc';
+
+/** The number of fields in each member of a set. */
+function widthOf({ type }: Expression): number {
+  const set = settled(type!, true);
+  return set.form === '{}' ? flattened(set.parts[0]).length : 1;
+}
+
+/** Translates typed expressions into JavaScript. */
+export class Translator {
+  readonly code: Code;
+  readonly #open: Definition[] = [];
+
+  constructor(code: Code) {
+    this.code = code;
+  }
+
+  /** The value of a function or of a single name, or else a list with a value for each name. */
+  definition(definition: Definition): string {
+    const { code } = this;
+    const name = definition.bindings[0]?.name;
+    this.#open.push(definition);
+    let text: string;
+    if (definition.kind === 'function') text = this.#function(definition, definition.clauses, name);
+    else if (definition.kind === 'constructor') text = this.#fields(definition.fields);
+    else if (definition.kind === 'datatype') throw new Error('A datatype has no code');
+    else if (definition.kind === 'subtype') {
+      const variants = definition.variants.map(
+        ({ tag, fields }) => `[${this.expression(tag)},${this.#fields(fields)}]`,
+      );
+      text = `[${variants.join()}]`;
+    } else if (definition.pattern.kind === 'name') {
+      const { body } = definition;
+      text = isProcess(body) ? this.deferred(body, code.site(definition, name)) : this.expression(body);
+    } else {
+      const found = `return [${definition.bindings.map(variableName).join()}]`;
+      const matching = code.match(definition.pattern, 'x', found);
+      text = `(x=>{${matching};noMatch(${code.site(definition)},[x])})(${this.expression(definition.body)})`;
+    }
+    this.#open.pop();
+    return text;
+  }
+
+  /** A process that is worked out only when it is reached. */
+  deferred(node: Expression, site = this.code.site(node)): string {
+    const [body, captured] = this.code.capturing(node, () => this.expression(node));
+    return `R.defer(${site},${captured},()=>${body})`;
+  }
+
+  list(nodes: readonly Expression[]): string {
+    return `[${nodes.map((node) => this.expression(node)).join()}]`;
+  }
+
+  condition(node: Expression): string {
+    const isSure = node.kind === 'literal' || (node.kind === 'operator' && node.operator !== 'if');
+    return isSure ? this.expression(node) : `truth(${this.expression(node)})`;
+  }
+
+  /** A list of what `items` gives under each binding of the statements. */
+  collect(statements: readonly Statement[], items: () => string[], isOrdered = false): string {
+    if (statements.length === 0) return `[${items().join()}]`;
+    const list = this.code.temporary();
+    const loops = this.#loops(statements, isOrdered, `requireRoom(${list}.push(${items().join()}));`);
+    return `(()=>{const ${list}=[];${loops}return ${list}})()`;
+  }
+
+  expression(node: Expression): string {
+    const { code } = this;
+    switch (node.kind) {
+      case 'literal':
+        return `(${node.value})`;
+      case 'char':
+        return code.constant(node.value);
+      case 'string':
+        return code.text(node.value);
+      case 'name': {
+        const { binding, scope } = node;
+        const isTimed = binding!.kind === 'builtin' && (TIMED_ONLY.has(node.name) || /^(STOP|SKIP)$/.test(node.name));
+        if (!isTimed || !scope!.timing) return code.reference(binding!);
+        return `L.timed(${code.constant(binding!.name)},${this.expression(scope!.timing.tock)})`;
+      }
+      case 'apply':
+        return this.#application(node);
+      case 'dot':
+        return `dot(${code.site(node)},${this.list(node.items)})`;
+      case 'tuple':
+        return `new Tuple([${node.items.map((item) => this.#lenient(item)).join()}])`;
+      case 'map': {
+        const entries = node.items.flatMap((key, at) => (at % 2 === 0 ? this.list([key, node.items[at + 1]]) : []));
+        return `mapOf([${entries.join()}])`;
+      }
+      case 'dot-product':
+        return `dotProduct(${this.#fields(node.items)})`;
+      case 'tuple-product':
+        return `tupleProduct(${this.list(node.items)})`;
+      case 'set':
+        return `${node.isRange ? 'unionOfAll' : 'setOf'}(${this.#members(node)})`;
+      case 'productions':
+        return `unionOfAll(${this.#members(node)}.map(productions))`;
+      case 'sequence':
+        return this.#sequence(node);
+      case 'lambda':
+        return this.#function(node, [{ ...node, parameters: [node.parameters] }]);
+      case 'let':
+        return `(()=>{${node.definitions!.map((local) => this.#local(local)).join('')}return ${this.expression(node.body)}})()`;
+      case 'operator':
+        return this.#operation(node) ?? processCode(node, this);
+      case 'wildcard':
+        throw new Error('A pattern has no value');
+      default:
+        return processCode(node, this);
+    }
+  }
+
+  #fields(sets: readonly Expression[]): string {
+    return `[${sets.map((set) => `...factors(${this.code.site(set)},${this.expression(set)},${widthOf(set)})`).join()}]`;
+  }
+
+  #local(definition: Definition): string {
+    const text = this.definition(definition);
+    const { bindings } = definition;
+    if (definition.kind === 'function') return `const v${bindings[0].id}=${text};`;
+    const lazy = `new Lazy(()=>${text},${this.code.site(definition, bindings[0]?.name)})`;
+    if (definition.kind === 'value' && definition.pattern.kind === 'name') return `const v${bindings[0].id}=${lazy};`;
+    const all = this.code.temporary();
+    return `const ${all}=${lazy}${bindings.map(({ id }, at) => `,v${id}=new Lazy(()=>${all}.value[${at}])`).join('')};`;
+  }
+
+  #function(span: Span, clauses: readonly Clause[], name?: string): string {
+    const { code } = this;
+    const groups = clauses[0].parameters.map((group) => group.map(() => code.temporary()));
+    const args = groups.flat();
+    const site = code.site(span, name);
+    const [cases, captured] = code.capturing(span, () =>
+      clauses
+        .map(({ parameters, body }) =>
+          parameters
+            .flat()
+            .reduceRight(
+              (then, pattern, at) => code.match(pattern, args[at], then),
+              `return ${this.expression(body)};`,
+            ),
+        )
+        .join(''),
+    );
+    const body = `{try{R.step();${cases}noMatch(${site},[${args.join()}])}catch(e){throw R.leave(e,${site},[${args.join()}])}}`;
+    return groups.reduceRight((inner, group, depth) => {
+      const known = depth === 0 ? captured : `[...${captured},${groups.slice(0, depth).flat().join()}]`;
+      return `new Closure(${depth === 0 ? site : code.site(span, name)},${known},(${group.join()})=>${inner})`;
+    }, body);
+  }
+
+  /** An argument that fails is an error only if it is used. */
+  #lenient(node: Expression): string {
+    const isSafe = (part: Expression): boolean => {
+      if (part.kind === 'name') return part.binding!.kind === 'variable' || part.binding!.definition?.kind !== 'value';
+      if (part.kind === 'operator') return ['+', '-'].includes(part.operator) && part.operands.every(isSafe);
+      return ['literal', 'char', 'string', 'lambda'].includes(part.kind);
+    };
+    if (isSafe(node)) return this.expression(node);
+    return isProcess(node) && node.kind !== 'name' ? this.deferred(node) : `attempt(()=>${this.expression(node)})`;
+  }
+
+  #application(node: Node<'apply'>): string {
+    const { callee, args } = node;
+    const { code } = this;
+    if (callee.kind === 'name' && callee.binding!.kind === 'builtin') {
+      const [first] = args;
+      // Sorting the sets, to make a set of them, would list each.
+      if (callee.name === 'Union' && first.kind === 'set' && !first.isRange)
+        return `unionOfAll(${this.#members(first)})`;
+      const values = args.map((arg) =>
+        isProcess(arg) && arg.kind !== 'name' ? this.deferred(arg) : this.expression(arg),
+      );
+      return `builtin(${code.site(node)},${this.expression(callee)},${values.join()})`;
+    }
+    const values = args.map((arg) => this.#lenient(arg)).join();
+    if (isProcess(node)) return `R.call(${code.callSite(node)},${this.expression(callee)},[${values}])`;
+    return `forced(${this.expression(callee)}).run(${values})`;
+  }
+
+  #members({ items, isRange, statements }: Node<'set' | 'productions' | 'sequence'>): string {
+    const each = (): string[] => items.map((item) => this.expression(item));
+    return this.collect(statements, () =>
+      isRange
+        ? [
+            `range(${each()
+              .map((end) => `+${end}`)
+              .join()})`,
+          ]
+        : each(),
+    );
+  }
+
+  #sequence({ items, isRange, statements }: Node<'sequence' | 'set' | 'productions'>): string {
+    const values = items.map((item) => (isRange ? `+${this.expression(item)}` : this.#lenient(item)));
+    if (!isRange && statements.length === 0) return `listOf([${values.join()}])`;
+    const yields = isRange
+      ? `yield*counting(${values[0]},${values[1] ?? 'Infinity'});`
+      : values.map((value) => `yield ${value};`).join('');
+    return `lazyList(function*(){${this.#loops(statements, true, yields)}}())`;
+  }
+
+  #loops(statements: readonly Statement[], isOrdered: boolean, body: string): string {
+    return statements.reduceRight((inner, { pattern, value }) => {
+      if (!pattern) return `if(${this.condition(value)}){${inner}}`;
+      const item = this.code.temporary();
+      const source = this.expression(value);
+      const items = isOrdered ? `forced(${source})` : `members(${this.code.site(value)},${source})`;
+      return `for(const ${item} of ${items}){R.step();${this.code.match(pattern, item, inner)}}`;
+    }, body);
+  }
+
+  /** Undefined for a process operator. */
+  #operation(node: Node<'operator'>): string | undefined {
+    const { operator, operands } = node;
+    const operand = (index: number): string => this.expression(operands[index]);
+    const test = (index: number): string => this.condition(operands[index]);
+    const isNumeric = pruned(operands[0].type!).form === 'Int';
+    switch (operator) {
+      case 'if':
+        return `(${test(0)}?${operand(1)}:${operand(2)})`;
+      case 'and':
+        return `(${test(0)}&&${test(1)})`;
+      case 'or':
+        return `(${test(0)}||${test(1)})`;
+      case 'not':
+        return `(!${test(0)})`;
+      case 'negate':
+        return `(0-${operand(0)})`;
+      case '#':
+        return `${operand(0)}.items.length`;
+      case '+':
+      case '-':
+      case '*':
+        return `integer(${this.code.site(node)},${operand(0)}${operator}${operand(1)})`;
+      case '/':
+      case '%':
+        return `${operator === '/' ? 'divide' : 'modulo'}(${this.code.site(node)},${operand(0)},${operand(1)})`;
+      case '==':
+      case '!=':
+        return isNumeric
+          ? `(+${operand(0)}${operator}=+${operand(1)})`
+          : `(compare(${operand(0)},${operand(1)})${operator}=0)`;
+      case '<':
+      case '<=':
+      case '>':
+      case '>=': {
+        if (isNumeric) return `(${operand(0)}${operator}${operand(1)})`;
+        const [low, high] = operator[0] === '<' ? [0, 1] : [1, 0];
+        return `${operator.length === 1 ? 'below' : 'atMost'}(${operand(low)},${operand(high)})`;
+      }
+      case '^': {
+        const [right, mentions] = this.code.watching(() => operand(1));
+        return leadsBack(mentions, this.#open)
+          ? `appendLater(${operand(0)},()=>${right})`
+          : `append(${operand(0)},${right})`;
+      }
+      default:
+        return undefined;
+    }
+  }
+}

@@ -1,0 +1,75 @@
+import type { LabelledGraph } from '../../../engine/bisimulation.ts';
+import { NO_LABEL, Successors, type TransitionSystem } from '../../../engine/system.ts';
+
+/** Events are numbers. The script's own start at `FIRST_EVENT`, and `-e` is the silent step that hiding makes of `e`. */
+export const TAU = 0;
+export const TICK = 1;
+export const FIRST_EVENT = 2;
+
+/** A process as a transition system with one initial state. Nothing follows a tick. */
+export abstract class Behaviour implements TransitionSystem {
+  abstract readonly width: number;
+  abstract start(into: Successors): void;
+  abstract expand(states: Int32Array, at: number, into: Successors, via?: number): void;
+
+  eventOf(label: number): number {
+    return label;
+  }
+
+  /** False only if no endless run is silent. */
+  get mayDiverge(): boolean {
+    return true;
+  }
+
+  /** Appends the successors by silent steps. It may stop after `enough` of them. */
+  expandSilent(states: Int32Array, at: number, into: Successors, _enough = Infinity): void {
+    const from = into.count;
+    this.expand(states, at, into);
+    keepMoves(into, from, (label) => this.eventOf(label) <= TAU);
+  }
+
+  initialState(): Int32Array {
+    const starts = new Successors(this.width);
+    this.start(starts);
+    return starts.words.slice(0, this.width);
+  }
+}
+
+/** Filters the moves from number `from` on. */
+export function keepMoves(moves: Successors, from: number, keeps: (label: number) => boolean): void {
+  const { labels, words, width, count } = moves;
+  let kept = from;
+  for (let move = from; move < count; move++) {
+    if (!keeps(labels[move])) continue;
+    for (let word = 0; word < width; word++) words[kept * width + word] = words[move * width + word];
+    labels[kept++] = labels[move];
+  }
+  moves.count = kept;
+}
+
+export function pushWord(into: Successors, label: number, word: number): void {
+  into.reserve(1);
+  into.labels[into.count] = label;
+  into.words[into.count++] = word;
+}
+
+/** A stored graph whose labels are events. */
+export class GraphBehaviour extends Behaviour {
+  readonly width = 1;
+  readonly graph: LabelledGraph;
+
+  constructor(graph: LabelledGraph) {
+    super();
+    this.graph = graph;
+  }
+
+  start(into: Successors): void {
+    pushWord(into, NO_LABEL, 0);
+  }
+
+  expand(states: Int32Array, at: number, into: Successors): void {
+    const { firstEdge, labels, targets } = this.graph;
+    const node = states[at];
+    for (let edge = firstEdge[node]; edge < firstEdge[node + 1]; edge++) pushWord(into, labels[edge], targets[edge]);
+  }
+}

@@ -1,0 +1,105 @@
+import { blame, type Runtime } from '../evaluate/runtime.ts';
+import { Fault } from '../values/fault.ts';
+import type { Process } from '../values/process.ts';
+import { Sequence } from '../values/sequences.ts';
+import { ValueSet } from '../values/sets.ts';
+import { nameOf, show } from '../values/show.ts';
+import { compare, forced, type Value, ValueTable } from '../values/value.ts';
+import { FIRST_EVENT, TAU, TICK } from './behaviour.ts';
+
+const MAX_UNFOLDINGS = 1_000_000;
+/** What a process and each of its operands take of the heap, roughly. */
+const PROCESS_BYTES = 400;
+const OPERAND_BYTES = 64;
+
+export function unguarded(process: Process | undefined): unknown {
+  const name = (process && nameOf(process)) ?? 'A process';
+  const fault = new Fault('unguarded', `${name} calls itself before any event.`, 'Put an event before the call.');
+  return process ? blame(fault, process) : fault;
+}
+
+/** Numbers the events and processes of one script, and remembers what each deferred process works out to. */
+export class Catalogue {
+  readonly runtime: Runtime;
+  readonly #events = new ValueTable<Value>();
+  readonly #processes = new ValueTable<Process>();
+  readonly #unfolded: (Process | undefined)[] = [];
+  readonly #names = new Map<Process, Process>();
+
+  constructor(runtime: Runtime) {
+    this.runtime = runtime;
+  }
+
+  event(value: Value): number {
+    return FIRST_EVENT + this.#events.add(forced(value));
+  }
+
+  valueOf(event: number): Value {
+    return this.#events.values[event - FIRST_EVENT];
+  }
+
+  /** Of a hidden event, too. */
+  eventName(event: number): string {
+    if (event === TAU) return 'τ';
+    return event === TICK ? '✓' : show(this.valueOf(Math.abs(event)));
+  }
+
+  /** In the order of the script's declarations, whatever order they were met in. */
+  sorted(events: readonly number[]): number[] {
+    return events.toSorted((a, b) => (a === TICK || b === TICK ? a - b : compare(this.valueOf(a), this.valueOf(b))));
+  }
+
+  number(process: Process): number {
+    const number = this.#processes.add(forced(process));
+    if (number === this.#unfolded.length) {
+      this.#unfolded.push(undefined);
+      this.runtime.budget.countBytes(process.operands.reduce(addBytes, PROCESS_BYTES));
+    }
+    return number;
+  }
+
+  process(number: number): Process {
+    return this.#processes.values[number];
+  }
+
+  /** The last named process that worked out to this one. */
+  named(unfolded: Process): Process | undefined {
+    return this.#names.get(unfolded);
+  }
+
+  /** Works the process out as far as its outermost operator. */
+  unfold(start: Process): Process {
+    if (forced(start).form !== 'deferred') return start;
+    const { runtime } = this;
+    const outer = runtime.current;
+    const passed = new Set<number>();
+    let process = start;
+    let named: Process | undefined;
+    try {
+      while (forced(process).form === 'deferred') {
+        const number = this.number(process);
+        const known = this.#unfolded[number];
+        if (!known) {
+          if (passed.has(number) || passed.size > MAX_UNFOLDINGS) throw unguarded(named);
+          passed.add(number);
+          if (process.site!.name || process.site!.id === 0) named = process;
+          runtime.current = named ?? process.origin;
+          runtime.step();
+        }
+        process = known ?? (process.run!() as Process);
+      }
+    } catch (error) {
+      throw error instanceof Fault && error.code === 'unguarded' ? error : blame(error, process.run ? process : start);
+    } finally {
+      runtime.current = outer;
+    }
+    for (const number of passed) this.#unfolded[number] = process;
+    if (named && process.form !== 'offers') this.#names.set(process, named);
+    return process;
+  }
+}
+
+function addBytes(sum: number, operand: Value): number {
+  const isListed = (operand instanceof ValueSet && !operand.rule) || operand instanceof Sequence;
+  return sum + OPERAND_BYTES + (isListed ? 8 * Math.min(operand.items.length, 2 ** 16) : 0);
+}

@@ -1,0 +1,81 @@
+import type { Budget } from '../../../base/budget.ts';
+import { LazyNfa, SILENT } from '../../../engine/nfa.ts';
+import { Subsets } from '../../../engine/subsets.ts';
+import { type Behaviour, TAU, TICK } from './behaviour.ts';
+import { Divergence } from './divergence.ts';
+
+/** The events that a state offers, in rising order, while it refuses all others. */
+export type Acceptance = readonly number[];
+
+export function letterOf(behaviour: Behaviour): (label: number) => number {
+  return (label) => {
+    const event = behaviour.eventOf(label);
+    return event > TAU ? event : SILENT;
+  };
+}
+
+export function isWithin(small: Acceptance, large: Acceptance): boolean {
+  let at = 0;
+  return small.every((event) => {
+    while (large[at] < event) at++;
+    return large[at] === event;
+  });
+}
+
+export function minimal(sets: readonly Acceptance[]): Acceptance[] {
+  const least: Acceptance[] = [];
+  for (const set of sets.toSorted((a, b) => a.length - b.length))
+    if (!least.some((own) => isWithin(own, set))) least.push(set);
+  return least;
+}
+
+/** A process as a deterministic system, whose nodes know what it may refuse and whether it may diverge. Built lazily. */
+export class NormalForm {
+  readonly nfa: LazyNfa;
+  readonly subsets: Subsets;
+  /** Without repeats. */
+  readonly acceptances: (node: number) => Acceptance[];
+  readonly leastAcceptances: (node: number) => Acceptance[];
+  readonly diverges: (node: number) => boolean;
+  readonly #budget: Budget;
+  readonly #byState: (Acceptance | null | undefined)[] = [];
+  readonly #byKey = new Map<string, Acceptance>();
+
+  constructor(behaviour: Behaviour, budget: Budget) {
+    const nfa = (this.nfa = new LazyNfa(behaviour, budget, letterOf(behaviour)));
+    const subsets = (this.subsets = new Subsets(nfa, budget));
+    this.#budget = budget;
+    this.acceptances = subsets.attach((members) => {
+      budget.countBytes(64 + 8 * members.length);
+      return [...new Set(Array.from(members, (state) => this.acceptanceOf(state)))].filter((own) => own !== null);
+    });
+    this.leastAcceptances = subsets.attach((_, node) => minimal(this.acceptances(node)));
+    const divergence = new Divergence(behaviour, budget);
+    this.diverges = subsets.attach((members) =>
+      members.some((state) => !this.#isStable(state) && divergence.from(nfa.store.words, state * behaviour.width)),
+    );
+  }
+
+  /** Null for a state that is about to move silently. One that can end may refuse all else, as ending needs no consent. */
+  acceptanceOf(state: number): Acceptance | null {
+    while (this.#byState.length <= state) this.#byState.push(undefined);
+    const known = this.#byState[state];
+    if (known !== undefined) return known;
+    const { letters, firstEdge, endEdge } = this.nfa;
+    const offered = letters.slice(firstEdge[state], endEdge[state]);
+    const canEnd = offered.includes(TICK);
+    if (!canEnd && !this.#isStable(state)) return (this.#byState[state] = null);
+    const events = canEnd ? [TICK] : [...new Set(offered.sort())];
+    const key = events.join();
+    if (!this.#byKey.has(key)) {
+      this.#budget.countBytes(100 + 16 * events.length);
+      this.#byKey.set(key, events);
+    }
+    return (this.#byState[state] = this.#byKey.get(key)!);
+  }
+
+  #isStable(state: number): boolean {
+    const { letters, firstEdge, endEdge } = this.nfa;
+    return firstEdge[state] === endEdge[state] || letters[firstEdge[state]] >= 0;
+  }
+}

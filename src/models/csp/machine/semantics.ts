@@ -1,0 +1,100 @@
+import type { Budget } from '../../../base/budget.ts';
+import type { LabelledGraph } from '../../../engine/bisimulation.ts';
+import { Meter, metered, TableMeter } from '../evaluate/meter.ts';
+import type { Process } from '../values/process.ts';
+import type { ValueSet } from '../values/sets.ts';
+import { type Behaviour, GraphBehaviour } from './behaviour.ts';
+import { type Catalogue, unguarded } from './catalogue.ts';
+import { compress, type Precision, storedGraph } from './compress.ts';
+import { isChase } from './embedded.ts';
+import { determinised, watchdog } from './monitors.ts';
+import { Network } from './network.ts';
+import { NormalForm } from './normal-form.ts';
+import { Prioritised } from './priority.ts';
+import { isRelabelling } from './relabelling.ts';
+import { Surveyor } from './survey.ts';
+import { TermBehaviour, Terms } from './terms.ts';
+import { isParallel } from './wiring.ts';
+
+/** Gives processes their behaviours, and keeps all that later checks can use again. */
+export class Semantics {
+  readonly catalogue: Catalogue;
+  readonly budget: Budget;
+  readonly terms: Terms;
+  readonly surveyor = new Surveyor(this);
+  /** For the operands of functions that see more than the model does. */
+  readonly exact: Semantics;
+  readonly #precision: Precision;
+  readonly #behaviours = new Map<number, Behaviour>();
+  readonly #normalForms = new Map<Behaviour, NormalForm>();
+  readonly #building = new Set<number>();
+
+  constructor(catalogue: Catalogue, precision: Precision = 'exact', exact?: Semantics) {
+    this.catalogue = catalogue;
+    this.budget = catalogue.runtime.budget;
+    this.#precision = precision;
+    this.exact = exact ?? this;
+    this.terms = new Terms(this);
+  }
+
+  behaviourOf(written: Process): Behaviour {
+    const process = this.catalogue.unfold(written);
+    const number = this.catalogue.number(process);
+    if (!this.#behaviours.has(number)) {
+      if (this.#building.has(number)) throw unguarded(this.catalogue.named(process));
+      this.#building.add(number);
+      try {
+        this.#behaviours.set(number, this.#build(process));
+      } finally {
+        this.#building.delete(number);
+      }
+    }
+    return this.#behaviours.get(number)!;
+  }
+
+  normalFormOf(process: Process): NormalForm {
+    const behaviour = this.behaviourOf(process);
+    if (!this.#normalForms.has(behaviour)) this.#normalForms.set(behaviour, new NormalForm(behaviour, this.budget));
+    return this.#normalForms.get(behaviour)!;
+  }
+
+  /** Whether this function of a process lists all its states. */
+  isStored({ site }: Process): boolean {
+    return !/^(chase|prioritise|lazy)/.test(site!.name!);
+  }
+
+  #build(process: Process): Behaviour {
+    if (process.form !== 'function' || isChase(process)) {
+      return this.#hasParallelAtTop(process) ? new Network(process, this) : new TermBehaviour(this.terms, process);
+    }
+    if (this.isStored(process)) return new GraphBehaviour(this.surveyor.afresh(() => this.#store(process)));
+    const inner = process.operands[0] as Process;
+    if (process.site!.name!.startsWith('lazy')) return this.behaviourOf(inner);
+    return new Prioritised(this.exact.behaviourOf(inner), process, this.catalogue);
+  }
+
+  #store({ site, operands }: Process): LabelledGraph {
+    const name = site!.name!;
+    const [inner, events, alarm] = operands as [Process, ValueSet, ValueSet];
+    const isMonitor = name === 'deter' || name.endsWith('_watchdog');
+    const behaviour = (isMonitor ? this.exact : this).behaviourOf(inner);
+    const { firstEdge, labels, targets } = metered(new Meter(this.budget), (meter) => {
+      if (name === 'deter') return determinised(behaviour, meter);
+      if (!isMonitor) return compress(name, storedGraph(behaviour, meter), this.#precision, new TableMeter(meter));
+      const watched = events.items.map((event) => this.catalogue.event(event));
+      return watchdog(behaviour, watched, this.catalogue.event(alarm), name === 'failure_watchdog', meter);
+    });
+    this.budget.countBytes(4 * (firstEdge.length + 2 * labels.length));
+    return { firstEdge: firstEdge.slice(), labels: labels.slice(), targets: targets.slice() };
+  }
+
+  #hasParallelAtTop(top: Process): boolean {
+    const passed = new Set<Process>();
+    let process = top;
+    for (; isRelabelling(process); process = this.catalogue.unfold(process.operands[0] as Process)) {
+      if (passed.has(process)) throw unguarded(this.catalogue.named(process));
+      passed.add(process);
+    }
+    return isParallel(process);
+  }
+}

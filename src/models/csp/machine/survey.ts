@@ -1,0 +1,96 @@
+import { GraphBuilder, quotient, type LabelledGraph, strongClasses } from '../../../engine/bisimulation.ts';
+import { metered, TableMeter } from '../evaluate/meter.ts';
+import { Fault } from '../values/fault.ts';
+import { TAU, TICK } from './behaviour.ts';
+import { isChase } from './embedded.ts';
+import type { Semantics } from './semantics.ts';
+import type { Edges, Terms } from './terms.ts';
+
+export const NO_CLOCK = 0;
+/** The edges that are worth following in a component alone, before it is known that the whole needs them. */
+const ALLOWANCE = 20_000;
+const MAX_NESTING = 6;
+
+/**
+ * The edges of a component of a parallel composition. Its tick is a silent step to a state that waits for the others,
+ * letting time pass if there is a clock.
+ */
+export function componentEdges(terms: Terms, term: number, clock: number): Edges {
+  if (term === terms.ended) return clock === NO_CLOCK ? [TICK, terms.gone] : [TICK, terms.gone, clock, term];
+  const edges = terms.edges(term);
+  for (let at = 0; at < edges.length; at += 2) {
+    if (edges[at] === TICK)
+      return Array.from(edges, (entry, index) => (index % 2 === 0 && entry === TICK ? TAU : entry));
+  }
+  return edges;
+}
+
+export function componentState(terms: Terms, term: number): number {
+  const state = terms.settle(term);
+  return state === terms.skip ? terms.ended : state;
+}
+
+/** Explores components alone. One that turns out finite needs only a few bits, and loses its bisimilar states. */
+export class Surveyor {
+  readonly #semantics: Semantics;
+  readonly #known = new Map<string, LabelledGraph | undefined>();
+  /** Networks inside a component share its allowance. */
+  #allowance = 0;
+  #depth = 0;
+
+  constructor(semantics: Semantics) {
+    this.#semantics = semantics;
+  }
+
+  /** Undefined if the component is large, or fails in a state that its partners may keep it from. */
+  survey(initial: number, clock: number): LabelledGraph | undefined {
+    const key = `${initial} ${clock}`;
+    if (this.#known.has(key) || this.#depth > MAX_NESTING) return this.#known.get(key);
+    const process = this.#semantics.terms.machineOf(initial)?.process;
+    if (process && isChase(process)) return undefined;
+    const [depth, allowance] = [this.#depth++, this.#allowance];
+    const isCompressed = process?.form === 'function' && this.#semantics.isStored(process);
+    if (depth === 0 || isCompressed) this.#allowance = isCompressed ? Infinity : ALLOWANCE;
+    try {
+      this.#known.set(key, this.#explore(initial, clock, isCompressed));
+    } catch (error) {
+      if (!(error instanceof Fault)) throw error;
+      this.#known.set(key, undefined);
+    } finally {
+      this.#depth = depth;
+      if (isCompressed) this.#allowance = allowance;
+    }
+    return this.#known.get(key);
+  }
+
+  /** Runs work that is needed whole, whatever component asked for it. */
+  afresh<Result>(work: () => Result): Result {
+    const [depth, allowance] = [this.#depth, this.#allowance];
+    this.#depth = 0;
+    try {
+      return work();
+    } finally {
+      [this.#depth, this.#allowance] = [depth, allowance];
+    }
+  }
+
+  #explore(initial: number, clock: number, isMinimal: boolean): LabelledGraph | undefined {
+    const { terms, budget } = this.#semantics;
+    return metered(new TableMeter(budget), (meter) => {
+      const builder = new GraphBuilder(meter);
+      const numbers = new Map([[initial, 0]]);
+      for (const term of numbers.keys()) {
+        const edges = componentEdges(terms, term, clock);
+        if ((this.#allowance -= 1 + edges.length / 2) < 0) return undefined;
+        builder.node();
+        for (let at = 0; at < edges.length; at += 2) {
+          const target = componentState(terms, edges[at + 1]);
+          if (!numbers.has(target)) numbers.set(target, numbers.size);
+          builder.edge(edges[at], numbers.get(target)!);
+        }
+      }
+      const graph = builder.finish();
+      return isMinimal || numbers.size < 3 ? graph : quotient(graph, strongClasses(graph, meter), meter);
+    });
+  }
+}

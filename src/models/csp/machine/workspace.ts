@@ -1,0 +1,43 @@
+import type { Budget } from '../../../base/budget.ts';
+import type { Runtime } from '../evaluate/runtime.ts';
+import { Catalogue } from './catalogue.ts';
+import type { Precision } from './compress.ts';
+import { Semantics } from './semantics.ts';
+
+/** Beyond this, what earlier checks built is dropped rather than carried into the next. */
+const KEPT_BYTES = 192 * 2 ** 20;
+
+/** Carries compiled components and normalised specifications from one check to the next, also between variants of a script. */
+export class Workspace {
+  readonly #runtime: Runtime;
+  readonly #semantics = new Map<Precision, Semantics>();
+
+  constructor(runtime: Runtime) {
+    this.#runtime = runtime;
+  }
+
+  use<Result>(budget: Budget, precision: Precision, work: (semantics: Semantics) => Result): Result {
+    const meter = this.#runtime.budget;
+    meter.passTo(budget);
+    let isWhole = false;
+    try {
+      const result = work(this.#semanticsFor(precision));
+      isWhole = true;
+      return result;
+    } finally {
+      // A check that was stopped may have left a table half written.
+      if (!isWhole || meter.bytes > KEPT_BYTES) {
+        this.#semantics.clear();
+        meter.bytes = 0;
+      }
+    }
+  }
+
+  #semanticsFor(precision: Precision): Semantics {
+    if (!this.#semantics.has(precision)) {
+      const exact = precision === 'exact' ? undefined : this.#semanticsFor('exact');
+      this.#semantics.set(precision, new Semantics(exact?.catalogue ?? new Catalogue(this.#runtime), precision, exact));
+    }
+    return this.#semantics.get(precision)!;
+  }
+}

@@ -1,0 +1,70 @@
+import type { Definition, Expression, ModuleDeclaration, Signature } from '../syntax/tree.ts';
+import type { Type } from '../types/type.ts';
+
+/** What a name stands for. A `variable` is bound by a pattern; a `local` is defined in a `let`. */
+export interface Binding {
+  readonly kind: 'variable' | 'local' | 'global' | 'builtin' | 'module';
+  /** With the modules that it is in. */
+  readonly name: string;
+  readonly id: number;
+  /** Where it is bound. */
+  readonly start: number;
+  isHidden?: boolean;
+  definition?: Definition;
+  signature?: Signature;
+  type?: Type;
+  module?: Module;
+}
+
+export interface Module {
+  readonly declaration: ModuleDeclaration;
+  /** Where it was declared. */
+  readonly outer: Scope;
+  /** A module with parameters has members only in its instances. */
+  members?: Scope;
+}
+
+/** Inside a Timed section: the clock event, and the function that tells how long an event takes. */
+export interface Timing {
+  readonly tock: Expression;
+  readonly duration?: Binding;
+}
+
+export class Scope {
+  readonly parent: Scope | undefined;
+  readonly bindings = new Map<string, Binding>();
+  timing: Timing | undefined;
+
+  constructor(parent?: Scope) {
+    this.parent = parent;
+    this.timing = parent?.timing;
+  }
+
+  /** Follows `A::B::name` through the exports of modules. */
+  find(name: string): Binding | undefined {
+    if (!name.includes(':')) return this.bindings.get(name) ?? this.parent?.find(name);
+    const [first, ...path] = name.split('::');
+    let binding = this.find(first);
+    for (const step of path) {
+      const members = binding?.module?.members;
+      binding = members?.bindings.get(step);
+      if (binding?.isHidden && !this.#isIn(members!)) return undefined;
+    }
+    return binding;
+  }
+
+  /** Every name that can be written here without a module's name before it. */
+  visible(): Map<string, Binding> {
+    return new Map([...(this.parent?.visible() ?? []), ...this.bindings]);
+  }
+
+  #isIn(scope: Scope): boolean {
+    return this === scope || (this.parent !== undefined && this.parent.#isIn(scope));
+  }
+}
+
+/** Whether the name, in a pattern, stands for itself. */
+export function isConstant(binding: Binding): boolean {
+  if (binding.kind === 'builtin') return binding.name === 'True' || binding.name === 'False';
+  return binding.definition?.kind === 'constructor';
+}

@@ -1,0 +1,76 @@
+import { listed, quoted } from '../../../base/words.ts';
+import type { ExpressionParser } from './expressions.ts';
+import type { Tokens } from './tokens.ts';
+import type { Assertion, SemanticModel } from './tree.ts';
+
+const MODELS: Readonly<Record<string, readonly SemanticModel[]>> = {
+  'deadlock free': ['F', 'FD'],
+  'divergence free': ['FD'],
+  deterministic: ['F', 'FD'],
+  'has trace': ['T', 'F', 'FD'],
+};
+
+/** What follows `assert`. */
+export function parseAssertion(tokens: Tokens, parser: ExpressionParser): Assertion {
+  const { start } = tokens.next;
+  const isNegated = tokens.accept('not');
+  const process = parser.expression();
+  const assertion: Assertion = {
+    kind: 'assert',
+    property: 'condition',
+    model: 'FD',
+    isNegated,
+    isReduced: false,
+    process,
+    start,
+    end: start,
+  };
+  if (tokens.at('refines')) {
+    assertion.property = 'refines';
+    assertion.model = tokens.take().text.slice(1, -1) as SemanticModel;
+    assertion.against = process;
+    assertion.process = parser.expression();
+  } else if (tokens.at(':[')) {
+    const { words, variant = 'FD', at } = parseOption(tokens);
+    const property = words.replace('livelock', 'divergence');
+    if (!Object.hasOwn(MODELS, property)) {
+      const remedy = `Use ${listed(Object.keys(MODELS).map(quoted), 'or')}.`;
+      throw tokens.error(at, `${quoted(words)} is not a property.`, remedy);
+    }
+    assertion.property = property as Assertion['property'];
+    assertion.model = variant as SemanticModel;
+    if (!MODELS[property].includes(assertion.model)) {
+      const remedy = `Use ${listed(MODELS[property], 'or')}.`;
+      throw tokens.error(at, `${quoted(words)} cannot be checked in the model ${variant}.`, remedy);
+    }
+    if (property === 'has trace') {
+      tokens.accept(':');
+      assertion.against = parser.expression();
+    }
+  }
+  while (tokens.at(':[')) {
+    const { words, at } = parseOption(tokens);
+    if (words === 'partial order reduce') assertion.isReduced = true;
+    else if (/^tau priority( over)?$/.test(words) && !assertion.tauPriority) {
+      tokens.accept(':');
+      assertion.tauPriority = parser.expression();
+    } else {
+      const remedy = 'Use "tau priority" and "partial order reduce", each at most once.';
+      throw tokens.error(at, `The option ${quoted(words)} cannot stand here.`, remedy);
+    }
+  }
+  assertion.end = tokens.end;
+  return assertion;
+}
+
+/** `:[some words [variant]]` */
+function parseOption(tokens: Tokens): { words: string; variant?: string; at: number } {
+  tokens.take();
+  const at = tokens.next.start;
+  const words = [tokens.name().name];
+  while (tokens.accept('-') || tokens.at('name')) words.push(tokens.name().name);
+  const variant = tokens.accept('[') ? tokens.name().name : undefined;
+  if (variant) tokens.expect(']');
+  tokens.expect(']');
+  return { words: words.join(' '), variant, at };
+}

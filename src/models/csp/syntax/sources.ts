@@ -1,0 +1,38 @@
+import type { InputError, Position } from '../../../base/problem.ts';
+import type { Source } from '../../../base/source.ts';
+import type { Span } from './tree.ts';
+
+/** A script and the files that it includes, end to end, so that one number tells a place in any of them. */
+export class Sources {
+  readonly #files: { source: Source; base: number }[] = [];
+  #length = 0;
+
+  /** Gives the offset at which the file starts. */
+  add(source: Source): number {
+    const base = this.#length;
+    this.#files.push({ source, base });
+    this.#length += source.text.length + 1;
+    return base;
+  }
+
+  locate(offset: number): { source: Source; offset: number } {
+    const { source, base } = this.#files.findLast((file) => file.base <= offset)!;
+    return { source, offset: offset - base };
+  }
+
+  text({ start, end }: Span): string {
+    const { source, offset } = this.locate(start);
+    return source.text.slice(offset, offset + end - start);
+  }
+
+  /** Undefined outside the main file. */
+  positionAt(offset: number): Position | undefined {
+    const { source } = this.#files[0];
+    return offset <= source.text.length ? source.positionAt(offset) : undefined;
+  }
+
+  errorAt(at: number, code: string, message: string, remedy: string): InputError {
+    const { source, offset } = this.locate(at);
+    return source.errorAt(offset, `csp/${code}`, message, remedy);
+  }
+}

@@ -1,0 +1,155 @@
+import type { Binding, Scope } from '../names/scope.ts';
+import type { Type } from '../types/type.ts';
+
+/** Offsets into `Sources`. Those of the main file are offsets into its own text. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface ExpressionBase extends Span {
+  /** Set by the resolver, on expressions but not on patterns. */
+  scope?: Scope;
+  /** Set by the type checker. */
+  type?: Type;
+}
+
+/** Operands stand in the order of the text. `[]`, `|~|`, `|||` and `;` take any number of them. */
+// prettier-ignore
+export type Operator =
+  | 'if' | 'and' | 'or' | 'not' | '==' | '!=' | '<' | '<=' | '>' | '>=' | '+' | '-' | '*' | '/' | '%' | 'negate' | '#' | '^'
+  | '@@' | '&' | ';' | '[]' | '|~|' | '|||' | '[>' | '/\\' | '\\' | '|\\' | '[| |]' | '[| |>' | '[ || ]' | '[+ +]' | '/+ +\\';
+
+export type ReplicatedOperator = ';' | '[]' | '|~|' | '|||' | '[| |]' | '||' | '[+ +]' | '[ <-> ]';
+
+/** A generator if it has a pattern, and else a condition. */
+export interface Statement {
+  pattern?: Pattern;
+  value: Expression;
+}
+
+/** `!value`, or `?value:from` and `$value:from`, where the value is a pattern. */
+export interface Field extends Span {
+  mark: '!' | '?' | '$';
+  value: Expression;
+  from?: Expression;
+}
+
+/** The pairs of a renaming or of a linked parallel. */
+export interface Pairing {
+  pairs: [Expression, Expression][];
+  statements: Statement[];
+}
+
+export type Expression = ExpressionBase &
+  (
+    | { kind: 'literal'; value: number | boolean }
+    | { kind: 'char' | 'string'; value: string }
+    | { kind: 'name'; name: string; binding?: Binding }
+    | { kind: 'wildcard' }
+    | { kind: 'apply'; callee: Expression; args: Expression[] }
+    | { kind: 'operator'; operator: Operator; operands: Expression[] }
+    /** A map's items are keys and values in turn. The last two are the sets that `A.B` and `(A, B)` mean in a type. */
+    | { kind: 'dot' | 'tuple' | 'map' | 'dot-product' | 'tuple-product'; items: Expression[] }
+    /** A range has its lower end as its first item, and its upper end, if any, as its second. */
+    | { kind: 'set' | 'sequence' | 'productions'; items: Expression[]; isRange: boolean; statements: Statement[] }
+    | { kind: 'lambda'; parameters: Pattern[]; body: Expression }
+    | { kind: 'let'; declarations: Declaration[]; body: Expression; definitions?: Definition[] }
+    | { kind: 'prefix'; event: Expression; fields: Field[]; body: Expression }
+    | { kind: 'rename'; process: Expression; pairing: Pairing }
+    | { kind: 'link'; left: Expression; pairing: Pairing; right: Expression }
+    /** `events` is the shared set, or for `||` each member's alphabet. */
+    | {
+        kind: 'replicated';
+        operator: ReplicatedOperator;
+        statements: Statement[];
+        events?: Expression;
+        pairing?: Pairing;
+        body: Expression;
+      }
+  );
+
+export type Node<Kind extends Expression['kind']> = Expression & { kind: Kind };
+
+/** Patterns are written as expressions are, and the parser has checked that only their forms occur. */
+export type Pattern = Expression;
+
+export interface Name extends Span {
+  name: string;
+}
+
+/** `form` is a name, or one of `{}`, `<>`, `()`, `(||)`, `.`, `=>`, `=>*` and `->`, whose last part is the result. */
+export interface TypeSyntax extends Span {
+  form: string;
+  parts: TypeSyntax[];
+  binding?: Binding;
+}
+
+export interface Signature {
+  constraints: { constraint: string; variable: Name }[];
+  type: TypeSyntax;
+}
+
+export interface Clause extends Span {
+  /** One list for each pair of brackets. */
+  parameters: Pattern[][];
+  body: Expression;
+}
+
+export interface Variant extends Name {
+  fields: Expression[];
+}
+
+export type SemanticModel = 'T' | 'F' | 'FD' | 'V' | 'VD' | 'R' | 'RD';
+
+export interface Assertion extends Span {
+  kind: 'assert';
+  /** A `condition` has a Boolean in place of the process. */
+  property: 'refines' | 'deadlock free' | 'divergence free' | 'deterministic' | 'has trace' | 'condition';
+  model: SemanticModel;
+  isNegated: boolean;
+  process: Expression;
+  /** The specification, or the trace. */
+  against?: Expression;
+  tauPriority?: Expression;
+  isReduced: boolean;
+}
+
+export interface Print extends Span {
+  kind: 'print';
+  value: Expression;
+}
+
+export interface ModuleDeclaration extends Name {
+  kind: 'module';
+  parameters: Pattern[];
+  hidden: Declaration[];
+  exported: Declaration[];
+}
+
+export type Declaration =
+  | Assertion
+  | Print
+  | ModuleDeclaration
+  | (Name & { kind: 'function'; clauses: Clause[] })
+  | (Name & { kind: 'datatype' | 'subtype'; variants: Variant[] })
+  | (Name & { kind: 'instance'; module: Name; args: Expression[] })
+  | (Span & { kind: 'value'; pattern: Pattern; body: Expression })
+  | (Span & { kind: 'channel'; names: Name[]; fields: Expression[] })
+  | (Span & { kind: 'signature'; names: Name[]; signature: Signature })
+  | (Span & { kind: 'external'; names: Name[] })
+  | (Span & { kind: 'timed'; duration?: Expression; declarations: Declaration[] });
+
+/** What the resolver makes of declarations: modules are opened, and each channel and constructor stands alone. */
+export type Definition = Span & {
+  bindings: Binding[];
+  /** Every name that it mentions. */
+  uses: Set<Binding>;
+} & (
+    | { kind: 'function'; clauses: Clause[] }
+    | { kind: 'value'; pattern: Pattern; body: Expression }
+    /** A channel has no datatype. */
+    | { kind: 'constructor'; fields: Expression[]; datatype?: Binding }
+    | { kind: 'datatype'; constructors: Binding[] }
+    | { kind: 'subtype'; variants: { tag: Node<'name'>; fields: Expression[] }[] }
+  );

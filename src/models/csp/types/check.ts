@@ -1,0 +1,191 @@
+import { counted, quoted } from '../../../base/words.ts';
+import { components } from '../../../engine/components.ts';
+import { graphOf } from '../../../engine/graph.ts';
+import type { Binding } from '../names/scope.ts';
+import type { Script } from '../names/script.ts';
+import type { Sources } from '../syntax/sources.ts';
+import type { Assertion, Definition, Expression, Node } from '../syntax/tree.ts';
+import { annotatedType } from './annotations.ts';
+import { ExpressionTyper } from './expressions.ts';
+import {
+  awaiting,
+  BOOL,
+  compound,
+  dotted,
+  EVENT,
+  INT,
+  PROC,
+  pruned,
+  type Type,
+  type Variable,
+  variable,
+  variablesOf,
+} from './type.ts';
+import { awaited, constrain, settled } from './unify.ts';
+
+/** Infers a type for every name and expression, or throws at the first that has none. */
+export function checkTypes(script: Script): void {
+  new Checker(script.sources).script(script);
+}
+
+const datatypeOf = (datatype: Binding): Type => ({ form: 'datatype', parts: [], datatype });
+
+class Checker {
+  readonly #sources: Sources;
+  readonly #typer: ExpressionTyper;
+  /** The type variables of the annotations around what is being checked. */
+  #variables = new Map<string, Variable>();
+
+  constructor(sources: Sources) {
+    this.#sources = sources;
+    this.#typer = new ExpressionTyper(sources, (definitions) => this.#definitions(definitions));
+  }
+
+  script({ definitions, assertions, prints, timings }: Script): void {
+    const typer = this.#typer;
+    this.#definitions(definitions);
+    for (const { tock, duration } of timings) {
+      typer.check(tock, EVENT);
+      const [definition, wanted] = [duration?.definition, compound('->', EVENT, INT)];
+      if (definition?.kind === 'value') typer.check(definition.pattern, wanted);
+    }
+    for (const assertion of assertions) this.#assertion(assertion);
+    for (const { value } of prints) typer.infer(value);
+    for (const definition of definitions) if (definition.kind === 'constructor') this.#requireKnown(definition);
+  }
+
+  #assertion({ property, process, against, tauPriority }: Assertion): void {
+    if (against) this.#typer.check(against, property === 'refines' ? PROC : compound('<>', EVENT));
+    this.#typer.check(process, property === 'condition' ? BOOL : PROC);
+    if (tauPriority) this.#typer.check(tauPriority, compound('{}', EVENT));
+  }
+
+  #requireKnown(definition: Definition & { kind: 'constructor' }): void {
+    const [{ name, type, start }] = definition.bindings;
+    if (variablesOf(type!).size > 0) {
+      const message = `The types of the fields of ${quoted(name)} cannot be told.`;
+      throw this.#sources.errorAt(start, 'type', message, 'Give the empty set a type, as in "S :: {Int}".');
+    }
+    for (const field of awaited(type!).fields) {
+      this.#typer.guard(definition, () => constrain('Complete', field), field);
+      if (!definition.datatype) this.#typer.guard(definition, () => constrain('Eq', field), field);
+    }
+  }
+
+  #definitions(definitions: Definition[]): void {
+    const own = new Map<Definition, Map<string, Variable>>();
+    for (const definition of definitions) own.set(definition, this.#assume(definition));
+    const outer = this.#variables;
+    for (const group of inDependencyOrder(definitions)) {
+      for (const definition of group) {
+        this.#variables = own.get(definition)!;
+        this.#definition(definition);
+      }
+      for (const definition of group) this.#generalise(definition);
+    }
+    this.#variables = outer;
+  }
+
+  /** Gives each name the type that its declaration alone tells. */
+  #assume(definition: Definition): Map<string, Variable> {
+    const variables = new Map(this.#variables);
+    for (const binding of definition.bindings) {
+      if (binding.signature) binding.type = annotatedType(binding.signature, variables, this.#sources);
+      else if (definition.kind === 'datatype') binding.type = compound('{}', datatypeOf(binding));
+      else if (definition.kind !== 'constructor') binding.type = variable();
+      else
+        binding.type = constructorType(
+          definition,
+          definition.fields.map(() => variable()),
+        );
+    }
+    for (const [name, own] of variables) if (!this.#variables.has(name)) own.isGeneric = true;
+    return variables;
+  }
+
+  #definition(definition: Definition): void {
+    const typer = this.#typer;
+    const type = definition.bindings[0]?.type;
+    switch (definition.kind) {
+      case 'value': {
+        const { pattern, body } = definition;
+        return typer.check(body, pattern.kind === 'name' ? (pattern.type = type!) : typer.infer(pattern));
+      }
+      case 'function':
+        for (const clause of definition.clauses) {
+          let result = type!;
+          for (const group of clause.parameters) {
+            const parts = [...group, clause].map(() => variable());
+            typer.fit(clause, { form: '->', parts }, result);
+            group.forEach((parameter, index) => typer.check(parameter, parts[index]));
+            result = parts.at(-1)!;
+          }
+          typer.check(clause.body, result);
+        }
+        return;
+      case 'constructor': {
+        const fields = definition.fields.map((field) => typer.memberOf(field));
+        const assumed = pruned(type!);
+        if (!definition.bindings[0].signature) {
+          let rest = assumed;
+          for (let index = 0; rest.form === '=>'; rest = rest.parts[1], index++) {
+            typer.fit(definition.fields[index], fields[index], rest.parts[0]);
+          }
+        } else typer.fit(definition, constructorType(definition, fields), assumed);
+        return;
+      }
+      case 'subtype':
+        for (const { tag, fields } of definition.variants) {
+          typer.fit(tag, compound('{}', this.#variant(tag, fields)), type!);
+        }
+        return;
+      case 'datatype':
+        return typer.fit(definition, compound('{}', datatypeOf(definition.bindings[0])), type!);
+    }
+  }
+
+  #variant(tag: Node<'name'>, fields: Expression[]): Type {
+    const whole = awaited(this.#typer.infer(tag));
+    const given = fields.map((field) => this.#typer.memberOf(field));
+    if (tag.binding!.definition?.kind !== 'constructor' || given.length > whole.fields.length) {
+      const message = `${quoted(tag.name)} is not a constructor with ${counted(given.length, 'field')}.`;
+      throw this.#sources.errorAt(tag.start, 'type', message, 'Follow the declaration of the datatype.');
+    }
+    if (given.length > 0)
+      this.#typer.fit(tag, dotted([tag.type!, ...given, variable()]), dotted([whole.result, variable()]));
+    return whole.result;
+  }
+
+  /** As in FDR, a definition in a `let` is polymorphic only if an annotation says so. */
+  #generalise(definition: Definition): void {
+    for (const binding of definition.bindings) {
+      if (binding.kind === 'local' || binding.signature || definition.kind === 'constructor') continue;
+      binding.type = this.#typer.guard(definition, () => settled(binding.type!, true), binding.type!);
+      for (const own of variablesOf(binding.type)) own.isGeneric = true;
+    }
+  }
+}
+
+function constructorType({ datatype }: Definition & { kind: 'constructor' }, fields: Type[]): Type {
+  return awaiting(fields, datatype ? datatypeOf(datatype) : EVENT);
+}
+
+/** Groups of definitions that depend on each other. What is used comes first, as far as it can inside a group too. */
+function inDependencyOrder(definitions: Definition[]): Definition[][] {
+  const indexOf = new Map(definitions.map((definition, index) => [definition, index]));
+  const needs = definitions.map(({ uses }) =>
+    [...uses].flatMap(({ definition, signature }) => (signature ? [] : (indexOf.get(definition!) ?? []))),
+  );
+  const { componentOf, count } = components(graphOf(needs));
+  const groups = Array.from({ length: count }, (): Definition[] => []);
+  const next = new Int32Array(definitions.length).fill(-1);
+  for (let root = 0; root < definitions.length; root++) {
+    for (const path = next[root] < 0 ? [root] : []; path.length > 0;) {
+      const index = path.at(-1)!;
+      const need = needs[index].at(++next[index]);
+      if (need === undefined) groups[componentOf[index]].push(definitions[path.pop()!]);
+      else if (next[need] < 0) path.push(need);
+    }
+  }
+  return groups;
+}

@@ -1,0 +1,112 @@
+import type { Binding } from '../names/scope.ts';
+
+/** `Complete` types have no dotted field missing. `Yieldable` ones are events and datatypes. */
+export type Constraint = 'Eq' | 'Ord' | 'Set' | 'Complete' | 'Yieldable';
+
+export interface Variable {
+  readonly form: 'variable';
+  /** What it has turned out to be. */
+  target?: Type;
+  constraints: Constraint[];
+  /** It must be this type, or become it when more fields are dotted on. */
+  yields?: Type;
+  /** Each use of the definition gets a variable of its own. */
+  isGeneric?: boolean;
+  /** From an annotation, whose definition must work for every type. */
+  rigidName?: string;
+}
+
+/** Forms are spelled as in `TypeSyntax`. `a => b` becomes a `b` when an `a` is dotted on. */
+export interface Compound {
+  readonly form:
+    | 'Int'
+    | 'Bool'
+    | 'Char'
+    | 'Proc'
+    | 'Event'
+    | 'datatype'
+    | '{}'
+    | '<>'
+    | '()'
+    | '(||)'
+    | '.'
+    | '=>'
+    | '->';
+  readonly parts: readonly Type[];
+  readonly datatype?: Binding;
+}
+
+export type Type = Variable | Compound;
+
+export const compound = (form: Compound['form'], ...parts: Type[]): Compound => ({ form, parts });
+export const variable = (...constraints: Constraint[]): Variable => ({ form: 'variable', constraints });
+export const yielding = (yields: Type): Variable => ({ form: 'variable', constraints: [], yields });
+export const dotted = (parts: readonly Type[]): Type => (parts.length === 1 ? parts[0] : { form: '.', parts });
+export const awaiting = (fields: readonly Type[], result: Type): Type =>
+  fields.reduceRight((rest, field) => compound('=>', field, rest), result);
+
+export const [INT, BOOL, CHAR, PROC, EVENT] = (['Int', 'Bool', 'Char', 'Proc', 'Event'] as const).map((form) =>
+  compound(form),
+);
+
+export function pruned(type: Type): Type {
+  while (type.form === 'variable' && type.target) type = type.target;
+  return type;
+}
+
+export function flattened(type: Type): Type[] {
+  const known = pruned(type);
+  return known.form === '.' ? known.parts.flatMap(flattened) : [known];
+}
+
+export function variablesOf(type: Type, found = new Set<Variable>()): Set<Variable> {
+  const known = pruned(type);
+  if (known.form !== 'variable') for (const part of known.parts) variablesOf(part, found);
+  else if (found.add(known) && known.yields) variablesOf(known.yields, found);
+  return found;
+}
+
+export function instantiated(type: Type, copies = new Map<Variable, Variable>()): Type {
+  const known = pruned(type);
+  if (known.form !== 'variable') {
+    return known.parts.length === 0
+      ? known
+      : { ...known, parts: known.parts.map((part) => instantiated(part, copies)) };
+  }
+  if (!known.isGeneric) return known;
+  if (!copies.has(known)) {
+    copies.set(known, {
+      ...variable(...known.constraints),
+      yields: known.yields && instantiated(known.yields, copies),
+    });
+  }
+  return copies.get(known)!;
+}
+
+/** As an annotation would spell it. Types shown with one `names` call the same variable the same. */
+export function showType(type: Type, names = new Map<Variable, string>()): string {
+  const known = pruned(type);
+  if (known.form === 'variable') {
+    if (!names.has(known)) names.set(known, known.rigidName ?? String.fromCharCode(97 + (names.size % 26)));
+    return names.get(known)! + (known.yields ? ` =>* ${showType(known.yields, names)}` : '');
+  }
+  const parts = known.parts.map((part) => showType(part, names));
+  switch (known.form) {
+    case 'datatype':
+      return known.datatype!.name;
+    case '{}':
+    case '<>':
+    case '()':
+      return known.form[0] + parts.join(', ') + known.form[1];
+    case '(||)':
+      return `(| ${parts.join(' => ')} |)`;
+    case '.':
+      return parts.join('.');
+    case '=>':
+      return parts.join(' => ');
+    case '->':
+      return `(${parts.slice(0, -1).join(', ')}) -> ${parts.at(-1)}`;
+    default:
+      return known.form;
+  }
+}

@@ -1,0 +1,114 @@
+import { circular, Lazy, requireRoom } from './fault.ts';
+import { Composite, forced, type Value } from './value.ts';
+
+/** The members made so far, and where further ones come from. */
+interface Feed {
+  readonly made: Value[];
+  source?: Iterator<Value>;
+  /** Why the source cannot be asked: it is running, or it threw. */
+  obstacle?: () => unknown;
+}
+
+const whileRunning = (): unknown => circular('A sequence');
+
+/** A sequence, which may be lazy and endless. */
+export class Sequence extends Composite {
+  readonly #feed: Feed;
+  readonly #from: number;
+  #halves: [Sequence, Lazy<Sequence>] | undefined;
+  #items: readonly Value[] | undefined;
+
+  private constructor(feed: Feed, from: number) {
+    super();
+    this.#feed = feed;
+    this.#from = from;
+  }
+
+  static of(this: void, items: readonly Value[]): Sequence {
+    return new Sequence({ made: items as Value[] }, 0);
+  }
+
+  static lazy(this: void, source: Iterator<Value>): Sequence {
+    return new Sequence({ made: [], source }, 0);
+  }
+
+  static join(this: void, left: Sequence, right: Sequence): Sequence {
+    if (forced(left).#feed.source || forced(right).#feed.source) return Sequence.joinLater(left, () => right);
+    requireRoom(left.items.length + right.items.length);
+    return Sequence.of(left.items.concat(right.items));
+  }
+
+  /** A chain of these, as a recursive function makes, is walked in a loop. */
+  static joinLater(this: void, first: Sequence, second: () => Sequence): Sequence {
+    const halves: [Sequence, Lazy<Sequence>] = [forced(first), new Lazy(second)];
+    const joined = Sequence.lazy(
+      (function* () {
+        for (let [left, right] = halves, links = 0; ; requireRoom(++links)) {
+          yield* left;
+          const rest = forced(right.value);
+          if (!rest.#halves) return yield* rest;
+          [left, right] = rest.#halves;
+        }
+      })(),
+    );
+    joined.#halves = halves;
+    return joined;
+  }
+
+  get items(): readonly Value[] {
+    if (this.#items) return this.#items;
+    this.has(Infinity);
+    return (this.#items = this.#from === 0 ? this.#feed.made : this.#feed.made.slice(this.#from));
+  }
+
+  /** Whether there is a member at this index. */
+  has(index: number): boolean {
+    const feed = this.#feed;
+    while (feed.source && feed.made.length <= this.#from + index) {
+      if (feed.obstacle) throw feed.obstacle();
+      requireRoom(feed.made.length);
+      feed.obstacle = whileRunning;
+      try {
+        const next = feed.source.next();
+        if (next.done) feed.source = undefined;
+        else feed.made.push(next.value);
+        feed.obstacle = undefined;
+      } catch (error) {
+        feed.obstacle = () => error;
+        throw error;
+      }
+    }
+    return this.#from + index < feed.made.length;
+  }
+
+  /** Only after `has`. */
+  at(index: number): Value {
+    return this.#feed.made[this.#from + index];
+  }
+
+  /** The first members, without working out any more. */
+  made(count: number): Value[] {
+    return this.#feed.made.slice(this.#from, this.#from + count);
+  }
+
+  drop(count: number): Sequence {
+    return new Sequence(this.#feed, this.#from + count);
+  }
+
+  /** An endless sequence can be told from the empty one. */
+  override compareTo(other: Composite): number {
+    return other instanceof Sequence && !other.has(0) ? Number(this.has(0)) : super.compareTo(other);
+  }
+
+  *[Symbol.iterator](): Generator<Value, void> {
+    for (let index = 0; this.has(index); index++) yield this.at(index);
+  }
+}
+
+export function textOf(text: string): Sequence {
+  return Sequence.of(Array.from(text));
+}
+
+export function* counting(from: number, to: number): Generator<number> {
+  for (let number = from; number <= to; number++) yield number;
+}

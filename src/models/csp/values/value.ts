@@ -1,0 +1,211 @@
+import type { Fault, Lazy, Site } from './fault.ts';
+import type { ValueSet } from './sets.ts';
+
+/** A string is one character. */
+export type Value = number | boolean | string | Composite;
+
+/** Two composites of one type are equal if their ranks and items are. */
+export abstract class Composite {
+  abstract readonly items: readonly Value[];
+  #hash = 0;
+
+  /** Orders the values that items alone do not tell apart. */
+  get rank(): number {
+    return 0;
+  }
+
+  get hash(): number {
+    if (this.#hash !== 0) return this.#hash;
+    let hash = this.rank + 1;
+    const { items } = this;
+    for (let index = 0; index < items.length; index++) {
+      hash = Math.imul(hash ^ hashOf(items[index]), 0x9e3779b1);
+      hash ^= hash >>> 15;
+    }
+    return (this.#hash = hash >> 1 || 1);
+  }
+
+  /** What stands for it where equal values need not be recognised, as long as different ones are never confused. */
+  get identity(): Value {
+    return this;
+  }
+
+  compareTo(other: Composite): number {
+    return this.rank - other.rank || compareLists(this.items, other.items);
+  }
+}
+
+export class Tuple extends Composite {
+  readonly items: readonly Value[];
+
+  constructor(items: readonly Value[]) {
+    super();
+    this.items = items;
+  }
+}
+
+/** Keys and values in turn, by rising key. */
+export class ValueMap extends Tuple {}
+
+/** Two or more parts, none of which is itself dotted: `c.(A.1)` and `(c.A).1` are the same. */
+export class Dotted extends Tuple {}
+
+/** A channel or a constructor. As the start of dotted values, it sorts among them. */
+export class Tag extends Composite {
+  readonly items: readonly Value[] = [this];
+  readonly site: Site;
+  readonly arity: number;
+  /** A set for each field. */
+  readonly fields: Lazy<readonly ValueSet[]>;
+
+  constructor(site: Site, arity: number, fields: Lazy<readonly ValueSet[]>) {
+    super();
+    this.site = site;
+    this.arity = arity;
+    this.fields = fields;
+  }
+
+  override get hash(): number {
+    return Math.imul(this.site.id + 1, 0x85ebca6b) >> 1;
+  }
+
+  override compareTo(other: Composite): number {
+    return other instanceof Tag ? this.site.id - other.site.id : compareLists(this.items, other.items);
+  }
+}
+
+/** A function. It is known by the place that made it and the variables that it needs from there. */
+export class Closure extends Composite {
+  readonly site: Site;
+  readonly captured: readonly Value[];
+  readonly run: (...args: never[]) => Value;
+  #items: readonly Value[] | undefined;
+
+  constructor(site: Site, captured: readonly Value[], run: (...args: never[]) => Value) {
+    super();
+    this.site = site;
+    this.captured = captured;
+    this.run = run;
+  }
+
+  get items(): readonly Value[] {
+    return (this.#items ??= this.captured.map(identityOf));
+  }
+
+  override get rank(): number {
+    return this.site.id;
+  }
+}
+
+/** An argument whose evaluation failed. CSPm is lazy, so that is an error only once something looks at it. */
+export class Failed extends Composite {
+  readonly #fault: Fault;
+
+  constructor(fault: Fault) {
+    super();
+    this.#fault = fault;
+  }
+
+  get items(): never {
+    throw this.#fault;
+  }
+
+  override get rank(): never {
+    throw this.#fault;
+  }
+
+  override get identity(): Value {
+    return new Recipe(['?', this.#fault.site?.id ?? 0]);
+  }
+
+  override valueOf(): never {
+    throw this.#fault;
+  }
+}
+
+/** Stands for a value by a description. It sorts before every real value. */
+export class Recipe extends Tuple {
+  override get rank(): number {
+    return -1;
+  }
+}
+
+/** Throws if the value is a failed argument. */
+export function forced<Kind extends Value>(value: Kind): Kind {
+  return value instanceof Failed ? value.items : value;
+}
+
+export function identityOf(value: Value): Value {
+  return typeof value === 'object' ? value.identity : value;
+}
+
+export function hashOf(value: Value): number {
+  if (typeof value === 'object') return value.hash;
+  return typeof value === 'string' ? value.codePointAt(0)! : Number(value) | 0;
+}
+
+/** A total order on the values of one type. */
+export function compare(a: Value, b: Value): number {
+  if (typeof a === 'object') {
+    if (typeof b !== 'object') return forced(a) && 1;
+    return a === b ? forced(a) && 0 : a.compareTo(b);
+  }
+  if (a === b) return 0;
+  if (typeof a !== typeof b) return typeof forced(b) === 'object' || typeof a < typeof b ? -1 : 1;
+  return a < b ? -1 : 1;
+}
+
+export function compareLists(a: readonly Value[], b: readonly Value[]): number {
+  const length = Math.min(a.length, b.length);
+  for (let index = 0; index < length; index++) {
+    const order = compare(a[index], b[index]);
+    if (order !== 0) return order;
+  }
+  return a.length - b.length;
+}
+
+/** Where a key stands, or belongs, among sorted keys that are `stride` apart. */
+export function placeOf(items: readonly Value[], key: Value, stride = 1): { at: number; isFound: boolean } {
+  let low = 0;
+  let high = items.length / stride;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    const order = compare(items[middle * stride], key);
+    if (order === 0) return { at: middle * stride, isFound: true };
+    if (order < 0) low = middle + 1;
+    else high = middle;
+  }
+  return { at: low * stride, isFound: false };
+}
+
+/** Numbers values from 0 in the order of arrival. */
+export class ValueTable<Kind extends Value> {
+  readonly values: Kind[] = [];
+  #slots = new Int32Array(16);
+
+  /** -1 if it has not been added. */
+  find(value: Kind): number {
+    return this.#slots[this.#slotOf(value)] - 1;
+  }
+
+  add(value: Kind): number {
+    const slot = this.#slotOf(value);
+    if (this.#slots[slot] !== 0) return this.#slots[slot] - 1;
+    const count = (this.#slots[slot] = this.values.push(value));
+    if (2 * count > this.#slots.length) {
+      this.#slots = new Int32Array(4 * this.#slots.length);
+      this.values.forEach((known, index) => (this.#slots[this.#slotOf(known)] = index + 1));
+    }
+    return count - 1;
+  }
+
+  #slotOf(value: Kind): number {
+    const slots = this.#slots;
+    const hash = hashOf(value);
+    for (let slot = hash & (slots.length - 1); ; slot = (slot + 1) & (slots.length - 1)) {
+      if (slots[slot] === 0) return slot;
+      const known = this.values[slots[slot] - 1];
+      if (hashOf(known) === hash && compare(known, value) === 0) return slot;
+    }
+  }
+}
