@@ -1,6 +1,6 @@
 import { RdfXmlParser } from 'rdfxml-streaming-parser';
 import { MAX_NESTING, type Source } from '../../base/source.ts';
-import { ontologyOf, syntaxErrorAt, type Triple } from './rdf.ts';
+import { MAX_TRIPLES, ontologyOf, syntaxErrorAt, type Triple } from './rdf.ts';
 import { otherSyntax } from './read.ts';
 import { type Ontology, OWL } from './term.ts';
 
@@ -29,7 +29,7 @@ export async function readRdfXml(source: Source): Promise<Ontology> {
   const parser = new WatchingParser({ baseIRI: 'file:///', trackPosition: true, validateUri: false });
   const triples: Triple[] = [];
   const error = await new Promise<Error | undefined>((resolve) => {
-    parser.on('data', (triple: Triple) => triples.push(triple));
+    parser.on('data', (triple: Triple) => triples.length <= MAX_TRIPLES && triples.push(triple));
     parser.on('error', resolve).on('end', resolve).end(source.text);
   });
   if (parser.root === `${OWL}Ontology`) throw otherSyntax(source, source.text.indexOf('Ontology'));

@@ -1,5 +1,6 @@
 import type { InputError } from '../../base/problem.ts';
 import { MAX_NESTING, type Source } from '../../base/source.ts';
+import { grouped } from '../../base/words.ts';
 import {
   type Compound,
   compound,
@@ -28,6 +29,9 @@ export interface Triple {
   readonly predicate: RdfNode;
   readonly object: RdfNode;
 }
+
+/** More would not fit the JavaScript heap. A reader need keep only one more than this. */
+export const MAX_TRIPLES = 1_000_000;
 
 type Value = string | Literal;
 
@@ -82,6 +86,10 @@ const CHARACTERISTIC = /#(Transitive|Reflexive|Irreflexive|Symmetric|Asymmetric|
 
 /** Finds the axioms in a graph, by the mapping of OWL 2 to RDF. */
 export function ontologyOf(source: Source, triples: readonly Triple[], prefixes: Ontology['prefixes']): Ontology {
+  if (triples.length > MAX_TRIPLES) {
+    const message = `The file has more than the limit of ${grouped(MAX_TRIPLES)} triples.`;
+    throw source.errorAt(0, 'ontology/too-large', message, 'List only the modules that the model needs.');
+  }
   return new GraphReader({ source, iris: [], imports: [], prefixes, axioms: [], labels: [] }, triples).read();
 }
 

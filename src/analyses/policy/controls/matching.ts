@@ -23,13 +23,11 @@ function fill(partition: Partition, steps: readonly number[], personOf: number[]
     }
   }
   const placed = new Set(easy);
-  for (const start of blocks) {
+  for (const start of blocks.toSorted((a, b) => rivals.get(b)!.size - rivals.get(a)!.size)) {
     if (placed.has(start)) continue;
-    const connected = new Set([start]);
-    for (const block of connected) for (const rival of rivals.get(block)!) connected.add(rival);
+    const connected = tightestFirst(start, rivals);
     for (const block of connected) placed.add(block);
-    const hardestFirst = [...connected].toSorted((a, b) => rivals.get(b)!.size - rivals.get(a)!.size);
-    if (!fillConnected(partition, hardestFirst, choices, personOf, budget)) return false;
+    if (!fillConnected(partition, connected, choices, personOf, budget)) return false;
   }
   for (const block of [...easy].toReversed()) {
     const taken = new Set([...rivals.get(block)!].map(({ step }) => personOf[step]));
@@ -37,6 +35,23 @@ function fill(partition: Partition, steps: readonly number[], personOf: number[]
     for (const step of membersOf(block.steps)) personOf[step] = person;
   }
   return true;
+}
+
+/** The blocks that rivalry connects to the start. Each next one has the most rivals before it, so a shortage shows early. */
+function tightestFirst(start: Block, rivals: ReadonlyMap<Block, ReadonlySet<Block>>): Block[] {
+  const ordered = new Set<Block>();
+  const waiting = new Map([[start, 0]]);
+  while (waiting.size > 0) {
+    const [next] = [...waiting].reduce((best, own) => (own[1] > best[1] ? own : best));
+    ordered.add(next);
+    waiting.delete(next);
+    for (const rival of rivals.get(next)!) {
+      // The fraction breaks ties towards the block with more rivals in all.
+      const before = waiting.get(rival) ?? rivals.get(rival)!.size / rivals.size;
+      if (!ordered.has(rival)) waiting.set(rival, before + 1);
+    }
+  }
+  return [...ordered];
 }
 
 /** Tries a person of its own for each block. Where some blocks have too few people between them, two of those must share. */
