@@ -149,6 +149,19 @@ test('any text gives a label or a positioned error', () => {
   );
 });
 
+test('among plans of one cost, earlier matches keep their first alternative', async () => {
+  const alternatives = ['Separate(x, y)', 'Countersign(x, y)'].map((item) => ({ cost: 0.1, items: [item] }));
+  const pattern = { name: 'p', problem: 'Safe', variables: { x: 'Task', y: 'Task' }, context: 'x & F(y & last)' };
+  const spec = { goals: ['Safe'], ...usesOwn, staff: { people: ['ann', 'bob'] } };
+  const report = await refined(line, spec, own([{ ...pattern, solution: alternatives }]));
+  expect([report.plan.cost, ...controlsOf(report)]).toEqual([
+    0.3,
+    'Separate(a,b)',
+    'Separate(a,c)',
+    'Countersign(b,c)',
+  ]);
+});
+
 test('a goal falls under a problem by subsumption, and keeps to its scope', async () => {
   const ontology = { kinds: { EnsureAccountability: ['Sox'], PrivilegedAction: ['a', 'c'] } };
   const report = await refined(line, { goals: [{ goal: 'Sox', scope: 'b & F(end & last)' }], ontology });

@@ -96,7 +96,7 @@ test('the fullest routes are those of the listed runs', () =>
 const alternative = fc.record({ cost: fc.nat(3), nodes: fc.array(fc.nat(20), { minLength: 1, maxLength: 2 }) });
 const matches = fc.array(fc.array(alternative, { minLength: 1, maxLength: 3 }), { minLength: 1, maxLength: 2 });
 
-test('the plan is the cheapest of all that have no clash, or else the clashes are a minimal reason', () =>
+test('the plan is the first of the cheapest that have no clash, or else the clashes are a minimal reason', () =>
   fc.assert(
     fc.property(
       fc.array(matches, { minLength: 2, maxLength: 4 }),
@@ -116,20 +116,25 @@ test('the plan is the cheapest of all that have no clash, or else the clashes ar
         const goals = nodes.slice(-2);
         const clashes = sets.map((set) => ({ nodes: set.map((id) => nodes[id]) }));
         const within = (some, reached) => some.filter((clash) => clash.nodes.every((node) => reached.includes(node)));
-        const least = (some, reached = goals, done = 0) => {
-          const match = reached.flatMap((node) => node.matches)[done];
-          if (!match) return within(some, reached).length > 0 ? Infinity : 0;
-          return Math.min(
-            ...match.alternatives.map(
-              (one) => one.cost + least(some, [...new Set([...reached, ...one.nodes])], done + 1),
-            ),
-          );
+        const best = (some, reached = goals, picks = []) => {
+          const match = reached.flatMap((node) => node.matches)[picks.length];
+          if (!match)
+            return {
+              cost: within(some, reached).length > 0 ? Infinity : picks.reduce((sum, { cost }) => sum + cost, 0),
+              picks,
+            };
+          return match.alternatives
+            .map((one) => best(some, [...new Set([...reached, ...one.nodes])], [...picks, one]))
+            .reduce((first, other) => (other.cost < first.cost ? other : first));
         };
         const result = choosePlan(goals, (reached) => within(clashes, reached).slice(0, 2), new Budget());
-        expect(result.cost ?? Infinity).toBe(least(clashes));
-        if (!Array.isArray(result)) return void expect(within(clashes, [...result.nodes])).toEqual([]);
-        expect(least(result)).toBe(Infinity);
-        for (const clash of result) expect(least(result.filter((other) => other !== clash))).toBeLessThan(Infinity);
+        const { cost, picks } = best(clashes);
+        expect(result.cost ?? Infinity).toBe(cost);
+        if (Array.isArray(result)) {
+          expect(best(result).cost).toBe(Infinity);
+          for (const clash of result)
+            expect(best(result.filter((other) => other !== clash)).cost).toBeLessThan(Infinity);
+        } else expect([...result.choices.values()].filter((chosen) => !picks.includes(chosen))).toEqual([]);
       },
     ),
   ));

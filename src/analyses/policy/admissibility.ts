@@ -86,7 +86,7 @@ export class Admissibility {
     );
     if (pairs.length > 0) return pairs.map((pair) => ({ cause: 'incompatible', nodes: pair, tasks: [] }));
     if (!this.#staff && !nodes.some(({ label }) => label === 'Bind')) return [];
-    return this.#clusters(nodes).flatMap((cluster) => this.#shortage(cluster) ?? []);
+    return this.#clusters(nodes).flatMap((cluster) => this.#shortages(cluster));
   }
 
   /** For policies without a conflict. */
@@ -175,18 +175,30 @@ export class Admissibility {
     }));
   }
 
-  #shortage(cluster: Cluster): Conflict | undefined {
+  /** Several at once, with no policy in common, since each costs the search for a plan a round. */
+  #shortages(cluster: Cluster): Conflict[] {
     const anyone = anyStaff(2 * cluster.tasks.length);
     const staff = this.#staff ?? anyone;
-    if (this.#atOnce(cluster, staff)) return undefined;
+    if (this.#atOnce(cluster, staff)) return [];
     const cases = this.#cases(cluster);
-    const failing = (nodes: readonly PolicyNode[]): (typeof cases)[number] | undefined =>
-      cases.find(({ tasks, controlsOf }) => !staffRun(staff, tasks, nodes.flatMap(controlsOf), this.#budget));
-    if (!failing(cluster.nodes)) return undefined;
-    const nodes = minimalFailing(cluster.nodes, (some) => failing(some) !== undefined);
-    const { tasks: all, controlsOf } = failing(nodes)!;
-    const controls = nodes.flatMap(controlsOf);
-    const tasks = minimalFailing(all, (some) => !staffRun(staff, some, controls, this.#budget));
-    return { cause: staffRun(anyone, tasks, controls, this.#budget) ? 'staff' : 'duties', nodes, tasks };
+    const fails = (tasks: readonly Thing[], controls: readonly Control[], people = staff): boolean =>
+      !staffRun(people, tasks, controls, this.#budget);
+    const failingCase = (nodes: readonly PolicyNode[]): (typeof cases)[number] | undefined =>
+      cases.find(({ tasks, controlsOf }) => fails(tasks, nodes.flatMap(controlsOf)));
+    const conflicts: Conflict[] = [];
+    for (let rest = cluster.nodes, failing; (failing = failingCase(rest));) {
+      // Few tasks mean few policies, and a small conflict rules out many plans.
+      const controls = rest.flatMap(failing.controlsOf);
+      const few = minimalFailing(failing.tasks, (some) => fails(some, controls));
+      const among = rest.filter((node) => node.arguments.filter(isTask).every((task) => few.includes(task)));
+      const nodes = minimalFailing(among, (some) => failingCase(some) !== undefined);
+      const { tasks: all, controlsOf } = failingCase(nodes)!;
+      const own = nodes.flatMap(controlsOf);
+      const tasks = minimalFailing(all, (some) => fails(some, own));
+      conflicts.push({ cause: fails(tasks, own, anyone) ? 'duties' : 'staff', nodes, tasks });
+      if (nodes.length === 0) break;
+      rest = rest.filter((node) => !nodes.includes(node));
+    }
+    return conflicts;
   }
 }

@@ -1,5 +1,8 @@
-import { type Budget, LimitReached } from '../../base/budget.ts';
-import { connectedGroups, minimalFailing } from './groups.ts';
+import type { Budget } from '../../base/budget.ts';
+import { Circuit } from '../../engine/sat/circuit.ts';
+import { Effort } from '../../engine/sat/effort.ts';
+import { type Literal, OFF, ON } from '../../engine/sat/solver.ts';
+import { minimalFailing } from './groups.ts';
 import { type Alternative, type Match, type PolicyNode, reachable } from './tree.ts';
 
 /** Policies that no plan may have all of. */
@@ -13,12 +16,15 @@ export interface Plan {
   readonly nodes: ReadonlySet<PolicyNode>;
 }
 
-/** Bounds the depth of the search. */
-const MAX_LINKED_CHOICES = 2000;
+type Options = (match: Match) => readonly Alternative[];
+
+/** Costs are added as whole numbers of this many parts, so that equal sums are equal. */
+const COST_PARTS = 1e6;
 
 /**
  * The cheapest plan without a clash, ties going to the alternative stated first; or a minimal set of clashes, one of
- * which every plan has. Clashes are learnt from the plans that have them, and choices that share none are made apart.
+ * which every plan has. This is core-guided MaxSAT (OLL, Morgado et al. 2014), and a clash is learnt only when a
+ * candidate plan has it.
  */
 export function choosePlan<Known extends Clash>(
   goals: readonly PolicyNode[],
@@ -26,45 +32,132 @@ export function choosePlan<Known extends Clash>(
   budget: Budget,
 ): Plan | Known[] {
   const options = viableAlternatives(goals);
-  const forced = reachable(goals, (match) => (options(match).length === 1 ? options(match) : []));
-  const open = [...forced].flatMap(({ matches }) => matches).filter((match) => options(match).length > 1);
-  const below = new Map(
-    open.map((match) => [
-      match,
-      reachable(
-        options(match).flatMap(({ nodes }) => nodes),
-        options,
-      ),
-    ]),
-  );
-  const picked = new Map<Match, Alternative>();
+  const effort = new Effort(budget);
+  const plans = new Plans(goals, options, effort);
   const clashes: Known[] = [];
-  for (let fresh = new Set<Match | Known>(open); ;) {
-    const parts = connectedGroups<Match | Known>([...open, ...clashes], (part) =>
-      [...('pattern' in part ? below.get(part)! : part.nodes)].filter((node) => !forced.has(node)),
-    );
-    for (const group of parts.filter((members) => members.some((part) => fresh.has(part)))) {
-      const matches = group.filter((part): part is Match => 'pattern' in part);
-      const own = group.filter((part): part is Known => !('pattern' in part));
-      const solve = (some: readonly Known[]): Map<Match, Alternative> | undefined =>
-        cheapest(matches, some, forced, options, budget);
-      const choices = solve(own);
-      if (!choices) return minimalFailing(own, (some) => !solve(some));
-      for (const [match, alternative] of choices) picked.set(match, alternative);
+  const admissible = (assumptions: readonly Literal[]): Plan | undefined => {
+    while (plans.circuit.solve(assumptions)) {
+      const plan = plans.found();
+      const fresh = findClashes([...plan.nodes]);
+      if (fresh.length === 0) return plan;
+      for (const clash of fresh) {
+        clashes.push(clash);
+        plans.forbid(clash);
+      }
     }
-    const choose = (match: Match): Alternative => picked.get(match) ?? options(match)[0];
-    const nodes = reachable(goals, (match) => [choose(match)]);
-    fresh = new Set(findClashes([...nodes]));
-    if (fresh.size === 0) {
-      const choices = new Map([...nodes].flatMap(({ matches }) => matches.map((match) => [match, choose(match)])));
-      return { cost: [...choices.values()].reduce((sum, { cost }) => sum + cost, 0), choices, nodes };
+    return undefined;
+  };
+
+  let plan: Plan | undefined;
+  while (!(plan = admissible(plans.atLeastCost()))) {
+    if (plans.raiseLeastCost()) continue;
+    return minimalFailing(clashes, (some) => {
+      const fresh = new Plans(goals, options, effort);
+      for (const clash of some) fresh.forbid(clash);
+      return !fresh.circuit.solve([]);
+    });
+  }
+  const settled = plans.atLeastCost();
+  const toSettle = new Set(goals.flatMap(({ matches }) => matches));
+  for (const match of toSettle) {
+    for (const alternative of options(match)) {
+      if (plan.choices.get(match) !== alternative && !plans.isDearer(alternative)) {
+        plan = admissible([...settled, plans.pick(alternative)]) ?? plan;
+      }
+      if (plan.choices.get(match) === alternative) break;
     }
-    for (const clash of fresh) clashes.push(clash as Known);
+    const chosen = plan.choices.get(match)!;
+    if (options(match).length > 1) settled.push(plans.pick(chosen));
+    for (const node of chosen.nodes) for (const inner of node.matches) toSettle.add(inner);
+  }
+  return plan;
+}
+
+/** All plans, as the solutions of a circuit. */
+class Plans {
+  readonly circuit: Circuit;
+  readonly #goals: readonly PolicyNode[];
+  readonly #options: Options;
+  readonly #inputs = new Map<PolicyNode | Alternative, Literal>();
+  /** What each literal costs, beyond what any plan is known to cost. */
+  readonly #weights = new Map<Literal, number>();
+
+  constructor(goals: readonly PolicyNode[], options: Options, effort: Effort) {
+    const circuit = (this.circuit = new Circuit(effort));
+    this.#goals = goals;
+    this.#options = options;
+    const forced = reachable(goals, (match) => (options(match).length === 1 ? options(match) : []));
+    const nodes = reachable(goals, options);
+    for (const node of nodes) this.#inputs.set(node, forced.has(node) ? ON : circuit.input());
+    for (const node of nodes) {
+      const has = this.#inputs.get(node)!;
+      for (const alternatives of node.matches.map(options)) {
+        const unavoidable = has === ON ? alternatives.reduce((least, { cost }) => Math.min(least, cost), Infinity) : 0;
+        for (const alternative of alternatives) {
+          const pick = alternatives.length === 1 ? has : circuit.input();
+          this.#inputs.set(alternative, pick);
+          this.#charge(pick, Math.round((alternative.cost - unavoidable) * COST_PARTS));
+          for (const child of alternative.nodes) this.#requireAny([pick ^ 1, this.#inputs.get(child)!]);
+        }
+        this.#requireAny([has ^ 1, ...alternatives.map((alternative) => this.pick(alternative))]);
+      }
+    }
+    circuit.observe(this.#inputs.values());
+  }
+
+  pick(alternative: Alternative): Literal {
+    return this.#inputs.get(alternative)!;
+  }
+
+  forbid({ nodes }: Clash): void {
+    this.#requireAny(nodes.map((node) => this.#inputs.get(node)! ^ 1));
+  }
+
+  /** The assumptions under which a plan costs no more than any must. */
+  atLeastCost(): Literal[] {
+    return [...this.#weights.keys()].map((literal) => literal ^ 1);
+  }
+
+  isDearer(alternative: Alternative): boolean {
+    return this.#weights.has(this.pick(alternative));
+  }
+
+  /** Call when no plan met `atLeastCost`. False if there is none at any cost. */
+  raiseLeastCost(): boolean {
+    const core = [...this.#weights.keys()].filter((literal) => this.circuit.isBlamed(literal ^ 1));
+    const weight = core.reduce((least, literal) => Math.min(least, this.#weights.get(literal)!), Infinity);
+    for (const literal of core) this.#charge(literal, -weight);
+    // One of them is now paid for. Each further one still costs.
+    for (const more of this.circuit.count(core).slice(1)) this.#charge(more, weight);
+    return core.length > 0;
+  }
+
+  /** The plan of the last solution. */
+  found(): Plan {
+    const choices = new Map<Match, Alternative>();
+    let parts = 0;
+    const nodes = reachable(this.#goals, (match) => {
+      const chosen = this.#options(match).find((alternative) => this.circuit.holds(this.pick(alternative)))!;
+      choices.set(match, chosen);
+      parts += Math.round(chosen.cost * COST_PARTS);
+      return [chosen];
+    });
+    return { cost: parts / COST_PARTS, choices, nodes };
+  }
+
+  #charge(literal: Literal, more: number): void {
+    const weight = (this.#weights.get(literal) ?? 0) + more;
+    if (weight > 0) this.#weights.set(literal, weight);
+    else this.#weights.delete(literal);
+  }
+
+  #requireAny(literals: readonly Literal[]): void {
+    this.circuit.require(literals.reduce((any, literal) => this.circuit.or(any, literal), OFF));
   }
 }
 
 /** Leaves out the alternatives that cannot avoid an open policy, unless a match has no other. */
-function viableAlternatives(goals: readonly PolicyNode[]): (match: Match) => readonly Alternative[] {
+function viableAlternatives(goals: readonly PolicyNode[]): Options {
   const viable = new Map<Match, readonly Alternative[]>();
   const stuck = new Set<PolicyNode>();
   for (const node of [...reachable(goals, ({ alternatives }) => alternatives)].sort((a, b) => a.id - b.id)) {
@@ -76,75 +169,4 @@ function viableAlternatives(goals: readonly PolicyNode[]): (match: Match) => rea
     }
   }
   return (match) => viable.get(match)!;
-}
-
-/** Branch and bound over the matches and those that their alternatives lead to. */
-function cheapest(
-  matches: readonly Match[],
-  clashes: readonly Clash[],
-  forced: ReadonlySet<PolicyNode>,
-  options: (match: Match) => readonly Alternative[],
-  budget: Budget,
-): Map<Match, Alternative> | undefined {
-  const pending = [...matches];
-  const taken: Alternative[] = [];
-  const added = new Set<PolicyNode>();
-  const has = (node: PolicyNode): boolean => forced.has(node) || added.has(node);
-  let best: { cost: number; choices?: Map<Match, Alternative> } = { cost: Infinity };
-  let steps = 0;
-  const search = (cost: number): void => {
-    budget.countStates(++steps);
-    if (pending.length > MAX_LINKED_CHOICES) {
-      throw new LimitReached('states', `more than ${MAX_LINKED_CHOICES} choices depend on one another`);
-    }
-    if (cost + leastToCome(pending.slice(taken.length), clashes, has, options) >= best.cost) return;
-    if (taken.length === pending.length) {
-      best = { cost, choices: new Map(pending.map((match, index) => [match, taken[index]])) };
-      return;
-    }
-    const before = pending.length;
-    for (const alternative of options(pending[taken.length])) {
-      const fresh = [...new Set(alternative.nodes)].filter((node) => !has(node));
-      for (const node of fresh) {
-        added.add(node);
-        for (const match of node.matches) pending.push(match);
-      }
-      taken.push(alternative);
-      search(cost + alternative.cost);
-      taken.pop();
-      pending.length = before;
-      for (const node of fresh) added.delete(node);
-    }
-  };
-  search(0);
-  return best.choices;
-}
-
-/**
- * A lower bound: each match at its cheapest, and for each clash among those picks, what it costs to give one of them up.
- * That extra is used up, so that no switch is paid for twice.
- */
-function leastToCome(
-  matches: readonly Match[],
-  clashes: readonly Clash[],
-  has: (node: PolicyNode) => boolean,
-  options: (match: Match) => readonly Alternative[],
-): number {
-  let least = 0;
-  const switches = new Map<PolicyNode, { extra: number }>();
-  for (const match of matches) {
-    const [first, second] = options(match).toSorted((a, b) => a.cost - b.cost);
-    const entry = { extra: (second?.cost ?? Infinity) - first.cost };
-    least += first.cost;
-    for (const node of first.nodes) switches.set(node, entry);
-  }
-  for (const { nodes } of clashes) {
-    if (!nodes.every((node) => has(node) || switches.has(node))) continue;
-    const entries = [...new Set(nodes.flatMap((node) => (has(node) ? [] : switches.get(node)!)))];
-    const extra = entries.reduce((lowest, entry) => Math.min(lowest, entry.extra), Infinity);
-    if (extra === Infinity) return extra;
-    least += extra;
-    for (const entry of entries) entry.extra -= extra;
-  }
-  return least;
 }

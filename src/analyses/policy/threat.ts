@@ -9,9 +9,11 @@ import type { TaskControl } from './admissibility.ts';
 import { passes, requirement } from './controls/meaning.ts';
 import type { Word } from './pattern.ts';
 import { COMPLETED, type Traces } from '../temporal/traces.ts';
-import type { Lexicon } from './words.ts';
+import { isTask, type Lexicon } from './words.ts';
 
 const INSIDER = 'the insider';
+/** Performs the tasks that the threat does not name, and so stands in nobody's way. */
+const BYSTANDER = 'someone else';
 
 /** What a threat may say about how a task is done. */
 const CIRCUMSTANCES = new Map<string, (event: CaseEvent) => boolean>([
@@ -56,7 +58,7 @@ export function findAttack(
   budget: Budget,
 ): ThreatStep[] | undefined {
   const { things } = lexicon.terms;
-  const named = new Set(controls.flatMap(({ tasks }) => tasks.map(({ elements }) => elements[0])));
+  const named = new Set(binding.filter(isTask).map(({ elements }) => elements[0]));
   const formula = mapAtoms(threat, (word): Formula<Test> => {
     const circumstance = 'name' in word && CIRCUMSTANCES.get(word.name);
     if (circumstance) return atomic(({ event }) => event !== undefined && circumstance(event));
@@ -74,17 +76,17 @@ export function findAttack(
   const ways = new Map<number, Map<number, ThreatStep>>();
 
   const findWays = ({ state, performers, waiting }: Memory, label: number): Map<number, ThreatStep> => {
-    const task = named.has(label) ? things[label] : undefined;
-    const own = controls.filter(({ tasks }) => tasks.at(-1) === task);
+    const task = label < traces.start ? things[label] : undefined;
+    const own = controls.filter(({ tasks }) => tasks.at(-1) === task).map((control) => requirement(control));
     const history = new Map(recalled.map(({ id }, at) => [id, new Set(performers[at])]));
-    const events = task
-      ? eventsOf(task, controls, asked).filter((event) => own.every((one) => passes(requirement(one), event, history)))
+    const events = named.has(label)
+      ? eventsOf(task!, controls, asked).filter((event) => own.every((condition) => passes(condition, event, history)))
       : [undefined];
     const found = new Map<number, ThreatStep>();
     for (const event of events) {
       const rest = {
         performers: performers.map((people, at) =>
-          recalled[at] === task ? [...new Set([...people, event!.performer!])].sort() : people,
+          recalled[at] === task ? [...new Set([...people, event?.performer ?? BYSTANDER])].sort() : people,
         ),
         waiting: controls.map(
           ({ kind, tasks }, at) => kind === 'FollowUp' && (tasks[0] === task || (waiting[at] && tasks[1] !== task)),
@@ -132,8 +134,9 @@ export function findAttack(
 /** The ways to do a task that differ to the threat or the controls. Only a task that needs a countersigner has one. */
 function eventsOf(task: Thing, controls: readonly TaskControl[], asked: ReadonlySet<string>): CaseEvent[] {
   const signings = controls.filter(({ kind }) => kind === 'Countersign').map(({ tasks }) => tasks.at(-1));
-  // Enough for each task and each countersignature to have a person of its own.
-  const colleagues = Math.max(1, new Set(controls.flatMap(({ tasks }) => tasks)).size + new Set(signings).size);
+  // One for all the tasks that no control guards, and one for each other task and each countersignature.
+  const guarded = new Set(controls.map(({ tasks }) => tasks.at(-1)));
+  const colleagues = 1 + guarded.size + new Set(signings).size;
   const people = [...Array.from({ length: colleagues }, (_, index) => `colleague ${index + 1}`), INSIDER];
   const roles = ['', ...controls.flatMap(({ kind, value }) => (kind === 'RequireRole' ? [value!] : []))];
   const facts = Object.fromEntries(FACTS.map((fact) => [fact, true]));

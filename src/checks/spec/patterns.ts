@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { shortFormSchema } from './ontology.ts';
 import { text } from './values.ts';
 
-const COST = 'a number, 0 or more';
+const COST = 'a number from 0 to a million';
 
 const variable = v.union(
   [
@@ -22,7 +22,7 @@ const variable = v.union(
 
 const alternative = v.strictObject({
   name: v.optional(text),
-  cost: v.optional(v.pipe(v.number(COST), v.finite(COST), v.minValue(0, COST))),
+  cost: v.optional(v.pipe(v.number(COST), v.minValue(0, COST), v.maxValue(1e6, COST))),
   items: v.pipe(v.array(text), v.minLength(1, 'a list of one policy or more')),
 });
 
