@@ -20,6 +20,7 @@ export { type CheckResult, type ExitStatus, type FailedReport, type Report, wors
 export type { Questions, Request } from './checks/request.ts';
 export type { ExploreAnswer } from './checks/size.ts';
 export { specPathFor } from './checks/spec/spec.ts';
+export { assistSearch } from './engine/assist.ts';
 export type { Level } from './models/element.ts';
 export { convert, type ConvertAnswer } from './reports/convert.ts';
 export { createFormatter, type Format, FORMATS, type Formatter } from './reports/formatter.ts';

@@ -8,6 +8,11 @@ export interface Limits {
   maxMemory?: number;
 }
 
+export interface Resources extends Limits {
+  /** Lets a large search use a second thread: start one that passes a structured clone of `work` to `assistSearch`. */
+  lendThread?: (work: object) => void;
+}
+
 export interface Progress {
   /** What is being counted, in the plural: `states`, `mutants`. */
   unit: string;
@@ -46,6 +51,8 @@ const PROGRESS_EVERY_MS = 100;
 /** What one check may still spend. Every loop without a small bound calls `tick`. */
 export class Budget {
   maxStates: number;
+  readonly maxBytes: number;
+  readonly lendThread: Resources['lendThread'];
   readonly #limits: Limits;
   readonly #deadline: number;
   readonly #onProgress: ((progress: Progress) => void) | undefined;
@@ -53,9 +60,11 @@ export class Budget {
   #states = 0;
   #nextProgress: number;
 
-  constructor(limits: Limits = {}, onProgress?: (progress: Progress) => void) {
+  constructor(limits: Resources = {}, onProgress?: (progress: Progress) => void) {
     this.maxStates = limits.maxStates ?? DEFAULT_MAX_STATES;
+    this.lendThread = limits.lendThread;
     this.#limits = limits;
+    this.maxBytes = (limits.maxMemory ?? DEFAULT_MEMORY_MB) * 2 ** 20;
     this.#onProgress = onProgress;
     this.#deadline = Date.now() + (limits.timeout ?? Infinity) * 1000;
     this.#nextProgress = Date.now() + PROGRESS_EVERY_MS;
@@ -83,10 +92,9 @@ export class Budget {
 
   /** Call before taking more memory, and with a negative number after giving some back. */
   countBytes(bytes: number): void {
-    const megabytes = this.#limits.maxMemory ?? DEFAULT_MEMORY_MB;
     this.#bytes += bytes;
-    if (this.#bytes > megabytes * 2 ** 20) {
-      throw new LimitReached('memory', `stopped at ${megabytes} MB of memory (raise --max-memory)`);
+    if (this.#bytes > this.maxBytes) {
+      throw new LimitReached('memory', `stopped at ${this.maxBytes / 2 ** 20} MB of memory (raise --max-memory)`);
     }
   }
 

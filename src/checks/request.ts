@@ -1,4 +1,4 @@
-import type { Limits, Progress } from '../base/budget.ts';
+import type { Resources, Progress } from '../base/budget.ts';
 import type { FileAccess } from '../base/files.ts';
 import type { InputFile } from '../base/source.ts';
 
@@ -22,7 +22,7 @@ export interface Questions {
 }
 
 /** What every function of the library takes. */
-export interface Request extends Questions, Limits, FileAccess {
+export interface Request extends Questions, Resources, FileAccess {
   model: InputFile;
   spec?: InputFile;
   onProgress?: (progress: Progress) => void;

@@ -5,7 +5,7 @@ import type { Request } from './request.ts';
 /** Work as plain data, so that a thread or another machine can do it. */
 export interface Task {
   kind: string;
-  request: Omit<Request, 'readFile' | 'models' | 'onProgress'>;
+  request: Omit<Request, 'readFile' | 'models' | 'onProgress' | 'lendThread'>;
   /** What this kind of task takes beside the request. It must survive JSON. */
   input?: unknown;
   /** For a worker that has no disk: the further files that the request reads. */
@@ -33,7 +33,7 @@ export interface Runner {
 }
 
 export function taskFor(kind: string, request: Request, input?: unknown): Task {
-  const { readFile, models, onProgress, ...plain } = request;
+  const { readFile, models, onProgress, lendThread, ...plain } = request;
   return { kind, request: plain, input };
 }
 

@@ -17,6 +17,7 @@ import {
 import { failure } from './failure.ts';
 import { findModels, type ModelPath, readFile, requireFile } from './files.ts';
 import { INTERRUPTED } from './jobs/runner.ts';
+import { startSearchThread } from './jobs/search-thread.ts';
 import { Session } from './jobs/session.ts';
 import type { CommonOptions } from './options.ts';
 import { openOutput } from './output.ts';
@@ -52,9 +53,11 @@ export async function runOnModels(
     progress.show(kind && found.length > 1 ? { unit: 'models', done, total: found.length } : own);
   const session = new Session(options, models, kind ? onProgress : undefined, kind ? found.length : undefined);
 
+  const lendThread = (options.jobs ?? 1) > 1 ? startSearchThread : undefined;
+
   const reportOn = async (model: ModelPath): Promise<[ModelPath, AnyReport | undefined]> => {
     try {
-      const request = { ...requestFor(model.path, options), models, onProgress };
+      const request = { ...requestFor(model.path, options), models, onProgress, lendThread };
       return [model, await (kind ? delegate(kind, request, session) : work(request, session))];
     } catch (error) {
       return [model, failure(model.path, error)];

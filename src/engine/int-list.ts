@@ -20,7 +20,11 @@ export function enlarged(words: Int32Array, used: number, needed: number): Int32
       if (!(error instanceof RangeError)) throw error;
     }
   }
-  throw new LimitReached('memory', 'the machine has no more memory to give');
+  throw outOfMemory();
+}
+
+export function outOfMemory(): LimitReached {
+  return new LimitReached('memory', 'the machine has no more memory to give');
 }
 
 const CHARGE_WORDS = 4096;

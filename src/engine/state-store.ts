@@ -5,6 +5,15 @@ const FIRST_SLOTS = 256;
 const SMALL_SLOTS = 2 ** 22;
 const MAX_LOAD = 0.7;
 const WORDS_BETWEEN_CHECKS = 4096;
+/** How many slots to ask for at a time. */
+export const PREFETCH_SPAN = 256;
+
+/** The length of the table for this many states. */
+export function slotsFor(states: number): number {
+  let slots = FIRST_SLOTS;
+  while (states > Math.floor(slots * MAX_LOAD)) slots *= slots < SMALL_SLOTS ? 4 : 2;
+  return slots;
+}
 
 /**
  * A set of packed states that numbers them from 0 in the order of arrival. States are compared whole.
@@ -15,12 +24,15 @@ export class StateStore {
   readonly width: number;
   /** State `id` starts at `words[id * width]`. Replaced when the store grows. */
   words: Int32Array;
+  /** The table is the start of this array, and grows in place while it can. */
+  slots: Int32Array = new Int32Array(FIRST_SLOTS);
   size = 0;
-  #slots = new Int32Array(FIRST_SLOTS);
+  #mask = FIRST_SLOTS - 1;
   #room = 0;
-  readonly #budget: Budget;
+  readonly #budget: Budget | undefined;
 
-  constructor(width: number, budget: Budget) {
+  /** Without a budget, the caller watches the size. */
+  constructor(width: number, budget?: Budget) {
     this.width = width;
     this.words = new Int32Array(64 * width);
     this.#budget = budget;
@@ -28,62 +40,84 @@ export class StateStore {
 
   /** The number of the state at `from[at]`. It is new if it equals the size before the call. */
   add(from: Int32Array, at: number, hash = hashState(from, at, this.width)): number {
-    const { width, words } = this;
-    const slots = this.#slots;
-    const mask = slots.length - 1;
-    let slot = hash & mask;
-    for (let entry = slots[slot]; entry !== 0; entry = slots[(slot = (slot + 1) & mask)]) {
-      if (((entry ^ hash) & ~mask) !== 0) continue;
-      const id = (entry & mask) - 1;
-      if (sameState(words, id * width, from, at, width)) return id;
-    }
+    const found = this.#probe(from, at, hash);
+    if (found >= 0) return found;
     if (this.size === this.#room) {
       this.#makeRoom();
       return this.add(from, at, hash);
     }
+    const { width, words } = this;
     const id = this.size++;
     for (let word = 0; word < width; word++) words[id * width + word] = from[at + word];
-    slots[slot] = (hash & ~mask) | (id + 1);
+    this.slots[~found] = (hash & ~this.#mask) | (id + 1);
     return id;
   }
 
-  /** Hashes a batch and reads each first slot, so that the cache misses overlap instead of stalling `add` one by one. */
-  prefetch(from: Int32Array, count: number, hashes: Int32Array): number {
-    const { width } = this;
-    const slots = this.#slots;
-    const mask = slots.length - 1;
-    for (let index = 0; index < count; index++) hashes[index] = hashState(from, index * width, width);
+  /** While another thread adds to the same memory this may miss a state, but never finds a wrong one. */
+  has(from: Int32Array, at: number, hash: number): boolean {
+    return this.#probe(from, at, hash) >= 0;
+  }
+
+  /** Reads the first slot for each hash, so that the cache misses overlap instead of stalling the probes one by one. */
+  prefetch(hashes: Int32Array, from: number, to: number): number {
+    const { slots } = this;
+    const mask = this.#mask;
     let touched = 0;
-    for (let index = 0; index < count; index++) touched |= slots[hashes[index] & mask];
+    for (let index = from; index < to; index++) touched |= slots[hashes[index] & mask];
     return touched;
+  }
+
+  /** Takes note that another thread has filled the same memory up to this size. */
+  catchUp(size: number): void {
+    this.size = this.#room = size;
+    this.#mask = slotsFor(size) - 1;
+  }
+
+  /** The number of the state, or the complement of the free slot where it belongs. */
+  #probe(from: Int32Array, at: number, hash: number): number {
+    const { width, words, slots, size } = this;
+    const mask = this.#mask;
+    let slot = hash & mask;
+    for (let entry = slots[slot]; entry !== 0; entry = slots[(slot = (slot + 1) & mask)]) {
+      if (((entry ^ hash) & ~mask) !== 0) continue;
+      const id = (entry & mask) - 1;
+      if (id >= 0 && id < size && sameState(words, id * width, from, at, width)) return id;
+    }
+    return ~slot;
   }
 
   #makeRoom(): void {
     const { size, width } = this;
-    this.#budget.countStates(size + 1);
-    if (size >= Math.floor(this.#slots.length * MAX_LOAD)) this.#rehash();
+    this.#budget?.countStates(size + 1);
+    const length = slotsFor(size + 1);
+    if (length > this.#mask + 1) this.#rehash(length);
     this.#room = Math.min(
       size + Math.ceil(Math.min(size + 64, WORDS_BETWEEN_CHECKS / width)),
-      Math.floor(this.#slots.length * MAX_LOAD),
-      this.#budget.maxStates,
+      Math.floor(length * MAX_LOAD),
+      this.#budget?.maxStates ?? Infinity,
     );
-    this.#budget.countBytes(4 * width * (this.#room - size));
+    this.#budget?.countBytes(4 * width * (this.#room - size));
     if (this.#room * width > this.words.length) this.words = enlarged(this.words, size * width, this.#room * width);
   }
 
-  #rehash(): void {
+  #rehash(length: number): void {
     const { size, width, words } = this;
-    const length = this.#slots.length * (this.#slots.length < SMALL_SLOTS ? 4 : 2);
-    this.#budget.countBytes(4 * (length - this.#slots.length));
-    const slots = new Int32Array(length);
-    const mask = length - 1;
-    for (let id = 0; id < size; id++) {
-      const hash = hashState(words, id * width, width);
-      let slot = hash & mask;
-      while (slots[slot] !== 0) slot = (slot + 1) & mask;
-      slots[slot] = (hash & ~mask) | (id + 1);
+    this.#budget?.countBytes(4 * (length - this.#mask - 1));
+    if (length > this.slots.length) this.slots = enlarged(this.slots, 0, length);
+    else this.slots.fill(0, 0, this.#mask + 1);
+    const { slots } = this;
+    const mask = (this.#mask = length - 1);
+    const hashes = new Int32Array(Math.min(size, PREFETCH_SPAN));
+    for (let first = 0; first < size; first += PREFETCH_SPAN) {
+      const count = Math.min(PREFETCH_SPAN, size - first);
+      for (let index = 0; index < count; index++) hashes[index] = hashState(words, (first + index) * width, width);
+      this.prefetch(hashes, 0, count);
+      for (let index = 0; index < count; index++) {
+        let slot = hashes[index] & mask;
+        while (slots[slot] !== 0) slot = (slot + 1) & mask;
+        slots[slot] = (hashes[index] & ~mask) | (first + index + 1);
+      }
     }
-    this.#slots = slots;
   }
 }
 

@@ -21,7 +21,7 @@ export function findFlaw(
     if (flaw) found = { state: at / system.width, flaw };
   };
   const watched = { width: system.width, start: (into: Successors) => system.start(into), expand };
-  const search = new BreadthFirstSearch(watched, budget, { keepPaths: true, goal: () => found !== undefined });
+  const search = new BreadthFirstSearch(watched, budget, { keepPaths: true, until: () => found !== undefined });
   search.run();
   isReplaying = true;
   const violation = found && { labels: search.pathTo(found.state).labels, flaw: found.flaw };
