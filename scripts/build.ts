@@ -1,4 +1,4 @@
-import { execSync, spawnSync } from 'node:child_process';
+import { execSync } from 'node:child_process';
 import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { toJsonSchema } from '@valibot/to-json-schema';
 import { build, type BuildOptions } from 'esbuild';
@@ -6,14 +6,8 @@ import manifest from '../package.json' with { type: 'json' };
 import { specSchema } from '../src/checks/spec/schema.ts';
 import { generateParsers } from './grammars.ts';
 import { licenceNotices } from './licences.ts';
+import { prepareQuickStart } from './quick-start.ts';
 import { buildStudio } from './studio.ts';
-
-/** The command is run with these arguments, to record the code that small checks need. */
-const TYPICAL_RUNS = [
-  ['check', 'examples', '--timeout', '0.1', '--jobs', '1'],
-  ['explore', 'examples/loan.bpmn', 'examples/nets', '--format', 'json', '--jobs', '1'],
-  ['exposure', 'examples/loan.bpmn'],
-];
 
 // Start-up is most of a small check, so light libraries are bundled. Those under `dependencies` load only when needed.
 const common = {
@@ -52,13 +46,7 @@ const bundles = await Promise.all([
   }),
 ]);
 chmodSync('dist/hushflow.cjs', 0o755);
-writeFileSync('dist/command.cache', '');
-for (const args of TYPICAL_RUNS) {
-  spawnSync(process.execPath, ['dist/hushflow.cjs', ...args], {
-    env: { ...process.env, HUSHFLOW_RECORD_CACHE: '1' },
-    stdio: 'ignore',
-  });
-}
+prepareQuickStart();
 writeFileSync(
   'dist/THIRD-PARTY.txt',
   licenceNotices([...bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)), ...(await buildStudio())]),
