@@ -6,6 +6,8 @@ export interface FileAccess {
   readFile?: (path: string) => InputFile['content'] | undefined;
   /** The paths of all the models that were given together. */
   models?: readonly string[];
+  /** Which of them may define the process with this id. Give it to spare each job a look at all of them. */
+  modelsDefining?: (id: string) => readonly string[];
 }
 
 /** Opens a path as written in the file named `from`. */

@@ -17,6 +17,10 @@ export interface Finding {
   title: string;
   details: Detail[];
   position?: Position;
+  /** The file that the position is in, if not the model's. */
+  file?: string;
+  /** The reason of the waiver that accepts it. */
+  waived?: string;
   /** Ids of the elements that it is about. */
   elements?: readonly string[];
   /** The run to replay: transitions of the model's net, by index. */
@@ -28,6 +32,8 @@ export interface Outcome {
   verdict: Verdict;
   /** Why the verdict is `unknown`. */
   reason?: string;
+  /** Why a `violated` check may have more faults than its findings tell of. */
+  unlisted?: string;
   findings: Finding[];
 }
 

@@ -1,14 +1,17 @@
 import { type Budget, LimitReached } from '../base/budget.ts';
-import { type Finding, type Outcome, undecided, worstVerdict } from '../base/finding.ts';
+import { type Finding, type Outcome, undecided, type Verdict, worstVerdict } from '../base/finding.ts';
 import { InputError } from '../base/problem.ts';
 import { answer, budgetFor, type Job } from './job.ts';
 import { type Check, planChecks } from './plan.ts';
 import { type Answer, type CheckResult, type FailedReport, type Report, statusOf } from './report.ts';
 import type { Request } from './request.ts';
 import { specPathFor } from './spec/spec.ts';
+import { unusedWaiver } from './unused-waiver.ts';
+import type { WaiverUse } from './waivers.ts';
 
 export interface CheckAnswer extends Answer {
   checks: CheckResult[];
+  waivers?: WaiverUse[];
 }
 
 /** Decides every property that the model, its spec or the request states. */
@@ -17,17 +20,31 @@ export function check(request: Request): Promise<Report<CheckAnswer> | FailedRep
 }
 
 export async function checkJob(job: Job): Promise<CheckAnswer> {
+  const waivers = job.spec.data.waivers && new (await import('./waivers.ts')).Waivers(job);
   const checks: CheckResult[] = [];
   const findings: Finding[][] = [];
+  const verdicts: Verdict[] = [];
   for (const planned of await requireChecks(job)) {
-    const { findings: own, ...evidence } = await runCheck(planned, budgetFor(job));
-    checks.push({ kind: planned.kind, name: planned.name, ...evidence });
+    const outcome = await runCheck(planned, budgetFor(job));
+    const verdict = waivers?.apply(planned, outcome) ?? outcome.verdict;
+    const { findings: own, unlisted, ...evidence } = outcome;
+    checks.push({
+      kind: planned.kind,
+      name: planned.name,
+      ...evidence,
+      ...(verdict !== outcome.verdict && { waived: true }),
+    });
     findings.push(own);
+    verdicts.push(verdict);
   }
+  const unused = waivers?.uses.filter(
+    ({ waives, isForOthers }) => waives.length === 0 && !(isForOthers && job.request.isSpecShared),
+  );
   return {
     checks,
-    findings: findings.flat(),
-    exitStatus: statusOf(worstVerdict(checks.map(({ verdict }) => verdict))),
+    ...(waivers && { waivers: waivers.uses }),
+    findings: [...findings.flat(), ...(unused?.map(unusedWaiver) ?? [])],
+    exitStatus: statusOf(worstVerdict(verdicts)),
   };
 }
 

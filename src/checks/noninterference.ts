@@ -62,13 +62,14 @@ export function plan(anyJob: Job): Check[] {
 }
 
 function verdictOf(net: Net, found: Leaks, labels: Labels, wording: Wording, repair: Repair | undefined): Outcome {
+  const doubt = found.doubt ?? doubtAbout(net, (element) => labels[element] ?? 'low');
   if (found.leaks.length > 0) {
     const findings = found.leaks.map((leak) => wording.leak(leak, found.isSafe));
     const label = findings.length === 1 ? 'to mend it' : `to mend all ${findings.length}`;
     if (repair) findings[findings.length - 1].details.push({ label, text: wording.repair(repair) });
-    return { verdict: 'violated', findings };
+    const isCutShort = found.triples.some(({ status }) => status === 'undecided');
+    return { verdict: 'violated', findings, unlisted: doubt ?? (isCutShort ? 'some points are undecided' : undefined) };
   }
-  const doubt = found.doubt ?? doubtAbout(net, (element) => labels[element] ?? 'low');
   if (doubt !== undefined) return undecided('noninterference/undecided', NAME, doubt);
   const title = 'Nothing public depends on anything confidential';
   return { verdict: 'holds', findings: [{ verdict: 'holds', rule: 'noninterference/secure', title, details: [] }] };

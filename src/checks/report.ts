@@ -14,6 +14,8 @@ export type Report<Fields extends Answer = Answer> = Fields & {
   file: string;
   /** What was assumed or left aside. */
   notes: string[];
+  /** Set for a model that was found in a folder, and that the command has no question about. */
+  nothingToCheck?: true;
   error?: undefined;
 };
 
@@ -23,7 +25,12 @@ export interface FailedReport {
   error: Problem;
 }
 
-export type CheckResult = Omit<Outcome, 'findings'> & { kind: string; name: string };
+export type CheckResult = Omit<Outcome, 'findings'> & {
+  kind: string;
+  name: string;
+  /** Set if it is violated, and a waiver accepts each of its findings. */
+  waived?: true;
+};
 
 export function statusOf(verdict: Verdict): ExitStatus {
   return ({ holds: 0, violated: 1, unknown: 3 } as const)[verdict];

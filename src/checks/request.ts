@@ -25,5 +25,7 @@ export interface Questions {
 export interface Request extends Questions, Resources, FileAccess {
   model: InputFile;
   spec?: InputFile;
+  /** Whether other models have the same spec file. */
+  isSpecShared?: boolean;
   onProgress?: (progress: Progress) => void;
 }

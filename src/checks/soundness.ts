@@ -32,7 +32,12 @@ export function plan(anyJob: Job): Check[] {
       'Give it an end place, or do not ask for soundness.',
     );
   }
-  return [{ kind: 'soundness', name: 'soundness', run: (budget) => decideSoundness(job, budget) }];
+  const run = (budget: Budget): SoundnessOutcome => {
+    const outcome = decideSoundness(job, budget);
+    const isFullList = outcome.optionToComplete && outcome.properCompletion && outcome.safe;
+    return { ...outcome, unlisted: isFullList ? undefined : 'the search stops at the first faults of each kind' };
+  };
+  return [{ kind: 'soundness', name: 'soundness', run }];
 }
 
 export function exploreProcess(job: ProcessJob): ProcessAnswer {

@@ -1,13 +1,19 @@
+import type { FileAccess } from '../base/files.ts';
 import type { Problem } from '../base/problem.ts';
 import type { InputFile } from '../base/source.ts';
 import type { Request } from './request.ts';
 
+/** What a format needs beyond findings: the steps of their runs, or those and pictures too. */
+export type Illustration = 'runs' | 'pictures';
+
 /** Work as plain data, so that a thread or another machine can do it. */
 export interface Task {
   kind: string;
-  request: Omit<Request, 'readFile' | 'models' | 'onProgress' | 'lendThread'>;
+  request: Omit<Request, keyof FileAccess | 'onProgress' | 'lendThread'>;
   /** What this kind of task takes beside the request. It must survive JSON. */
   input?: unknown;
+  /** What its report is to be illustrated with. */
+  illustration?: Illustration;
   /** For a worker that has no disk: the further files that the request reads. */
   carried?: CarriedFiles;
 }
@@ -15,6 +21,8 @@ export interface Task {
 export interface CarriedFiles {
   /** Each path, with null where there is no such file. */
   files: [path: string, content: InputFile['content'] | null][];
+  /** Each called process, with the models that may define it. */
+  definers: [id: string, models: readonly string[]][];
 }
 
 /** The worker hung, ran out of memory or was stopped. */
@@ -33,7 +41,7 @@ export interface Runner {
 }
 
 export function taskFor(kind: string, request: Request, input?: unknown): Task {
-  const { readFile, models, onProgress, lendThread, ...plain } = request;
+  const { readFile, models, modelsDefining, onProgress, lendThread, ...plain } = request;
   return { kind, request: plain, input };
 }
 

@@ -1,6 +1,14 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkFileSize, extensionOf, InputError, type InputFile, MODEL_EXTENSIONS } from '../index.ts';
+import {
+  checkFileSize,
+  extensionOf,
+  type FileAccess,
+  InputError,
+  type InputFile,
+  MODEL_EXTENSIONS,
+  processIndex,
+} from '../index.ts';
 
 export interface ModelPath {
   path: string;
@@ -44,6 +52,11 @@ export function readFile(path: string): Uint8Array | undefined {
     checkFileSize(path, stats.size);
     return readFileSync(path);
   });
+}
+
+/** Keep one for a whole run: it remembers which model defines which process. */
+export function diskAccess(models: readonly string[]): FileAccess {
+  return { models, readFile, modelsDefining: processIndex({ models, readFile }) };
 }
 
 export function requireFile(name: string): InputFile {

@@ -1,6 +1,6 @@
 import { totalmem } from 'node:os';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { DEFAULT_MAX_STATES, type Format, FORMATS, type Limits, type Questions } from '../index.ts';
+import { DEFAULT_MAX_STATES, type Format, FORMATS, InputError, type Limits, type Questions } from '../index.ts';
 
 export interface CommonOptions extends Limits, Omit<Questions, 'certificate'> {
   spec?: string;
@@ -8,10 +8,12 @@ export interface CommonOptions extends Limits, Omit<Questions, 'certificate'> {
   output?: string;
   jobs?: number;
   queue?: string;
+  queueWait?: number;
 }
 
+export const QUEUE_WAIT_SECONDS = 15;
+
 export function withCommonOptions(command: Command): Command {
-  const halfOfMemory = Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 21);
   return command
     .option('--spec <file>', 'the spec file (default: NAME.security.yaml beside the model)')
     .addOption(new Option('--format <format>', 'how to report').choices(FORMATS).default('text'))
@@ -19,12 +21,33 @@ export function withCommonOptions(command: Command): Command {
     .option('--verbose', 'give fuller evidence')
     .option('--jobs <n>', 'threads to use (default: one for each core, once the work is worth it)', wholeNumber)
     .option('--max-states <n>', 'states that a search may store', wholeNumber, DEFAULT_MAX_STATES)
-    .addOption(
-      new Option('--max-memory <MB>', 'memory for each check')
-        .argParser(wholeNumber)
-        .default(halfOfMemory, 'half of all'),
-    )
-    .option('--timeout <seconds>', 'time for each check', positiveNumber);
+    .addOption(memoryOption())
+    .option('--timeout <seconds>', 'time for each check', positiveNumber)
+    .addOption(queueOption())
+    .option(
+      '--queue-wait <seconds>',
+      'how long to go without a worker or the server',
+      positiveNumber,
+      QUEUE_WAIT_SECONDS,
+    );
+}
+
+export function memoryOption(): Option {
+  const halfOfMemory = Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 21);
+  return new Option('--max-memory <MB>', 'memory for each check')
+    .argParser(wholeNumber)
+    .default(halfOfMemory, 'half of all');
+}
+
+export function queueOption(): Option {
+  return new Option('--queue <url>', 'the queue that workers take jobs from, as redis://HOST:PORT').argParser(
+    (text) => {
+      if (/^rediss?:\/\/[^/]/.test(text) && URL.canParse(text)) return text;
+      // Commander's own error would print the address, and with it any password.
+      const remedy = 'Write redis://HOST:PORT, or rediss://USER:PASSWORD@HOST:PORT/DATABASE for TLS.';
+      throw new InputError({ code: 'usage/queue-address', message: '--queue is not the address of a queue.', remedy });
+    },
+  );
 }
 
 export function withLabelOptions(command: Command): Command {

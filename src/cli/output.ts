@@ -11,7 +11,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
-import { withFileErrors } from './files.ts';
+import { InputError } from '../index.ts';
+import { isSameFile, withFileErrors } from './files.ts';
 
 /** Where a report goes, piece by piece. */
 export interface Output {
@@ -22,7 +23,8 @@ export interface Output {
 
 const CHUNK_BYTES = 2 ** 20;
 
-export function openOutput(path: string | undefined): Output {
+/** `inputs` are files that the report must not replace. */
+export function openOutput(path: string | undefined, inputs: readonly string[]): Output {
   if (path === undefined) {
     const { stdout } = process;
     const write = (text: string): boolean => {
@@ -33,6 +35,13 @@ export function openOutput(path: string | undefined): Output {
   }
   const guarded = <T>(work: () => T): T => withFileErrors(path, work);
   const existing = guarded(() => statSync(path, { throwIfNoEntry: false }));
+  if (
+    existing?.isFile() &&
+    (/\.security\.(ya?ml|json)$/.test(path) || inputs.some((input) => isSameFile(input, path)))
+  ) {
+    const message = `The report would replace ${path}, which is a model or a spec file.`;
+    throw new InputError({ code: 'usage/overwrite', message, remedy: 'Give --output another name.' });
+  }
   const { file, close } = guarded(() => {
     if (!existing) return spoolFor(path);
     if (existing.isFile()) return spoolFor(realpathSync(path), existing.mode);

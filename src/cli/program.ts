@@ -12,12 +12,11 @@ import { addWorker } from './commands/worker.ts';
 import { addLabel } from './commands/label.ts';
 import { addRefine } from './commands/refine.ts';
 import { failure } from './failure.ts';
-
-declare const HUSHFLOW_VERSION: string;
+import { VERSION } from './version.ts';
 
 const program = new Command('hushflow')
   .description('Tells the owner of a process what outsiders can deduce from the part they see.')
-  .version(HUSHFLOW_VERSION)
+  .version(VERSION)
   .addHelpText(
     'after',
     '\nExit status: 0 everything holds, 1 something is violated, 2 bad input, 3 something is unknown.',

@@ -19,6 +19,12 @@ export class ProgressLine {
     this.#isShown = true;
   }
 
+  /** A line that stays, on a terminal or not. */
+  say(text: string): void {
+    this.clear();
+    process.stderr.write(`${text}\n`);
+  }
+
   clear(): void {
     if (this.#isShown) process.stderr.write(CLEAR_LINE);
     this.#isShown = false;

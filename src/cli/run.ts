@@ -1,34 +1,41 @@
+import { dirname } from 'node:path';
 import {
   createFormatter,
-  type ExitStatus,
   type FailedReport,
   type Formatter,
+  illustrate,
   inOrder,
   lostReport,
   type Progress,
   type Report,
   type Request,
   type Runner,
-  specPathFor,
+  type Task,
   taskFor,
   taskKindOf,
-  worstStatus,
 } from '../index.ts';
 import { failure } from './failure.ts';
-import { findModels, type ModelPath, readFile, requireFile } from './files.ts';
+import { diskAccess, findModels, type ModelPath, readFile, requireFile } from './files.ts';
 import { INTERRUPTED } from './jobs/runner.ts';
 import { startSearchThread } from './jobs/search-thread.ts';
 import { Session } from './jobs/session.ts';
 import type { CommonOptions } from './options.ts';
 import { openOutput } from './output.ts';
 import { ProgressLine } from './progress.ts';
-
-export { failure };
+import { SpecFinder } from './specs.ts';
+import { Tally } from './tally.ts';
+import { VERSION } from './version.ts';
 
 type AnyReport = Report | FailedReport;
 
 /** `runner` takes tasks to threads or to the queue, for work that splits one model into many. */
 type Work = (request: Request, runner: Runner) => Promise<AnyReport>;
+
+interface Finished {
+  report: AnyReport | undefined;
+  isFound: boolean;
+  isSpecShared: boolean;
+}
 
 const CLOSED_PIPE_STATUS = 141;
 
@@ -45,56 +52,69 @@ export async function runOnModels(
   const found = findModels(paths);
   const models = found.map(({ path }) => path);
   const formatter = ownFormatter ?? (await formatterFor(options));
-  const output = openOutput(options.output);
-  const progress = new ProgressLine();
+  const output = openOutput(options.output, options.spec === undefined ? models : [...models, options.spec]);
+  const tally = new Tally(found.length, taskKindOf(work) === 'check');
   const kind = found.length > 1 || options.queue !== undefined ? taskKindOf(work) : undefined;
-  let done = 0;
-  const onProgress = (own: Progress): void =>
-    progress.show(kind && found.length > 1 ? { unit: 'models', done, total: found.length } : own);
-  const session = new Session(options, models, kind ? onProgress : undefined, kind ? found.length : undefined);
-
+  const progress = new ProgressLine();
+  const showModels = (): void => progress.show({ unit: 'models', done: tally.done, total: found.length });
+  const onProgress = kind && found.length > 1 ? showModels : (own: Progress): void => progress.show(own);
+  const session = new Session(options, {
+    models,
+    isPerModel: kind !== undefined,
+    onProgress: kind ? onProgress : undefined,
+    onNotice: (text) => progress.say(text),
+  });
+  const [specs, disk] = [new SpecFinder(), diskAccess(models)];
   const lendThread = (options.jobs ?? 1) > 1 ? startSearchThread : undefined;
 
-  const reportOn = async (model: ModelPath): Promise<[ModelPath, AnyReport | undefined]> => {
+  const finish = async ({ path, isFound }: ModelPath): Promise<Finished> => {
     try {
-      const request = { ...requestFor(model.path, options), models, onProgress, lendThread };
-      return [model, await (kind ? delegate(kind, request, session) : work(request, session))];
+      const request = { ...requestFor(path, options, specs), ...disk, onProgress, lendThread };
+      const { illustration } = formatter;
+      const report = await (kind
+        ? delegate({ ...taskFor(kind, request), illustration }, session)
+        : illustrate(request, await work(request, session), illustration));
+      return { report, isFound, isSpecShared: request.isSpecShared ?? false };
     } catch (error) {
-      return [model, failure(model.path, error)];
+      return { report: failure(path, error), isFound, isSpecShared: false };
     }
   };
   function* unstarted(): Generator<ModelPath> {
     for (const model of found) if (!session.interruption) yield model;
   }
 
-  let status: ExitStatus | undefined;
+  // Nothing is printed before the first report, so that a run that is killed early leaves no torn document.
   let head = formatter.begin();
   try {
-    for await (const [{ isFound }, report] of inOrder(unstarted(), reportOn, () => (kind ? session.width : 1))) {
-      if (!report) continue;
-      done++;
-      // A folder may hold XML files that are no models.
-      if (isFound && report.error?.code === 'file/unknown-format' && (status !== undefined || done < found.length))
-        continue;
-      status = worstStatus(status ?? 0, report.exitStatus);
-      if (options.output === undefined) progress.clear();
-      if (!output.write(head + formatter.add(report)) && done < found.length) session.interrupt(CLOSED_PIPE_STATUS);
+    for await (const { report, isFound, isSpecShared } of inOrder(unstarted(), finish, () => (kind ? session.width : 1))) {
+      const shown = report && tally.add(report, isFound, isSpecShared);
+      if (!shown) continue;
+      if (options.output === undefined && process.stdout.isTTY) progress.clear();
+      const isRead = output.write(head + formatter.add(shown));
       head = '';
+      if (!isRead && tally.done < found.length) session.interrupt(CLOSED_PIPE_STATUS);
+      if (found.length > 1) showModels();
     }
   } finally {
     progress.clear();
     await session.close();
   }
-  output.write(head + formatter.end());
+  const summary = tally.summary();
+  output.write(head + formatter.end({ ...summary, error: session.problem ?? summary.error }));
   output.close();
-  process.exitCode = session.interruption ?? status;
+  const problem = session.problem ?? summary.error;
+  // A log in CI must say why the run failed, wherever the report went.
+  if (problem && (options.output !== undefined || options.format !== 'text'))
+    progress.say(`${problem.message} ${problem.remedy} [${problem.code}]`);
+  process.exitCode = session.interruption ?? tally.status;
+  session.exitSoon();
 }
 
-async function delegate(kind: string, request: Request, runner: Runner): Promise<AnyReport | undefined> {
-  const file = request.model.name;
-  const result = await runner.perform(taskFor(kind, request));
+async function delegate(task: Task, runner: Runner): Promise<AnyReport | undefined> {
+  const file = task.request.model.name;
+  const result = await runner.perform(task);
   if (result === INTERRUPTED) return undefined;
-  if ('lost' in result) return lostReport(file, kind, result.lost);
+  if ('lost' in result) return lostReport(file, task.kind, result.lost);
   return 'value' in result ? (result.value as AnyReport) : { file, exitStatus: 2, error: result.problem };
 }
 
@@ -103,15 +123,17 @@ function formatterFor({ format, output }: CommonOptions): Promise<Formatter> {
   return createFormatter(format, {
     colour: isTerminal && process.stdout.hasColors(),
     width: isTerminal ? process.stdout.columns || undefined : undefined,
+    version: VERSION,
+    folder: process.cwd(),
   });
 }
 
 /** Reads a model and its spec file. */
-export function requestFor(path: string, options: Partial<CommonOptions>): Request {
+export function requestFor(path: string, options: Partial<CommonOptions>, specs = new SpecFinder()): Request {
+  // The address of the queue may hold a password, and must not travel in jobs.
   const { queue, ...asked } = options;
   const model = requireFile(path);
-  if (options.spec !== undefined) return { ...asked, model, spec: requireFile(options.spec), readFile };
-  const name = specPathFor(path);
-  const content = readFile(name);
-  return { ...asked, model, spec: content && { name, content }, readFile };
+  const own = options.spec === undefined ? specs.own(path) : undefined;
+  const spec = own ?? (options.spec === undefined ? specs.shared(dirname(path)) : requireFile(options.spec));
+  return { ...asked, model, spec, isSpecShared: spec && !own, readFile };
 }

@@ -1,10 +1,23 @@
+import type { Finding } from '../base/finding.ts';
+import type { Problem } from '../base/problem.ts';
 import type { FailedReport, Report } from '../checks/report.ts';
+import type { Illustration } from '../checks/task.ts';
+
+/** What is to be said of a run as a whole. */
+export interface RunSummary {
+  /** Models that an interruption left without a report. */
+  unfinished?: number;
+  findings?: readonly Finding[];
+  error?: Problem;
+}
 
 /** Turns reports into one document piece by piece, so that any number of them need constant memory. */
 export interface Formatter {
+  /** Reports show more in this format after `illustrate`. */
+  readonly illustration?: Illustration;
   begin(): string;
   add(report: Report | FailedReport): string;
-  end(): string;
+  end(summary?: RunSummary): string;
 }
 
 export interface FormatOptions {
@@ -12,11 +25,17 @@ export interface FormatOptions {
   colour?: boolean;
   /** Text only: the column at which to wrap. */
   width?: number;
+  /** SARIF and HTML: the version of Hushflow to name. */
+  version?: string;
+  /** SARIF only: the absolute path from which the paths of files are given. */
+  folder?: string;
 }
 
 const FORMATTERS = {
   text: async (options: FormatOptions) => (await import('./text.ts')).textFormatter(options),
   json: async () => (await import('./json.ts')).jsonFormatter(),
+  sarif: async (options: FormatOptions) => (await import('./sarif.ts')).sarifFormatter(options),
+  html: async (options: FormatOptions) => (await import('./html/page.ts')).htmlFormatter(options),
   'fdr-json': async () => (await import('./fdr-json.ts')).fdrJsonFormatter(),
 };
 

@@ -1,12 +1,35 @@
+import { Counts } from './counts.ts';
 import type { Formatter } from './formatter.ts';
 
 /** One model to a line. Findings are left out: they are the same evidence, put into words. */
 export function jsonFormatter(): Formatter {
-  let count = 0;
+  const counts = new Counts();
+  let separator = '';
   return {
     begin: () => '{"version":1,"models":[',
-    add: (report) =>
-      `${count++ > 0 ? ',' : ''}\n${JSON.stringify({ ...report, findings: undefined, exitStatus: undefined })}`,
-    end: () => '\n]}\n',
+    add(report) {
+      counts.add(report);
+      const line = `${separator}\n${inertJson({ ...report, findings: undefined, exitStatus: undefined })}`;
+      separator = ',';
+      return line;
+    },
+    end({ unfinished = 0, findings = [], error } = {}) {
+      counts.unfinished = unfinished;
+      const warnings = findings.map(({ rule, title, file, position }) => ({
+        code: rule,
+        message: title,
+        file,
+        ...position,
+      }));
+      return `\n],${inertJson({ summary: { models: counts.models, ...counts }, warnings, error }).slice(1)}\n`;
+    },
   };
+}
+
+/** JSON may go to a terminal too, and by itself escapes only the lowest control characters. */
+export function inertJson(value: unknown): string {
+  return JSON.stringify(value).replace(
+    /[\u007F-\u009F\u202A-\u202E\u2066-\u2069]/g,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }

@@ -1,11 +1,28 @@
+import type { FileAccess } from '../base/files.ts';
 import { check } from '../checks/check.ts';
 import { explore } from '../checks/explore.ts';
 import { exposure } from '../checks/exposure.ts';
 import type { Request } from '../checks/request.ts';
-import type { Task } from '../checks/task.ts';
+import type { FailedReport, Report } from '../checks/report.ts';
+import type { Illustration, Task } from '../checks/task.ts';
 
-export { inOrder, type Lost, type Runner, type Task, taskFor, type TaskResult } from '../checks/task.ts';
+export {
+  type CarriedFiles,
+  inOrder,
+  type Lost,
+  type Runner,
+  type Task,
+  taskFor,
+  type TaskResult,
+} from '../checks/task.ts';
 export { lostReport } from '../checks/report.ts';
+export { carriedAccess, gatherFiles } from '../checks/carry.ts';
+export { init, type InitAnswer } from '../checks/init.ts';
+export { UNUSED_WAIVER, unusedWaiver } from '../checks/unused-waiver.ts';
+export type { WaiverUse } from '../checks/waivers.ts';
+export { processIndex } from '../models/bpmn/definers.ts';
+export type { FileAccess, Illustration };
+export type { RunSummary } from './formatter.ts';
 
 type Performer = (request: Request, input: never) => Promise<unknown>;
 
@@ -18,10 +35,18 @@ export function taskKindOf(work: unknown): string | undefined {
 }
 
 /** Does a task here and now. `local` is the part of a request that cannot travel. */
-export function performTask(
-  { kind, request, input }: Task,
-  local: Pick<Request, 'readFile' | 'models' | 'onProgress'>,
-): Promise<unknown> {
-  if (!Object.hasOwn(KINDS, kind)) throw new Error(`There is no task of the kind ${kind}.`);
-  return KINDS[kind]({ ...request, ...local }, input as never);
+export async function performTask(task: Task, local: FileAccess & Pick<Request, 'onProgress'>): Promise<unknown> {
+  if (!Object.hasOwn(KINDS, task.kind)) throw new Error(`There is no task of the kind ${task.kind}.`);
+  const request = { ...task.request, ...local };
+  const value = await KINDS[task.kind](request, task.input as never);
+  return task.illustration ? illustrate(request, value as Report, task.illustration) : value;
+}
+
+/** Adds what a formatter needs of the model itself. Pass the formatter's `illustration`. */
+export async function illustrate(
+  request: Request,
+  report: Report | FailedReport,
+  wanted: Illustration | undefined,
+): Promise<Report | FailedReport> {
+  return !wanted || report.error ? report : (await import('./illustrate.ts')).illustrated(request, report, wanted);
 }

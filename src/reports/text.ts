@@ -1,38 +1,35 @@
 import type { Detail, Finding } from '../base/finding.ts';
 import type { Problem } from '../base/problem.ts';
-import { counted, grouped } from '../base/words.ts';
-import type { ExitStatus, FailedReport, Report } from '../checks/report.ts';
+import type { FailedReport, Report } from '../checks/report.ts';
+import { Counts } from './counts.ts';
 import type { FormatOptions, Formatter } from './formatter.ts';
+import { wrapped } from './wrap.ts';
 
 const COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 36 } as const;
 type Paint = (colour: keyof typeof COLOURS, text: string) => string;
 
 const MARKS = { holds: ['green', '✓'], violated: ['red', '✗'], unknown: ['yellow', '?'], info: ['blue', '•'] } as const;
-const SUMMARY: readonly [ExitStatus, string][] = [
-  [0, 'fine'],
-  [1, 'violated'],
-  [3, 'unknown'],
-  [2, 'with errors'],
-];
 const INDENT = '    ';
 const LABEL_GAP = 3;
 const MIN_TEXT_WIDTH = 30;
 
 export function textFormatter({ colour = false, width = 120 }: FormatOptions): Formatter {
   const paint: Paint = (name, text) => (colour ? `\u001B[${COLOURS[name]}m${text}\u001B[0m` : text);
-  const tally = [0, 0, 0, 0];
-  let models = 0;
+  const counts = new Counts();
+  let blocks = 0;
+  const block = (text: string): string => `${blocks++ > 0 ? '\n' : ''}${text}\n`;
   return {
     begin: () => '',
     add(report) {
-      tally[report.exitStatus]++;
-      return `${models++ > 0 ? '\n' : ''}${paint('bold', inert(report.file))}\n${reportBody(report, paint, width)}\n`;
+      if (counts.add(report) === 'nothingToCheck') return '';
+      return block(`${paint('bold', inert(report.file))}\n${reportBody(report, paint, width)}`);
     },
-    end() {
-      const parts = SUMMARY.filter(([status]) => tally[status] > 0).map(
-        ([status, word]) => `${grouped(tally[status])} ${word}`,
-      );
-      return models > 1 ? `\n${counted(models, 'model')}: ${parts.join(', ')}\n` : '';
+    end({ unfinished = 0, findings = [], error } = {}) {
+      counts.unfinished = unfinished;
+      const parts = findings.map((finding) => findingText(finding, paint, width));
+      if (counts.models > 1 || blocks === 0) parts.push(counts.sentence());
+      if (error) parts.push(problemText(error, paint));
+      return parts.map(block).join('');
     },
   };
 }
@@ -60,8 +57,10 @@ export function problemText(problem: Problem, paint: Paint = (_, text) => text):
   return `  ${paint('red', 'error')} ${first} ${paint('dim', `[${code}]`)}\n${body.map((text) => INDENT + text).join('\n')}`;
 }
 
-function findingText({ verdict, title, details }: Finding, paint: Paint, width: number): string {
-  const [colour, mark] = MARKS[verdict];
+function findingText(finding: Finding, paint: Paint, width: number): string {
+  const { verdict, title, waived } = finding;
+  const details = waived === undefined ? finding.details : [{ label: 'waived', text: waived }, ...finding.details];
+  const [colour, mark] = waived === undefined ? MARKS[verdict] : (['dim', '~'] as const);
   const head = `  ${paint(colour, mark)} ${paint('bold', inert(title))}`;
   if (details.length === 0) return head;
   const labelWidth = Math.max(...details.map(({ label = '' }) => label.length)) + LABEL_GAP;
@@ -112,20 +111,6 @@ function tableLines(rows: readonly (readonly string[])[], width: number): { row:
         .trimEnd(),
     }));
   });
-}
-
-function wrapped(words: readonly string[], width: number): string[] {
-  const lines: string[] = [];
-  let line = '';
-  for (const word of words) {
-    if (line === '') line = word;
-    else if (line.length + word.length < width) line += ` ${word}`;
-    else {
-      lines.push(line);
-      line = word;
-    }
-  }
-  return [...lines, line];
 }
 
 // oxlint-disable-next-line no-control-regex

@@ -1,5 +1,15 @@
 import * as v from 'valibot';
-import { type Document, isCollection, isMap, isNode, isScalar, type Node, parseDocument, visit } from 'yaml';
+import {
+  type Document,
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  type Node,
+  parseDocument,
+  type Scalar,
+  visit,
+} from 'yaml';
 import type { InputError } from '../../base/problem.ts';
 import type { Source } from '../../base/source.ts';
 import { offerNearest, quoted } from '../../base/words.ts';
@@ -34,13 +44,9 @@ export function readYaml<Schema extends v.GenericSchema>(
     keys: Object.keys(value as object),
     blame: (path, within) => (code, message, remedy) => {
       const node = nodeAt(document, path);
-      const quote = isScalar(node) && node.type?.startsWith('QUOTE') ? 1 : 0;
-      return source.errorAt(
-        (node?.range?.[0] ?? 0) + (within === undefined ? 0 : within + quote),
-        code,
-        message,
-        remedy,
-      );
+      const offset =
+        within !== undefined && isScalar(node) ? offsetWithin(source.text, node, within) : node?.range?.[0];
+      return source.errorAt(offset ?? 0, code, message, remedy);
     },
   };
 }
@@ -60,6 +66,18 @@ export function parseYaml(source: Source): Document {
     },
   });
   return document;
+}
+
+/** Where a letter of a text stands in the file, past quotes, escapes and the indentation of a block. */
+function offsetWithin(text: string, node: Scalar, within: number): number {
+  const [start, end] = node.range!;
+  let at = node.type?.startsWith('BLOCK') ? text.indexOf('\n', start) : start + (node.type === 'PLAIN' ? 0 : 1);
+  const value = String(node.value);
+  for (let index = 0; index <= within && index < value.length; index++) {
+    const found = /\s/.test(value[index]) ? -1 : text.indexOf(value[index], at);
+    if (found >= 0 && found < end) at = found + (index < within ? 1 : 0);
+  }
+  return at;
 }
 
 /** The node at the path or, where the path leaves the document, the last one on the way. */

@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { opacityEntries } from './opacity.ts';
 import { policyEntries } from './policy.ts';
 import { described, selectors } from './values.ts';
+import { waiversSchema } from './waivers.ts';
 
 const labels = v.strictObject({
   high: v.optional(described('Confidential tasks.', selectors)),
@@ -15,6 +16,7 @@ export const specSchema = v.strictObject({
   soundness: v.optional(described('Checks that every case can end properly.', v.boolean())),
   ...opacityEntries,
   ...policyEntries,
+  waivers: v.optional(waiversSchema),
 });
 
 export type SpecData = v.InferOutput<typeof specSchema>;

@@ -1,2 +1,34 @@
 import type { Command } from 'commander';
-export function addInit(_program: Command): void {}
+import { init, InputError, specPathFor } from '../../index.ts';
+import { requireFile, writeFile } from '../files.ts';
+import { runOnModels } from '../run.ts';
+import { SpecFinder } from '../specs.ts';
+
+export function addInit(program: Command): void {
+  program
+    .command('init')
+    .description("write a commented starter spec file from the model's own lanes and tasks")
+    .argument('<model>', 'a model file')
+    .action((path: string) =>
+      runOnModels([path], { format: 'text' }, async (request) => {
+        // Refuses a folder.
+        requireFile(path);
+        if (new SpecFinder().own(path)) {
+          const message = `${request.spec?.name} exists already, and is left as it is.`;
+          throw new InputError({
+            code: 'usage/overwrite',
+            message,
+            remedy: 'Edit it, or move it away to start afresh.',
+          });
+        }
+        const report = await init(request);
+        if (report.error) return report;
+        const target = specPathFor(path);
+        await writeFile(target, report.content);
+        const details = [{ label: 'next', text: `edit it, then run: hushflow check ${path}` }];
+        if (request.spec)
+          details.push({ label: 'mind', text: `for this model it takes the place of ${request.spec.name}` });
+        return { ...report, findings: [{ verdict: 'info', rule: 'init/written', title: `Wrote ${target}`, details }] };
+      }),
+    );
+}

@@ -1,6 +1,7 @@
-import { performTask, type Progress, type Task, type TaskResult } from '../../index.ts';
+import { setFlagsFromString } from 'node:v8';
+import { type FileAccess, performTask, type Progress, type Task, type TaskResult } from '../../index.ts';
 import { problemOf } from '../failure.ts';
-import { readFile } from '../files.ts';
+import { diskAccess } from '../files.ts';
 import { INTERRUPTED, type Setting, type StoppableRunner } from './runner.ts';
 import { ThreadPool } from './threads.ts';
 
@@ -12,6 +13,7 @@ const WORTH_THREADS_MS = 2000;
 /** The first tasks run on cold code, and say little about the rest. */
 const WARM_UP_MS = 500;
 const BREATH_MS = 50;
+const MANY_MODELS = 20;
 
 class SliceOver extends Error {}
 
@@ -19,14 +21,19 @@ class SliceOver extends Error {}
 export class LocalRunner implements StoppableRunner {
   readonly #setting: Setting;
   readonly #total: number;
+  readonly #disk: FileAccess;
   #done = 0;
   #pool: ThreadPool | undefined;
   #nextBreath = Date.now() + BREATH_MS;
   #isStopped = false;
 
-  constructor(setting: Setting, total: number) {
+  constructor(setting: Setting) {
+    const { models = [] } = setting;
     this.#setting = setting;
-    this.#total = total;
+    this.#total = models.length;
+    this.#disk = diskAccess(models);
+    // On many small models, V8 11 spends a third of the time optimising code that is barely warm.
+    if (models.length > MANY_MODELS && process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=600000');
   }
 
   get width(): number {
@@ -66,7 +73,7 @@ export class LocalRunner implements StoppableRunner {
     };
     this.#done++;
     try {
-      return { value: await performTask(task, { models: this.#setting.models, readFile, onProgress }) };
+      return { value: await performTask(task, { ...this.#disk, onProgress }) };
     } catch (error) {
       return error instanceof SliceOver ? undefined : { problem: problemOf(error) };
     }

@@ -7,6 +7,8 @@ export interface StoppableRunner extends Runner {
 
 export const INTERRUPTED: Lost = { lost: 'the run was interrupted' };
 
+export const NEEDS_FILES: Lost = { lost: 'the job does not carry a file that it reads' };
+
 /** What the runners of one command share. */
 export interface Setting {
   /** The models given together. Without them, tasks have no access to the disk. */

@@ -1,34 +1,39 @@
 import { availableParallelism } from 'node:os';
-import type { Progress, Runner, Task, TaskResult } from '../../index.ts';
-import type { CommonOptions } from '../options.ts';
+import type { Problem, Progress, Runner, Task, TaskResult } from '../../index.ts';
+import { problemOf } from '../failure.ts';
+import { type CommonOptions, QUEUE_WAIT_SECONDS } from '../options.ts';
 import { LocalRunner } from './local.ts';
 import { INTERRUPTED, type Setting, type StoppableRunner } from './runner.ts';
 import { ThreadPool } from './threads.ts';
 
 const SIGNAL_STATUS = { SIGINT: 130, SIGTERM: 143 } as const;
+const FAREWELL_MS = 200;
+
+export interface Surroundings {
+  models: readonly string[];
+  /** Whether there is one task for each model, which may try the main thread first. */
+  isPerModel: boolean;
+  onProgress?: (progress: Progress) => void;
+  onNotice: (text: string) => void;
+}
 
 /**
  * The runner that the flags ask for. It opens with its first task, and only from then on are signals caught: until then
  * there is nothing to save, and the main thread may be too busy to hear them.
  */
 export class Session implements Runner {
-  /** The exit status, if a signal has stopped the work. */
+  /** The exit status, if something has cut the work short. */
   interruption: number | undefined;
-  readonly #open: () => StoppableRunner;
+  /** Set if that was a failure of the queue. */
+  problem: Problem | undefined;
+  readonly #options: CommonOptions;
+  readonly #around: Surroundings;
+  #opening: Promise<unknown> | undefined;
   #runner: StoppableRunner | undefined;
 
-  /** `tasks` is their number, if each may try the main thread first. */
-  constructor(
-    options: CommonOptions,
-    models: readonly string[],
-    onProgress?: (progress: Progress) => void,
-    tasks?: number,
-  ) {
-    const { jobs, maxMemory } = options;
-    this.#open = () => {
-      const setting: Setting = { models, threads: jobs ?? availableParallelism(), maxMemory, onProgress };
-      return tasks === undefined || (jobs ?? 1) > 1 ? new ThreadPool(setting) : new LocalRunner(setting, tasks);
-    };
+  constructor(options: CommonOptions, around: Surroundings) {
+    this.#options = options;
+    this.#around = around;
   }
 
   get width(): number {
@@ -36,20 +41,47 @@ export class Session implements Runner {
   }
 
   async perform(task: Task): Promise<TaskResult> {
-    if (this.interruption) return INTERRUPTED;
-    if (!this.#runner) {
-      this.#runner = this.#open();
-      for (const [signal, status] of Object.entries(SIGNAL_STATUS)) process.once(signal, () => this.interrupt(status));
-    }
-    return this.#runner.perform(task);
+    if (!this.interruption) this.#opening ??= this.#open().catch((error: unknown) => this.#fail(error));
+    if (!this.#runner) await this.#opening;
+    return this.interruption ? INTERRUPTED : this.#runner!.perform(task);
   }
 
   interrupt(status: number): void {
     this.interruption ??= status;
-    void this.close();
+    void this.#runner?.stop();
   }
 
   async close(): Promise<void> {
     await this.#runner?.stop();
+  }
+
+  /** Call last. A client that has lost its server would keep the process alive. */
+  exitSoon(): void {
+    if (this.#options.queue !== undefined)
+      process.stdout.write('', () => setTimeout(() => process.exit(), FAREWELL_MS).unref());
+  }
+
+  async #open(): Promise<void> {
+    const { jobs, maxMemory, queue: url, queueWait: wait = QUEUE_WAIT_SECONDS } = this.#options;
+    const { models, isPerModel, onProgress, onNotice } = this.#around;
+    const setting: Setting = { models, threads: jobs ?? availableParallelism(), maxMemory, onProgress };
+    if (url === undefined) {
+      this.#runner = isPerModel && (jobs ?? 1) === 1 ? new LocalRunner(setting) : new ThreadPool(setting);
+    } else {
+      const { QueueRunner } = await import('../queue/submit.ts');
+      this.#runner = await QueueRunner.open({
+        ...setting,
+        url,
+        wait,
+        onNotice,
+        onFailure: (error) => this.#fail(error),
+      });
+    }
+    for (const [signal, status] of Object.entries(SIGNAL_STATUS)) process.once(signal, () => this.interrupt(status));
+  }
+
+  #fail(error: unknown): void {
+    this.problem ??= problemOf(error);
+    this.interrupt(2);
   }
 }

@@ -1,20 +1,33 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { performTask, type Progress, type Task } from '../../index.ts';
+import { carriedAccess, performTask, type Progress, type Task, type TaskResult } from '../../index.ts';
 import { problemOf } from '../failure.ts';
-import { readFile } from '../files.ts';
+import { diskAccess } from '../files.ts';
+import { NEEDS_FILES } from './runner.ts';
 import type { ThreadData } from './threads.ts';
 
 const { models, pulse } = workerData as ThreadData;
+const disk = models && diskAccess(models);
+/** Of the task under way. Tasks share it, as a campaign's cache outlives the task that made it. */
+let isShortOfFiles = false;
 
 function onProgress({ done }: Progress): void {
   pulse[0]++;
   pulse[1] = done;
 }
 
-parentPort!.on('message', async (task: Task) => {
+function onMiss(): never {
+  isShortOfFiles = true;
+  throw new Error(NEEDS_FILES.lost);
+}
+
+async function perform(task: Task): Promise<TaskResult> {
+  isShortOfFiles = false;
   try {
-    parentPort!.postMessage({ value: await performTask(task, { models, readFile, onProgress }) });
+    const value = await performTask(task, { ...(disk ?? carriedAccess(task.carried, onMiss)), onProgress });
+    return isShortOfFiles ? NEEDS_FILES : { value };
   } catch (error) {
-    parentPort!.postMessage({ problem: problemOf(error) });
+    return isShortOfFiles ? NEEDS_FILES : { problem: problemOf(error) };
   }
-});
+}
+
+parentPort!.on('message', async (task: Task) => parentPort!.postMessage(await perform(task)));

@@ -1,6 +1,6 @@
-import { extensionOf, type FileAccess } from '../../base/files.ts';
-import { InputError } from '../../base/problem.ts';
+import type { FileAccess } from '../../base/files.ts';
 import { Source } from '../../base/source.ts';
+import { processIndex, unlessBad } from './definers.ts';
 import type { Diagram } from './diagram.ts';
 import { parseDiagram } from './parse.ts';
 import { translate, type Translation } from './translate.ts';
@@ -11,8 +11,6 @@ export interface BpmnModel extends Translation {
   readonly kind: 'bpmn';
   readonly diagram: Diagram;
 }
-
-const EXTENSIONS = new Set(['bpmn', 'bpmn2', 'xml']);
 
 export function readBpmn(source: Source, files: FileAccess): BpmnModel {
   return modelOf(parseDiagram(source), source, files);
@@ -25,7 +23,8 @@ export function modelOf(diagram: Diagram, source: Source, files: FileAccess): Bp
 }
 
 /** Looks in the caller's folder first. A file that cannot be read defines nothing, and gets its own report. */
-function processFinder(main: BpmnFile, { models = [], readFile }: FileAccess): FindProcess {
+function processFinder(main: BpmnFile, files: FileAccess): FindProcess {
+  const { readFile, modelsDefining = processIndex(files) } = files;
   const open = cached((name: string) => {
     const content = readFile?.(name);
     return content === undefined ? undefined : unlessBad(() => new Source({ name, content }));
@@ -34,11 +33,11 @@ function processFinder(main: BpmnFile, { models = [], readFile }: FileAccess): F
   const defining = (id: string, names: readonly string[]): BpmnFile[] =>
     names.flatMap((name) => {
       const source = name === main.source.name ? main.source : open(name);
-      const file = source === main.source ? main : source?.text.includes(id) && parse(source);
+      const file = source === main.source ? main : source && parse(source);
       return file && file.diagram.processes.some((process) => process.id === id) ? [file] : [];
     });
   return (id, from) => {
-    const names = [...new Set(models)].filter((name) => EXTENSIONS.has(extensionOf(name)));
+    const names = modelsDefining(id);
     const near = defining(
       id,
       names.filter((name) => folderOf(name) === folderOf(from.source.name)),
@@ -49,13 +48,4 @@ function processFinder(main: BpmnFile, { models = [], readFile }: FileAccess): F
 
 function folderOf(path: string): string {
   return path.replace(/[^\\/]*$/, '');
-}
-
-function unlessBad<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
 }

@@ -1,0 +1,31 @@
+import type { FileAccess } from '../base/files.ts';
+import type { InputFile } from '../base/source.ts';
+import { answer } from './job.ts';
+import { planChecks } from './plan.ts';
+import type { Request } from './request.ts';
+import type { CarriedFiles } from './task.ts';
+
+/** The further files that a request reads: includes, ontologies, patterns and called processes. */
+export async function gatherFiles(request: Request): Promise<CarriedFiles> {
+  const files = new Map<string, InputFile['content'] | undefined>();
+  const definers = new Map<string, readonly string[]>();
+  const recording: FileAccess = {
+    readFile: (path) => files.set(path, request.readFile?.(path)).get(path),
+    modelsDefining: (id) => definers.set(id, request.modelsDefining?.(id) ?? []).get(id)!,
+  };
+  // Bad input stops the reading at the point where it will stop the worker.
+  await answer({ ...request, ...recording }, async (job) => {
+    await planChecks(job);
+    return { findings: [], exitStatus: 0 };
+  });
+  return { files: [...files].map(([path, content]) => [path, content ?? null]), definers: [...definers] };
+}
+
+/** Access to what a task carries. `onMiss` must throw: a file that was not sent is not a file that does not exist. */
+export function carriedAccess(carried: CarriedFiles | undefined, onMiss: () => never): FileAccess {
+  const [files, definers] = [new Map(carried?.files), new Map(carried?.definers)];
+  return {
+    readFile: (path) => (files.has(path) ? (files.get(path) ?? undefined) : onMiss()),
+    modelsDefining: (id) => definers.get(id) ?? onMiss(),
+  };
+}

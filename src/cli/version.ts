@@ -1,0 +1,3 @@
+declare const HUSHFLOW_VERSION: string;
+
+export const VERSION = HUSHFLOW_VERSION;

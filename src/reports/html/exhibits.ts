@@ -1,0 +1,105 @@
+import type { Finding } from '../../base/finding.ts';
+import { InputError } from '../../base/problem.ts';
+import type { InputFile } from '../../base/source.ts';
+import type { Job } from '../../checks/job.ts';
+import { writeAutomaton } from '../automaton.ts';
+import { dotText, dotToSvg, netToDot } from '../dot.ts';
+import type { IllustratedFinding, IllustratedReport, Picture } from '../illustrate.ts';
+import { drawBpmn } from './bpmn-picture.ts';
+import { Marks } from './marks.ts';
+
+/** Graphviz takes seconds beyond this, and nobody could read the picture. */
+const MAX_NODES_AND_ARCS = 800;
+const MAX_LINE_SHOWN = 300;
+/** The exposure table is an annex to a check, and must not hold it up. */
+const ANNEX_STATES = 1_000_000;
+const UNMARKED = new Set(['policy/tree', 'policy/plan']);
+
+/** Adds pictures, digests and, to a check, the exposure table and the policy tree. */
+export async function withExhibits(job: Job, report: IllustratedReport): Promise<IllustratedReport> {
+  const { model, source, request } = job;
+  const isText = model.kind === 'csp' || model.kind === 'workflow';
+  const lines = isText ? source.text.split('\n') : [];
+  let marks = 0;
+  const findings = report.findings.map((finding): IllustratedFinding => {
+    const { verdict, rule, elements, firing, position, file } = finding;
+    const isDrawn =
+      !isText && verdict !== 'holds' && !UNMARKED.has(rule) && Boolean(elements?.length || firing?.length);
+    const sourceLine = position && file === undefined ? lines[position.line - 1]?.slice(0, MAX_LINE_SHOWN) : undefined;
+    return { ...finding, mark: isDrawn ? ++marks : undefined, sourceLine };
+  });
+  return {
+    ...report,
+    findings: 'checks' in report ? [...findings, ...(await annexes(job, findings))] : findings,
+    inputs: await Promise.all([request.model, ...(request.spec ? [request.spec] : [])].map(withDigest)),
+    pictures: await picturesOf(job, findings),
+  };
+}
+
+async function withDigest({ name, content }: InputFile): Promise<{ name: string; digest: string }> {
+  const bytes = typeof content === 'string' ? new TextEncoder().encode(content) : new Uint8Array(content);
+  const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', bytes));
+  return { name, digest: Array.from(digest, (byte) => byte.toString(16).padStart(2, '0')).join('') };
+}
+
+async function annexes(job: Job, findings: readonly Finding[]): Promise<Finding[]> {
+  const { model, spec, request } = job;
+  const found: Finding[][] = [];
+  if (spec.data.goals && !findings.some(({ rule }) => rule === 'policy/tree')) {
+    const { refineJob } = await import('../../checks/policy.ts');
+    found.push((await refineJob(job, {})).findings.filter(({ rule }) => rule === 'policy/tree'));
+  }
+  if (model.kind === 'bpmn' && model.net.participants.length > 1) {
+    const { exposeJob } = await import('../../checks/opacity/exposure.ts');
+    const maxStates = Math.min(request.maxStates ?? Infinity, ANNEX_STATES);
+    try {
+      const exposure = await exposeJob({ ...job, request: { ...request, observer: undefined, maxStates } });
+      found.push(exposure.findings.filter(({ rule }) => rule !== 'exposure/next'));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+    }
+  }
+  return found.flat().map(({ firing, ...finding }) => finding);
+}
+
+async function picturesOf({ model, source }: Job, findings: readonly IllustratedFinding[]): Promise<Picture[]> {
+  if (model.kind === 'bpmn') return drawBpmn(source, model.diagram, new Marks(findings, model.net));
+  if (model.kind === 'automaton') {
+    const marks = new Marks(findings);
+    const events = new Map(model.elements.map(({ id, name }) => [dotText(name), id]));
+    const marked = (label: string, name: string): string =>
+      events.has(name) ? `${label}, ${markAttributes(marks, events.get(name)!, 'headlabel')}` : label;
+    return graphviz(model.states.length + model.targets.length, () =>
+      writeAutomaton(model, 'dot').replace(/(?<= -> s\d+ \[)label=("(?:[^"\\]|\\.)*")/g, marked),
+    );
+  }
+  if (model.kind !== 'net') return [];
+  const { net } = model;
+  const marks = new Marks(findings, net);
+  const size = net.transitions.reduce(
+    (sum, { inputs, outputs }) => sum + 1 + inputs.length + outputs.length,
+    net.places.length,
+  );
+  return graphviz(size, () => {
+    const statements = [
+      ...net.places.map(({ id }, place) => `p${place} [class="${marks.classesOf(id)}"];`),
+      ...net.transitions.map(
+        ({ element }, step) => `t${step} [${markAttributes(marks, net.elements[element].id, 'xlabel')}];`,
+      ),
+    ];
+    return netToDot(net, [], []).replace(/\}\s*$/, () => `${statements.join('\n')}}`);
+  });
+}
+
+function markAttributes(marks: Marks, id: string, label: string): string {
+  const numbers = marks.about(id).map(({ mark }) => `(${mark})`);
+  return `class="${marks.classesOf(id)}", ${label}="${numbers.join(' ')}"`;
+}
+
+async function graphviz(size: number, dot: () => string): Promise<Picture[]> {
+  if (size > MAX_NODES_AND_ARCS) return [{ caption: 'The model is too large to draw.' }];
+  const svg = await dotToSvg(dot());
+  return [
+    { caption: '', svg: svg.slice(svg.indexOf('<svg')).replace(/<title>[^<]*<\/title>|<!--.*?-->| id="\w+"/g, '') },
+  ];
+}

@@ -1,0 +1,87 @@
+import type { Detail } from '../../base/finding.ts';
+import type { Problem } from '../../base/problem.ts';
+import type { IllustratedFinding, IllustratedReport, Picture } from '../illustrate.ts';
+import { toneOf } from './marks.ts';
+import { type Content, Markup, markup } from './markup.ts';
+
+const TONES = { holds: 'Holds', violated: 'Violated', unknown: 'Undecided', waived: 'Waived', info: '' } as const;
+const SECTIONS = ['Findings', 'Policy tree', 'Exposure'] as const;
+/** Cells of the exposure table and of certificates that deserve the eye. */
+const CELL_TONES = new Map([
+  ...['runs', 'does not run', 'both', 'active'].map((text) => [text, 'telling'] as const),
+  ...['nothing', '(own)', 'inactive'].map((text) => [text, 'quiet'] as const),
+]);
+
+/** `id` is unique in the page. */
+export function modelBody({ findings, notes, inputs = [], pictures = [] }: IllustratedReport, id: string): Content {
+  const marked = findings.filter(({ mark }) => mark !== undefined);
+  const sections = SECTIONS.map((heading) => {
+    const own = findings.filter((finding) => sectionOf(finding) === heading);
+    return own.length > 0 && markup`<h3>${heading}</h3>${own.map(findingCard)}`;
+  });
+  return [
+    pictures.map(figure),
+    marked.length > 0 && pictures.some(({ svg }) => svg) && picker(marked, id),
+    sections,
+    notes.length > 0 && markup`<h3>Assumptions</h3><ul>${notes.map((note) => markup`<li>${note}</li>`)}</ul>`,
+    inputs.map(({ name, digest }) => markup`<p class="digest">${name} <span>SHA-256 <code>${digest}</code></span></p>`),
+  ];
+}
+
+function sectionOf({ rule }: IllustratedFinding): (typeof SECTIONS)[number] {
+  return rule === 'policy/tree' ? 'Policy tree' : rule.startsWith('exposure/') ? 'Exposure' : 'Findings';
+}
+
+function figure({ caption, svg }: Picture): Markup {
+  return markup`<figure>${caption !== '' && markup`<figcaption>${caption}</figcaption>`}${svg && new Markup(svg)}</figure>`;
+}
+
+/** The style sheet lights up the run of whichever is chosen. */
+function picker(findings: readonly IllustratedFinding[], id: string): Markup {
+  const choices = findings.map(
+    (finding, index) =>
+      markup`<label><input type="radio" name="${id}" class="pick-${finding.mark}"${index === 0 && ' checked'}>${number(finding)}${finding.title}</label>`,
+  );
+  return markup`<fieldset><legend>Shown on the diagram: what the finding is about in orange, and the run to it in blue</legend>${choices}</fieldset>`;
+}
+
+function number(finding: IllustratedFinding): Content {
+  return finding.mark !== undefined && markup`<span class="number ${toneOf(finding)}">${finding.mark}</span>`;
+}
+
+export function findingCard(finding: IllustratedFinding): Markup {
+  const { title, rule, details, position, waived, sourceLine } = finding;
+  const tone = toneOf(finding);
+  const rows: Detail[] = [
+    ...(waived === undefined ? [] : [{ label: 'waived because', text: waived }]),
+    ...(sourceLine === undefined ? [] : [{ label: 'source', lines: [sourceLine] }]),
+    ...details,
+  ];
+  return markup`<article class="${tone}"><header>${tone !== 'info' && markup`<span class="pill ${tone}">${TONES[tone]}</span>`}<h4>${number(finding)}${title}</h4><small>${rule}${position && `, line ${position.line}`}</small></header>${rows.map(detailRow)}</article>`;
+}
+
+export function problemCard({ code, message, remedy, file, line, column, excerpt }: Problem): Markup {
+  const rows: Detail[] = [
+    ...(line === undefined ? [] : [{ label: 'where', text: `${file}:${line}:${column}` }]),
+    ...(excerpt === undefined ? [] : [{ label: 'source', lines: excerpt.split('\n') }]),
+    { label: 'to mend it', text: remedy },
+  ];
+  return markup`<article class="errors"><header><span class="pill errors">Error</span><h4>${message}</h4><small>${code}</small></header>${rows.map(detailRow)}</article>`;
+}
+
+function detailRow(detail: Detail): Content {
+  if ('lines' in detail && detail.lines.every((line) => line === '')) return undefined;
+  return markup`<div class="row">${detail.label !== undefined && markup`<b>${detail.label}</b>`}<div>${detailBody(detail)}</div></div>`;
+}
+
+function detailBody(detail: Detail): Content {
+  if ('text' in detail) return detail.text;
+  if ('lines' in detail) return markup`<pre>${detail.lines.join('\n')}</pre>`;
+  if ('steps' in detail)
+    return detail.steps.length === 0
+      ? '(nothing)'
+      : markup`<ol>${detail.steps.map((step) => markup`<li><span>${step}</span></li>`)}</ol>`;
+  const cell = (text: string): Markup =>
+    markup`<td class="${/^[│├└ ]+[─│]/.test(text) ? 'branch' : CELL_TONES.get(text)}">${text}</td>`;
+  return markup`<table><thead><tr>${detail.header.map((text) => markup`<th>${text}</th>`)}</tr></thead><tbody>${detail.rows.map((row) => markup`<tr>${row.map(cell)}</tr>`)}</tbody></table>`;
+}

@@ -1,0 +1,64 @@
+import { counted, grouped } from '../../base/words.ts';
+import { Counts, type Standing, STANDINGS } from '../counts.ts';
+import type { FormatOptions, Formatter } from '../formatter.ts';
+import type { IllustratedFinding } from '../illustrate.ts';
+import { Markup, markup } from './markup.ts';
+import { findingCard, modelBody, problemCard } from './model.ts';
+import { markStyles, STYLE } from './style.ts';
+
+/** No script runs and nothing is fetched, whatever a model holds. */
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'";
+const ORDER: readonly Standing[] = ['errors', 'violated', 'unknown', 'waived', 'fine', 'nothingToCheck'];
+const MAX_IN_INDEX = 1000;
+
+/** One file that needs nothing else. The summary is written last, and the style sheet moves it to the top. */
+export function htmlFormatter({ version }: FormatOptions): Formatter {
+  const counts = new Counts();
+  const index = new Map(ORDER.map((standing) => [standing, [] as Markup[]]));
+  let marks = 0;
+  return {
+    illustration: 'pictures',
+    begin: () =>
+      markup`<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1"><title>Hushflow report</title>
+<style>${new Markup(STYLE)}</style></head><body>\n`.text,
+    add(report) {
+      const standing = counts.add(report);
+      const id = `model-${counts.models}`;
+      const name = standing === 'nothingToCheck' ? report.file : markup`<a href="#${id}">${report.file}</a>`;
+      if (counts[standing] <= MAX_IN_INDEX) index.get(standing)?.push(markup`<li>${name}</li>`);
+      if (standing === 'nothingToCheck') return '';
+      const findings: readonly IllustratedFinding[] = report.error ? [] : report.findings;
+      marks = findings.reduce((most, { mark = 0 }) => Math.max(most, mark), marks);
+      const body = report.error ? problemCard(report.error) : modelBody(report, id);
+      const isJudged = standing !== 'fine' || findings.some(({ verdict }) => verdict === 'holds');
+      return markup`<section id="${id}"><h2>${report.file} ${isJudged && pill(standing)}</h2>${body}</section>\n`.text;
+    },
+    end({ unfinished = 0, findings = [], error } = {}) {
+      counts.unfinished = unfinished;
+      const tiles = counts
+        .parts()
+        .map(
+          ([standing, count]) =>
+            markup`<div class="tile ${standing}"><b>${grouped(count)}</b>${STANDINGS[standing]}</div>`,
+        );
+      const lists = [...index].map(([standing, links]) => {
+        const more = counts[standing] - links.length;
+        return (
+          links.length > 0 &&
+          markup`<div class="row"><b>${STANDINGS[standing]}</b><ul>${links}${more > 0 && markup`<li>and ${grouped(more)} more</li>`}</ul></div>`
+        );
+      });
+      return markup`<nav><h1>Hushflow report</h1><p>${counted(counts.models, 'model')}${version && `, analysed by Hushflow ${version}`}.
+<b>Holds</b> is a proof over every run of the model. <b>Violated</b> comes with its evidence. <b>Undecided</b> means that the analysis met a limit, and proves nothing.
+<b>Waived</b> is a violation that the spec file accepts, for the reason shown.</p>
+${counts.models > 1 && markup`<div class="tiles">${tiles}</div>${lists}`}${error && problemCard(error)}${findings.map(findingCard)}</nav>
+<style>${new Markup(markStyles(marks))}</style></body></html>\n`.text;
+    },
+  };
+}
+
+function pill(standing: Standing): Markup {
+  return markup`<span class="pill ${standing}">${STANDINGS[standing]}</span>`;
+}

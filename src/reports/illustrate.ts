@@ -1,0 +1,54 @@
+import type { Finding } from '../base/finding.ts';
+import type { Position } from '../base/problem.ts';
+import { type Job, openJob } from '../checks/job.ts';
+import type { Report } from '../checks/report.ts';
+import type { Request } from '../checks/request.ts';
+import type { Illustration } from '../checks/task.ts';
+import { occurrences } from '../models/net/net.ts';
+
+export interface Step {
+  id: string;
+  name: string;
+  position: Position;
+}
+
+export interface IllustratedFinding extends Finding {
+  /** What happens in its run. */
+  run?: Step[];
+  /** Its number in the pictures. */
+  mark?: number;
+  /** The line that its position is on, for a model that is text. */
+  sourceLine?: string;
+}
+
+export interface IllustratedReport extends Report {
+  findings: IllustratedFinding[];
+  /** The model and its spec file, each with its SHA-256. */
+  inputs?: { name: string; digest: string }[];
+  pictures?: Picture[];
+}
+
+export interface Picture {
+  caption: string;
+  /** Left out if the model is too large to draw. */
+  svg?: string;
+}
+
+export async function illustrated(request: Request, report: Report, wanted: Illustration): Promise<IllustratedReport> {
+  if (wanted === 'runs' && !report.findings.some(({ firing }) => firing)) return report;
+  const job = await openJob(request);
+  const withRuns = {
+    ...report,
+    findings: report.findings.map((finding) => ({ ...finding, run: runOf(job, finding) })),
+  };
+  return wanted === 'runs' ? withRuns : (await import('./html/exhibits.ts')).withExhibits(job, withRuns);
+}
+
+function runOf({ model, source }: Job, { firing }: Finding): Step[] | undefined {
+  if (!firing || !('net' in model)) return undefined;
+  return occurrences(model.net, firing).map(({ id, name, offset }) => ({
+    id,
+    name,
+    position: source.positionAt(offset),
+  }));
+}

@@ -1,0 +1,129 @@
+import type * as Sarif from 'sarif';
+import type { Detail, Finding } from '../base/finding.ts';
+import type { Position, Problem } from '../base/problem.ts';
+import { counted } from '../base/words.ts';
+import { UNUSED_WAIVER } from '../checks/unused-waiver.ts';
+import { Counts } from './counts.ts';
+import type { FormatOptions, Formatter } from './formatter.ts';
+import type { IllustratedFinding } from './illustrate.ts';
+import { inertJson } from './json.ts';
+import { ruleSummary } from './rules.ts';
+
+const SCHEMA = 'https://json.schemastore.org/sarif-2.1.0.json';
+/** Findings that only point the way on a terminal, or repeat what others say. */
+const LEFT_OUT = new Set(['exposure/next', 'exposure/overview', 'noninterference/triples']);
+
+/** One result to a line. The rules come last, since only then is it known which were used. */
+export function sarifFormatter({ version, folder }: FormatOptions): Formatter {
+  const counts = new Counts();
+  const rules = new Map<string, Sarif.Result.level | undefined>();
+  let separator = '';
+  const lines = (results: readonly Sarif.Result[]): string =>
+    results
+      .map((result) => {
+        if (!rules.has(result.ruleId!)) rules.set(result.ruleId!, result.level);
+        const line = `${separator}\n${inertJson(result)}`;
+        separator = ',';
+        return line;
+      })
+      .join('');
+  const results = (findings: readonly Finding[], file: string): string =>
+    lines(findings.filter(isResult).map((finding) => resultOf(finding, uriOf(finding.file ?? file, folder))));
+  return {
+    illustration: 'runs',
+    begin: () => `{"$schema":"${SCHEMA}","version":"2.1.0","runs":[{"results":[`,
+    add(report) {
+      counts.add(report);
+      if (!report.error) return results(report.findings, report.file);
+      return lines([problemResult(report.error, uriOf(report.error.file ?? report.file, folder))]);
+    },
+    end({ unfinished = 0, findings = [], error } = {}) {
+      counts.unfinished = unfinished;
+      const last = results(findings, '');
+      const failures = [
+        ...(error ? [`${error.message} ${error.remedy}`] : []),
+        ...(unfinished > 0 ? [`${counted(unfinished, 'model was', 'models were')} not finished.`] : []),
+      ];
+      const rest: Sarif.Run = {
+        tool: { driver: { name: 'Hushflow', version, rules: [...rules].map(([id, level]) => ruleOf(id, level)) } },
+        columnKind: 'utf16CodeUnits',
+        invocations: [
+          {
+            executionSuccessful: failures.length === 0 && counts.errors === 0,
+            toolExecutionNotifications: failures.map((text) => ({ level: 'error', message: messageOf(text) })),
+          },
+        ],
+        properties: { summary: { models: counts.models, ...counts } },
+      };
+      return `${last}\n],${inertJson(rest).slice(1)}]}\n`;
+    },
+  };
+}
+
+/** Viewers show each result as an alert, so what holds is left out, and of the rest what is about no element. */
+function isResult({ verdict, rule, elements }: Finding): boolean {
+  if (verdict !== 'info') return verdict !== 'holds';
+  return rule === UNUSED_WAIVER || (Boolean(elements?.length) && !LEFT_OUT.has(rule));
+}
+
+function resultOf(finding: IllustratedFinding, uri: string): Sarif.Result {
+  const { verdict, rule, title, details, position, elements = [], waived } = finding;
+  const logicalLocations = [...new Set(elements)].map((name) => ({ name, kind: 'element' }));
+  const steps = flowOf(finding, uri);
+  return {
+    ruleId: rule,
+    level: verdict === 'violated' ? 'error' : verdict === 'unknown' || rule === UNUSED_WAIVER ? 'warning' : 'note',
+    message: messageOf([title, ...details.map(detailText)].join('\n')),
+    locations: [{ ...locationOf(uri, position), ...(elements.length > 0 && { logicalLocations }) }],
+    codeFlows:
+      steps.length > 0 ? [{ threadFlows: [{ locations: steps.map((location) => ({ location })) }] }] : undefined,
+    suppressions: waived === undefined ? [] : [{ kind: 'external', status: 'accepted', justification: waived }],
+  };
+}
+
+/** Without a run on a net, the steps that the finding tells stand at the finding's own position. */
+function flowOf({ run, details, position }: IllustratedFinding, uri: string): Sarif.Location[] {
+  const told = details.findLast((detail) => 'steps' in detail)?.steps.map((name) => ({ name, position }));
+  return (run ?? told ?? []).map((step) => ({ ...locationOf(uri, step.position), message: messageOf(step.name) }));
+}
+
+function problemResult({ code, message, remedy, line, column = 1 }: Problem, uri: string): Sarif.Result {
+  return {
+    ruleId: code,
+    level: 'error',
+    message: messageOf(`${message}\n${remedy}`),
+    locations: [locationOf(uri, line === undefined ? undefined : { line, column })],
+    suppressions: [],
+  };
+}
+
+function ruleOf(id: string, level: Sarif.Result.level | undefined): Sarif.ReportingDescriptor {
+  const text = ruleSummary(id);
+  return { id, shortDescription: { text }, defaultConfiguration: { level }, properties: { tags: ['security'] } };
+}
+
+function locationOf(uri: string, { line, column }: Position = { line: 1, column: 1 }): Sarif.Location {
+  return { physicalLocation: { artifactLocation: { uri }, region: { startLine: line, startColumn: column } } };
+}
+
+/** In SARIF `[text](target)` is a link and `{0}` a placeholder, which a user's names must not become. */
+function messageOf(text: string): Sarif.Message {
+  return { text: text.replace(/\[([^[\]]*)\]\(/g, '\\[$1\\](').replace(/\{\d+\}/g, '{$&}') };
+}
+
+function detailText(detail: Detail): string {
+  const label = detail.label === undefined ? '' : `${detail.label}: `;
+  if ('text' in detail) return label + detail.text;
+  if ('steps' in detail) return label + (detail.steps.join(' → ') || '(nothing)');
+  const lines = 'lines' in detail ? detail.lines : [detail.header, ...detail.rows].map((row) => row.join(' | '));
+  return label + lines.join('\n');
+}
+
+/** Relative to the folder if it is within it, as code scanning wants. */
+function uriOf(file: string, folder = '.'): string {
+  const [path, base] = [file, folder].map((own) => own.replaceAll('\\', '/'));
+  const inner = path.startsWith(`${base}/`) ? path.slice(base.length + 1) : path.replace(/^(\.\/)+/, '');
+  const [, root = '', rest] = /^([a-z]:\/|\/)?(.*)$/is.exec(inner)!;
+  const encoded = rest.split('/').map(encodeURIComponent).join('/');
+  return root === '' ? encoded : `file:///${root === '/' ? '' : root}${encoded}`;
+}
