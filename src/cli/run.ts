@@ -86,7 +86,9 @@ export async function runOnModels(
   // Nothing is printed before the first report, so that a run that is killed early leaves no torn document.
   let head = formatter.begin();
   try {
-    for await (const { report, isFound, isSpecShared } of inOrder(unstarted(), finish, () => (kind ? session.width : 1))) {
+    for await (const { report, isFound, isSpecShared } of inOrder(unstarted(), finish, () =>
+      kind ? session.width : 1,
+    )) {
       const shown = report && tally.add(report, isFound, isSpecShared);
       if (!shown) continue;
       if (options.output === undefined && process.stdout.isTTY) progress.clear();

@@ -38,6 +38,10 @@ export class Counts implements Record<Standing, number> {
     return (Object.keys(STANDINGS) as Standing[]).flatMap((key) => (this[key] > 0 ? [[key, this[key]]] : []));
   }
 
+  toJSON(): object {
+    return Object.assign({ models: this.models }, this);
+  }
+
   sentence(): string {
     const parts = this.parts().map(([key, count]) => `${grouped(count)} ${STANDINGS[key]}`);
     return `${counted(this.models, 'model')}${parts.length > 0 ? ': ' : ''}${parts.join(', ')}`;

@@ -21,7 +21,7 @@ export function jsonFormatter(): Formatter {
         file,
         ...position,
       }));
-      return `\n],${inertJson({ summary: { models: counts.models, ...counts }, warnings, error }).slice(1)}\n`;
+      return `\n],${inertJson({ summary: counts, warnings, error }).slice(1)}\n`;
     },
   };
 }

@@ -53,7 +53,7 @@ export function sarifFormatter({ version, folder }: FormatOptions): Formatter {
             toolExecutionNotifications: failures.map((text) => ({ level: 'error', message: messageOf(text) })),
           },
         ],
-        properties: { summary: { models: counts.models, ...counts } },
+        properties: { summary: counts },
       };
       return `${last}\n],${inertJson(rest).slice(1)}]}\n`;
     },

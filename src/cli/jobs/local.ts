@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { type FileAccess, performTask, type Progress, type Task, type TaskResult } from '../../index.ts';
 import { problemOf } from '../failure.ts';
 import { diskAccess } from '../files.ts';
@@ -33,7 +32,8 @@ export class LocalRunner implements StoppableRunner {
     this.#total = models.length;
     this.#disk = diskAccess(models);
     // On many small models, V8 11 spends a third of the time optimising code that is barely warm.
-    if (models.length > MANY_MODELS && process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=600000');
+    if (models.length > MANY_MODELS && process.versions.v8.startsWith('11.'))
+      process.getBuiltinModule('node:v8').setFlagsFromString('--interrupt-budget=600000');
   }
 
   get width(): number {
