@@ -66,6 +66,15 @@ test('an unbounded net shows its violations, and proves nothing', async () => {
   expect(await verdicts(model, ['G q < 5', 'G p'])).toEqual(['violated', 'unknown']);
 });
 
+test('forty tasks in parallel need few states when the formula names two', async () => {
+  const branches = Array.from({ length: 40 }, (_, at) => `and1 t${at} and2`);
+  const model = bpmn(['start a and1', ...branches, 'and2 xor1 b xor2 z end', 'xor2 xor1']);
+  const formulas = ['precedence(t7, z)', finite('succession(a, z)'), 'precedence(t7, t8)', 'response(a, z)'];
+  const results = await checkFormulas(model, formulas, {}, { maxStates: 10_000 });
+  expect(results.map(({ verdict }) => verdict)).toEqual(['holds', 'holds', 'violated', 'violated']);
+  expect(results[3].counterexample).toMatchObject({ sequel: 'cycle', cycle: expect.arrayContaining(['b']) });
+});
+
 test('nothing is proved of a task that is only approximated', async () => {
   const model = bpmn(['start a b c end'], { inTask: { b: '<multiInstanceLoopCharacteristics/>' } });
   expect(await verdicts(model, ['G(b -> X G !b)', 'response(a, c)'])).toEqual(['unknown', 'holds']);
@@ -84,6 +93,14 @@ test('a name of both a place and a transition must say which is meant', async ()
   const model = { name: 'a.fsm', content: '2\n\n0\t0\t1\n1\t1\tc\to\n\n1\t0\t0\n' };
   expect(await problemOf(checkFormulas(model, ['F 1']))).toBe('temporal/ambiguous-name spec.yaml:1:17');
   expect(await verdicts(model, ['FG state:1', 'FG event:1'])).toEqual(['holds', 'violated']);
+});
+
+test('names stay text in the ABox', async () => {
+  const name = 'a> . <x> "b\\';
+  const content = `<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL"><process id="p">
+    <task id="t" name='${name.replace('<', '&lt;')}'/></process></definitions>`;
+  const quads = new Parser().parse(await writeAbox(await openJob({ model: { name: 'a.bpmn', content } })));
+  expect(quads.filter(({ object }) => object.termType === 'Literal').map(({ object }) => object.value)).toEqual([name]);
 });
 
 test('the ABox has a state for each position, with its labels and what they entail', async () => {

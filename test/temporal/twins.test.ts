@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { netBehaviour } from '../../src/analyses/temporal/behaviour.ts';
 import { Budget } from '../../src/base/budget.ts';
+import { ignoresBlanks } from '../../src/engine/temporal/blanks.ts';
 import { TemporalChecker } from '../../src/engine/temporal/check.ts';
 import { atomic, mapAtoms } from '../../src/engine/temporal/formula.ts';
 import { buildKripke } from '../../src/engine/temporal/kripke.ts';
@@ -81,6 +82,38 @@ test('nested quantifiers agree with the fixpoints of CTL', () =>
       },
     ),
   ));
+
+test('a formula that is said to ignore blank positions does', () =>
+  fc.assert(
+    fc.property(
+      formulas(['a', '!b', '!a', 'b']),
+      fc.array(fc.subarray(['a', 'b']), { maxLength: 6 }),
+      fc.nat(),
+      (text, rest, at) => {
+        const formula = parse(text);
+        const filled = (word) => word.filter(({ length }) => length > 0);
+        const [stem, loop] = [rest.slice(0, at % (rest.length + 1)), [...rest.slice(at % (rest.length + 1)), []]];
+        const onLasso = (first, cycle) => satisfies(formula, [[], ...first, ...cycle], first.length + 1);
+        if (ignoresBlanks(formula, true))
+          expect(satisfies(formula, [[], ...filled(rest)])).toBe(satisfies(formula, [[], ...rest]));
+        if (!ignoresBlanks(formula, false)) return;
+        expect(onLasso(filled(stem), filled(loop).length > 0 ? filled(loop) : [[]])).toBe(onLasso(stem, loop));
+      },
+    ),
+    { numRuns: 3000 },
+  ));
+
+test('the common Declare templates ignore blank positions, and formulas that count them do not', () => {
+  const templates = [
+    'succession(a, b)',
+    'alternate_succession(a, b)',
+    'not_succession(a, b)',
+    'exactly_once(a)',
+    'choice(a, b)',
+  ];
+  expect(templates.filter((text) => !ignoresBlanks(parse(text), true))).toEqual([]);
+  expect(['X X G(a -> b)', 'X(!a & F a)', 'a U b'].filter((text) => ignoresBlanks(parse(text), false))).toEqual([]);
+});
 
 const arc = (place) => ({ place, weight: 1 });
 const place = fc.nat(5);

@@ -2,6 +2,7 @@ import type { Budget } from '../../base/budget.ts';
 import { type Detail, type Outcome, undecided } from '../../base/finding.ts';
 import type { Position } from '../../base/problem.ts';
 import { listed, quoted } from '../../base/words.ts';
+import { ignoresBlanks } from '../../engine/temporal/blanks.ts';
 import { type Decision, outermostClaim, TemporalChecker } from '../../engine/temporal/check.ts';
 import { atomic, atomsOf, type Formula, mapAtoms, uses } from '../../engine/temporal/formula.ts';
 import type { Behaviour, Runs } from './behaviour.ts';
@@ -43,14 +44,16 @@ export function verify(
   }
   const named = new Set(meanings.flatMap(({ elements }) => elements));
   const isShown = (element: number): boolean => named.has(element) || behaviour.elements[element].role === 'task';
-  const { runs, holds, run } = search(behaviour, property, isShown, budget);
   const isFinite = property.runs === 'finite';
+  const seesOthers =
+    meanings.some(({ readsState }) => readsState) || !ignoresBlanks(outermostClaim(formula).body, isFinite);
+  const needs = seesOthers ? isShown : (element: number): boolean => named.has(element);
+  const { runs, holds, run } = search(behaviour, property, [isShown, needs], budget);
   if (isFinite && !run && !runs.kripke.targets.some(runs.isComplete)) {
     return undecided('temporal/undecided', name, 'no case of the model completes, so there is no finite run to check');
   }
-  const countsSteps = uses(formula, ['next', 'strong-next', 'last']) || meanings.some(({ readsState }) => readsState);
   const rough = behaviour.net?.approximations.find(
-    ({ elements }) => countsSteps || elements.some((element) => named.has(element)),
+    ({ elements }) => seesOthers || elements.some((element) => named.has(element)),
   );
   if (holds && rough)
     return undecided('temporal/undecided', name, `it holds of an approximation only: ${rough.reason}`);
@@ -83,28 +86,31 @@ export function verify(
   };
 }
 
+/** The first look shows every task, which gives the most natural run. The others show only what the formula needs. */
 function search(
   behaviour: Behaviour,
   property: Property,
-  isShown: (element: number) => boolean,
+  [isShown, isNeeded]: readonly ((element: number) => boolean)[],
   budget: Budget,
 ): Decision & { runs: Runs } {
   const { formula } = property;
   const { isUniversal, body } = outermostClaim(formula);
   const keepsBranching = uses(body, ['all', 'some']);
   const meanings = [...new Set(atomsOf(formula))];
-  const shows = meanings.some(({ readsState }) => readsState) ? undefined : isShown;
-  const look = (enough?: number): Decision & { runs: Runs } => {
-    const runs = behaviour.explore({ shows, keepsBranching, enough }, budget);
+  const seesEveryStep = meanings.some(({ readsState }) => readsState);
+  const look = (shows: typeof isShown, enough?: number): Decision & { runs: Runs } => {
+    const runs = behaviour.explore({ shows: seesEveryStep ? undefined : shows, keepsBranching, enough }, budget);
     const checker = new TemporalChecker(runs.kripke, property.runs === 'finite' ? runs.isComplete : undefined, budget);
     const atoms = new Map(meanings.map((meaning) => [meaning, atomic(meaning.on(runs))]));
     return { runs, ...checker.decide(mapAtoms(formula, (meaning) => atoms.get(meaning)!)) };
   };
   for (const enough of keepsBranching ? [] : FIRST_LOOKS) {
-    const found = budget.borrow(() => look(Math.min(enough, budget.maxStates / 8)));
+    const found = budget.borrow(() =>
+      look(enough === FIRST_LOOKS[0] ? isShown : isNeeded, Math.min(enough, budget.maxStates / 8)),
+    );
     if (found.runs.kripke.isWhole || found.holds !== isUniversal) return found;
   }
-  return look();
+  return look(isNeeded);
 }
 
 /** A formula about a task that never runs may hold for the wrong reason. */

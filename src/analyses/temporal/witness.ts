@@ -1,6 +1,7 @@
 import type { Detail } from '../../base/finding.ts';
+import { GraphWalk } from '../../engine/graph.ts';
 import type { Lasso } from '../../engine/temporal/check.ts';
-import { DIVERGED, ENDED } from '../../engine/temporal/kripke.ts';
+import { DIVERGED, ENDED, type Kripke } from '../../engine/temporal/kripke.ts';
 import { replay } from '../../models/net/token-game.ts';
 import { type Behaviour, NO_ELEMENT, type Runs } from './behaviour.ts';
 
@@ -28,20 +29,21 @@ export function tellRun(
 ): ToldRun {
   const { net, elements, elementOf, places } = behaviour;
   const labelsOf = (edges: number[]): number[] => edges.map((edge) => kripke.labels[edge]);
-  const [stem, loop] = [lasso.stem, lasso.loop].map((edges) => labelsOf(edges).filter((label) => label >= 0));
+  const edges = [...lasso.stem, ...lasso.loop];
+  const labels = labelsOf(edges);
+  const diverging = labels.indexOf(DIVERGED);
+  const round = diverging < 0 ? lasso.loop : hiddenCycle(kripke, kripke.targets[edges[diverging - 1]]);
+  const [stem, loop] = [lasso.stem, round].map((own) => labelsOf(own).filter((label) => label >= 0));
+  const occurring = (steps: number[]): number[] => steps.map(elementOf).filter((element) => element !== NO_ELEMENT);
   if (net) {
     const before = replay(net, stem);
     if (replay(net, loop, before).some((tokens, place) => tokens !== before[place])) {
       throw new Error('The cycle of a witness does not return');
     }
   }
-  const edges = [...lasso.stem, ...lasso.loop];
-  const labels = labelsOf(edges);
   let sequel: ToldRun['evidence']['sequel'] = isFinite ? 'completed' : 'any';
   if (labels.includes(ENDED)) sequel = 'stopped';
-  else if (labels.includes(DIVERGED)) sequel = 'routing';
-  else if (loop.length > 0) sequel = 'cycle';
-  const occurring = (steps: number[]): number[] => steps.map(elementOf).filter((element) => element !== NO_ELEMENT);
+  else if (loop.length > 0) sequel = diverging < 0 || occurring(loop).some(isShown) ? 'cycle' : 'routing';
   const ids = (steps: number[]): string[] => occurring(steps).map((element) => elements[element].id);
   const names = (steps: number[]): string[] => {
     const shown = occurring(steps).filter(isShown);
@@ -61,4 +63,17 @@ export function tellRun(
       ...(states ? [{ label: 'states', steps: states }] : []),
     ],
   };
+}
+
+/** A shortest cycle of hidden steps through a node that is on one. */
+function hiddenCycle(kripke: Kripke, node: number): number[] {
+  const walk = new GraphWalk(kripke);
+  let cycle: number[] = [];
+  walk.from([node], (edge, source) => {
+    if (!kripke.isHidden(edge)) return 'pass';
+    if (kripke.targets[edge] !== node) return 'follow';
+    cycle = [...walk.pathTo(source).labels, edge];
+    return 'stop';
+  });
+  return cycle;
 }
