@@ -38,7 +38,7 @@ export interface Runs {
   isComplete(this: void, node: number): boolean;
 }
 
-export function hasEnded({ firstEdge, labels }: Kripke, node: number): boolean {
+function hasEnded({ firstEdge, labels }: Kripke, node: number): boolean {
   return firstEdge[node] < firstEdge[node + 1] && labels[firstEdge[node]] === ENDED;
 }
 
