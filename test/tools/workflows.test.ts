@@ -20,6 +20,7 @@ test.each(corpusCases().filter(({ verdict }) => verdict === 'safe'))(
 );
 
 test('Z3 accepts the certificates of random workflows', async () => {
+  let checked = 0;
   await fc.assert(
     fc.asyncProperty(workflows, async (workflow) => {
       const { certificate } = await decided(textOf(workflow), {
@@ -27,10 +28,13 @@ test('Z3 accepts the certificates of random workflows', async () => {
         certificate: true,
         maxStates: 3_000_000,
       });
-      if (certificate) expectAccepted(certificate);
+      if (!certificate) return;
+      expectAccepted(certificate);
+      checked++;
     }),
-    { numRuns: Math.ceil(fc.readConfigureGlobal().numRuns / 3), endOnFailure: true },
+    { numRuns: Number(process.env.RUNS ?? 100), seed: Number(process.env.SEED ?? 1), endOnFailure: true },
   );
+  expect(checked).toBeGreaterThan(10);
 }, 600_000);
 
 test('Z3 accepts names that are words of its own, or not ASCII', async () => {
@@ -39,19 +43,14 @@ test('Z3 accepts names that are words of its own, or not ASCII', async () => {
   expectAccepted((await decided(text, { certificate: true })).certificate);
 });
 
+const withInvariant = (point, body) => (text) =>
+  text.replace(new RegExp(`(define-fun \\|invariant at ${point}\\|.*\\n)(?: .*\\n)+`), `$1  ${body})\n`);
+
 test.each([
-  [
-    'one point claims nothing',
-    (text) => text.replace(/(\|invariant at 3\| \(\) Bool) [^]*?\)\n\(define-fun/, '$1 true)\n(define-fun'),
-  ],
-  [
-    'the start claims too much',
-    (text) => text.replace(/(\|invariant at 0\| \(\) Bool) [^]*?\)\n\(define-fun/, '$1 false)\n(define-fun'),
-  ],
-  [
-    'the repair is missing from its block',
-    (text) => text.replaceAll('(|$Conflict| |?y| |?q|)', 'false').replaceAll("(|$Conflict'| |?y| |?q|)", 'false'),
-  ],
+  ['one point claims nothing', withInvariant(3, 'true')],
+  ['one point claims too much', withInvariant(5, 'false')],
+  ['the start claims too much', withInvariant(0, 'false')],
+  ['the repair is missing from its block', (text) => text.replace(/\(\|\$Conflict'?\| \|\?y\| \|\?q\|\)/g, 'false')],
 ])('Z3 rejects a certificate in which %s', async (_, damage) => {
   const { certificate } = await decided(example('conference-mended'), { certificate: true });
   expect(z3(damage(certificate))).toContain('sat');

@@ -20,7 +20,9 @@ const EVERYONE: Causality = { constants: [], rigid: new Map(), axiom: TRUE, isCa
 export function describeAgents(model: AgentModel): string {
   if (model === 'causal') return 'any number of causal agents';
   const count = mostCausal(model);
-  return count === 0 ? 'stubborn agents' : `at most ${counted(count, 'causal agent')}`;
+  if (count === 0) return 'stubborn agents';
+  const sorts = typeof model === 'number' ? '' : ` (${model.map(({ name, sort }) => `${name}:${sort}`).join(', ')})`;
+  return `at most ${counted(count, 'causal agent')}${sorts}`;
 }
 
 export function mostCausal(model: AgentModel): number {

@@ -69,7 +69,7 @@ export class AttackSearch {
   }
 
   confirm(probe: Probe): Attack {
-    return replay(this.#product.workflow, this.#product.control, this.#model, probe.plainestRuns());
+    return replay(this.#product.workflow, this.#product.control, this.#model, probe.plainestRuns(), this.#effort);
   }
 
   *#shrink(best: { probe: Probe }): Generator<void, true> {

@@ -1,59 +1,58 @@
-import { and, closed, type Formula, not, type Term, TRUE } from '../../models/workflow/formula.ts';
-import { type Block, differs } from '../../models/workflow/workflow.ts';
+import { and, atom, closed, type Formula, not, parametersFor, type Term, TRUE } from '../../models/workflow/formula.ts';
+import { differs } from '../../models/workflow/workflow.ts';
 import { describeAgents } from './agent-model.ts';
 import type { Proved } from './decide.ts';
-import { everywhere, type Lemma } from './lemma.ts';
-import { afterStep, type Product } from './product.ts';
+import { everywhere } from './lemma.ts';
+import type { Step } from './product.ts';
 
-/** The proof as an SMT-LIB script, in which every `check-sat` must answer `unsat`. */
+/**
+ * The proof as an SMT-LIB script, in which every `check-sat` must answer `unsat`. The invariant of each point is written
+ * once, as a function of the relations, so that what a step must establish is the very text that the next one assumes.
+ */
 export function certificateOf({ product, invariant, model }: Proved): string {
-  const { workflow, control, causality } = product;
-  const holdsAt = (point: number): Formula => and([...invariant[point]].map(({ withMirror }) => withMirror));
+  const { workflow, control, causality, state } = product;
+  const symbolsAt = invariant.map((lemmas) => [...new Set([...lemmas].flatMap(({ symbols }) => symbols))]);
+  const definitionAt = (point: number): string => {
+    const parameters = symbolsAt[point].map((symbol) => `(${symbolName(symbol)} ${arraySort(state.get(symbol)!)})`);
+    const body = smt(and([...invariant[point]].map(({ withMirror }) => withMirror)), symbolsAt[point], '\n  ');
+    return `(define-fun |invariant at ${point}| (${parameters.join(' ')}) Bool\n  ${body})`;
+  };
+  const holdsAt = (point: number, step?: Step): string =>
+    applied(
+      `|invariant at ${point}|`,
+      symbolsAt[point].map((symbol) => asArray(step?.next.get(symbol) ?? symbol, state.get(symbol)!)),
+    );
+
   const lines = [
     `; The workflow has no leak with ${describeAgents(model)}, in universes of every size,`,
     '; if every check-sat below answers unsat. R and R\' are a relation in the two runs; "next" is its value after a block.',
-    '(set-logic UF)',
     ...workflow.sorts.map((sort) => `(declare-sort ${sortName(sort)} 0)`),
     ...[workflow.observer, ...product.constants].map(
       (term) => `(declare-const ${termName(term)} ${sortName(term.sort)})`,
     ),
-    ...[...product.state, ...causality.rigid].map(declaration),
+    ...[...state, ...causality.rigid].map(declaration),
     ...(causality.axiom === TRUE ? [] : [`(assert ${smt(causality.axiom)})`]),
-    ...invariant.map((_, point) => `(define-fun |invariant at ${point}| () Bool ${smt(holdsAt(point), '\n  ')})`),
+    ...invariant.map((_, point) => definitionAt(point)),
   ];
-  const obligation = (title: string, setting: readonly string[], goals: readonly Formula[]): void => {
-    lines.push('', `; ${title}`, '(push 1)', ...setting);
-    for (const goal of goals) lines.push(`(push 1) (assert (not ${smt(goal)})) (check-sat) (pop 1)`);
-    lines.push('(pop 1)');
+  const obligation = (title: string, setting: readonly string[], goal: string): void => {
+    lines.push('', `; ${title}`, '(push 1)', setting.join('\n'), `(assert (not ${goal}))`, '(check-sat)', '(pop 1)');
   };
 
-  const empty = [...product.state.keys()].map(
-    (symbol) => `(assert ${smt(everywhere(product, 'empty', symbol).formula)})`,
-  );
-  obligation('The invariant holds at the start, where all relations are empty.', empty, [holdsAt(0)]);
-  const safety = and(workflow.targets.map((target) => closed('forall', not(differs(target)))));
+  const empty = [...state.keys()].map((symbol) => `(assert ${smt(everywhere(product, 'empty', symbol).formula)})`);
+  obligation('The invariant holds at the start, where all relations are empty.', empty, holdsAt(0));
+  const safety = smt(and(workflow.targets.map((target) => closed('forall', not(differs(target))))));
   control.incoming.forEach((edges, point) => {
     for (const { from, block } of edges) {
-      const setting = [`(assert |invariant at ${from}|)`, ...(block ? stepLines(product, block) : [])];
+      const step = block && product.stepOf(block);
       const title = `${block ? `Block ${block.number}` : 'Control'} leads from point ${from} to point ${point}.`;
-      obligation(title, setting, block ? goalsAfter(product, block, invariant[point]) : [holdsAt(point)]);
+      obligation(title, [`(assert ${holdsAt(from)})`, ...(step ? stepLines(step) : [])], holdsAt(point, step));
     }
-    obligation(
-      `At point ${point} the observer sees the same in both runs.`,
-      [`(assert |invariant at ${point}|)`],
-      [safety],
-    );
+    obligation(`At point ${point} the observer sees the same in both runs.`, [`(assert ${holdsAt(point)})`], safety);
   });
   return `${lines.join('\n')}\n`;
 }
 
-/** One query for each lemma is easier on a solver than one for all. */
-function goalsAfter(product: Product, block: Block, lemmas: ReadonlySet<Lemma>): Formula[] {
-  return [...lemmas].map(({ withMirror }) => afterStep(product.stepOf(block), withMirror));
-}
-
-function stepLines(product: Product, block: Block): string[] {
-  const { inputs, definitions } = product.stepOf(block);
+function stepLines({ inputs, definitions }: Step): string[] {
   const defined = [...definitions].map(
     ([symbol, { parameters, body }]) =>
       `(define-fun ${symbolName(symbol)} ${binders(parameters)} Bool\n  ${smt(body)})`,
@@ -65,28 +64,45 @@ function declaration([symbol, sorts]: readonly [string, readonly string[]]): str
   return `(declare-fun ${symbolName(symbol)} (${sorts.map(sortName).join(' ')}) Bool)`;
 }
 
+function arraySort(sorts: readonly string[]): string {
+  return sorts.length === 0 ? 'Bool' : `(Array ${sorts.map(sortName).join(' ')} Bool)`;
+}
+
+function asArray(symbol: string, sorts: readonly string[]): string {
+  const parameters = parametersFor(sorts);
+  const body = smt(atom(symbol, parameters));
+  return sorts.length === 0 ? body : `(lambda ${binders(parameters)} ${body})`;
+}
+
 // Users' names hold only letters, digits and underscores. The marks keep them apart from each other and from SMT-LIB's own.
 const sortName = (sort: string): string => `|%${sort}|`;
 const symbolName = (symbol: string): string => `|$${symbol}|`;
 const termName = ({ name, isConstant }: Term): string => `|${isConstant ? '!' : '?'}${name}|`;
 const binders = (terms: readonly Term[]): string =>
   `(${terms.map((term) => `(${termName(term)} ${sortName(term.sort)})`).join(' ')})`;
+const applied = (head: string, operands: readonly string[], gap = ' '): string =>
+  operands.length === 0 ? head : `(${[head, ...operands].join(gap)})`;
 
-function smt(formula: Formula, gap = ' '): string {
+/** The symbols in `arrays` are parameters, not functions. */
+function smt(formula: Formula, arrays: readonly string[] = [], gap = ' '): string {
   switch (formula.kind) {
-    case 'atom':
-      return formula.terms.length === 0
-        ? symbolName(formula.symbol)
-        : `(${symbolName(formula.symbol)} ${formula.terms.map(termName).join(' ')})`;
+    case 'atom': {
+      const select = arrays.includes(formula.symbol) && formula.terms.length > 0 ? 'select ' : '';
+      return applied(select + symbolName(formula.symbol), formula.terms.map(termName));
+    }
     case 'equal':
-      return `(= ${formula.terms.map(termName).join(' ')})`;
+      return applied('=', formula.terms.map(termName));
     case 'not':
-      return `(not ${smt(formula.body)})`;
+      return `(not ${smt(formula.body, arrays)})`;
     case 'forall':
     case 'exists':
-      return `(${formula.kind} ${binders(formula.variables)} ${smt(formula.body)})`;
+      return `(${formula.kind} ${binders(formula.variables)} ${smt(formula.body, arrays)})`;
     default:
       if (formula.parts.length === 0) return String(formula.kind === 'and');
-      return `(${[formula.kind === 'iff' ? '=' : formula.kind, ...formula.parts.map((part) => smt(part))].join(gap)})`;
+      return applied(
+        formula.kind === 'iff' ? '=' : formula.kind,
+        formula.parts.map((part) => smt(part, arrays)),
+        gap,
+      );
   }
 }

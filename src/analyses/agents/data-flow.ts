@@ -7,6 +7,7 @@ import type { Product } from './product.ts';
 const EMPTY = 0;
 const SAME = 1;
 const MAY_DIFFER = 2;
+const STEPS_PER_SYMBOL = 3;
 
 /**
  * The plain lemmas: where a relation is still empty, where it is the same in both runs, where nobody is informed.
@@ -32,7 +33,7 @@ export class DataFlow {
       let hasGrown = !reached.has(point);
       reached.add(point);
       for (const { from, block } of incoming[point]) {
-        effort.spend(this.#levels[from].size);
+        effort.spend(STEPS_PER_SYMBOL * this.#levels[from].size);
         for (const [symbol, level] of [...this.#levels[from], ...(block ? this.#effects(block, from) : [])]) {
           if (level <= (levels.get(symbol) ?? EMPTY)) continue;
           levels.set(symbol, level);

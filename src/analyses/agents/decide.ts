@@ -89,17 +89,17 @@ function plan(
   const isBounded = mostCausal(model) > 0 && model !== 'causal';
   // Safety for any number of causal agents implies it for fewer, and often has the simpler proof.
   const first = isBounded ? 'causal' : model;
+  const share = isBounded ? 0.5 : 1;
+  const hinted = (product: Product): Strategy => ({ clearances: [], hints: statedLemmas(product) });
   const proofs = [
-    ...(workflow.invariants.length > 0
-      ? [infer(model, (product) => ({ clearances: [], hints: statedLemmas(product) }))]
-      : []),
-    infer(first, () => ({ clearances: [] })),
-    ...(beyond.length > 0 ? [infer(first, () => ({ clearances: beyond }))] : []),
-    ...(isBounded ? [infer(model, () => ({ clearances: [] }))] : []),
+    ...(workflow.invariants.length > 0 ? [{ work: infer(model, hinted) }] : []),
+    { work: infer(first, () => ({ clearances: [] })), share },
+    ...(beyond.length > 0 ? [{ work: infer(first, () => ({ clearances: beyond })), share }] : []),
+    ...(isBounded ? [{ work: infer(model, () => ({ clearances: [] })), share: 2 }] : []),
   ];
   const search = new AttackSearch(workflow, model, effort);
   const strands = [
-    ...proofs.map((work, rank) => ({ work, delay: rank * HEAD_START })),
+    ...proofs.map((proof, rank) => ({ ...proof, delay: rank * HEAD_START })),
     { work: search.wide(), delay: HEAD_START / 10, share: 0.5 },
     { work: search.deep(), delay: HEAD_START, share: 0.25 },
     { work: search.thorough(), delay: HEAD_START, share: 0.25 },

@@ -57,11 +57,14 @@ export class Induction {
 
   /** From the state in which all relations are empty. */
   attemptAtStart(): Attempt {
-    return this.attempt(this.reads.map((symbol) => everywhere(this.#product, 'empty', symbol)));
+    return this.attempt(
+      this.reads.map((symbol) => everywhere(this.#product, 'empty', symbol)),
+      this.reads,
+    );
   }
 
-  /** A breach shows the `shown` symbols, and those of the premises. */
-  attempt(premises: readonly Lemma[], shown = this.reads): Attempt {
+  /** A breach has the `shown` symbols and those of the premises. Without `shown` the attempt is quick, and gives none. */
+  attempt(premises: readonly Lemma[], shown?: readonly string[]): Attempt {
     const { causality, workflow } = this.#product;
     const formulas = premises.map(({ withMirror }) => withMirror);
     const { definitions } = this.#step;
@@ -71,9 +74,11 @@ export class Induction {
       observer: workflow.observer,
       premises: formulas,
       goal: this.#goal,
+      isQuick: !shown,
     };
     const proof = prove(query, this.#effort);
     if (proof.isValid) return { used: proof.used.map((index) => premises[index]) };
+    if (!shown) return {};
     const symbols = new Set([...shown, ...premises.flatMap((premise) => premise.symbols)]);
     return { breach: this.#smallBreach(and(formulas), symbols, proof.elements) };
   }

@@ -5,6 +5,7 @@ import type { Sizes } from '../../models/workflow/interpreter.ts';
 import { DataFlow } from './data-flow.ts';
 import { type Clearance, diagramOf } from './diagram.ts';
 import { canOccur, type Evidence, generalise } from './generalise.ts';
+import { guessesFor } from './guesses.ts';
 import { type Breach, Induction, isTrueIn, type Snapshot } from './induction.ts';
 import { type Invariant, type Lemma, lemmaOf, safetyLemmas } from './lemma.ts';
 import type { Product } from './product.ts';
@@ -28,6 +29,11 @@ export interface Strategy {
 }
 
 const FIRST_ROUNDS = 2;
+const STEPS_PER_CLAIM = 10;
+
+function isOpen({ needs, failure }: Claim): boolean {
+  return !failure && (!needs || needs.some((need) => need.failure));
+}
 
 /**
  * Looks for an inductive invariant, backwards from the targets. Where a step breaks a lemma, the state before the step
@@ -62,11 +68,12 @@ export class Inference {
     this.lemmas.push(...safety);
     const roots = this.#claims.flatMap((_, point) => safety.map((lemma) => this.#claim(point, lemma)));
     this.#strategy.hints?.forEach((hints, point) => hints.forEach((hint) => this.#claim(point, hint)));
+    yield* this.#sift();
     search: while (!roots.some(({ failure }) => failure)) {
       const needed = new Set(roots);
       for (const claim of needed) {
-        this.#effort.spend(4);
-        if (!claim.needs || claim.needs.some(({ failure }) => failure)) yield* this.#settle(claim);
+        this.#effort.spend(STEPS_PER_CLAIM);
+        if (isOpen(claim)) yield* this.#settle(claim, true);
         if (claim.failure) continue search;
         for (const need of claim.needs!) needed.add(need);
       }
@@ -77,13 +84,31 @@ export class Inference {
     return undefined;
   }
 
+  /** Claims the usual guesses everywhere, and withdraws them until the rest support each other (Houdini). */
+  *#sift(): Generator<void, void> {
+    const { workflow } = this.#product;
+    const mayDiffer = (relation: string): boolean =>
+      this.#claims.some((_, point) => this.#flow.mayDiffer(point, relation));
+    if (!workflow.targets.some(({ symbol }) => mayDiffer(symbol))) return;
+    const formulas = [...workflow.relations.keys()]
+      .filter(mayDiffer)
+      .flatMap((relation) => guessesFor(workflow, relation));
+    const guesses = formulas.map((formula) => lemmaOf(this.#product, formula));
+    this.#effort.spend(STEPS_PER_CLAIM * guesses.length * this.#claims.length);
+    const claims = this.#claims.flatMap((_, point) => guesses.map((guess) => this.#claim(point, guess)));
+    while (claims.some(isOpen)) {
+      this.#effort.spend(claims.length);
+      for (const claim of claims) if (isOpen(claim)) yield* this.#settle(claim, false);
+    }
+  }
+
   #claim(point: number, lemma: Lemma): Claim {
     const claims = this.#claims[point];
     if (!claims.has(lemma)) claims.set(lemma, { point, lemma });
     return claims.get(lemma)!;
   }
 
-  *#settle(claim: Claim): Generator<void, void> {
+  *#settle(claim: Claim, mayLearn: boolean): Generator<void, void> {
     const { point, lemma } = claim;
     const edges = this.#product.control.incoming[point];
     const written = edges[0]?.block && this.#product.stepOf(edges[0].block).next;
@@ -91,7 +116,8 @@ export class Inference {
       const { used, breach } = new Induction(this.#product, undefined, lemma, this.#effort).attemptAtStart();
       if (used) claim.needs = [];
       else this.#withdraw(claim, breach?.after);
-    } else if (lemma.symbols.some((symbol) => written?.has(symbol))) yield* this.#proveAcross(claim, edges[0]);
+    } else if (lemma.symbols.some((symbol) => written?.has(symbol)))
+      yield* this.#proveAcross(claim, edges[0], mayLearn);
     else {
       claim.needs = edges.map(({ from }) => this.#claim(from, lemma));
       const failure = claim.needs.find((need) => need.failure)?.failure;
@@ -99,7 +125,7 @@ export class Inference {
     }
   }
 
-  *#proveAcross(claim: Claim, { from, block }: Edge): Generator<void, void> {
+  *#proveAcross(claim: Claim, { from, block }: Edge, mayLearn: boolean): Generator<void, void> {
     const induction = new Induction(this.#product, block, claim.lemma, this.#effort);
     const { clearances, hints } = this.#strategy;
     const cleared = clearances.flatMap((isBeyond) => symbolsIn(isBeyond(this.#product.workflow.observer)));
@@ -113,7 +139,8 @@ export class Inference {
         !failure && isInScope(lemma) ? [lemma] : [],
       );
       const plain = this.#flow.lemmasAt(from, scope).filter((lemma) => !this.#claims[from].get(lemma)?.failure);
-      const { used, breach } = induction.attempt([...new Set([...plain, ...claimed])], scope);
+      const premises = [...new Set([...plain, ...claimed])];
+      const { used, breach } = induction.attempt(premises, mayLearn ? scope : undefined);
       yield;
       if (used) {
         claim.needs = used.map((lemma) => this.#claim(from, lemma));

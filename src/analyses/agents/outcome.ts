@@ -26,8 +26,8 @@ export interface WorkflowQuestion {
 }
 
 export interface WorkflowOutcome extends Outcome {
-  /** A number stands for at most that many causal agents. */
-  agents: 'stubborn' | 'causal' | number;
+  /** A number stands for at most that many causal agents; a list has the sorts of a `Causality` section. */
+  agents: 'stubborn' | 'causal' | number | string[];
   /** Whether the workflow is non-omitting and the causal agents are bounded. */
   decidableFragment: boolean;
   /** With `holds`: the lines of an `Invariant` section. */
@@ -68,7 +68,8 @@ export function checkWorkflow(question: WorkflowQuestion, budget: Budget): Workf
     evidence.statedInvariant = stated.evidence;
     evidence.findings.push(stated.finding);
   }
-  return { ...evidence, agents: agents === 'causal' ? agents : most || 'stubborn', decidableFragment };
+  const asked = typeof agents === 'object' ? agents.map(({ sort }) => sort) : agents;
+  return { ...evidence, agents: most === 0 ? 'stubborn' : asked, decidableFragment };
 }
 
 function tellProof({ workflow, agents, certificate, verbose }: WorkflowQuestion, proved: Proved): Evidence {
@@ -115,8 +116,8 @@ function tellOpen({ workflow, agents }: WorkflowQuestion, { reason, search, lemm
   const bounds = searched
     .filter(({ rounds }, at) => rounds > (searched[at + 1]?.rounds ?? 0))
     .map(({ elementsPerSort, rounds }) => {
-      const elements = `${counted(elementsPerSort, 'element')} of each sort`;
-      return hasLoop ? `${elements} in ${rounds} rounds of each loop` : elements;
+      const elements = `${counted(elementsPerSort, 'element')} a sort`;
+      return hasLoop ? `${elements} in ${rounds} rounds` : elements;
     });
   const attacks = bounds.length > 0 ? `none with ${listed(bounds, 'or')}` : 'no search was finished';
   const details = [

@@ -1,6 +1,13 @@
 import type { Effort } from '../../engine/sat/effort.ts';
 import { type Literal, ON, Solver } from '../../engine/sat/solver.ts';
-import { type Atom, type Formula, freeVariables, type Quantified, type Term } from '../../models/workflow/formula.ts';
+import {
+  type Atom,
+  type Formula,
+  freeVariables,
+  type Quantified,
+  subformulas,
+  type Term,
+} from '../../models/workflow/formula.ts';
 import { Congruence } from './congruence.ts';
 import type { Definition } from './product.ts';
 
@@ -11,6 +18,8 @@ export interface Query {
   readonly observer: Term;
   readonly premises: readonly Formula[];
   readonly goal: Formula;
+  /** For a guess, which is not worth a long search. */
+  readonly isQuick: boolean;
 }
 
 export type Proof =
@@ -36,14 +45,15 @@ interface Universal {
   done: number;
 }
 
-const MAX_ROUNDS = 6;
+const QUICK_ROUNDS = 2;
 const MAX_ELEMENTS = 48;
-const MAX_INSTANCES = 400_000;
+const INSTANCES_BY_ROUND = [500, 5000, 100_000, 100_000, 100_000, 100_000, 100_000];
 
 /**
  * Whether the goal follows in structures of every size. Existential quantifiers get fresh witnesses and universal ones
  * their instances over the elements named so far, until the clauses contradict each other. By Herbrand's theorem that
- * decides ∃*∀* queries and those whose sorts are stratified. On others it may give up, but never says yes wrongly.
+ * decides ∃*∀* queries and those whose sorts are stratified. On others, and on huge ones, it may give up, but it never
+ * says yes wrongly.
  */
 export function prove(query: Query, effort: Effort): Proof {
   return new Prover(query, effort).run();
@@ -78,7 +88,8 @@ class Prover {
       this.#require(isOn, premise, true, new Map());
       return isOn;
     });
-    for (let round = 0; round < MAX_ROUNDS && this.#instantiate(); round++) {
+    for (const most of INSTANCES_BY_ROUND.slice(0, this.#query.isQuick ? QUICK_ROUNDS : undefined)) {
+      this.#instantiate(most);
       if (!this.#isSatisfiable(switches)) {
         return { isValid: true, used: switches.flatMap((isOn, at) => (this.#solver.core.includes(isOn) ? [at] : [])) };
       }
@@ -97,34 +108,51 @@ class Prover {
     return false;
   }
 
-  /** One round, over the elements named before it. False if that would take too many instances. */
-  #instantiate(): boolean {
+  /** One round, over the elements named before it. A formula with over `most` instances gets only the promising ones. */
+  #instantiate(most: number): void {
     for (const { formula } of this.#universals) {
       for (const { sort } of formula.variables) if (!this.#elements.has(sort)) this.#newElement(sort);
     }
     const known = this.#elementCount;
-    const domains = new Map([...this.#elements].map(([sort, elements]) => [sort, [...elements]]));
-    let instances = 0;
+    const domains = new Map(this.#elements);
     // The list grows on the way, as instances bring inner quantifiers to light.
     for (const universal of this.#universals) {
       const { condition, formula, isPositive, values, done } = universal;
       const { variables, body } = formula;
-      instances += variables.reduce((count, { sort }) => count * (domains.get(sort)?.length ?? 0), 1);
-      if (instances > MAX_INSTANCES) return false;
+      const count = variables.reduce((product, { sort }) => product * (domains.get(sort)?.length ?? 0), 1);
+      if (count > most) this.#match(universal);
+      if (count > most || count === 0) continue;
       const visit = (at: number, isNew: boolean): void => {
         if (at === variables.length) {
           if (isNew) this.#require(condition, body, isPositive, values);
           return;
         }
-        for (const element of domains.get(variables[at].sort) ?? []) {
+        for (const element of domains.get(variables[at].sort)!) {
           values.set(variables[at], element);
           visit(at + 1, isNew || element >= done);
         }
       };
       visit(0, false);
-      if (variables.every(({ sort }) => domains.has(sort))) universal.done = known;
+      universal.done = known;
     }
-    return true;
+  }
+
+  /** The instances in which an atom with all the variables is one that the clauses have already. */
+  #match({ condition, formula: { variables, body }, isPositive, values }: Universal): void {
+    const { atoms } = this.#congruence;
+    const tuples = new Map<string, number[]>();
+    for (const trigger of subformulas(body)) {
+      if (trigger.kind !== 'atom' || !variables.every((variable) => trigger.terms.includes(variable))) continue;
+      this.#effort.spend(atoms.length);
+      for (const { tuple } of atoms.filter(({ symbol }) => symbol === trigger.symbol)) {
+        const elements = variables.map((variable) => tuple[trigger.terms.indexOf(variable)]);
+        tuples.set(elements.join(), elements);
+      }
+    }
+    for (const elements of tuples.values()) {
+      variables.forEach((variable, at) => values.set(variable, elements[at]));
+      this.#require(condition, body, isPositive, values);
+    }
   }
 
   #newElement(sort: string): number {

@@ -1,3 +1,4 @@
+import type { Effort } from '../../engine/sat/effort.ts';
 import { type ControlFlow, lastBlocksAt } from '../../models/workflow/control.ts';
 import {
   CHOICE,
@@ -59,8 +60,9 @@ export function replay(
   control: ControlFlow,
   model: AgentModel,
   { sizes, constants, steps }: Runs,
+  effort: Effort,
 ): Attack {
-  const interpreter = new Interpreter(sizes, constants);
+  const interpreter = new Interpreter(sizes, constants, effort);
   const observer = { sort: workflow.observer.sort, element: constants.get(workflow.observer)! };
   const scenes: Scene[] = [];
   const informed: Agent[] = [];

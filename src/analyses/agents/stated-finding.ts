@@ -32,7 +32,7 @@ export function tellStated(
   const where = block ? `block ${block.number} on line ${source.positionAt(block.offset).line}` : 'the start';
   const title = breach
     ? `The stated invariant is not inductive: ${where} breaks it`
-    : `The stated invariant could be neither confirmed nor broken at ${where}`;
+    : `The stated invariant could be neither confirmed nor broken${block ? ` at ${where}` : ''}`;
   const details: Detail[] = [
     { label: 'formula', text: printFormula(stated.formula, product.workflow) },
     ...(breach ? breachDetails(product, block, breach) : []),

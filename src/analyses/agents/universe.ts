@@ -53,7 +53,8 @@ export class Universe {
 
   table(sorts: readonly string[], literal = (): Literal => this.circuit.input()): Table {
     const length = sorts.reduce((count, sort) => count * this.sizes.get(sort)!, 1);
-    this.circuit.effort.spend(length >> 2);
+    this.circuit.effort.allow(length);
+    this.circuit.effort.spend(length);
     return Array.from({ length }, literal);
   }
 

@@ -6,6 +6,8 @@ import type { Block, Part } from '../../models/workflow/workflow.ts';
 import type { Product } from './product.ts';
 import { type Table, type Tables, Universe } from './universe.ts';
 
+const STEPS_PER_SYMBOL = 3;
+
 export interface TakenStep {
   readonly block: Block;
   readonly tables: Tables;
@@ -76,7 +78,7 @@ export class Unrolling {
     const step = this.#product.stepOf(block);
     const tables = this.universe.during(step, before.state);
     const state = new Map(before.state);
-    this.universe.circuit.effort.spend(state.size);
+    this.universe.circuit.effort.spend(STEPS_PER_SYMBOL * state.size);
     for (const [symbol, next] of step.next) state.set(symbol, tables.get(next)!);
     return { state, trail: this.trails.push({ kind: 'step', block, tables, before: before.trail }) - 1 };
   }
@@ -84,7 +86,7 @@ export class Unrolling {
   #fork(condition: Literal, taken: Visit, otherwise: Visit): Visit {
     const { circuit } = this.universe;
     const state = new Map(otherwise.state);
-    circuit.effort.spend(state.size);
+    circuit.effort.spend(STEPS_PER_SYMBOL * state.size);
     for (const [symbol, table] of taken.state) {
       const other = state.get(symbol)!;
       if (other !== table)

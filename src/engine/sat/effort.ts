@@ -1,6 +1,7 @@
 import type { Budget } from '../../base/budget.ts';
 
 const STEPS_BETWEEN_CHECKS = 20_000;
+const FEW_VARIABLES = 4096;
 /** Covers the clauses of a variable too, and the few solvers that are alive at once. */
 const BYTES_PER_VARIABLE = 1500;
 
@@ -27,6 +28,6 @@ export class Effort {
 
   /** Call as a formula grows. */
   allow(variables: number): void {
-    if (variables % 1024 === 0) this.#budget.borrow(() => this.#budget.countBytes(variables * BYTES_PER_VARIABLE));
+    if (variables > FEW_VARIABLES) this.#budget.borrow(() => this.#budget.countBytes(variables * BYTES_PER_VARIABLE));
   }
 }

@@ -61,11 +61,18 @@ export class Solver {
   add(clause: readonly Literal[]): void {
     this.#backtrack(0);
     this.#effort.spend(clause.length);
+    const seen = this.#seen;
     const open: Literal[] = [];
+    let isSatisfied = false;
     for (const literal of clause) {
-      if (this.#values[literal] > 0 || open.includes(literal ^ 1)) return;
-      if (this.#values[literal] === 0 && !open.includes(literal)) open.push(literal);
+      const sign = 1 + (literal & 1);
+      isSatisfied ||= this.#values[literal] > 0 || seen[literal >> 1] === 3 - sign;
+      if (this.#values[literal] !== 0 || seen[literal >> 1]) continue;
+      seen[literal >> 1] = sign;
+      open.push(literal);
     }
+    for (const literal of open) seen[literal >> 1] = 0;
+    if (isSatisfied) return;
     if (open.length > 1) this.#store(open, 0);
     else if (open.length === 1) this.#assign(open[0], NO_REASON);
     else this.#isContradictory = true;

@@ -1,3 +1,4 @@
+import type { Effort } from '../../engine/sat/effort.ts';
 import type { Atom, Formula, Term } from './formula.ts';
 import type { Block, Workflow } from './workflow.ts';
 
@@ -34,9 +35,11 @@ export function without(a: Facts, b: Facts): Fact[] {
 export class Interpreter {
   readonly #sizes: Sizes;
   readonly #constants: Values;
+  readonly #effort: Effort;
 
   /** `constants` includes the observer. */
-  constructor(sizes: Sizes, constants: Values) {
+  constructor(sizes: Sizes, constants: Values, effort: Effort) {
+    this.#effort = effort;
     this.#sizes = sizes;
     this.#constants = constants;
   }
@@ -99,6 +102,7 @@ export class Interpreter {
   }
 
   *#extensions(values: Values, [first, ...rest]: readonly Term[]): Generator<Values> {
+    this.#effort.spend(values.size);
     if (!first) return yield values;
     for (let element = 0; element < this.#sizes.get(first.sort)!; element++) {
       yield* this.#extensions(new Map(values).set(first, element), rest);

@@ -23,15 +23,19 @@ const RESERVED = new Set(
 );
 const MAX_DEPTH = 100;
 const MAX_TERMS = 32;
+const MAX_LENGTH = 1_000_000;
 
 /** Reads the terms and formulas of a workflow file. */
 export class FormulaParser extends Scanner {
   /** Where the last token taken ends. */
   declare end: number;
+  /** How many blocks, loops and choices were read. */
+  parts = 0;
   #depth = 0;
 
   constructor(source: Source) {
     super(source, LEXICON);
+    if (source.text.length > MAX_LENGTH) throw this.tooLarge('The workflow is longer than a million characters.');
   }
 
   override take(): string {
@@ -64,7 +68,7 @@ export class FormulaParser extends Scanner {
   terms(): TermSyntax[] {
     const terms = [this.term()];
     while (this.accept(',')) {
-      if (terms.length === MAX_TERMS) throw this.#tooLarge(`This list has more than ${MAX_TERMS} variables.`);
+      if (terms.length === MAX_TERMS) throw this.tooLarge(`This list has more than ${MAX_TERMS} variables.`);
       terms.push(this.term());
     }
     return terms;
@@ -83,7 +87,7 @@ export class FormulaParser extends Scanner {
   }
 
   nested<T>(read: () => T): T {
-    if (++this.#depth > MAX_DEPTH) throw this.#tooLarge(`This is nested more than ${MAX_DEPTH} deep.`);
+    if (++this.#depth > MAX_DEPTH) throw this.tooLarge(`This is nested more than ${MAX_DEPTH} deep.`);
     const result = read();
     this.#depth--;
     return result;
@@ -135,7 +139,7 @@ export class FormulaParser extends Scanner {
     return { kind, left, right: this.term(), start, end: this.end };
   }
 
-  #tooLarge(message: string): Error {
+  tooLarge(message: string): Error {
     return this.source.errorAt(this.offset, 'workflow/too-large', message, 'Split it into simpler parts.');
   }
 }

@@ -12,6 +12,8 @@ import type {
 } from './syntax.ts';
 
 const PART_WORDS = [...FORALL, 'forallmay', 'loop', 'choose'];
+const MAX_PARTS = 1000;
+const MAX_STATEMENTS = 100;
 
 export function parseWorkflow(source: Source): WorkflowSyntax {
   const parser = new FormulaParser(source);
@@ -59,6 +61,7 @@ function readParts(parser: FormulaParser): PartSyntax[] {
 }
 
 function readPart(parser: FormulaParser): PartSyntax {
+  if (++parser.parts > MAX_PARTS) throw parser.tooLarge(`There are more than ${MAX_PARTS} blocks, loops and choices.`);
   const start = parser.offset;
   if (parser.accept('loop')) {
     if (parser.accept('(')) {
@@ -94,6 +97,8 @@ function readBlock(parser: FormulaParser): BlockSyntax {
   parser.accept('.');
   const statements = [readStatement(parser)];
   while (parser.accept(';') && ![...PART_WORDS, ...SECTIONS, '}', ''].includes(parser.token)) {
+    if (statements.length === MAX_STATEMENTS)
+      throw parser.tooLarge(`The block has more than ${MAX_STATEMENTS} statements.`);
     statements.push(readStatement(parser));
   }
   const isMay = keyword.text === 'forallmay' || mayWord !== undefined;

@@ -3,7 +3,7 @@ import type { Source } from '../../base/source.ts';
 import { listed, quoted } from '../../base/words.ts';
 import { parseWorkflow } from './parse.ts';
 import { resolveWorkflow } from './resolve.ts';
-import { blocksIn, subexpressions, type WorkflowSyntax } from './syntax.ts';
+import { readsIn, type WorkflowSyntax } from './syntax.ts';
 import type { Workflow } from './workflow.ts';
 
 export interface WorkflowModel {
@@ -21,8 +21,19 @@ export function readWorkflow(source: Source): WorkflowModel {
   if (constants.length > 0) {
     notes.push(`Read as constants, since no block binds them: ${listed(constants.map(({ name }) => quoted(name)))}.`);
   }
+  for (const { atom } of syntax.releases) {
+    const { name } = workflow.observer;
+    if (!atom.terms.some((term) => term.name.text === name)) continue;
+    notes.push(
+      `${quoted(name)} is the observer, so line ${source.positionAt(atom.start).line} releases only the observer's own tuples.`,
+    );
+  }
+  if (workflow.oracles.size === 0)
+    notes.push('Every relation is written by some block, so the workflow reads no secret.');
   if (syntax.targets.length === 0) {
-    notes.push(`No target is named, so the observer sees every relation that a ${workflow.observer.sort} owns.`);
+    notes.push(
+      `No target is named, so the observer sees every relation whose first argument has sort ${workflow.observer.sort}.`,
+    );
   }
   return { kind: 'workflow', syntax, workflow, notes };
 }
@@ -32,12 +43,8 @@ function namesakeWarnings(source: Source, syntax: WorkflowSyntax, { oracles, rel
   const released = new Set(syntax.releases.map(({ atom }) => atom.relation.text));
   const suspects = new Set([...oracles.keys()].filter((name) => !released.has(name)));
   const known = [...relations.keys(), ...released];
-  const reads = blocksIn(syntax.body).flatMap(({ statements }) =>
-    statements.flatMap(({ guard }) => subexpressions(guard)),
-  );
-  return reads.flatMap((read) => {
-    if (read.kind !== 'atom' || !suspects.delete(read.relation.text)) return [];
-    const { text, start } = read.relation;
+  return readsIn(syntax.body).flatMap(({ text, start }) => {
+    if (!suspects.delete(text)) return [];
     const namesake = known.find((name) => isNear(text.toLowerCase(), name.toLowerCase()));
     if (namesake === undefined) return [];
     const { line } = source.positionAt(start);

@@ -1,6 +1,6 @@
 import type { Source } from '../../base/source.ts';
 import { listed, offerNearest, quoted } from '../../base/words.ts';
-import { type Atom, atom, type Formula, matching, or, parametersFor, symbolsIn, type Term } from './formula.ts';
+import { type Atom, atom, type Formula, matching, or, parametersFor, type Term } from './formula.ts';
 import { type Names, Scope } from './scope.ts';
 import { DEFAULT_SORT, SortInference } from './sorts.ts';
 import {
@@ -8,12 +8,14 @@ import {
   blocksIn,
   type InvariantSyntax,
   type PartSyntax,
+  readsIn,
   type ReleaseSyntax,
   type WorkflowSyntax,
 } from './syntax.ts';
 import type { Block, Oracle, Part, StatedInvariant, Workflow } from './workflow.ts';
 
 const DEFAULT_OBSERVER_NAMES = ['xt', 'xat'];
+const MAX_SORTS = 100;
 
 interface Release {
   readonly head: Atom;
@@ -29,8 +31,7 @@ export function resolveWorkflow(source: Source, syntax: WorkflowSyntax): Workflo
   const body = resolveParts(names, syntax.body, blocks);
   if (blocks.length === 0)
     throw source.errorAt(0, 'workflow/empty', 'The workflow has no block.', 'Add a "forall" block.');
-  const read = blocks.flatMap(({ statements }) => statements.flatMap(({ guard }) => symbolsIn(guard)));
-  const oracleNames = new Set(read.filter((name) => !written.has(name)));
+  const oracleNames = new Set(readsIn(syntax.body).flatMap(({ text }) => (written.has(text) ? [] : [text])));
 
   if (syntax.observer) sorts.annotate(observer, syntax.observer);
   const named = syntax.targets.map((target) => resolveTarget(names, target));
@@ -42,6 +43,9 @@ export function resolveWorkflow(source: Source, syntax: WorkflowSyntax): Workflo
   requireBound(names);
 
   const sortNames = sorts.finish();
+  if (sortNames.length > MAX_SORTS) {
+    throw source.errorAt(0, 'workflow/too-large', `There are more than ${MAX_SORTS} sorts.`, 'Split the workflow.');
+  }
   const sortsOf = (relation: string): string[] => sorts.argumentsOf(relation).map(({ sort }) => sort);
   const relations = new Map([...written].map((relation) => [relation, sortsOf(relation)]));
   const oracles = new Map([...oracleNames].map((name) => [name, oracleOf(name, sortsOf(name), releases)]));

@@ -3,7 +3,7 @@ import { counted, quoted } from '../../base/words.ts';
 import type { Term } from './formula.ts';
 import type { Name, TermSyntax } from './syntax.ts';
 
-export const DEFAULT_SORT = 'Any';
+export const DEFAULT_SORT = 'Agent';
 
 /** A term whose sort is empty until it is known. */
 type OpenTerm = { -readonly [Key in keyof Term]: Term[Key] };

@@ -97,3 +97,9 @@ export function subexpressions(expression: Expression): Expression[] {
   else if (expression.kind === 'differs') inner = [expression.atom];
   return [expression, ...inner.flatMap(subexpressions)];
 }
+
+/** The relations that guards read, each time that they do. */
+export function readsIn(parts: readonly PartSyntax[]): Name[] {
+  const guards = blocksIn(parts).flatMap(({ statements }) => statements.map(({ guard }) => guard));
+  return guards.flatMap(subexpressions).flatMap((part) => (part.kind === 'atom' ? [part.relation] : []));
+}
