@@ -103,12 +103,14 @@ function listing(names: readonly string[]): string[] {
   return [...names.slice(0, MAX_LISTED), ...more].map((name) => `##     ${name}`);
 }
 
-/** Gives a thing's name if that selects it alone, and else its id. */
+/** Gives a thing's name if that selects it alone and can be typed, and else its id. */
 function namer<Thing extends Element | Participant>(things: readonly Thing[]): (thing: Thing) => string {
   const index = new NameIndex(things);
   return (thing) => {
     const found = index.find(thing.name);
-    return found.length === 1 && things[found[0]] === thing ? thing.name : thing.id;
+    return found.length === 1 && things[found[0]] === thing && !quote(thing.name).includes('\\u')
+      ? thing.name
+      : thing.id;
   };
 }
 

@@ -3,6 +3,7 @@ import type { FailedReport, Report } from '../checks/report.ts';
 
 export const STANDINGS = {
   fine: 'fine',
+  analysed: 'analysed',
   waived: 'fine with waivers',
   violated: 'violated',
   unknown: 'unknown',
@@ -16,6 +17,7 @@ export type Standing = keyof typeof STANDINGS;
 /** How many models of a run came out in each way. */
 export class Counts implements Record<Standing, number> {
   fine = 0;
+  analysed = 0;
   waived = 0;
   violated = 0;
   unknown = 0;
@@ -52,5 +54,12 @@ function standingOf(report: Report | FailedReport): Standing {
   if (report.error) return 'errors';
   if (report.nothingToCheck) return 'nothingToCheck';
   if (report.exitStatus === 0 && report.findings.some(({ waived }) => waived !== undefined)) return 'waived';
+  // For `exposure` and `explore`, status 0 says only that the answer was computed.
+  if (
+    report.exitStatus === 0 &&
+    report.findings.some(({ rule }) => /^(exposure|explore)\//.test(rule)) &&
+    !('checks' in report)
+  )
+    return 'analysed';
   return (['fine', 'violated', 'errors', 'unknown'] as const)[report.exitStatus];
 }

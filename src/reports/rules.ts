@@ -15,6 +15,8 @@ const SUMMARIES = new Map([
   ['temporal/violated', 'A formula on the order of steps is not true'],
   ['policy/open', 'No control covers a policy'],
   ['policy/conflict', 'Policies cannot all be kept'],
+  ['workflow/leak', 'A user of a workflow can learn a secret'],
+  ['refinement/deadlock-free', 'A process can deadlock'],
   ['waiver/unused', 'A waiver matches no finding'],
 ]);
 

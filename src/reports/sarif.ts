@@ -69,22 +69,35 @@ function isResult({ verdict, rule, elements }: Finding): boolean {
 function resultOf(finding: IllustratedFinding, uri: string): Sarif.Result {
   const { verdict, rule, title, details, position, elements = [], waived } = finding;
   const logicalLocations = [...new Set(elements)].map((name) => ({ name, kind: 'element' }));
-  const steps = flowOf(finding, uri);
+  const threadFlows = flowsOf(finding)
+    .filter((steps) => steps.length > 0)
+    .map((steps) => ({
+      locations: steps.map((step) => ({
+        location: { ...locationOf(uri, step.position), message: messageOf(step.name) },
+      })),
+    }));
   return {
     ruleId: rule,
     level: verdict === 'violated' ? 'error' : verdict === 'unknown' || rule === UNUSED_WAIVER ? 'warning' : 'note',
     message: messageOf([title, ...details.map(detailText)].join('\n')),
     locations: [{ ...locationOf(uri, position), ...(elements.length > 0 && { logicalLocations }) }],
-    codeFlows:
-      steps.length > 0 ? [{ threadFlows: [{ locations: steps.map((location) => ({ location })) }] }] : undefined,
+    codeFlows: threadFlows.length > 0 ? [{ threadFlows }] : undefined,
     suppressions: waived === undefined ? [] : [{ kind: 'external', status: 'accepted', justification: waived }],
   };
 }
 
-/** Without a run on a net, the steps that the finding tells stand at the finding's own position. */
-function flowOf({ run, details, position }: IllustratedFinding, uri: string): Sarif.Location[] {
-  const told = details.findLast((detail) => 'steps' in detail)?.steps.map((name) => ({ name, position }));
-  return (run ?? told ?? []).map((step) => ({ ...locationOf(uri, step.position), message: messageOf(step.name) }));
+/** The run on the net; or a table of runs by line, a flow for each; or else the steps told, at the finding's own position. */
+function flowsOf({ run, details, position }: IllustratedFinding): { name: string; position?: Position }[][] {
+  if (run) return [run];
+  const table = details.filter((detail) => 'rows' in detail).find(({ header }) => header[0] === 'line');
+  if (!table) return [details.findLast((detail) => 'steps' in detail)?.steps.map((name) => ({ name, position })) ?? []];
+  let line = 1;
+  const positions = table.rows.map(([cell]) => ({ line: (line = Number.parseInt(cell) || line), column: 1 }));
+  return table.header.flatMap((heading, column) =>
+    heading.startsWith('run')
+      ? [table.rows.map((row, at) => ({ name: row[column], position: positions[at] })).filter(({ name }) => name)]
+      : [],
+  );
 }
 
 function problemResult({ code, message, remedy, line, column = 1 }: Problem, uri: string): Sarif.Result {

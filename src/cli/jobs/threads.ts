@@ -24,9 +24,10 @@ export class ThreadPool implements StoppableRunner {
   readonly #waiting: ((thread: Thread) => void)[] = [];
   #isStopped = false;
 
-  constructor(setting: Setting) {
+  /** `entry` is the file that threads start from. */
+  constructor(setting: Setting, entry = __filename) {
     this.width = setting.threads * TASKS_PER_THREAD;
-    this.#all = Array.from({ length: setting.threads }, () => new Thread(setting));
+    this.#all = Array.from({ length: setting.threads }, () => new Thread(setting, entry));
     this.#idle = [...this.#all];
   }
 
@@ -48,12 +49,14 @@ export class ThreadPool implements StoppableRunner {
 /** Starts on first use, and again after it has been ended. */
 class Thread {
   readonly #setting: Setting;
+  readonly #entry: string;
   readonly #pulse = new Float64Array(new SharedArrayBuffer(16));
   #worker: Worker | undefined;
   #settle: ((result: TaskResult) => void) | undefined;
 
-  constructor(setting: Setting) {
+  constructor(setting: Setting, entry: string) {
     this.#setting = setting;
+    this.#entry = entry;
   }
 
   async perform(task: Task): Promise<TaskResult> {
@@ -79,7 +82,7 @@ class Thread {
     const { models, maxMemory = 0 } = this.#setting;
     const heap = Math.max(MIN_HEAP_MB, maxMemory);
     const workerData: ThreadData = { models, pulse: this.#pulse };
-    const worker = new Worker(__filename, { workerData, resourceLimits: { maxOldGenerationSizeMb: heap } });
+    const worker = new Worker(this.#entry, { workerData, resourceLimits: { maxOldGenerationSizeMb: heap } });
     worker.on('message', (result: TaskResult) => worker === this.#worker && this.#settle?.(result));
     worker.on('error', (error: NodeJS.ErrnoException) => {
       if (worker !== this.#worker) return;

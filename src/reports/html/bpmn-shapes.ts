@@ -64,7 +64,7 @@ export function drawShape(part: XmlElement, drawn: XmlElement, box: Box, label: 
     !isOpen && /Process$|^transaction$|^callActivity$/.test(tag) && '[+]',
   ];
   const kind = isOpen ? 'shape open' : tag === 'callActivity' ? 'shape thick' : 'shape';
-  return markup`${rectangle(kind, 10)}${textLines(name, isOpen ? { x: centre.x, y: y + 14 } : centre, width - 6)}${textLines(
+  return markup`${rectangle(kind, 10)}${textLines(name, isOpen ? { x: centre.x, y: y + 14 } : centre, width - 10)}${textLines(
     signs.filter(Boolean).join(' '),
     { x: centre.x, y: y + height - 9 },
     width,

@@ -12,12 +12,16 @@ const CELL_TONES = new Map([
   ...['nothing', '(own)', 'inactive'].map((text) => [text, 'quiet'] as const),
 ]);
 
+const EXPOSURE_KEY = markup`<p class="key">In some case the observer can become sure that the task <b>runs</b>, that it <b>does not run</b>, or <b>both</b>; or it learns <b>nothing</b>. A <b>?</b> marks what rests on an approximation of the model.</p>`;
+
 /** `id` is unique in the page. */
 export function modelBody({ findings, notes, inputs = [], pictures = [] }: IllustratedReport, id: string): Content {
   const marked = findings.filter(({ mark }) => mark !== undefined);
   const sections = SECTIONS.map((heading) => {
     const own = findings.filter((finding) => sectionOf(finding) === heading);
-    return own.length > 0 && markup`<h3>${heading}</h3>${own.map(findingCard)}`;
+    return (
+      own.length > 0 && markup`<h3>${heading}</h3>${heading === 'Exposure' && EXPOSURE_KEY}${own.map(findingCard)}`
+    );
   });
   return [
     pictures.map(figure),
@@ -82,6 +86,6 @@ function detailBody(detail: Detail): Content {
       ? '(nothing)'
       : markup`<ol>${detail.steps.map((step) => markup`<li><span>${step}</span></li>`)}</ol>`;
   const cell = (text: string): Markup =>
-    markup`<td class="${/^[│├└ ]+[─│]/.test(text) ? 'branch' : CELL_TONES.get(text)}">${text}</td>`;
+    markup`<td class="${/^[│├└\s]+─/.test(text) ? 'branch' : CELL_TONES.get(text)}">${text}</td>`;
   return markup`<table><thead><tr>${detail.header.map((text) => markup`<th>${text}</th>`)}</tr></thead><tbody>${detail.rows.map((row) => markup`<tr>${row.map(cell)}</tr>`)}</tbody></table>`;
 }

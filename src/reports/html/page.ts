@@ -8,7 +8,7 @@ import { markStyles, STYLE } from './style.ts';
 
 /** No script runs and nothing is fetched, whatever a model holds. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'";
-const ORDER: readonly Standing[] = ['errors', 'violated', 'unknown', 'waived', 'fine', 'nothingToCheck'];
+const ORDER: readonly Standing[] = ['errors', 'violated', 'unknown', 'waived', 'fine', 'analysed', 'nothingToCheck'];
 const MAX_IN_INDEX = 1000;
 
 /** One file that needs nothing else. The summary is written last, and the style sheet moves it to the top. */
@@ -32,8 +32,7 @@ export function htmlFormatter({ version }: FormatOptions): Formatter {
       const findings: readonly IllustratedFinding[] = report.error ? [] : report.findings;
       marks = findings.reduce((most, { mark = 0 }) => Math.max(most, mark), marks);
       const body = report.error ? problemCard(report.error) : modelBody(report, id);
-      const isJudged = standing !== 'fine' || findings.some(({ verdict }) => verdict === 'holds');
-      return markup`<section id="${id}"><h2>${report.file} ${isJudged && pill(standing)}</h2>${body}</section>\n`.text;
+      return markup`<section id="${id}"><h2>${report.file} ${pill(standing)}</h2>${body}</section>\n`.text;
     },
     end({ unfinished = 0, findings = [], error } = {}) {
       counts.unfinished = unfinished;

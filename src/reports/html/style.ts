@@ -12,7 +12,7 @@ h4 { flex: 1; margin: 0; font-size: 15px; overflow-wrap: anywhere }
 section { margin-top: 32px; padding-top: 24px; border-top: 2px solid #1c2430 }
 section + section { content-visibility: auto; contain-intrinsic-size: auto 900px }
 .holds, .fine { --tone: #1a7340 } .violated { --tone: #bd2420 } .unknown, .unfinished { --tone: #8f5f00 } .errors { --tone: #7a2c8f }
-.waived, .nothingToCheck { --tone: #5b6675 } .info { --tone: #1d56b3 }
+.waived, .nothingToCheck { --tone: #5b6675 } .info, .analysed { --tone: #1d56b3 }
 .pill { padding: 1px 10px; border-radius: 12px; background: var(--tone); color: #fff; font-size: 12px; font-weight: 600; vertical-align: middle; white-space: nowrap }
 .number { display: inline-block; min-width: 20px; margin-right: 7px; border-radius: 10px; background: var(--tone); color: #fff; font: 600 12px/20px system-ui, sans-serif; text-align: center }
 .tiles { display: flex; flex-wrap: wrap; gap: 12px; margin: 16px 0 }
@@ -34,6 +34,7 @@ table { border-collapse: collapse; font-size: 14px; overflow-wrap: normal }
 th, td { padding: 4px 14px 4px 10px; border-bottom: 1px solid #e3e7ec; text-align: left; vertical-align: top }
 th { border-color: #8a94a3; color: #505b6b; font-weight: 600 }
 .telling { background: #fdeadb; font-weight: 600 } .quiet { color: #6b7583 }
+.key { margin: 0; color: #505b6b; font-size: 13px }
 .digest { margin: 14px 0 0; overflow-wrap: anywhere } .digest + .digest { margin: 0 } .digest span { margin-left: 10px } .digest code { font-size: 11px }
 figure { margin: 0 0 10px; padding: 6px; border: 1px solid #d9dee5; border-radius: 6px; overflow-x: auto; break-inside: avoid }
 figure svg { display: block; max-width: 100%; height: auto; margin: auto }

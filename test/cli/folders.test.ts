@@ -1,0 +1,92 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { check, init } from '../../src/index.ts';
+import { hushflow, scratch } from '../support/command.ts';
+import { example, LEAKING, SECURE, UNLABELLED } from './support.ts';
+
+test('models with nothing to check are counted, and do not fail the run', () => {
+  const folder = scratch({ 'a.lola': SECURE, 'b.lola': UNLABELLED, 'pom.xml': '<project/>' });
+  const { status, stdout } = hushflow(['check', '.'], folder);
+  expect([status, stdout.split('\n').at(-2)]).toEqual([0, '2 models: 1 fine, 1 with nothing to check']);
+  const { json } = hushflow(['check', '.', '--format', 'json'], folder);
+  expect(json.models[1]).toMatchObject({ file: 'b.lola', checks: [], nothingToCheck: true });
+  expect(json.summary).toMatchObject({ models: 2, fine: 1, nothingToCheck: 1 });
+});
+
+test.each([
+  ['a folder of such models', ['.'], 'check/nothing-checked'],
+  ['such a model named beside a good one', ['a.lola', '.good/b.lola'], 'check/nothing-to-check'],
+  ['a folder of other XML files', ['other'], 'check/nothing-checked'],
+])('a run fails on %s', (_, paths, code) => {
+  const folder = scratch({ 'a.lola': UNLABELLED, '.good/b.lola': SECURE, 'other/pom.xml': '<project/>' });
+  expect(hushflow(['check', ...paths], folder)).toMatchObject({ status: 2, stdout: expect.stringContaining(code) });
+});
+
+test("a model takes its own spec file, or else the nearest folder's", () => {
+  const folder = scratch({
+    'hushflow.security.yaml': 'labels: { high: [l] }',
+    'deep/er/a.lola': UNLABELLED,
+    'near/hushflow.security.yaml': 'labels: { high: [h] }',
+    'near/b.lola': UNLABELLED,
+    'own.lola': UNLABELLED,
+    'own.security.yml': 'labels: { high: [h] }',
+  });
+  const verdicts = (args, cwd) =>
+    hushflow(['check', ...args, '--format', 'json'], cwd).json.models.map(({ checks }) => checks[0].verdict);
+  expect(verdicts(['.'], folder)).toEqual(['violated', 'holds', 'holds']);
+  expect(verdicts(['a.lola'], `${folder}/deep/er`)).toEqual(['violated']);
+  expect(hushflow(['label', 'near/b.lola', '--write'], folder).stdout).toContain('usage/overwrite');
+});
+
+test('a shared waiver is reported once, and only if no model uses it', () => {
+  const folder = scratch({
+    'a.lola': LEAKING,
+    'b.lola': SECURE,
+    'hushflow.security.yaml':
+      'waivers:\n- { rule: noninterference, reason: Known }\n- { rule: "*", model: gone.lola, reason: Old }',
+  });
+  const { status, stdout } = hushflow(['check', '.'], folder);
+  expect([status, stdout.match(/The waiver at .*/g)]).toEqual([
+    0,
+    ['The waiver at hushflow.security.yaml:3 matches no finding'],
+  ]);
+  expect(stdout).toContain('2 models: 1 fine, 1 fine with waivers');
+});
+
+test('a report never replaces a model or a spec file', () => {
+  const folder = scratch({ 'a.lola': SECURE, 'a.security.yaml': '{}' });
+  for (const name of ['a.lola', 'a.security.yaml']) {
+    const before = readFileSync(`${folder}/${name}`, 'utf8');
+    expect(hushflow(['check', '.', '--output', name], folder).status).toBe(2);
+    expect(readFileSync(`${folder}/${name}`, 'utf8')).toBe(before);
+  }
+});
+
+test('init writes a spec that checks soundness, and never replaces one', () => {
+  const folder = scratch({ 'loan.bpmn': example('loan.bpmn') });
+  expect(hushflow(['init', 'loan.bpmn'], folder).status).toBe(0);
+  expect(readFileSync(`${folder}/loan.security.yaml`, 'utf8')).toMatch(/"lane:Courier"\n## +"Collect documents"/);
+  expect(hushflow(['check', 'loan.bpmn'], folder).stdout).toContain('✓ Sound');
+  writeFileSync(`${folder}/loan.security.yaml`, '# mine');
+  expect(hushflow(['init', 'loan.bpmn'], folder).status).toBe(2);
+  expect(readFileSync(`${folder}/loan.security.yaml`, 'utf8')).toBe('# mine');
+});
+
+const ODD = example('loan.bpmn').replaceAll(
+  /name="(Submit|Return documents|Branch)"/g,
+  'name="$1: &quot;a&quot; #\\ * &#x85;&#x2028; é\'"',
+);
+
+test.each([
+  ['loan.bpmn', example('loan.bpmn'), 4],
+  ['odd.bpmn', ODD, 4],
+  ['referral.bpmn', example('referral.bpmn'), 4],
+  ['audit.pnml', example('nets/audit.pnml'), 4],
+  ['building.fsm', example('opacity/building.fsm'), 1],
+  ['door.csp', example('csp/door.csp'), 2],
+])('every block of the starter spec for %s works once its comment signs are gone', async (name, content, checks) => {
+  const model = { name, content };
+  const spec = { name: 'spec.yaml', content: (await init({ model })).content.replaceAll(/^# /gm, '') };
+  const report = await check({ model, spec });
+  expect(report.error ?? report.checks.length).toBe(checks);
+});

@@ -1,0 +1,91 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import { inBatches } from '../../src/checks/batches.ts';
+import { inOrder } from '../../src/checks/task.ts';
+import { ThreadPool } from '../../src/cli/jobs/threads.ts';
+import { hushflow, scratch } from '../support/command.ts';
+import { LEAKING, SECURE, start, switches } from './support.ts';
+
+test.each([
+  ['check', 'json'],
+  ['exposure', 'sarif'],
+])('%s gives the same %s on any number of threads', (command, format) => {
+  const [one, three] = ['1', '3'].map((jobs) =>
+    hushflow([command, 'examples', '--format', format, '--jobs', jobs, '--max-states', '20000']),
+  );
+  expect(one.stdout.length).toBeGreaterThan(2000);
+  expect([three.status, three.stdout]).toEqual([one.status, one.stdout]);
+});
+
+test('results come in order, with no more under way than was asked', async () => {
+  let [started, most] = [0, 0];
+  const results = [];
+  const work = (item) => {
+    most = Math.max(most, ++started - results.length);
+    return new Promise((resolve) => setTimeout(resolve, item % 3, item));
+  };
+  for await (const result of inOrder(Array(30).keys(), work, () => 4)) results.push(result);
+  expect([results, most]).toEqual([[...Array(30).keys()], 4]);
+});
+
+const UNRULY_THREAD = `
+const { parentPort } = require('node:worker_threads');
+parentPort.on('message', ({ input }) => {
+  while (input.includes('hang'));
+  for (const kept = []; input.includes('fill'); ) kept.push(new Array(100_000).fill(0.5));
+  parentPort.postMessage({ value: input.map((item) => item.toUpperCase()) });
+});`;
+
+test.each([
+  ['hang', [['a'], ['hang'], ['b', 'c']], 0.01, /raise --timeout/],
+  ['fill', [['a', 'fill', 'b'], ['c']], undefined, /raise --max-memory/],
+])('an item that makes its thread %s is lost, and no other', async (_, batches, timeout, reason) => {
+  const pool = new ThreadPool({ threads: 1 }, `${scratch({ 'thread.cjs': UNRULY_THREAD })}/thread.cjs`);
+  onTestFinished(() => pool.stop());
+  const results = [];
+  for await (const result of inBatches(pool, batches, (input) => ({ request: { timeout }, input })))
+    results.push(result);
+  expect(results).toEqual([{ value: 'A' }, { lost: expect.stringMatching(reason) }, { value: 'B' }, { value: 'C' }]);
+});
+
+const ENDLESS = { 'a.lola': switches(2), 'b.lola': switches(40), 'c.lola': switches(40), 'd.lola': switches(40) };
+
+test.each([[[]], [['--jobs', '1']], [['--jobs', '2']]])(
+  'Ctrl-C with %j ends a whole document of the results so far',
+  async (flags) => {
+    const run = start(['explore', '.', '--format', 'json', ...flags], scratch(ENDLESS));
+    await run.prints('stdout', 'a.lola');
+    run.child.kill('SIGINT');
+    const { status, stdout } = await run.ended;
+    expect(status).toBe(130);
+    expect(JSON.parse(stdout)).toMatchObject({ models: [{ states: 4 }], summary: { unfinished: 3 } });
+  },
+);
+
+test('a run that is killed leaves the old report as it was, and no other file', async () => {
+  const folder = scratch({ ...ENDLESS, 'report.json': 'old' });
+  const run = start(['explore', '.', '--format', 'json', '--output', 'report.json'], folder);
+  await new Promise((resolve) => setTimeout(resolve, 500));
+  run.child.kill('SIGKILL');
+  await run.ended;
+  expect([readdirSync(folder).length, readFileSync(`${folder}/report.json`, 'utf8')]).toEqual([5, 'old']);
+});
+
+test('a closed pipe ends the run quietly, and not as a success', async () => {
+  const run = start(['explore', '.'], scratch(ENDLESS));
+  run.child.stdout.destroy();
+  expect(await run.ended).toMatchObject({ status: 141, stderr: '' });
+});
+
+test.each(['text', 'json', 'sarif', 'html'])('control characters in names do not reach %s output', (format) => {
+  const name = 'x\u001B[2J\u009B\u202E';
+  const folder = scratch({
+    [`${name}.lola`]: LEAKING,
+    'b.pnml': `<pnml><net><place id="p"><initialMarking><text>1</text></initialMarking></place><transition id="t"><name><text>&#27;]0;&#155;</text></name></transition><arc id="a" source="p" target="t"/></net></pnml>`,
+    'b.security.yaml': 'labels: { high: ["\\e[31m"] }',
+    'c.lola': SECURE.replace('MARKING', name),
+  });
+  const { stdout, stderr } = hushflow(['check', '.', '--format', format], folder);
+  expect(stdout).toContain('b.security.yaml');
+  expect(stdout + stderr).not.toMatch(/[^\P{Cc}\n]|\u202E/u);
+});

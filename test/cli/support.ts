@@ -1,0 +1,35 @@
+import { spawn } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { expect, onTestFinished } from 'vitest';
+import { cli, root } from '../support/command.ts';
+
+export const example = (name) => readFileSync(`${root}/examples/${name}`, 'utf8');
+
+export const LEAKING =
+  'PLACE a, b, c; MARKING a; TRANSITION h HIGH CONSUME a; PRODUCE b; TRANSITION l LOW CONSUME b; PRODUCE c;';
+export const SECURE =
+  'PLACE a, b, c; MARKING a; TRANSITION l LOW CONSUME a; PRODUCE b; TRANSITION h HIGH CONSUME b; PRODUCE c;';
+export const UNLABELLED = SECURE.replace(/ HIGH| LOW/g, '');
+
+/** A net with 2 ** count states. */
+export function switches(count) {
+  const all = Array.from({ length: count }, (_, index) => index);
+  const flips = all.map(
+    (i) => `TRANSITION up${i} CONSUME off${i}; PRODUCE on${i}; TRANSITION down${i} CONSUME on${i}; PRODUCE off${i};`,
+  );
+  return `PLACE ${all.map((i) => `on${i}, off${i}`)}; MARKING ${all.map((i) => `off${i}`)};\n${flips.join('\n')}`;
+}
+
+/** The command in the background. It is killed when the test ends. */
+export function start(args, cwd = root) {
+  const child = spawn(process.execPath, [cli, ...args], { cwd });
+  const seen = { stdout: '', stderr: '' };
+  for (const stream of ['stdout', 'stderr'])
+    child[stream].setEncoding('utf8').on('data', (text) => (seen[stream] += text));
+  onTestFinished(() => void child.kill('SIGKILL'));
+  return {
+    child,
+    prints: (stream, text) => expect.poll(() => seen[stream], { timeout: 30_000, interval: 10 }).toContain(text),
+    ended: new Promise((resolve) => child.on('close', (status, signal) => resolve({ status, signal, ...seen }))),
+  };
+}

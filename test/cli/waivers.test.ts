@@ -1,0 +1,63 @@
+import { expect, test } from 'vitest';
+import { check } from '../../src/index.ts';
+import { example } from './support.ts';
+
+function checked(waivers, name = 'loan.bpmn', content = example(name), spec = example('loan.security.yaml')) {
+  const text = `${spec}\nwaivers: ${JSON.stringify(waivers.map((waiver) => ({ reason: 'Accepted', ...waiver })))}`;
+  return check({ model: { name: `models/${name}`, content }, spec: { name: 'spec.yaml', content: text } });
+}
+
+test('a waived finding is listed with its reason, and its verdict stands, but the run passes', async () => {
+  const report = await checked([{ rule: 'noninterference/causal' }, { rule: 'opacity' }]);
+  expect(report.exitStatus).toBe(0);
+  expect(report.checks.map(({ verdict, waived }) => [verdict, waived])).toEqual([
+    ['violated', true],
+    ['violated', true],
+    ['holds', undefined],
+  ]);
+  expect(report.findings.filter(({ verdict }) => verdict === 'violated').map(({ waived }) => waived)).toEqual([
+    'Accepted',
+    'Accepted',
+  ]);
+});
+
+test.each([
+  [{ rule: 'noninterference', tasks: ['flag for fraud', 'lane:Courier'] }, 1],
+  [{ rule: '*', tasks: 'Flag*' }, 2],
+  [{ check: 'Courier cannot tell*' }, 1],
+  [{ rule: 'opacity', model: 'models/l*.bpmn' }, 1],
+  [{ rule: 'noninterference', tasks: ['Flag for fraud', 'Submit'] }, 0],
+  [{ rule: 'noninterference/conflict' }, 0],
+  [{ rule: 'opacity', tasks: 'No such task' }, 0],
+  [{ rule: 'opacity', model: 'other.bpmn' }, 0],
+  [{ rule: 'soundness' }, 0],
+])('the waiver %j covers %i findings, and is reported if that is none', async (waiver, count) => {
+  const { waivers, findings, exitStatus } = await checked([waiver]);
+  expect(waivers[0].waives).toHaveLength(count);
+  expect(findings.some(({ rule }) => rule === 'waiver/unused')).toBe(count === 0);
+  expect(exitStatus).toBe(count === 2 ? 0 : 1);
+});
+
+test.each([
+  [{ rule: 'opacity', reason: undefined }, 'spec/missing-key'],
+  [{ rule: 'opacity', reason: ' ' }, 'spec/bad-value'],
+  [{ tasks: 'Submit' }, 'waiver/too-wide'],
+])('the waiver %j is refused', async (waiver, code) => {
+  expect((await checked([waiver])).error).toMatchObject({ code, file: 'spec.yaml', line: expect.any(Number) });
+});
+
+test('a narrow waiver does not pass a check whose search stopped at the first faults', async () => {
+  const net =
+    'PLACE a, b, c, d; MARKING a; TRANSITION x CONSUME a; PRODUCE b; TRANSITION y CONSUME a; PRODUCE c; TRANSITION z CONSUME b, c; PRODUCE d;';
+  const status = async (...rules) =>
+    (
+      await checked(
+        rules.map((rule) => ({ rule })),
+        'stuck.lola',
+        net,
+        'soundness: true',
+      )
+    ).exitStatus;
+  expect(await status('soundness/deadlock', 'soundness/dead-task')).toBe(3);
+  expect(await status('soundness')).toBe(0);
+});

@@ -1,0 +1,41 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { Redis } from 'ioredis';
+import { expect, onTestFinished } from 'vitest';
+import { scratch } from '../support/command.ts';
+
+async function freePort() {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address();
+  await once(probe.close(), 'close');
+  return port;
+}
+
+/** A Valkey of this test's own, on loopback. */
+export async function startServer(...settings) {
+  const port = await freePort();
+  const args = ['--bind', '127.0.0.1', '--port', port, '--dir', scratch(), '--save', '', ...settings];
+  let child;
+  const server = {
+    url: `redis://127.0.0.1:${port}`,
+    async start() {
+      let log = '';
+      child = spawn('valkey-server', args.map(String));
+      child.stdout.on('data', (text) => (log += text));
+      await once(child, 'spawn');
+      await expect.poll(() => log, { timeout: 20_000 }).toContain('Ready to accept connections');
+    },
+    async kill() {
+      if (child.kill('SIGKILL')) await once(child, 'exit');
+    },
+    async keys(pattern) {
+      const client = new Redis(server.url);
+      return client.keys(pattern).finally(() => client.disconnect());
+    },
+  };
+  onTestFinished(() => server.kill());
+  await server.start();
+  return server;
+}
