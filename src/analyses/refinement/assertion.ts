@@ -1,20 +1,20 @@
 import type { Budget } from '../../base/budget.ts';
 import type { Detail, Outcome } from '../../base/finding.ts';
 import { asInputError } from '../../models/csp/evaluate/runtime.ts';
-import { NetworkActions } from '../../models/csp/machine/actions.ts';
 import type { Behaviour } from '../../models/csp/machine/behaviour.ts';
-import { MODEL_COMPRESSIONS, type Precision } from '../../models/csp/machine/compress.ts';
-import { Network } from '../../models/csp/machine/network.ts';
+import type { Precision } from '../../models/csp/machine/compress.ts';
+import { NormalForm } from '../../models/csp/machine/normal-form.ts';
 import type { Semantics } from '../../models/csp/machine/semantics.ts';
 import type { CspModel } from '../../models/csp/read.ts';
 import type { Assertion, Expression, SemanticModel, Span } from '../../models/csp/syntax/tree.ts';
+import { COMPRESSIONS } from '../../models/csp/types/builtins.ts';
 import type { Process } from '../../models/csp/values/process.ts';
 import type { Sequence } from '../../models/csp/values/sequences.ts';
 import { type Counterexample, describeCounterexample, nameViolation } from './counterexample.ts';
 import type { SearchResult } from './evidence.ts';
 import { checkFreedom } from './freedom.ts';
-import { checkDeadlockReduced } from './reduced.ts';
 import { checkDeterminism, checkRefinement } from './refinement.ts';
+import { type Search, searchForDeadlock, searchReducing } from './strategy.ts';
 import { checkTrace } from './trace.ts';
 
 export interface AssertionOutcome extends Outcome {
@@ -45,7 +45,7 @@ export function withSemantics<Result>(
   budget: Budget,
   work: (semantics: Semantics) => Result,
 ): Result {
-  const isNeeded = MODEL_COMPRESSIONS.some((name) => script.builtins.has(name));
+  const isNeeded = COMPRESSIONS.some((name) => script.builtins.has(name));
   try {
     return workspace.use(budget, isNeeded ? precision : 'exact', work);
   } catch (error) {
@@ -60,7 +60,7 @@ export function checkAssertion(
   isVerbose = false,
 ): AssertionOutcome {
   const { property, model, isNegated } = assertion;
-  const precision = model === 'T' ? 'traces' : model[0] === 'F' ? 'failures' : 'exact';
+  const precision = precisionOf(model);
   const { isTrue, counterexample, ...counts } = withSemantics(
     csp,
     { place: assertion, precision },
@@ -69,8 +69,16 @@ export function checkAssertion(
       if (property === 'condition')
         return { isTrue: csp.program.evaluate(assertion.process) === true, states: 0, transitions: 0 };
       const behaviour = semantics.behaviourOf(processOf(csp, assertion, assertion.process));
-      const { violation, states, transitions } = search(csp, assertion, behaviour, semantics, budget);
-      const named = violation && nameViolation(violation, behaviour, semantics.catalogue, isVerbose);
+      const {
+        violation,
+        isShortest = true,
+        states,
+        transitions,
+      } = search(csp, assertion, behaviour, semantics, budget);
+      const named = violation && {
+        ...nameViolation(violation, behaviour, semantics.catalogue, isVerbose),
+        shortest: isShortest,
+      };
       return { isTrue: !violation, counterexample: named, states, transitions };
     },
   );
@@ -101,28 +109,26 @@ function search(
   budget: Budget,
 ): SearchResult {
   const { property, model, against, isReduced } = assertion;
+  const normalForm = (node: Expression): NormalForm => semantics.normalFormOf(processOf(csp, assertion, node));
+  const reducing = (run: Search): SearchResult => searchReducing(behaviour, run, isReduced, budget);
   switch (property) {
-    case 'refines':
-      return checkRefinement(semantics.normalFormOf(processOf(csp, assertion, against!)), behaviour, model, budget);
+    case 'refines': {
+      const run: Search = (own, meter) => checkRefinement(normalForm(against!), own, model, meter);
+      return precisionOf(model) === 'exact' ? run(behaviour, budget) : reducing(run);
+    }
     case 'deterministic':
-      return checkDeterminism(
-        semantics.normalFormOf(processOf(csp, assertion, assertion.process)),
-        behaviour,
-        model,
-        budget,
-      );
+      return reducing((own, meter) => checkDeterminism(new NormalForm(own, meter), own, model, meter));
     case 'has trace': {
       const trace = csp.program.evaluate<Sequence>(against!).items.map((event) => semantics.catalogue.event(event));
-      return checkTrace(behaviour, trace, model, budget);
+      return reducing((own, meter) => checkTrace(own, trace, model, meter));
     }
-    default: {
-      const from = { deadlock: property === 'deadlock free', divergence: model === 'FD' };
-      const actions = isReduced && from.deadlock && behaviour instanceof Network && NetworkActions.of(behaviour);
-      if (!actions) return checkFreedom(behaviour, from, budget);
-      const result = checkDeadlockReduced(behaviour, actions, budget);
-      return result.violation || !from.divergence || !behaviour.mayDiverge
-        ? result
-        : checkFreedom(behaviour, from, budget);
-    }
+    case 'deadlock free':
+      return searchForDeadlock(behaviour, model === 'FD', isReduced, budget);
+    default:
+      return reducing((own, meter) => checkFreedom(own, { deadlock: false, divergence: true }, meter));
   }
+}
+
+function precisionOf(model: SemanticModel): Precision {
+  return model === 'T' ? 'traces' : model[0] === 'F' ? 'failures' : 'exact';
 }

@@ -20,6 +20,8 @@ export interface Counterexample {
   trace: string[];
   /** The same with its silent steps. */
   steps: Step[];
+  /** False if the system was too large to make sure that no shorter run shows a flaw. */
+  shortest?: boolean;
   event?: string;
   accepts?: string[];
   /** The specification offers all of one of these. */
@@ -88,6 +90,8 @@ export function describeCounterexample(found: Counterexample, isVerbose: boolean
   const { trace, steps, offers, components } = found;
   const seen = offers && trace.map((event, at) => (offers[at] ? `${event} (offering ${setText(offers[at])})` : event));
   const details: Detail[] = [{ label: 'after', steps: seen ?? trace }, ...flawDetails(found)];
+  if (found.shortest === false)
+    details.push({ label: 'note', text: 'the system is large, and a shorter run may exist' });
   if (!isVerbose) return details;
   const run = steps.filter(({ event }) => event !== 'τ').map(({ event, hidden }) => (hidden ? `(${event})` : event));
   if (run.length > trace.length) details.push({ label: 'with hidden events', steps: run });

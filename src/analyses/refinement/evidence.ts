@@ -26,6 +26,8 @@ export interface Violation {
 /** Without a violation, the property holds. */
 export interface SearchResult {
   readonly violation: Violation | undefined;
+  /** False if a shorter run may show a violation too. */
+  readonly isShortest?: boolean;
   readonly states: number;
   readonly transitions: number;
 }

@@ -1,6 +1,7 @@
 import { type Binding, isConstant } from '../names/scope.ts';
 import { dottedParts, joinedParts } from '../syntax/patterns.ts';
 import type { Definition, Pattern, Span } from '../syntax/tree.ts';
+import { settled } from '../types/unify.ts';
 import type { Site } from '../values/fault.ts';
 import { textOf } from '../values/sequences.ts';
 import { CALL } from '../values/show.ts';
@@ -131,8 +132,9 @@ export function isTag(pattern: Pattern): pattern is Pattern & { kind: 'name'; bi
   return pattern.kind === 'name' && pattern.binding!.definition?.kind === 'constructor';
 }
 
-/** How many fields a part of a dotted pattern takes. */
+/** How many fields a part of a dotted pattern takes: none if it stands for a constructor. */
 function fieldsOf(part: Pattern): number {
+  if (settled(part.type!).form === '=>') return 0;
   if (part.kind === 'operator' && part.operator === '@@') return Math.max(...part.operands.map(fieldsOf));
   if (part.kind !== 'dot' || isTag(part.items[0])) return 1;
   return part.items.reduce((sum, item) => sum + fieldsOf(item), 0);

@@ -164,7 +164,12 @@ export class Translator {
       if (part.kind === 'operator') return ['+', '-'].includes(part.operator) && part.operands.every(isSafe);
       return ['literal', 'char', 'string', 'lambda'].includes(part.kind);
     };
-    if (isSafe(node)) return this.expression(node);
+    const isLazyCall =
+      isProcess(node) &&
+      node.kind === 'apply' &&
+      node.callee.kind === 'name' &&
+      node.callee.binding!.definition?.kind === 'function';
+    if (isLazyCall || isSafe(node)) return this.expression(node);
     return isProcess(node) && node.kind !== 'name' ? this.deferred(node) : `attempt(()=>${this.expression(node)})`;
   }
 

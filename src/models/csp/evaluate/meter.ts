@@ -31,3 +31,32 @@ export function metered<Result>(meter: Meter, work: (meter: Meter) => Result): R
     meter.countBytes(-meter.bytes);
   }
 }
+
+class TooLarge extends Error {}
+
+class CappedMeter extends Meter {
+  readonly #cap: number;
+
+  constructor(holder: Budget, cap: number) {
+    super(holder);
+    this.#cap = cap;
+  }
+
+  override countStates(states: number): void {
+    super.countStates(states);
+    if (states > this.#cap) throw new TooLarge();
+  }
+}
+
+/**
+ * Tries a search that is only worth `cap` states. Unlike `Budget.attempt`, it never stops the lasting tables that the
+ * search draws on, which charge the budget directly.
+ */
+export function within<Result>(budget: Budget, cap: number, search: (meter: Budget) => Result): Result | undefined {
+  try {
+    return metered(new CappedMeter(budget, cap), search);
+  } catch (error) {
+    if (error instanceof TooLarge) return undefined;
+    throw error;
+  }
+}

@@ -59,7 +59,8 @@ function splitDots(value: Value, shape: readonly (Tag | number)[]): Value[] | un
   for (const part of shape) {
     if (from >= parts.length || (typeof part !== 'number' && part !== parts[from])) return undefined;
     let to = from + 1;
-    if (typeof part === 'number') to = pieces.length === shape.length - 1 ? parts.length : fieldEnd(parts, from, part);
+    if (typeof part === 'number' && part > 0)
+      to = pieces.length === shape.length - 1 ? parts.length : fieldEnd(parts, from, part);
     pieces.push(to === from + 1 ? parts[from] : joined(parts.slice(from, to)));
     from = to;
   }

@@ -3,7 +3,7 @@ import type { Successors } from '../../../engine/system.ts';
 import { combinations } from '../values/sets.ts';
 import type { Network } from './network.ts';
 
-const MAX_MOVES = 2_000_000;
+const MAX_MOVES = 500_000;
 
 interface Move {
   readonly leaf: number;
@@ -20,6 +20,8 @@ export class NetworkActions implements ActionSystem {
   readonly groups: number[][];
   /** By action. */
   readonly rules: number[] = [];
+  /** How often an action has been tested, as a measure of effort. */
+  tests = 0;
   readonly #moves: Move[][] = [];
   readonly #conflicts: number[][] = [];
   /** By slot, the actions whose first move starts there. */
@@ -97,6 +99,7 @@ export class NetworkActions implements ActionSystem {
   /** A leaf that is elsewhere must leave where it is, and must enter where it is needed. */
   blockers(states: Int32Array, at: number, action: number, into: number[]): number {
     let count = 0;
+    this.tests++;
     for (const { leaf, source } of this.#moves[action]) {
       const slot = this.#network.slotOf(states, at, leaf);
       if (slot === source) continue;

@@ -15,11 +15,13 @@ import { type Acceptance, NormalForm } from './normal-form.ts';
 export type Precision = 'traces' | 'failures' | 'exact';
 
 /** These keep less when less is asked for. */
-export const MODEL_COMPRESSIONS: readonly string[] = ['normal', 'normalise', 'diamond', 'model_compress'];
+const MODEL_COMPRESSIONS: readonly string[] = ['normal', 'normalise', 'diamond', 'model_compress'];
 
 /** A second stage that can blow up is given up after this much work for each node and edge of the first. */
-const EFFORT = 200;
+const EFFORT = 50;
 const LEAST_EFFORT = 2_000_000;
+/** ...or once it has grown to this many times the size. */
+const GROWTH = 3;
 const DIVERGENCE = -1;
 
 export function storedGraph(behaviour: Behaviour, budget: Budget): LabelledGraph {
@@ -79,6 +81,7 @@ function withoutSilentSteps(
 ): LabelledGraph | undefined {
   const normal = new NormalForm(new GraphBehaviour(graph), budget);
   const { subsets, nfa } = normal;
+  let room = LEAST_EFFORT / 100 + GROWTH * (nodeCount(graph) + graph.labels.length);
   const closures = new Map<number, number>();
   const closureOf = (state: number): number =>
     closures.get(state) ?? closures.set(state, subsets.closure([state])).get(state)!;
@@ -90,15 +93,14 @@ function withoutSilentSteps(
         if (nfa.letters[edge] >= 0) steps.push([nfa.letters[edge], closureOf(nfa.targets[edge])]);
       }
     }
-    subsets.work += 10 * steps.length;
     return steps;
   };
   return spelledOut(subsets.closure(), budget, (node) => {
-    if (subsets.work > effort || subsets.sets.size > 1000 + 20 * nodeCount(graph)) return undefined;
+    if (subsets.work > effort || room < 0) return undefined;
     const steps = stepsOf(node);
-    return precision === 'traces'
-      ? { steps }
-      : { steps, acceptances: normal.leastAcceptances(node), diverges: normal.diverges(node) };
+    const acceptances = precision === 'traces' ? undefined : normal.leastAcceptances(node);
+    room -= (1 + steps.length) * (1 + (acceptances?.length ?? 0) / 2);
+    return { steps, acceptances, diverges: acceptances && normal.diverges(node) };
   });
 }
 

@@ -2,7 +2,7 @@ import { NO_LABEL, type Successors } from '../../../engine/system.ts';
 import type { Process } from '../values/process.ts';
 import { Behaviour, TAU } from './behaviour.ts';
 import type { Semantics } from './semantics.ts';
-import { maySilentlyLoop } from './silent-loops.ts';
+import { loopingRules } from './silent-loops.ts';
 import { CLOSED, Tables } from './tables.ts';
 
 /** For each slot, the version of its leaf that its agenda was made for, and where the agenda's parts stand. */
@@ -57,7 +57,7 @@ export class Network extends Behaviour {
   }
 
   override get mayDiverge(): boolean {
-    return (this.#mayDiverge ??= !this.isFinite || maySilentlyLoop(this.tables));
+    return (this.#mayDiverge ??= !this.isFinite || loopingRules(this.tables).length > 0);
   }
 
   override eventOf(label: number): number {

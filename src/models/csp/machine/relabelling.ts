@@ -1,10 +1,11 @@
+import type { Successors } from '../../../engine/system.ts';
 import { pairsOf } from '../evaluate/builtins.ts';
 import { dot, joined, partsOf } from '../values/dots.ts';
 import type { Site } from '../values/fault.ts';
 import type { Process } from '../values/process.ts';
 import type { ValueSet } from '../values/sets.ts';
 import { type Value, ValueTable } from '../values/value.ts';
-import { FIRST_EVENT } from './behaviour.ts';
+import { Behaviour, FIRST_EVENT } from './behaviour.ts';
 import type { Catalogue } from './catalogue.ts';
 
 /** What each event becomes. */
@@ -44,4 +45,32 @@ export function pairing(pairs: readonly (readonly Value[])[], site: Site, catalo
     });
     return [...new Set(found)];
   };
+}
+
+/** A hiding or renaming of a behaviour that is no network. */
+export class Relabelled extends Behaviour {
+  readonly width: number;
+  readonly #inner: Behaviour;
+  readonly #relabel: Relabelling;
+
+  constructor(inner: Behaviour, relabel: Relabelling) {
+    super();
+    this.width = inner.width;
+    this.#inner = inner;
+    this.#relabel = relabel;
+  }
+
+  start(into: Successors): void {
+    this.#inner.start(into);
+  }
+
+  expand(states: Int32Array, at: number, into: Successors): void {
+    const from = into.count;
+    this.#inner.expand(states, at, into);
+    for (let move = from, end = into.count; move < end; move++) {
+      const images = this.#relabel(this.#inner.eventOf(into.labels[move]));
+      into.labels[move] = images[0];
+      for (let image = 1; image < images.length; image++) into.push(images[image], into.words, move * this.width);
+    }
+  }
 }

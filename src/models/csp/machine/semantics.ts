@@ -1,6 +1,6 @@
 import type { Budget } from '../../../base/budget.ts';
 import type { LabelledGraph } from '../../../engine/bisimulation.ts';
-import { Meter, metered, TableMeter } from '../evaluate/meter.ts';
+import { Meter, metered, TableMeter, within } from '../evaluate/meter.ts';
 import type { Process } from '../values/process.ts';
 import type { ValueSet } from '../values/sets.ts';
 import { type Behaviour, GraphBehaviour } from './behaviour.ts';
@@ -11,10 +11,14 @@ import { determinised, watchdog } from './monitors.ts';
 import { Network } from './network.ts';
 import { NormalForm } from './normal-form.ts';
 import { Prioritised } from './priority.ts';
-import { isRelabelling } from './relabelling.ts';
+import { Reduced } from './reduction.ts';
+import { isRelabelling, Relabelled, relabellingOf } from './relabelling.ts';
 import { Surveyor } from './survey.ts';
 import { TermBehaviour, Terms } from './terms.ts';
 import { isParallel } from './wiring.ts';
+
+const PLAIN_STATES = 20_000;
+const TRIAL_STATES = 1000;
 
 /** Gives processes their behaviours, and keeps all that later checks can use again. */
 export class Semantics {
@@ -58,19 +62,17 @@ export class Semantics {
     return this.#normalForms.get(behaviour)!;
   }
 
-  /** Whether this function of a process lists all its states. */
-  isStored({ site }: Process): boolean {
-    return !/^(chase|prioritise|lazy)/.test(site!.name!);
-  }
-
   #build(process: Process): Behaviour {
-    if (process.form !== 'function' || isChase(process)) {
-      return this.#hasParallelAtTop(process) ? new Network(process, this) : new TermBehaviour(this.terms, process);
-    }
-    if (this.isStored(process)) return new GraphBehaviour(this.surveyor.afresh(() => this.#store(process)));
+    const core = this.#belowRelabellings(process);
+    if (isParallel(core)) return new Network(process, this);
+    if (core.form !== 'function' || isChase(core)) return new TermBehaviour(this.terms, process);
     const inner = process.operands[0] as Process;
+    if (core !== process) return new Relabelled(this.behaviourOf(inner), relabellingOf(process, this.catalogue));
+
     if (process.site!.name!.startsWith('lazy')) return this.behaviourOf(inner);
-    return new Prioritised(this.exact.behaviourOf(inner), process, this.catalogue);
+    if (process.site!.name!.startsWith('prioritise'))
+      return new Prioritised(this.exact.behaviourOf(inner), process, this.catalogue);
+    return new GraphBehaviour(this.surveyor.afresh(() => this.#store(process)));
   }
 
   #store({ site, operands }: Process): LabelledGraph {
@@ -80,7 +82,7 @@ export class Semantics {
     const behaviour = (isMonitor ? this.exact : this).behaviourOf(inner);
     const { firstEdge, labels, targets } = metered(new Meter(this.budget), (meter) => {
       if (name === 'deter') return determinised(behaviour, meter);
-      if (!isMonitor) return compress(name, storedGraph(behaviour, meter), this.#precision, new TableMeter(meter));
+      if (!isMonitor) return compress(name, this.#graphOf(behaviour, meter), this.#precision, new TableMeter(meter));
       const watched = events.items.map((event) => this.catalogue.event(event));
       return watchdog(behaviour, watched, this.catalogue.event(alarm), name === 'failure_watchdog', meter);
     });
@@ -88,13 +90,28 @@ export class Semantics {
     return { firstEdge: firstEdge.slice(), labels: labels.slice(), targets: targets.slice() };
   }
 
-  #hasParallelAtTop(top: Process): boolean {
+  /** A large network is stored under stubborn sets, where they keep enough. */
+  #graphOf(behaviour: Behaviour, budget: Budget): LabelledGraph {
+    const upTo = (cap: number, own: Behaviour): LabelledGraph | undefined =>
+      within(budget, cap, (meter) => storedGraph(own, meter));
+    if (this.#precision === 'exact') return storedGraph(behaviour, budget);
+    const small = upTo(PLAIN_STATES, behaviour);
+    const reduced = small ? undefined : Reduced.of(behaviour, 'failures');
+    return (
+      small ??
+      (reduced && upTo(TRIAL_STATES, reduced)) ??
+      storedGraph(reduced?.isWorthwhile ? reduced : behaviour, budget)
+    );
+  }
+
+  /** The first operator that is no hiding or renaming. */
+  #belowRelabellings(top: Process): Process {
     const passed = new Set<Process>();
     let process = top;
     for (; isRelabelling(process); process = this.catalogue.unfold(process.operands[0] as Process)) {
       if (passed.has(process)) throw unguarded(this.catalogue.named(process));
       passed.add(process);
     }
-    return isParallel(process);
+    return process;
   }
 }

@@ -5,18 +5,18 @@ import type { Tables } from './tables.ts';
 const MAX_ROUNDS = 16;
 
 /**
- * False if the tables of finite leaves alone rule out divergence. A rule can be part of a silent loop only if each of its
- * ports lies on a loop of its leaf that uses only such rules.
+ * The rules that may be part of a silent loop, as far as the tables of finite leaves tell. One can be only if each of
+ * its ports lies on a loop of its leaf that uses only such rules.
  */
-export function maySilentlyLoop(tables: Tables): boolean {
+export function loopingRules(tables: Tables): number[] {
   const { edgePort, edgeTarget, ruleEvent } = tables;
   const graph = {
     firstEdge: Int32Array.from([...tables.firstEdge, edgePort.length]),
     targets: Int32Array.from(edgeTarget),
   };
-  let rules = ruleEvent.flatMap((event, rule) => (event <= TAU ? [tables.portsOf(rule)] : []));
+  let rules = ruleEvent.flatMap((event, rule) => (event <= TAU ? [rule] : []));
   for (let round = 0; round < MAX_ROUNDS && rules.length > 0; round++) {
-    const used = new Set(rules.flat());
+    const used = new Set(rules.flatMap((rule) => tables.portsOf(rule)));
     const { componentOf } = components(graph, (edge) => used.has(edgePort[edge]));
     const looping = new Set<number>();
     componentOf.forEach((component, slot) => {
@@ -24,9 +24,9 @@ export function maySilentlyLoop(tables: Tables): boolean {
         if (componentOf[edgeTarget[edge]] === component) looping.add(edgePort[edge]);
       }
     });
-    const left = rules.filter((ports) => ports.every((port) => looping.has(port)));
+    const left = rules.filter((rule) => tables.portsOf(rule).every((port) => looping.has(port)));
     if (left.length === rules.length) break;
     rules = left;
   }
-  return rules.length > 0;
+  return rules;
 }

@@ -1,7 +1,8 @@
 import { GraphBuilder, quotient, type LabelledGraph, strongClasses } from '../../../engine/bisimulation.ts';
+import { nodeCount } from '../../../engine/graph.ts';
 import { metered, TableMeter } from '../evaluate/meter.ts';
 import { Fault } from '../values/fault.ts';
-import { TAU, TICK } from './behaviour.ts';
+import { GraphBehaviour, TAU, TICK } from './behaviour.ts';
 import { isChase } from './embedded.ts';
 import type { Semantics } from './semantics.ts';
 import type { Edges, Terms } from './terms.ts';
@@ -48,17 +49,15 @@ export class Surveyor {
     if (this.#known.has(key) || this.#depth > MAX_NESTING) return this.#known.get(key);
     const process = this.#semantics.terms.machineOf(initial)?.process;
     if (process && isChase(process)) return undefined;
-    const [depth, allowance] = [this.#depth++, this.#allowance];
-    const isCompressed = process?.form === 'function' && this.#semantics.isStored(process);
-    if (depth === 0 || isCompressed) this.#allowance = isCompressed ? Infinity : ALLOWANCE;
+    const depth = this.#depth++;
+    if (depth === 0) this.#allowance = ALLOWANCE;
     try {
-      this.#known.set(key, this.#explore(initial, clock, isCompressed));
+      this.#known.set(key, this.#stored(initial, clock) ?? this.#explore(initial, clock));
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
       this.#known.set(key, undefined);
     } finally {
       this.#depth = depth;
-      if (isCompressed) this.#allowance = allowance;
     }
     return this.#known.get(key);
   }
@@ -74,7 +73,30 @@ export class Surveyor {
     }
   }
 
-  #explore(initial: number, clock: number, isMinimal: boolean): LabelledGraph | undefined {
+  /** A compressed component has its graph already, which needs only the states that wait for the others to end. */
+  #stored(initial: number, clock: number): LabelledGraph | undefined {
+    const process = this.#semantics.terms.machineOf(initial)?.process;
+    const behaviour = process?.form === 'function' && this.#semantics.behaviourOf(process);
+    if (!(behaviour instanceof GraphBehaviour)) return undefined;
+    const { firstEdge, labels, targets } = behaviour.graph;
+    if (!labels.includes(TICK)) return behaviour.graph;
+    const ended = nodeCount(behaviour.graph);
+    const [events, next] =
+      clock === NO_CLOCK
+        ? [[TICK], [ended + 1]]
+        : [
+            [TICK, clock],
+            [ended + 1, ended],
+          ];
+    const end = labels.length + events.length;
+    return {
+      firstEdge: Int32Array.from([...firstEdge, end, end]),
+      labels: Int32Array.from([...labels.map((label) => (label === TICK ? TAU : label)), ...events]),
+      targets: Int32Array.from([...targets.map((target, edge) => (labels[edge] === TICK ? ended : target)), ...next]),
+    };
+  }
+
+  #explore(initial: number, clock: number): LabelledGraph | undefined {
     const { terms, budget } = this.#semantics;
     return metered(new TableMeter(budget), (meter) => {
       const builder = new GraphBuilder(meter);
@@ -90,7 +112,7 @@ export class Surveyor {
         }
       }
       const graph = builder.finish();
-      return isMinimal || numbers.size < 3 ? graph : quotient(graph, strongClasses(graph, meter), meter);
+      return numbers.size < 3 ? graph : quotient(graph, strongClasses(graph, meter), meter);
     });
   }
 }

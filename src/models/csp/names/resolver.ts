@@ -10,6 +10,7 @@ import { type Binding, isConstant, Scope } from './scope.ts';
 export class Resolver {
   /** Every expression met, parents first, with the top-level definition that holds it. */
   readonly expressions: { node: Expression; owner?: Definition }[] = [];
+
   readonly #sources: Sources;
   readonly #declareLocals: (declarations: Declaration[], scope: Scope) => Definition[];
   readonly builtins = new Map<string, Binding>();

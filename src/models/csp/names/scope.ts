@@ -44,7 +44,7 @@ export class Scope {
   find(name: string): Binding | undefined {
     if (!name.includes(':')) return this.bindings.get(name) ?? this.parent?.find(name);
     const [first, ...path] = name.split('::');
-    let binding = this.find(first);
+    let binding = this.findModule(first);
     for (const step of path) {
       const members = binding?.module?.members;
       binding = members?.bindings.get(step);
@@ -53,13 +53,19 @@ export class Scope {
     return binding;
   }
 
-  /** Every name that can be written here without a module's name before it. */
-  visible(): Map<string, Binding> {
-    return new Map([...(this.parent?.visible() ?? []), ...this.bindings]);
+  /** A value of the same name does not hide a module. */
+  findModule(name: string): Binding | undefined {
+    const binding = this.bindings.get(name);
+    return binding?.kind === 'module' ? binding : this.parent?.findModule(name);
   }
 
   #isIn(scope: Scope): boolean {
     return this === scope || (this.parent !== undefined && this.parent.#isIn(scope));
+  }
+
+  /** Every name that can be written here without a module's name before it. */
+  visible(): Map<string, Binding> {
+    return new Map([...(this.parent?.visible() ?? []), ...this.bindings]);
   }
 }
 

@@ -14,6 +14,7 @@ export interface Script {
   readonly assertions: Assertion[];
   readonly prints: Print[];
   readonly timings: Timing[];
+
   /** The built-in names that it uses. */
   readonly builtins: ReadonlyMap<string, Binding>;
   /** Every expression, parents first, with the definition that holds it. */
@@ -50,7 +51,8 @@ class Declarer {
   readonly #assertions: Assertion[] = [];
   readonly #prints: Print[] = [];
   readonly #timings: Timing[] = [];
-  #instances = 0;
+  /** With the definitions of each. */
+  readonly #instances = new Map<Binding, Definition[]>();
 
   constructor(sources: Sources) {
     this.#sources = sources;
@@ -59,14 +61,17 @@ class Declarer {
 
   script(declarations: Declaration[]): Script {
     const scope = new Scope();
+    const definitions = this.#group('global', declarations, scope);
+    this.#refuseCircularInstances();
     return {
       sources: this.#sources,
       scope,
-      definitions: this.#group('global', declarations, scope),
+      definitions,
       assertions: this.#assertions,
       prints: this.#prints,
       timings: this.#timings,
       builtins: this.#resolver.builtins,
+
       expressions: this.#resolver.expressions,
     };
   }
@@ -240,7 +245,7 @@ class Declarer {
       const message = `${quoted(wanted.name)} takes ${counted(declaration.parameters.length, 'argument')}.`;
       throw this.#sources.errorAt(wanted.start, 'type', message, 'Give one for each parameter.');
     }
-    if (block.within.some(({ start }) => start === declaration.start) || ++this.#instances > MAX_INSTANCES) {
+    if (block.within.some(({ start }) => start === declaration.start) || this.#instances.size > MAX_INSTANCES) {
       const message = `The instances of ${quoted(wanted.name)} have no end.`;
       throw this.#sources.errorAt(
         wanted.start,
@@ -252,12 +257,43 @@ class Declarer {
     // No tree has been written into yet, except for the names of plain values, which a copy binds again.
     const copy = JSON.stringify(declaration, (key, value: unknown) => (key === 'binding' ? undefined : value));
     binding.module = { declaration: JSON.parse(copy) as Module['declaration'], outer };
+    const before = block.definitions.length;
     this.#open(binding.module, name, args, block);
+    this.#instances.set(binding, block.definitions.slice(before));
+  }
+
+  /** As in FDR, a module may not depend on an instance of itself. */
+  #refuseCircularInstances(): void {
+    const qualified =
+      this.#instances.size > 0
+        ? this.#resolver.expressions.filter(({ node }) => node.kind === 'name' && node.name.includes(':'))
+        : [];
+    for (const [instance, own] of this.#instances) {
+      const needed = new Set<Definition | undefined>(own);
+      for (const definition of needed) for (const used of definition?.uses ?? []) needed.add(used.definition);
+      for (const { node, owner } of qualified) {
+        if (
+          !owner ||
+          !needed.has(owner) ||
+          node.kind !== 'name' ||
+          node.scope!.findModule(node.name.split('::')[0]) !== instance
+        )
+          continue;
+        const message = `The instance ${quoted(instance.name)} is needed to make itself.`;
+        throw this.#sources.errorAt(
+          node.start,
+          'circular-definition',
+          message,
+          'Inside the module, use its names as they are.',
+        );
+      }
+    }
   }
 
   #open(module: Module, name: string, args: readonly Expression[], site: Block): void {
     const { declaration, outer } = module;
     const scope = (module.members = new Scope(outer));
+
     const within = [...site.within, declaration];
     const block: Block = { ...site, names: scope, scope, prefix: `${site.prefix}${name}::`, isHidden: true, within };
     args.forEach((body, index) => {

@@ -137,7 +137,12 @@ class FileParser {
       return placed({ kind, name, variants: tokens.list(() => this.#variant(), '|') });
     }
     if (kind === 'nametype') {
-      return placed({ kind: 'value', pattern: { kind: 'name', ...this.#head() }, body: asSet(parser.expression()) });
+      return placed({
+        kind: 'value',
+        pattern: { kind: 'name', ...this.#head() },
+        body: asSet(parser.expression()),
+        isType: true,
+      });
     }
     if (kind === 'instance') {
       return placed({ kind, name: this.#head().name, module: tokens.name(), args: this.#optionalArguments() });

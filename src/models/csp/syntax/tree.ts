@@ -134,7 +134,7 @@ export type Declaration =
   | (Name & { kind: 'function'; clauses: Clause[] })
   | (Name & { kind: 'datatype' | 'subtype'; variants: Variant[] })
   | (Name & { kind: 'instance'; module: Name; args: Expression[] })
-  | (Span & { kind: 'value'; pattern: Pattern; body: Expression })
+  | (Span & { kind: 'value'; pattern: Pattern; body: Expression; isType?: boolean })
   | (Span & { kind: 'channel'; names: Name[]; fields: Expression[] })
   | (Span & { kind: 'signature'; names: Name[]; signature: Signature })
   | (Span & { kind: 'external'; names: Name[] })
@@ -147,7 +147,7 @@ export type Definition = Span & {
   uses: Set<Binding>;
 } & (
     | { kind: 'function'; clauses: Clause[] }
-    | { kind: 'value'; pattern: Pattern; body: Expression }
+    | { kind: 'value'; pattern: Pattern; body: Expression; isType?: boolean }
     /** A channel has no datatype. */
     | { kind: 'constructor'; fields: Expression[]; datatype?: Binding }
     | { kind: 'datatype'; constructors: Binding[] }

@@ -1,4 +1,5 @@
-const COMPRESSIONS = `normal normalise lazynorm sbisim wbisim dbisim diamond tau_loop_factor model_compress explicate
+export const COMPRESSIONS =
+  `normal normalise lazynorm sbisim wbisim dbisim diamond tau_loop_factor model_compress explicate
   lazyenumerate`.split(/\s+/);
 export const PROCESS_FUNCTIONS = [...COMPRESSIONS, 'chase', 'chase_nocache', 'deter'];
 

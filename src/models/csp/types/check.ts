@@ -3,9 +3,10 @@ import { components } from '../../../engine/components.ts';
 import { graphOf } from '../../../engine/graph.ts';
 import type { Binding } from '../names/scope.ts';
 import type { Script } from '../names/script.ts';
+import { dottedParts } from '../syntax/patterns.ts';
 import type { Sources } from '../syntax/sources.ts';
 import type { Assertion, Definition, Expression, Node } from '../syntax/tree.ts';
-import { annotatedType } from './annotations.ts';
+import { annotatedType, builtinType } from './annotations.ts';
 import { ExpressionTyper } from './expressions.ts';
 import {
   awaiting,
@@ -13,6 +14,7 @@ import {
   compound,
   dotted,
   EVENT,
+  instantiated,
   INT,
   PROC,
   pruned,
@@ -92,6 +94,7 @@ class Checker {
     for (const binding of definition.bindings) {
       if (binding.signature) binding.type = annotatedType(binding.signature, variables, this.#sources);
       else if (definition.kind === 'datatype') binding.type = compound('{}', datatypeOf(binding));
+      else if (isTypeCase(definition)) binding.type = builtinType('(a) -> a');
       else if (definition.kind !== 'constructor') binding.type = variable();
       else
         binding.type = constructorType(
@@ -106,14 +109,17 @@ class Checker {
   #definition(definition: Definition): void {
     const typer = this.#typer;
     const type = definition.bindings[0]?.type;
+    const isCase = isTypeCase(definition);
     switch (definition.kind) {
       case 'value': {
         const { pattern, body } = definition;
-        return typer.check(body, pattern.kind === 'name' ? (pattern.type = type!) : typer.infer(pattern));
+        typer.check(body, pattern.kind === 'name' ? (pattern.type = type!) : typer.infer(pattern));
+        if (definition.isType) typer.fit(body, type!, compound('{}', variable('Complete')));
+        return;
       }
       case 'function':
         for (const clause of definition.clauses) {
-          let result = type!;
+          let result = isCase ? instantiated(type!) : type!;
           for (const group of clause.parameters) {
             const parts = [...group, clause].map(() => variable());
             typer.fit(clause, { form: '->', parts }, result);
@@ -164,6 +170,22 @@ class Checker {
       for (const own of variablesOf(binding.type)) own.isGeneric = true;
     }
   }
+}
+
+/**
+ * Whether a function takes apart values of several datatypes and passes all others on, as scripts for FDR 2 do. Each clause
+ * then needs only to give back the type that it takes.
+ */
+function isTypeCase(definition: Definition): boolean {
+  if (definition.kind !== 'function' || definition.bindings[0].signature) return false;
+  const heads = definition.clauses.map(({ parameters }) =>
+    parameters.flat().length === 1 ? dottedParts(parameters.flat()[0])[0] : undefined,
+  );
+  const [rest, { body }] = [heads.pop(), definition.clauses.at(-1)!];
+  if (rest?.kind !== 'name' || body.kind !== 'name' || body.binding !== rest.binding) return false;
+  const tags = heads.map((head) => (head?.kind === 'name' ? head.binding!.definition : undefined));
+  const datatypes = new Set(tags.map((tag) => (tag?.kind === 'constructor' ? tag.datatype : false)));
+  return datatypes.size > 1 && !datatypes.has(false);
 }
 
 function constructorType({ datatype }: Definition & { kind: 'constructor' }, fields: Type[]): Type {

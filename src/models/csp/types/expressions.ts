@@ -56,6 +56,8 @@ export class ExpressionTyper {
   readonly #sources: Sources;
   readonly #checkLocals: (definitions: Definition[]) => void;
 
+  #isInGenerator = false;
+
   constructor(sources: Sources, checkLocals: (definitions: Definition[]) => void) {
     this.#sources = sources;
     this.#checkLocals = checkLocals;
@@ -114,7 +116,8 @@ export class ExpressionTyper {
       }
       case 'dot': {
         const type = dotted(node.items.map((item) => this.infer(item)));
-        if (!node.scope) this.#requireWhole(node.items);
+        // In a generator, as in FDR 2, the first variable may stand for a constructor.
+        if (!node.scope) this.#requireWhole(node.items.slice(this.#isInGenerator ? 1 : 0));
         return this.guard(node, () => reduced(type), type);
       }
       case 'tuple':
@@ -195,7 +198,9 @@ export class ExpressionTyper {
       else {
         const member = variable();
         this.check(value, compound(form, member));
+        this.#isInGenerator = true;
         this.check(pattern, member);
+        this.#isInGenerator = false;
       }
     }
   }

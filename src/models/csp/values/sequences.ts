@@ -1,5 +1,5 @@
 import { circular, Lazy, requireRoom } from './fault.ts';
-import { Composite, forced, type Value } from './value.ts';
+import { compare, Composite, forced, type Value } from './value.ts';
 
 /** The members made so far, and where further ones come from. */
 interface Feed {
@@ -95,9 +95,15 @@ export class Sequence extends Composite {
     return new Sequence(this.#feed, this.#from + count);
   }
 
-  /** An endless sequence can be told from the empty one. */
+  /** Looks no further than the first difference, so one of the two may be endless. */
   override compareTo(other: Composite): number {
-    return other instanceof Sequence && !other.has(0) ? Number(this.has(0)) : super.compareTo(other);
+    if (!(other instanceof Sequence)) return super.compareTo(other);
+    for (let index = 0; ; index++) {
+      if (!this.has(index)) return other.has(index) ? -1 : 0;
+      if (!other.has(index)) return 1;
+      const order = compare(this.at(index), other.at(index));
+      if (order !== 0) return order;
+    }
   }
 
   *[Symbol.iterator](): Generator<Value, void> {

@@ -10,6 +10,10 @@ import {
   Recipe,
   type Value,
   ValueMap,
+  ValueTable,
+  Tuple,
+  Tag,
+  Dotted,
 } from './value.ts';
 
 /** A set that is described rather than listed. */
@@ -28,6 +32,8 @@ export interface SetRule {
 const SMALL = 4096;
 /** A longer description is listed if it can be, so that a process which keeps changing a large set meets it again. */
 const MAX_DESCRIPTION_DEPTH = 24;
+const WORTH_SPELLING = 256;
+const MAX_SPELLING = 2000;
 const MAX_INT = 2 ** 31 - 1;
 
 export class ValueSet extends Composite {
@@ -36,6 +42,8 @@ export class ValueSet extends Composite {
   #items: readonly Value[] | undefined;
   #estimate: number | undefined;
   #identity: Value | undefined;
+  #index: ValueTable<Value> | undefined;
+  #questions = 0;
   #isListing = false;
 
   /** A list must be sorted, without repeats. */
@@ -76,11 +84,20 @@ export class ValueSet extends Composite {
   }
 
   has(value: Value): boolean {
-    return this.rule ? this.rule.has(forced(value)) : placeOf(this.items, value).isFound;
+    if (this.rule) return this.rule.has(forced(value));
+    const { items } = this;
+    // Hashing all members pays only for a set that is asked often.
+    if (!(value instanceof Tuple) || items.length < 8) return placeOf(items, value).isFound;
+    if (!this.#index && ++this.#questions > items.length / 4) {
+      this.#index = new ValueTable();
+      for (const item of items) this.#index.add(item);
+    }
+    return this.#index ? this.#index.find(value) >= 0 : placeOf(items, value).isFound;
   }
 
   override compareTo(other: Composite): number {
-    if (other instanceof ValueSet && !(this.isSmall && other.isSmall)) {
+    if (other instanceof ValueSet) {
+      if (this.isSmall && other.isSmall) return compareLists(this.items, other.items);
       if (compare(this.identity, other.identity) === 0) return 0;
       const [own, others] = [rangesOf(this), rangesOf(other)];
       if (own && others) return compareRanges(own, others);
@@ -98,8 +115,31 @@ export function endless(): Fault {
 function sorted(values: Value[]): Value[] {
   requireRoom(values.length);
   if (values.length === 1) forced(values[0]);
+  if (values.length > WORTH_SPELLING && values.every((value) => value instanceof Composite && spell(value) !== '')) {
+    const bySpelling = new Map((values as Composite[]).map((value) => [value.spelling!, value]));
+    return [...bySpelling.keys()].sort().map((spelling) => bySpelling.get(spelling)!);
+  }
   values.sort(compare);
   return values.filter((value, index) => index === 0 || compare(values[index - 1], value) !== 0);
+}
+
+/** A text that sorts as the value does, which is much quicker for deep values. Empty if the value has none. */
+function spell(value: Value): string {
+  if (typeof value !== 'object') {
+    const number = typeof value === 'string' ? NaN : Number(value);
+    return number === (number | 0) ? String.fromCharCode((number >> 16) + 0x8000, number & 0xffff) : '';
+  }
+  if (value.spelling !== undefined) return value.spelling;
+  if (value instanceof Tag) return (value.spelling = `\x01${spell(value.order)}\0`);
+  const isPlain = value instanceof ValueSet ? value.isSmall : value instanceof Tuple && value.rank === 0;
+  if (!isPlain && !(value instanceof Sequence && !value.has(MAX_SPELLING))) return (value.spelling = '');
+  let text = '';
+  for (const item of value.items) {
+    const own = spell(value instanceof Dotted && item instanceof Tag ? item.order : item);
+    if (own === '' || text.length > MAX_SPELLING) return (value.spelling = '');
+    text += `\x01${own}`;
+  }
+  return (value.spelling = `${text}\0`);
 }
 
 /** Takes over the list. */

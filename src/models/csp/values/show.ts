@@ -5,6 +5,7 @@ import { Closure, Dotted, Failed, Tag, type Value, ValueMap } from './value.ts';
 
 /** Limits what a message shows of a value. */
 export const BRIEF = 12;
+const ARGUMENT_LENGTH = 40;
 
 /** As CSPm would write it, with at most `most` members of each collection and as many levels. */
 export function show(value: Value, most = Infinity): string {
@@ -30,7 +31,10 @@ export function show(value: Value, most = Infinity): string {
 }
 
 export function showCall(name: string, args: readonly Value[]): string {
-  return `${name}(${args.map((arg) => show(arg, BRIEF)).join(', ')})`;
+  const shown = args
+    .map((arg) => show(arg, BRIEF))
+    .map((text) => (text.length > ARGUMENT_LENGTH ? `${text.slice(0, ARGUMENT_LENGTH)}…` : text));
+  return `${name}(${shown.join(', ')})`;
 }
 
 /** `P` or `P(1, 2)`, if the process is one that has a name. */

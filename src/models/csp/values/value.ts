@@ -7,6 +7,8 @@ export type Value = number | boolean | string | Composite;
 /** Two composites of one type are equal if their ranks and items are. */
 export abstract class Composite {
   abstract readonly items: readonly Value[];
+  /** Kept by the sorting of large sets. */
+  spelling: string | undefined = undefined;
   #hash = 0;
 
   /** Orders the values that items alone do not tell apart. */
@@ -54,6 +56,7 @@ export class Dotted extends Tuple {}
 export class Tag extends Composite {
   readonly items: readonly Value[] = [this];
   readonly site: Site;
+  readonly order: number;
   readonly arity: number;
   /** A set for each field. */
   readonly fields: Lazy<readonly ValueSet[]>;
@@ -61,16 +64,13 @@ export class Tag extends Composite {
   constructor(site: Site, arity: number, fields: Lazy<readonly ValueSet[]>) {
     super();
     this.site = site;
+    this.order = site.id;
     this.arity = arity;
     this.fields = fields;
   }
 
   override get hash(): number {
     return Math.imul(this.site.id + 1, 0x85ebca6b) >> 1;
-  }
-
-  override compareTo(other: Composite): number {
-    return other instanceof Tag ? this.site.id - other.site.id : compareLists(this.items, other.items);
   }
 }
 
@@ -148,7 +148,17 @@ export function hashOf(value: Value): number {
 export function compare(a: Value, b: Value): number {
   if (typeof a === 'object') {
     if (typeof b !== 'object') return forced(a) && 1;
-    return a === b ? forced(a) && 0 : a.compareTo(b);
+    if (a === b) return forced(a) && 0;
+    if (a.spelling && b.spelling) return a.spelling === b.spelling ? 0 : a.spelling < b.spelling ? -1 : 1;
+    // Sorting is most of what some scripts do. Each of these tests lets the engine specialise the line.
+    if (a instanceof Dotted) {
+      if (b instanceof Dotted) return compareLists(a.items, b.items);
+      if (b instanceof Tag) return compare(a.items[0], b) || 1;
+    } else if (a instanceof Tag) {
+      if (b instanceof Tag) return a.order - b.order;
+      if (b instanceof Dotted) return compare(a, b.items[0]) || -1;
+    } else if (a instanceof Tuple && b instanceof Tuple) return a.rank - b.rank || compareLists(a.items, b.items);
+    return a.compareTo(b);
   }
   if (a === b) return 0;
   if (typeof a !== typeof b) return typeof forced(b) === 'object' || typeof a < typeof b ? -1 : 1;
@@ -158,6 +168,7 @@ export function compare(a: Value, b: Value): number {
 export function compareLists(a: readonly Value[], b: readonly Value[]): number {
   const length = Math.min(a.length, b.length);
   for (let index = 0; index < length; index++) {
+    if (a[index] === b[index]) continue;
     const order = compare(a[index], b[index]);
     if (order !== 0) return order;
   }

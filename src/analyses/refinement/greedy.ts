@@ -1,0 +1,56 @@
+import type { Budget } from '../../base/budget.ts';
+import { NO_STATE } from '../../engine/breadth-first.ts';
+import { storeInitialStates } from '../../engine/graph.ts';
+import { IntList } from '../../engine/int-list.ts';
+import { StateStore } from '../../engine/state-store.ts';
+import { Successors } from '../../engine/system.ts';
+import type { Reduced } from '../../models/csp/machine/reduction.ts';
+import type { SearchResult } from './evidence.ts';
+import { dropTicks } from './freedom.ts';
+
+/** Searches for a deadlock among the states with the fewest enabled actions first. The run may be longer than need be. */
+export function nearestDeadlock(reduced: Reduced, budget: Budget): SearchResult {
+  const { width, actions } = reduced;
+  const store = new StateStore(width, budget);
+  const moves = new Successors(width);
+  const [parents, vias, older] = [new IntList(budget), new IntList(budget), new IntList(budget)];
+  /** By number of enabled actions, the newest state that waits; `older` leads to the others. */
+  const newest = new Int32Array(actions.actionCount + 1).fill(NO_STATE);
+  let [fewest, transitions] = [0, 0];
+  const enqueue = (state: number, parent: number, via: number): void => {
+    const count = actions.enabledActions(store.words, state * width).length;
+    parents.push(parent);
+    vias.push(via);
+    older.push(newest[count]);
+    newest[count] = state;
+    fewest = Math.min(fewest, count);
+  };
+  enqueue(storeInitialStates(reduced, store)[0], NO_STATE, NO_STATE);
+  while (fewest < newest.length) {
+    const state = newest[fewest];
+    if (state === NO_STATE) {
+      fewest++;
+      continue;
+    }
+    if (fewest === 0) {
+      const labels: number[] = [];
+      for (let at = state; parents.items[at] !== NO_STATE; at = parents.items[at]) labels.push(vias.items[at]);
+      return {
+        violation: { labels: labels.reverse(), flaw: { kind: 'deadlock' } },
+        isShortest: false,
+        states: store.size,
+        transitions,
+      };
+    }
+    newest[fewest] = older.items[state];
+    budget.tick();
+    moves.count = 0;
+    reduced.expand(store.words, state * width, moves);
+    transitions += moves.count;
+    dropTicks(reduced, moves, 0);
+    for (let move = 0; move < moves.count; move++) {
+      if (store.add(moves.words, move * width) === parents.length) enqueue(parents.length, state, moves.labels[move]);
+    }
+  }
+  return { violation: undefined, states: store.size, transitions };
+}
