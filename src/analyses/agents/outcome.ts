@@ -76,11 +76,13 @@ function tellProof({ workflow, agents, certificate, verbose }: WorkflowQuestion,
   const invariant = invariantLines(workflow, proved);
   const hidden = verbose ? 0 : Math.max(0, invariant.length - MAX_LINES_SHOWN);
   const lines = hidden > 0 ? [...invariant.slice(0, -hidden), `and ${hidden} more (--verbose shows all)`] : invariant;
-  const named = proved.product.causality.constants.map(({ name }) => name);
+  const { constants, rigid } = proved.product.causality;
+  const named = listed(constants.map(({ name }) => name));
+  const who = rigid.size > 0 ? `those of ${named} that are marked causal` : named;
   const details: Detail[] = [
     { label: 'proved for', text: `universes of every size, with ${describeAgents(proved.model)}` },
     { label: 'invariant', lines },
-    ...(named.length > 0 ? [{ label: 'where', text: `the causal agents are among ${listed(named)}` }] : []),
+    ...(constants.length > 0 ? [{ label: 'where', text: `the only causal agents are ${who}` }] : []),
   ];
   const title = `No leak through ${targetNames(workflow)}, with ${describeAgents(agents)}`;
   const findings: Finding[] = [{ verdict: 'holds', rule: 'workflow/leak', title, details }];

@@ -84,11 +84,13 @@ export class Probe {
       [...this.#product.stepOf(block).inputs].filter(([symbol]) => this.#product.twinOf(symbol) !== symbol);
     const inBoth = (step: TakenStep, symbol: string): (readonly Literal[])[] =>
       [symbol, this.#product.twinOf(symbol)].map((own) => step.tables.get(own)!);
-    this.#clear([
-      ...new Set(
-        steps.flatMap((step) => inputsOf(step).flatMap(([symbol]) => inBoth(step, symbol).toReversed().flat())),
-      ),
-    ]);
+    const pairs = steps.flatMap((step) => inputsOf(step).map(([symbol]) => inBoth(step, symbol)));
+    // The story reads best when the first run has the secret and the signals, and the second has nothing of its own.
+    const isWithin = pairs.flatMap(([first, second]) =>
+      first.map((literal, at) => circuit.or(literal, second[at] ^ 1)),
+    );
+    if (circuit.solve(isWithin, POLISH_PATIENCE)) for (const literal of isWithin) circuit.require(literal);
+    this.#clear([...new Set(pairs.flat(2))]);
     const factsIn = (step: TakenStep, run: number): ReturnType<typeof factsOf> =>
       factsOf(inputsOf(step).flatMap(([symbol, sorts]) => universe.facts(symbol, sorts, inBoth(step, symbol)[run])));
     return {
