@@ -5,6 +5,7 @@ import { exposure } from '../checks/exposure.ts';
 import type { Request } from '../checks/request.ts';
 import type { FailedReport, Report } from '../checks/report.ts';
 import type { Illustration, Task } from '../checks/task.ts';
+import { runMutants } from '../mutation/mutate.ts';
 
 export {
   type CarriedFiles,
@@ -27,7 +28,7 @@ export type { RunSummary } from './formatter.ts';
 type Performer = (request: Request, input: never) => Promise<unknown>;
 
 /** All that a worker can be asked to do. A task names its kind, and never carries code. */
-const KINDS: Readonly<Record<string, Performer>> = { check, exposure, explore };
+const KINDS: Readonly<Record<string, Performer>> = { check, exposure, explore, mutants: runMutants };
 
 /** The kind of task that stands for a function of the library, if there is one. */
 export function taskKindOf(work: unknown): string | undefined {

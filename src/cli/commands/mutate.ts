@@ -1,2 +1,75 @@
-import type { Command } from 'commander';
-export function addMutate(_program: Command): void {}
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { InputError, mutate, type MutateOptions, type Request } from '../../index.ts';
+import { requireFile } from '../files.ts';
+import { collect, type CommonOptions, wholeNumber, withCommonOptions, withQuestionOptions } from '../options.ts';
+import { openOutput } from '../output.ts';
+import { requestFor, runOnModels } from '../run.ts';
+
+type Options = CommonOptions & MutateOptions;
+
+const MAX_RANGE = 1000;
+
+export function addMutate(program: Command): void {
+  const command = program
+    .command('mutate')
+    .description("find the one-step slips that break the model's properties, and those that go unnoticed")
+    .argument('<model>', 'a CSPm script, workflow, BPMN model or net whose properties hold');
+  withCommonOptions(withQuestionOptions(command))
+    .option('--list', 'name the mutants, and check nothing')
+    .addOption(new Option('--print <id>', 'give one mutant as a model file').argParser(wholeNumber).conflicts('list'))
+    .option('--operator <name>', 'only the mutants of this operator (repeatable)', collect)
+    .option('--line <n|first..last>', 'only those on these lines (repeatable)', lineRange)
+    .option('--mutant <id>', 'only this mutant (repeatable)', (text, before: number[] = []) => [
+      ...before,
+      wholeNumber(text),
+    ])
+    .option('--property', 'mutate the property as well as the system')
+    .option('--sweep <name=first..last>', 'CSPm: repeat for each value of a constant', sweep)
+    .option('--min-score <percent>', 'exit with 1 if fewer mutants are killed', percentage)
+    .action((path: string, { maxStates, ...options }: Options) =>
+      run(path, {
+        ...options,
+        maxStates: command.getOptionValueSource('maxStates') === 'default' ? undefined : maxStates,
+      }),
+    );
+}
+
+async function run(path: string, options: Options): Promise<void> {
+  const { format } = options;
+  // Refuses a folder: ids and lines mean something only in one file.
+  requireFile(path);
+  if (options.print !== undefined && format === 'text') return print(requestFor(path, options), options.output);
+  await runOnModels([path], options, mutate);
+}
+
+async function print(request: Request, target: string | undefined): Promise<void> {
+  const report = await mutate(request);
+  if (report.error) throw new InputError(report.error);
+  const output = openOutput(target, [request.model.name]);
+  output.write(report.printed!);
+  output.close();
+}
+
+function lineRange(text: string, before: [number, number][] = []): [number, number][] {
+  const [, first, last = first] = /^(\d+)(?:(?:\.\.|-)(\d+))?$/.exec(text.trim()) ?? [];
+  if (Number(first) <= Number(last)) return [...before, [Number(first), Number(last)]];
+  throw new InvalidArgumentError('Give a line, or a range such as 10..20.');
+}
+
+function sweep(text: string, before?: MutateOptions['sweep']): MutateOptions['sweep'] {
+  if (before) throw new InvalidArgumentError('Sweep one constant at a time, and fix the others with --set.');
+  const [, name, list = ''] = /^([^=]+)=(.+)$/.exec(text.replace(/\s/g, '')) ?? [];
+  const values = list.split(',').flatMap((part) => {
+    const [, first, last = first] = /^(-?\d+)(?:\.\.(-?\d+))?$/.exec(part) ?? [];
+    const length = Number(last) - Number(first) + 1;
+    if (length > 0 && length <= MAX_RANGE) return Array.from({ length }, (_, step) => Number(first) + step);
+    throw new InvalidArgumentError('Write N=2..4, or N=2,4,8.');
+  });
+  return { name, values: [...new Set(values)] };
+}
+
+function percentage(text: string): number {
+  const value = /^\d+(\.\d+)?%?$/.test(text) ? Number.parseFloat(text) : NaN;
+  if (value <= 100) return value;
+  throw new InvalidArgumentError('Give a number from 0 to 100.');
+}

@@ -1,0 +1,78 @@
+import { extensionOf } from '../../base/files.ts';
+import { groupBy } from '../../base/groups.ts';
+import type { Source } from '../../base/source.ts';
+import { type Arc, type Net, weightOn } from '../../models/net/net.ts';
+import { readXml, type XmlElement } from '../../models/xml.ts';
+import { type Edit, type Span } from '../slip.ts';
+import { XmlText } from '../xml-text.ts';
+
+export const SIDES = ['inputs', 'outputs'] as const;
+export type Side = (typeof SIDES)[number];
+export type Arcs = Readonly<Record<Side, readonly Arc[]>>;
+
+/** Changes a net in its own file, so that names, labels and comments stay. */
+export interface NetWriter {
+  /** False for a place that the reader added. */
+  isWritten(place: number): boolean;
+  /** Where a node that starts at this offset is declared. */
+  spanAt(offset: number): Span;
+  setArcs(transition: number, arcs: Arcs): Edit[];
+  setTokens(place: number, tokens: number): Edit[];
+}
+
+export function writerFor(source: Source, net: Net): NetWriter {
+  if (['tpn', 'lola', 'ifn'].includes(extensionOf(source.name)))
+    throw source.errorAt(0, 'usage/wrong-kind', 'Nets are mutated as PNML.', 'Convert it with hushflow convert.');
+  return pnmlWriter(source, net);
+}
+
+function pnmlWriter(source: Source, { places, elements, transitions }: Net): NetWriter {
+  const xml = new XmlText(source.text);
+  const all: XmlElement[] = [readXml(source, new Set(['graphics', 'toolspecific']))];
+  for (const { children } of all) for (const child of children) all.push(child);
+  const byOffset = new Map(all.map((element) => [element.offset, element]));
+  const ids = new Set(all.map(({ attributes }) => attributes.id));
+  const references = new Map(
+    all.flatMap(({ name, attributes: { id, ref } }) => (name.startsWith('reference') ? [[id, ref]] : [])),
+  );
+  const resolved = (id?: string): string | undefined => (references.has(id) ? resolved(references.get(id)) : id);
+  const arcs = groupBy(
+    all.filter(({ name }) => name === 'arc'),
+    ({ attributes }) => JSON.stringify([resolved(attributes.source), resolved(attributes.target)]),
+  );
+  const isWritten = (place: number): boolean => byOffset.get(places[place].offset)!.attributes.id === places[place].id;
+  const label = (like: number, name: string, count: number): string =>
+    xml.element(like, name, {}, xml.element(like, 'text', {}, `${count}`));
+  return {
+    isWritten,
+    spanAt: (offset) => xml.openingTag(offset),
+    setArcs(transition, wanted) {
+      const { id, offset } = elements[transition];
+      return SIDES.flatMap((side) => {
+        const before = transitions[transition][side];
+        return [...new Set([...before, ...wanted[side]].map(({ place }) => place))].flatMap((place) => {
+          const weight = weightOn(wanted[side], place);
+          if (weight === weightOn(before, place) || !isWritten(place)) return [];
+          const [from, to] = side === 'inputs' ? [places[place].id, id] : [id, places[place].id];
+          const edits = (arcs.get(JSON.stringify([from, to])) ?? []).map((arc) => xml.remove(arc.offset));
+          let name = `arc-${transition}-${side}-${place}`;
+          while (ids.has(name)) name += '_';
+          const arc = xml.element(
+            offset,
+            'arc',
+            { id: name, source: from, target: to },
+            weight > 1 ? label(offset, 'inscription', weight) : '',
+          );
+          return weight > 0 ? [...edits, xml.insertAfter(offset, arc)] : edits;
+        });
+      });
+    },
+    setTokens(place, tokens) {
+      const { offset, attributes, children } = byOffset.get(places[place].offset)!;
+      const edits = children.filter(({ name }) => name === 'initialMarking').map((own) => xml.remove(own.offset));
+      if (attributes.initialMarking !== undefined)
+        return [...edits, xml.setAttribute(offset, 'initialMarking', tokens)];
+      return tokens > 0 ? [...edits, xml.prepend(offset, label(offset, 'initialMarking', tokens))] : edits;
+    },
+  };
+}

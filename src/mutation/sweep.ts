@@ -1,0 +1,32 @@
+import { tallyOf } from './score.ts';
+import type { Fate, Mutant, MutantOutcome, Sweep } from './types.ts';
+
+const PRECEDENCE: readonly MutantOutcome[] = ['killed', 'unknown', 'survived', 'invalid'];
+const BEHAVIOURS = ['different', 'less', 'unknown', 'same'];
+
+/** One size that kills a mutant is enough. Of a survivor's sizes, the last at which it differs most speaks for it. */
+export function overallFate(fates: readonly Fate[]): Fate {
+  const rank = ({ outcome }: Fate): number => PRECEDENCE.indexOf(outcome);
+  const likeness = ({ comparison }: Fate): number => BEHAVIOURS.indexOf(comparison?.behaviour ?? 'unknown');
+  const ordered = fates.some(({ outcome }) => outcome === 'killed') ? fates : fates.toReversed();
+  return ordered.toSorted((a, b) => rank(a) - rank(b) || likeness(a) - likeness(b))[0];
+}
+
+export function sweepOf(name: string, values: readonly number[], mutants: readonly Mutant[]): Sweep {
+  const killers = ({ outcomes }: Mutant): number =>
+    outcomes!.reduce((bits, outcome, size) => (outcome === 'killed' ? bits | (1 << size) : bits), 0);
+  const killed = mutants.filter(({ outcome }) => outcome === 'killed');
+  const needs = [...new Set(killed.map(killers))];
+  const valuesIn = (bits: number): number[] => values.filter((_, size) => bits & (1 << size));
+  // Survival is not monotone in size, so every subset is a candidate. Of equally few, the earlier values win.
+  let needed = [...values];
+  for (let bits = 2 ** values.length - 1; bits >= 0; bits--) {
+    if (needs.every((need) => need & bits) && valuesIn(bits).length <= needed.length) needed = valuesIn(bits);
+  }
+  return {
+    name,
+    sizes: values.map((value, size) => ({ value, ...tallyOf(mutants.map(({ outcomes }) => outcomes![size])) })),
+    changing: mutants.filter(({ outcomes }) => new Set(outcomes).size > 1).map(({ id }) => id),
+    needed,
+  };
+}

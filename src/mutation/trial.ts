@@ -1,0 +1,79 @@
+import { LimitReached } from '../base/budget.ts';
+import { InputError } from '../base/problem.ts';
+import { Source } from '../base/source.ts';
+import { requireChecks, runCheck } from '../checks/check.ts';
+import { budgetFor, type Job, openJob } from '../checks/job.ts';
+import { readModel } from '../checks/model.ts';
+import type { Request } from '../checks/request.ts';
+import { mutatorFor } from './mutators.ts';
+import { isSoundness } from './score.ts';
+import { type Edit, edited, type Examiner, type Graded } from './slip.ts';
+import type { Comparison, Fate } from './types.ts';
+
+export interface Batch {
+  /** The same for all the batches of one model under one set of flags. */
+  readonly key: string;
+  readonly trials: readonly Trial[];
+}
+
+export interface Trial {
+  readonly edits: readonly Edit[];
+  /** Whether to compare it with the original, if it survives. */
+  readonly compares: boolean;
+}
+
+/** The original that this thread read last. It only saves work: no result depends on it. */
+let last: { key: string; original: Job; examiner: Examiner } | undefined;
+
+export async function tryBatch(request: Request, { key, trials }: Batch): Promise<Fate[]> {
+  if (last?.key !== key) {
+    const original = await openJob(request);
+    last = { key, original, examiner: (await mutatorFor(original)).examiner(original) };
+  }
+  const { original, examiner } = last;
+  const fates: Fate[] = [];
+  for (const trial of trials) {
+    try {
+      fates.push(await fateOf({ ...original, request }, examiner, trial));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      fates.push({ outcome: 'invalid', reason: reasonOf(error) });
+    }
+  }
+  return fates;
+}
+
+async function fateOf(original: Job, examiner: Examiner, { edits, compares }: Trial): Promise<Fate> {
+  const source = new Source({ name: original.source.name, content: edited(original.source.text, edits) });
+  const model = examiner.read?.(source) ?? (await readModel(source, original.request));
+  const job = { ...original, source, model, notes: [] };
+  const checks = examiner.checks?.(job, edits) ?? (await requireChecks(job));
+  let doubt: Fate | undefined;
+  // Most slips in a process make it unsound, which would hide those that also make it leak.
+  for (const check of checks.toSorted((a, b) => Number(isSoundness(a)) - Number(isSoundness(b)))) {
+    const outcome: Graded = await runCheck(check, budgetFor(job));
+    if (outcome.verdict === 'unknown') doubt ??= { outcome: 'unknown', reason: `${check.name}: ${outcome.reason}` };
+    if (outcome.verdict !== 'violated') continue;
+    const { title, details } = outcome.findings.find(({ verdict }) => verdict === 'violated') ?? outcome.findings[0];
+    const counterexample = { title: check.kind === 'refinement' ? check.name : title, details };
+    const killedBy = { check: check.name, kind: check.kind, model: outcome.weakestModel, counterexample };
+    return { outcome: 'killed', killedBy };
+  }
+  return doubt ?? { outcome: 'survived', comparison: compares ? comparisonOf(job, examiner, edits) : undefined };
+}
+
+/** A check may pass without visiting every state, so the comparison can still meet a limit or an error. */
+function comparisonOf(mutant: Job, examiner: Examiner, edits: readonly Edit[]): Comparison {
+  try {
+    return examiner.compare(mutant.model, budgetFor(mutant), edits);
+  } catch (error) {
+    if (error instanceof LimitReached || error instanceof InputError)
+      return { behaviour: 'unknown', reason: reasonOf(error) };
+    throw error;
+  }
+}
+
+/** Further lines trace calls, and depend on which mutant first made them. */
+function reasonOf({ message }: Error): string {
+  return message.split('\n')[0];
+}

@@ -1,0 +1,187 @@
+import type { Job } from '../../checks/job.ts';
+import type { Term } from '../../models/workflow/formula.ts';
+import type { WorkflowModel } from '../../models/workflow/read.ts';
+import {
+  type BlockSyntax,
+  blocksIn,
+  type Expression,
+  type Name,
+  type PartSyntax,
+  subexpressions,
+  type TermSyntax,
+} from '../../models/workflow/syntax.ts';
+import {
+  type Change,
+  contains,
+  type Mutator,
+  NOTHING,
+  pairsOf,
+  rewritten,
+  type Slip,
+  type Span,
+  textSlip,
+} from '../slip.ts';
+import { examiner } from './examiner.ts';
+
+// prettier-ignore
+const operators = [
+  'drop-condition', 'negate', 'replace-logic', 'replace-variable', 'swap-variables', 'replace-relation', 'swap-may',
+  'swap-update', 'drop-statement', 'drop-block', 'swap-blocks',
+];
+
+export const mutator: Mutator<WorkflowModel> = { operators, slips, examiner, statesProperty: true };
+
+function* slips({ source: { text }, model }: Job<WorkflowModel>, ofProperty: boolean): Generator<Slip> {
+  const { syntax, workflow } = model;
+  const editor = new WorkflowEditor(text, model);
+  const blocks = blocksIn(syntax.body);
+  const siteOf = (part: PartSyntax): string => {
+    const own = blocksIn([part]);
+    const written = new Set(own.flatMap(({ statements }) => statements.map(({ relation }) => relation.text)));
+    return `${part.kind === 'block' ? `block ${blocks.indexOf(part) + 1}` : part.kind} (${[...written].join(', ')})`;
+  };
+  for (const [index, block] of blocks.entries()) {
+    const site = siteOf(block);
+    for (const change of editor.blockChanges(block, workflow.blocks[index].variables))
+      yield textSlip(text, site, change);
+    // A block is switched off rather than deleted: a relation that nothing writes would be read as a secret oracle.
+    yield { ...textSlip(text, site, editor.disabled(block)), replacement: NOTHING };
+  }
+  for (const [part, next] of editor.following) {
+    const [site, other] = [siteOf(part), siteOf(next)];
+    const texts = { original: `${site}, then ${other}`, replacement: `${other}, then ${site}` };
+    yield { ...textSlip(text, site, editor.swapped(part, next)), ...texts };
+  }
+  for (const { atom, condition } of ofProperty ? syntax.releases : []) {
+    for (const change of editor.conditionChanges(condition, []))
+      yield textSlip(text, `Declassify ${atom.relation.text}`, change);
+  }
+}
+
+class WorkflowEditor {
+  /** The part after each, where both are in one list. */
+  readonly following = new Map<PartSyntax, PartSyntax>();
+  readonly #text: string;
+  /** The sorts of each relation and oracle. */
+  readonly #sorts: ReadonlyMap<string, readonly string[]>;
+  readonly #writes: readonly Name[];
+  /** The reads of oracles that `Declassify` names. Each of those oracles must keep one. */
+  readonly #releasedReads: readonly Name[];
+
+  constructor(text: string, { syntax, workflow }: WorkflowModel) {
+    const statements = blocksIn(syntax.body).flatMap((block) => block.statements);
+    const released = new Set(syntax.releases.map(({ atom }) => atom.relation.text));
+    const oracles = [...workflow.oracles].map(([name, own]) => [name, own.parameters.map(({ sort }) => sort)] as const);
+    this.#text = text;
+    this.#sorts = new Map([...workflow.relations, ...oracles]);
+    this.#writes = statements.map(({ relation }) => relation);
+    this.#releasedReads = statements
+      .flatMap(({ guard }) => subexpressions(guard))
+      .flatMap((part) => (part.kind === 'atom' && released.has(part.relation.text) ? [part.relation] : []));
+    this.#link(syntax.body);
+  }
+
+  *blockChanges(block: BlockSyntax, variables: readonly Term[]): Generator<Change> {
+    const { keyword, mayWord, isMay, binders, statements } = block;
+    if (mayWord) yield ['swap-may', mayWord, ''];
+    else if (binders.length > 0) yield ['swap-may', keyword, isMay ? 'forall' : 'forallmay'];
+    for (const { guard, relation, operator, terms } of statements) {
+      if (statements.length > 1) yield ['drop-statement', guard, this.#fixed(guard, false)];
+      yield* this.conditionChanges(guard, variables);
+      yield ['swap-update', operator, operator.text === '+=' ? '-=' : '+='];
+      yield* this.#termChanges(terms, variables);
+      if (this.#writes.some((other) => other !== relation && other.text === relation.text)) {
+        yield* this.#relationChanges(relation, (name) => this.#writes.some((write) => write.text === name));
+      }
+    }
+  }
+
+  *conditionChanges(condition: Expression, variables: readonly Term[]): Generator<Change> {
+    const parts = subexpressions(condition);
+    const negated = new Set(parts.flatMap((part) => (part.kind === 'not' ? [part.body] : [])));
+    if (condition.kind !== 'truth') yield ['drop-condition', condition, this.#fixed(condition, true)];
+    for (const part of parts) {
+      if (part.kind === 'not') yield ['negate', part, this.#slice(part.body)];
+      else if (part.kind !== 'group' && part.kind !== 'truth' && !negated.has(part))
+        yield ['negate', part, `¬${this.#operand(part)}`];
+      if (part.kind === 'and' || part.kind === 'or') {
+        const texts = part.parts.map((own) => this.#operand(own));
+        const [own, other] = part.kind === 'and' ? [' ∧ ', ' ∨ '] : [' ∨ ', ' ∧ '];
+        yield ['replace-logic', part, `(${texts.join(other)})`];
+        for (const [at, dropped] of part.parts.entries()) {
+          const kept = this.#isLastRead(dropped) ? [this.#fixed(dropped, part.kind === 'and')] : [];
+          yield ['drop-condition', part, texts.toSpliced(at, 1, ...kept).join(own)];
+        }
+      } else if (part.kind === 'atom') {
+        yield* this.#termChanges(part.terms, variables);
+        if (!this.#isLastRead(part)) yield* this.#relationChanges(part.relation, () => true);
+      } else if (part.kind === 'equal' || part.kind === 'unequal') {
+        for (const term of [part.left, part.right]) yield* this.#termChanges([term], variables);
+      }
+    }
+  }
+
+  disabled(block: BlockSyntax): Change {
+    const guards = block.statements.map(({ guard }) => [guard, this.#fixed(guard, false)] as const);
+    return ['drop-block', block, rewritten(this.#text, block, ...guards)];
+  }
+
+  swapped(first: PartSyntax, second: PartSyntax): Change {
+    const both = { start: first.start, end: second.end };
+    return [
+      'swap-blocks',
+      both,
+      rewritten(this.#text, both, [first, this.#slice(second)], [second, this.#slice(first)]),
+    ];
+  }
+
+  *#termChanges(terms: readonly TermSyntax[], variables: readonly Term[]): Generator<Change> {
+    const sortOf = ({ name }: TermSyntax): string | undefined => variables.find((own) => own.name === name.text)?.sort;
+    for (const term of terms) {
+      for (const { name, sort } of variables) if (sort === sortOf(term)) yield ['replace-variable', term.name, name];
+    }
+    for (const [first, second] of pairsOf(terms)) {
+      if (sortOf(first) === undefined || sortOf(first) !== sortOf(second)) continue;
+      const both = { start: first.start, end: second.end };
+      yield [
+        'swap-variables',
+        both,
+        rewritten(this.#text, both, [first, this.#slice(second)], [second, this.#slice(first)]),
+      ];
+    }
+  }
+
+  *#relationChanges(relation: Name, isAllowed: (name: string) => boolean): Generator<Change> {
+    const wanted = this.#sorts.get(relation.text)?.join();
+    for (const [name, sorts] of this.#sorts) {
+      if (sorts.join() === wanted && isAllowed(name)) yield ['replace-relation', relation, name];
+    }
+  }
+
+  /** A condition that is always true or always false, to stand in place of this one. */
+  #fixed(condition: Expression, value: boolean): string {
+    const word = value ? 'True' : 'False';
+    return this.#isLastRead(condition) ? `(${word} ${value ? '∨' : '∧'} ${this.#operand(condition)})` : word;
+  }
+
+  #isLastRead(span: Span): boolean {
+    const reads = this.#releasedReads;
+    return reads.some(({ text }) => reads.every((read) => read.text !== text || contains(span, read)));
+  }
+
+  #operand(part: Expression): string {
+    return ['atom', 'group', 'not', 'truth'].includes(part.kind) ? this.#slice(part) : `(${this.#slice(part)})`;
+  }
+
+  #slice({ start, end }: Span): string {
+    return this.#text.slice(start, end);
+  }
+
+  #link(parts: readonly PartSyntax[]): void {
+    for (const [index, part] of parts.entries()) {
+      if (index > 0) this.following.set(parts[index - 1], part);
+      if (part.kind === 'loop') this.#link(part.body);
+      else if (part.kind === 'choose') for (const branch of part.branches) this.#link(branch);
+    }
+  }
+}
