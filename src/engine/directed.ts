@@ -31,7 +31,7 @@ export function directedSearch(
     queue.push(state, 0);
   }
   for (let state = queue.pop(); state !== NO_STATE; state = queue.pop()) {
-    if ((state & 63) === 0) budget.tick();
+    if ((state & 7) === 0) budget.tick();
     const actions = stubborn.closure(store.words, state * width, goals);
     if (actions.length > 0 && stubborn.depth[actions[0]] === 0) {
       const run = [actions[0]];

@@ -92,7 +92,7 @@ class Reduction {
 
   #enter(state: number, via: number): void {
     const { words, width } = this.#store;
-    if ((state & 63) === 0) this.#budget.tick();
+    if ((state & 7) === 0) this.#budget.tick();
     this.#open.push(state);
     this.#rank.items[state] = this.#open.length;
     this.#path.push(state);

@@ -16,6 +16,9 @@ export interface ActionSystem extends TransitionSystem {
   blockers(states: Int32Array, at: number, action: number, into: number[]): number;
 }
 
+/** The look for a small set may cost as much as this many closures over all actions. */
+const CLOSURES_WORTH_TRYING = 4;
+
 /** Strong stubborn sets (Valmari 1991), by closure from seed actions. */
 export class StubbornSets {
   /** The enabled members of the last closure, nearest to the seeds first. */
@@ -68,8 +71,10 @@ export class StubbornSets {
    */
   choose(states: Int32Array, at: number, enabled: number[]): number[] {
     let best = enabled;
-    for (let index = 0; index < enabled.length && best.length > 1; index++) {
+    let spare = CLOSURES_WORTH_TRYING * this.#system.actionCount;
+    for (let index = 0; index < enabled.length && best.length > 1 && spare > 0; index++) {
       const candidate = this.closure(states, at, [enabled[index]], best.length);
+      spare -= this.#size;
       if (candidate.length >= best.length) continue;
       best = candidate;
       if (candidate.length === this.#inDirectConflict) break;

@@ -194,3 +194,19 @@ test('a leak is found where 200 branches meet without a join', async () => {
   const [{ leaks }] = (await check({ model: { name: 'a.lola', content }, maxStates: 20_000 })).checks;
   expect(leaks).toMatchObject([{ high: 'm7', low: 'l' }]);
 });
+
+test('a limit on one hard triple does not hide the plain leak of another', async () => {
+  // Thirty switches that all look at one key do not reduce, and only the whole state space shows that "dead" cannot fire.
+  const switches = Array.from({ length: 30 }, (_, n) => [`a${n}`, `b${n}`]);
+  const flips = switches.flatMap(([a, b]) => [
+    `TRANSITION on_${a} CONSUME key, ${a}; PRODUCE key, ${b};`,
+    `TRANSITION off_${a} CONSUME key, ${b}; PRODUCE key, ${a};`,
+  ]);
+  const content = `PLACE key, spent, x, y, ${switches.flat()}; MARKING key, x, ${switches.map(([a]) => a)};
+    TRANSITION dead HIGH CONSUME ${switches.map(([, b]) => b)}, a0, key; PRODUCE spent; ${flips.join(' ')}
+    TRANSITION h HIGH CONSUME x; PRODUCE y; TRANSITION l CONSUME y; PRODUCE;`;
+  for (const limits of [{ maxStates: 5000 }, { timeout: 2 }]) {
+    const [{ verdict, leaks }] = (await check({ model: { name: 'a.lola', content }, ...limits })).checks;
+    expect([verdict, leaks.map(({ high }) => high)]).toEqual(['violated', ['h']]);
+  }
+});

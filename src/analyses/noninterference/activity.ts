@@ -1,21 +1,17 @@
-import { type Budget, LimitReached } from '../../base/budget.ts';
+import { type Budget, limitOf, type LimitReached } from '../../base/budget.ts';
 import { decideSafeness, type Doubling } from '../../models/net/bounds.ts';
 import { Exclusion } from '../../models/net/exclusion.ts';
 import { initialMarking, type Net } from '../../models/net/net.ts';
 import { Slicer } from '../../models/net/slice.ts';
 import { probeTriple } from './probes.ts';
 import { TripleGraph } from './triple-graph.ts';
-import { potentialTriples, type Triple, type TripleStatus } from './triples.ts';
+import { type Decided, potentialTriples, type Triple } from './triples.ts';
 import { confirmActive, tightened, trimmed, type Witness } from './witness.ts';
 
 /** States that the shared graph may take at first, beyond a few for each transition. */
 const FIRST_EFFORT = 3000;
+const BRIEF_EFFORT = 500;
 const EFFORT_GROWTH = 8;
-
-export interface Decided {
-  readonly triple: Triple;
-  readonly status: TripleStatus;
-}
 
 /** Says which triples of a step count. */
 export type Activity = (high: number) => readonly Decided[];
@@ -53,25 +49,38 @@ const NO_DOWNGRADERS: ReadonlySet<number> = new Set();
  */
 export class SafeNet {
   readonly net: Net;
-  /** The first limit that left a triple undecided. */
+  /** The limit that left a triple undecided. */
   limit: LimitReached | undefined;
-  /** Replace it to give later questions their own time. */
-  budget: Budget;
+  /** While set, a triple that needs a long search stays undecided, to be asked about again. */
+  isHasty = false;
+  #budget: Budget;
   readonly #slicer: Slicer;
   readonly #plain: (readonly Decided[] | undefined)[];
+  /** What directed searches found, for each set of downgraders. Null stands for an inactive triple. */
+  readonly #probed = new WeakMap<ReadonlySet<number>, Map<Triple, Witness | null>>();
   #graph: TripleGraph | undefined;
   #effort: number;
 
   constructor(net: Net, graph: TripleGraph | undefined, budget: Budget) {
     this.net = net;
-    this.budget = budget;
+    this.#budget = budget;
     this.#graph = graph;
     this.#slicer = new Slicer(net);
     this.#effort = firstEffort(net);
     this.#plain = net.transitions.map(() => undefined);
   }
 
-  /** `downgraders` are elements. The answers are kept. */
+  get hasGraph(): boolean {
+    return this.#graph !== undefined;
+  }
+
+  /** Gives later questions their own time. */
+  renew(budget: Budget): void {
+    this.#budget = budget;
+    this.limit = undefined;
+  }
+
+  /** `downgraders` are elements. */
   activity(downgraders: ReadonlySet<number>): Activity {
     if (downgraders.size === 0) return (high) => this.#withoutDowngraders(high);
     const known = new Map<number, readonly Decided[]>();
@@ -80,7 +89,9 @@ export class SafeNet {
       if (decided) return decided;
       // Downgraders only ever make a triple inactive.
       decided = this.#withoutDowngraders(high).map((plain) =>
-        plain.status === 'inactive' ? plain : this.#decide(plain.triple, downgraders),
+        plain.status === 'inactive' || this.#avoids(plain, downgraders)
+          ? plain
+          : this.#decide(plain.triple, downgraders),
       );
       known.set(high, decided);
       return decided;
@@ -90,68 +101,74 @@ export class SafeNet {
   /** A replayed run for the last of a chain of active triples. If it can, it passes through the whole chain. */
   witness(chain: readonly Triple[], downgraders: ReadonlySet<number>): Witness {
     const triple = chain[chain.length - 1];
-    const witness = (chain.length > 1 && this.#fromGraph(chain, downgraders)) || this.#find(triple, downgraders);
+    const witness =
+      (chain.length > 1 ? this.#fromGraph(chain, downgraders) : undefined) ??
+      this.#probesFor(downgraders).get(triple) ??
+      this.#fromGraph([triple], downgraders) ??
+      this.#probe(triple, downgraders);
     if (!witness) throw new Error('An active triple has no witness');
     confirmActive(this.net, triple, witness, this.#isDowngrader(downgraders));
     return witness;
   }
 
   #withoutDowngraders(high: number): readonly Decided[] {
-    const known = this.#plain[high];
-    if (known) return known;
-    const triples = potentialTriples(this.net, high);
-    const decided: Decided[] = [];
-    for (let first = 0; first < triples.length; first = decided.length) {
-      const { place, kind, needsToken } = triples[first];
-      let end = first + 1;
-      while (triples[end]?.place === place && triples[end].kind === kind && triples[end].needsToken === needsToken)
-        end++;
-      const alike = triples.slice(first, end);
-      const active = this.#graph && this.#graph.areActive(alike);
-      for (const triple of alike) {
-        decided.push(
-          active
-            ? { triple, status: active[decided.length - first] ? 'active' : 'inactive' }
-            : this.#decide(triple, NO_DOWNGRADERS),
-        );
-      }
+    let known = this.#plain[high];
+    if (known && !known.some(({ status }) => status === 'undecided')) return known;
+    this.limit = limitOf(() => this.#budget.tick()) ?? this.limit;
+    if (!known && this.#graph && this.limit?.limit !== 'time')
+      known = this.#graph.decide(potentialTriples(this.net, high));
+    else {
+      known ??= potentialTriples(this.net, high).map((triple) => ({ triple, status: 'undecided' }));
+      known = known.map((own) => (own.status === 'undecided' ? this.#decide(own.triple, NO_DOWNGRADERS) : own));
     }
-    if (!this.limit) this.budget.tick();
-    return (this.#plain[high] = decided);
+    return (this.#plain[high] = known);
+  }
+
+  /** Whether the graph's run for an active triple does without these downgraders. */
+  #avoids({ triple, status }: Decided, downgraders: ReadonlySet<number>): boolean {
+    if (!this.#graph || status !== 'active') return false;
+    return this.#without(downgraders, triple, { before: [], between: this.#graph.between(triple) }) !== undefined;
   }
 
   #decide(triple: Triple, downgraders: ReadonlySet<number>): Decided {
-    try {
-      return { triple, status: this.#find(triple, downgraders) ? 'active' : 'inactive' };
-    } catch (error) {
-      if (!(error instanceof LimitReached)) throw error;
-      this.limit ??= error;
-      return { triple, status: 'undecided' };
+    const probed = this.#probesFor(downgraders);
+    const probe = (): unknown => probed.set(triple, this.#probe(triple, downgraders) ?? null);
+    while (!probed.has(triple)) {
+      if (this.limit?.limit === 'time') return { triple, status: 'undecided' };
+      if (this.#graph && downgraders.size === 0) return this.#graph.decide([triple])[0];
+      const isBrief = this.isHasty || this.limit !== undefined;
+      const effort = isBrief ? BRIEF_EFFORT + this.net.transitions.length : this.#graph ? Infinity : this.#effort;
+      const limit = limitOf(() => this.#budget.attempt(probe, effort) ?? (isBrief || this.#retryGraph()));
+      this.limit = limit ?? this.limit;
+      if ((isBrief || limit) && !probed.has(triple)) return { triple, status: 'undecided' };
     }
+    return { triple, status: probed.get(triple) ? 'active' : 'inactive' };
   }
 
-  #find(triple: Triple, downgraders: ReadonlySet<number>): Witness | undefined {
-    const { net, budget } = this;
-    const probe = (): Witness | 'none' => probeTriple(net, triple, this.#isDowngrader(downgraders), budget) ?? 'none';
-    while (!this.#graph) {
-      const found = budget.attempt(probe, this.limit ? firstEffort(net) : this.#effort);
-      if (found) return found === 'none' ? undefined : found;
-      if (this.limit) throw this.limit;
-      this.#effort *= EFFORT_GROWTH;
-      const safeness = budget.attempt(() => decideSafeness(net, budget), this.#effort);
-      if (safeness && 'graph' in safeness) this.#graph = new TripleGraph(safeness.system, safeness.graph);
-    }
-    const witness = this.#fromGraph([triple], downgraders);
-    if (witness || downgraders.size === 0) return witness;
-    const found = probe();
-    return found === 'none' ? undefined : found;
+  #retryGraph(): void {
+    this.#effort *= EFFORT_GROWTH;
+    const safeness = this.#budget.attempt(() => decideSafeness(this.net, this.#budget), this.#effort);
+    if (safeness && 'graph' in safeness) this.#graph = new TripleGraph(safeness.system, safeness.graph);
+  }
+
+  #probe(triple: Triple, downgraders: ReadonlySet<number>): Witness | undefined {
+    return probeTriple(this.net, triple, this.#isDowngrader(downgraders), this.#budget);
+  }
+
+  #probesFor(downgraders: ReadonlySet<number>): Map<Triple, Witness | null> {
+    const key = downgraders.size > 0 ? downgraders : NO_DOWNGRADERS;
+    let probed = this.#probed.get(key);
+    if (!probed) this.#probed.set(key, (probed = new Map()));
+    return probed;
   }
 
   /** With downgraders, undefined only means that the graph's run has one in the way. */
   #fromGraph(chain: readonly Triple[], downgraders: ReadonlySet<number>): Witness | undefined {
-    const triple = chain[chain.length - 1];
     const found = this.#graph?.witness(chain);
-    if (!found) return undefined;
+    return found && this.#without(downgraders, chain[chain.length - 1], found);
+  }
+
+  #without(downgraders: ReadonlySet<number>, triple: Triple, found: Witness): Witness | undefined {
     const isDowngrader = this.#isDowngrader(downgraders);
     const witness = trimmed(triple, found, this.#slicer);
     if (!witness.between.some(isDowngrader)) return witness;

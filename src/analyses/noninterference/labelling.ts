@@ -43,7 +43,7 @@ export class Labelling {
     labels[element] = level;
     if ((before === 'downgrade') === (level === 'downgrade')) this.#closure.update();
     else {
-      this.#safe.budget = this.#newBudget();
+      this.#safe.renew(this.#newBudget());
       try {
         this.#closure = new Closure(this.#safe, labels);
       } catch (error) {
@@ -92,13 +92,14 @@ export class Labelling {
 
   repairs(): Repair[] {
     if (this.#closure.clash === undefined) return [];
-    const budget = (this.#safe.budget = this.#newBudget());
+    const budget = this.#newBudget();
+    this.#safe.renew(budget);
     return findRepairs(this.#closure.implications, this.#labels, budget, this.#safe);
   }
 
   #flows(links: readonly Link[]): NetFlow[] {
     const { implications, downgraders } = this.#closure;
-    this.#safe.budget = this.#newBudget();
+    this.#safe.renew(this.#newBudget());
     const flows: NetFlow[] = [];
     let first = 0;
     links.forEach(({ to }, index) => {

@@ -2,10 +2,11 @@ import { type Budget, LimitReached } from '../../base/budget.ts';
 import type { Level } from '../../models/element.ts';
 import type { Doubling } from '../../models/net/bounds.ts';
 import type { Net } from '../../models/net/net.ts';
-import { type Decided, openSafeNet, potentialActivity, SafeNet, tryOpenSafeNet } from './activity.ts';
+import { openSafeNet, potentialActivity, SafeNet, tryOpenSafeNet } from './activity.ts';
 import { flowAlong, type NetFlow, witnessedFlow } from './flow.ts';
 import { Implications, labelledAs, type Labels, type Link, linksTo } from './implications.ts';
 import { findPartings } from './parting.ts';
+import type { Decided } from './triples.ts';
 
 /** What a directed look for a leak may cost before the long way to find out whether the net is safe. */
 const EFFORT_BEFORE_SAFENESS = 20_000;
@@ -57,6 +58,12 @@ export function doubtAbout(net: Net, levelOf: (element: number) => Level | undef
 
 function leaksByTriples(safe: SafeNet, labels: Labels): Leaks {
   const downgraders = new Set(labelledAs(labels, 'downgrade'));
+  if (!safe.hasGraph) {
+    // The plain leaks come first, so that a limit on a hard triple does not hide them.
+    safe.isHasty = true;
+    void new Spread(new Implications(safe.net, safe.activity(downgraders)), labels);
+    safe.isHasty = false;
+  }
   const implications = new Implications(safe.net, safe.activity(downgraders));
   const spread = new Spread(implications, labels);
   const leaks = spread.chains().map((links) => witnessedFlow(implications, links, safe, downgraders));

@@ -67,7 +67,9 @@ export function findPartings(
     if (unbounded && effort * open.length > EFFORT_IF_UNBOUNDED) limit = unbounded;
     else {
       const stillOpen: Triple[][] = [];
-      for (const group of open) limit = limitOf(() => stillOpen.push(settle(group, effort))) ?? limit;
+      for (const group of open) {
+        if (limit?.limit !== 'time') limit = limitOf(() => stillOpen.push(settle(group, effort))) ?? limit;
+      }
       open = stillOpen.filter((group) => group.length > 0);
       if (open.length === 0 || witnesses.size > 0 || unbounded) continue;
       limitOf(() => {

@@ -2,8 +2,9 @@ import type { Budget } from '../../base/budget.ts';
 import { FlowNetwork } from '../../engine/min-cut.ts';
 import type { Level } from '../../models/element.ts';
 import type { Net } from '../../models/net/net.ts';
-import type { Decided, SafeNet } from './activity.ts';
+import type { SafeNet } from './activity.ts';
 import { Implications, labelledAs, type Labels, linksTo } from './implications.ts';
+import type { Decided } from './triples.ts';
 import { tightened } from './witness.ts';
 
 /** A change of labels after which a secure completion exists. Elements are named by their ids. */

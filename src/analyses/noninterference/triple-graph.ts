@@ -1,7 +1,7 @@
 import { GraphWalk, type StateGraph } from '../../engine/graph.ts';
 import { type Structure, structureOf } from '../../models/net/structure.ts';
 import type { NetSystem } from '../../models/net/system.ts';
-import { isFilling, type Triple } from './triples.ts';
+import { type Decided, isFilling, type Triple } from './triples.ts';
 import type { Witness } from './witness.ts';
 
 const NOWHERE = -1;
@@ -37,10 +37,31 @@ export class TripleGraph {
     });
   }
 
-  /** Of triples that differ only in their low step, which are active. */
-  areActive(triples: readonly Triple[]): boolean[] {
-    this.#search(this.#starts(triples[0]).keys(), triples);
-    return triples.map(({ low }) => this.#wantedIn[low] !== this.#walks);
+  /** The triples of one high step. Those that differ only in their low step share a walk. */
+  decide(triples: readonly Triple[]): Decided[] {
+    const decided: Decided[] = [];
+    for (let first = 0; first < triples.length; first = decided.length) {
+      const { place, kind, needsToken } = triples[first];
+      let end = first + 1;
+      while (
+        end < triples.length &&
+        triples[end].place === place &&
+        triples[end].kind === kind &&
+        triples[end].needsToken === needsToken
+      )
+        end++;
+      const alike = end - first === triples.length ? triples : triples.slice(first, end);
+      this.#search(this.#starts(alike[0]).keys(), alike);
+      for (const triple of alike)
+        decided.push({ triple, status: this.#wantedIn[triple.low] === this.#walks ? 'inactive' : 'active' });
+    }
+    return decided;
+  }
+
+  /** The steps from the high one to the low one of an active triple, without the long way there. */
+  between(triple: Triple): number[] {
+    const [, source] = this.#search(this.#starts(triple).keys(), [triple]);
+    return this.#walk.pathTo(source, this.#graph.labels).labels;
   }
 
   /** A run for a chain of triples, where the low step of each is the high step of the next. It is given for the last one. */

@@ -16,6 +16,11 @@ export interface Triple {
 
 export type TripleStatus = 'active' | 'inactive' | 'undecided';
 
+export interface Decided {
+  readonly triple: Triple;
+  readonly status: TripleStatus;
+}
+
 /** The triples of one step, whatever the labels. Those of one place and kind stand together. */
 export function potentialTriples(net: Net, high: number): Triple[] {
   const { changes, takers, inhibited } = structureOf(net);

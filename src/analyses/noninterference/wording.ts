@@ -2,9 +2,9 @@ import type { Detail, Finding } from '../../base/finding.ts';
 import type { Source } from '../../base/source.ts';
 import { counted, listed, quoted } from '../../base/words.ts';
 import { elementOf, type Net } from '../../models/net/net.ts';
-import type { Decided } from './activity.ts';
 import type { NetFlow } from './flow.ts';
 import type { Repair } from './repairs.ts';
+import type { Decided } from './triples.ts';
 
 const MAX_NAMES_LISTED = 8;
 
