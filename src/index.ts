@@ -27,3 +27,4 @@ export { createFormatter, type Format, FORMATS, type Formatter } from './reports
 export * from './mutation/mutate.ts';
 export * from './reports/tasks.ts';
 export * from './reports/view.ts';
+export * from './reports/mutation-html.ts';

@@ -2,10 +2,11 @@ import type { Budget } from '../base/budget.ts';
 import type { Outcome } from '../base/finding.ts';
 import type { Job } from './job.ts';
 import { lazy } from './model.ts';
+import type { CheckKind } from './report.ts';
 
 /** One question about one model. `run` may throw `LimitReached`, which makes it `unknown`. */
 export interface Check {
-  readonly kind: string;
+  readonly kind: CheckKind;
   readonly name: string;
   run(budget: Budget): Outcome | Promise<Outcome>;
 }

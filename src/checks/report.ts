@@ -1,5 +1,13 @@
+import type { WorkflowOutcome } from '../analyses/agents/outcome.ts';
+import type { StateOutcome } from '../analyses/opacity/state-check.ts';
+import type { TaskOutcome } from '../analyses/opacity/task-check.ts';
+import type { PolicyEvidence } from '../analyses/policy/evidence.ts';
+import type { AssertionOutcome } from '../analyses/refinement/assertion.ts';
+import type { SoundnessOutcome } from '../analyses/soundness/explain.ts';
+import type { TemporalOutcome } from '../analyses/temporal/verify.ts';
 import { type Finding, type Outcome, undecided, type Verdict } from '../base/finding.ts';
 import type { Problem } from '../base/problem.ts';
+import type { NoninterferenceOutcome } from './noninterference.ts';
 
 export type ExitStatus = 0 | 1 | 2 | 3;
 
@@ -25,12 +33,26 @@ export interface FailedReport {
   error: Problem;
 }
 
-export type CheckResult = Omit<Outcome, 'findings'> & {
-  kind: string;
-  name: string;
-  /** Set if it is violated, and a waiver accepts each of its findings. */
-  waived?: true;
-};
+type Evidence<Own extends Outcome> = Partial<Omit<Own, keyof Outcome>>;
+
+/** A check that a limit ended may have none of its evidence. */
+type CheckEvidence =
+  | ({ kind: 'noninterference' } & Evidence<NoninterferenceOutcome>)
+  | ({ kind: 'soundness' } & Evidence<SoundnessOutcome>)
+  | ({ kind: 'opacity' } & (Evidence<StateOutcome> | Evidence<TaskOutcome>))
+  | ({ kind: 'temporal' } & Evidence<TemporalOutcome>)
+  | ({ kind: 'policy' } & Partial<PolicyEvidence>)
+  | ({ kind: 'workflow' } & Evidence<WorkflowOutcome>)
+  | ({ kind: 'refinement' } & Evidence<AssertionOutcome>);
+
+export type CheckKind = CheckEvidence['kind'];
+
+export type CheckResult = CheckEvidence &
+  Omit<Outcome, 'findings'> & {
+    name: string;
+    /** Set if it is violated, and a waiver accepts each of its findings. */
+    waived?: true;
+  };
 
 export function statusOf(verdict: Verdict): ExitStatus {
   return ({ holds: 0, violated: 1, unknown: 3 } as const)[verdict];

@@ -4,7 +4,7 @@ import { type Lexicon, Scanner } from '../../scanner.ts';
 import type { Net } from '../net.ts';
 import { NetBuilder } from './builder.ts';
 
-const LOLA: Lexicon = { gap: /\s+|\{[^}]*\}|\/\*[^]*?\*\//y, token: /[^\s,;:(){}]+/y, code: 'lola/syntax' };
+export const LOLA: Lexicon = { gap: /\s+|\{[^}]*\}|\/\*[^]*?\*\//y, token: /[^\s,;:(){}]+/y, code: 'lola/syntax' };
 const PUNCTUATION = ',;:(){}';
 export const LEVEL_WORDS: ReadonlyMap<string, Level> = new Map([
   ['HIGH', 'high'],

@@ -4,7 +4,11 @@ import { type Lexicon, Scanner } from '../../scanner.ts';
 import type { Net } from '../net.ts';
 import { NetBuilder } from './builder.ts';
 
-const TPN: Lexicon = { gap: /[\s,]+|--.*|\/\/.*|\/\*[^]*?\*\//y, token: /"[^"\n]*"|[^\s,;~"]+/y, code: 'tpn/syntax' };
+export const TPN: Lexicon = {
+  gap: /[\s,]+|--.*|\/\/.*|\/\*[^]*?\*\//y,
+  token: /"[^"\n]*"|[^\s,;~"]+/y,
+  code: 'tpn/syntax',
+};
 const KEYWORDS: ReadonlySet<string> = new Set(['place', 'trans', 'in', 'out', 'init']);
 
 /** Woflan's format. A place named twice in one list has an arc of weight 2. */
