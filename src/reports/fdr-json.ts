@@ -38,8 +38,10 @@ function documentOf(report: (Report & { checks?: CheckResult[] }) | FailedReport
   };
 }
 
-function resultOf(check: CheckResult & Partial<AssertionOutcome>, numberOf: (event: string) => number): object {
-  const { name, verdict, reason, negated, states, transitions, counterexample, process, specification } = check;
+function resultOf(check: CheckResult, numberOf: (event: string) => number): object {
+  const { name, verdict, reason } = check;
+  const evidence: Partial<AssertionOutcome> = check.kind === 'refinement' ? check : {};
+  const { negated, states, transitions, counterexample, process, specification } = evidence;
   return {
     assertion_string: name,
     errors: verdict === 'unknown' ? [reason] : [],
