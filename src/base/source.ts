@@ -12,17 +12,18 @@ export const MAX_FILE_BYTES = 128 * 2 ** 20;
 export const MAX_NESTING = 1000;
 const XML_DECLARATION_BYTES = 100;
 const EXCERPT_REACH = 50;
+const MAX_MESSAGE = 2000;
 
-/** The text of one input file, with every line ending as `\n`. */
+/** The text of one input file, with every line ending as `\n` and accents joined to their letters. */
 export class Source {
   readonly name: string;
   readonly text: string;
-  #lineStarts: number[] | undefined;
+  #lineStarts: Int32Array | undefined;
 
   constructor(file: InputFile) {
     checkFileSize(file.name, file.content.length);
     this.name = file.name;
-    this.text = decode(file).replace(/\r\n?/g, '\n');
+    this.text = composed(decode(file).replace(/\r\n?/g, '\n'));
   }
 
   positionAt(offset: number): Position {
@@ -42,15 +43,20 @@ export class Source {
     const before = this.text.slice(offset - Math.min(position.column - 1, EXCERPT_REACH), offset);
     const [after] = this.text.slice(offset, offset + EXCERPT_REACH).split('\n');
     const excerpt = `${before}${after}\n${' '.repeat(before.length)}^`.replaceAll('\t', ' ');
-    return new InputError({ code, message, remedy, file: this.name, ...position, excerpt });
+    return new InputError({ code, message: clipped(message), remedy, file: this.name, ...position, excerpt });
   }
 }
 
-export function checkFileSize(file: string, bytes: number): void {
-  if (bytes <= MAX_FILE_BYTES) return;
+/** A message may quote a token, and a token may be the whole file. */
+function clipped(message: string): string {
+  return message.length > MAX_MESSAGE ? `${message.slice(0, MAX_MESSAGE)}…` : message;
+}
+
+export function checkFileSize(file: string, bytes: number, limit = MAX_FILE_BYTES): void {
+  if (bytes <= limit) return;
   throw new InputError({
     code: 'file/too-large',
-    message: `The file is larger than the limit of ${MAX_FILE_BYTES / 2 ** 20} MB.`,
+    message: `The file is larger than the limit of ${limit / 2 ** 20} MB.`,
     remedy: 'Split the model, or check that this is the right file.',
     file,
   });
@@ -73,8 +79,16 @@ function decode({ name, content }: InputFile): string {
   }
 }
 
-function findLineStarts(text: string): number[] {
-  const starts = [0];
-  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
+/** A name typed on one system and pasted from another is one name. Letters that stand alone are left as they are. */
+function composed(text: string): string {
+  if (!/[\u0300-\u036F\u1160-\u11FF\u3099\u309A]/.test(text)) return text;
+  return text.replace(/[^<=>][\u0300-\u036F\u1160-\u11FF\u3099\u309A]{1,9}/g, (letter) => letter.normalize());
+}
+
+function findLineStarts(text: string): Int32Array {
+  let lines = 1;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) lines++;
+  const starts = new Int32Array(lines);
+  for (let line = 1; line < lines; line++) starts[line] = text.indexOf('\n', starts[line - 1]) + 1;
   return starts;
 }

@@ -1,5 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 
+const LETTERS_COMPARED = 100;
+
 export function quoted(name: string): string {
   return `"${name}"`;
 }
@@ -23,8 +25,9 @@ export function listed(items: readonly string[], conjunction = 'and'): string {
 
 /** A remedy that offers the names nearest to one that was not found. */
 export function offerNearest(wanted: string, known: Iterable<string>): string {
+  const start = (name: string): string => name.slice(0, LETTERS_COMPARED).toLowerCase();
   const nearest = [...new Set(known)]
-    .map((name) => ({ name, cost: distance(wanted.toLowerCase(), name.toLowerCase()) }))
+    .map((name) => ({ name, cost: distance(start(wanted), start(name)) }))
     .toSorted((a, b) => a.cost - b.cost)
     .slice(0, 3)
     .map(({ name }) => quoted(name));

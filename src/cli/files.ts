@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readFileSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   checkFileSize,
@@ -40,7 +40,7 @@ function modelsIn(folder: string): string[] {
     .flatMap((entry) => {
       const path = join(folder, entry.name);
       if (entry.isDirectory()) return modelsIn(path);
-      return [...MODEL_EXTENSIONS, 'xml'].includes(extensionOf(path)) ? [path] : [];
+      return [...MODEL_EXTENSIONS, 'bpmn2', 'xml'].includes(extensionOf(path)) ? [path] : [];
     });
 }
 
@@ -50,8 +50,24 @@ export function readFile(path: string): Uint8Array | undefined {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats || stats.isDirectory()) return undefined;
     checkFileSize(path, stats.size);
-    return readFileSync(path);
+    return stats.isFile() ? readFileSync(path) : readStream(path);
   });
+}
+
+/** A pipe or a device does not tell its size, and may never end. */
+function readStream(path: string): Uint8Array {
+  const file = openSync(path, 'r');
+  const chunk = Buffer.allocUnsafe(2 ** 16);
+  const chunks: Uint8Array[] = [];
+  try {
+    for (let bytes = 0, length; (length = readSync(file, chunk)) > 0;) {
+      checkFileSize(path, (bytes += length));
+      chunks.push(Buffer.from(chunk.subarray(0, length)));
+    }
+  } finally {
+    closeSync(file);
+  }
+  return Buffer.concat(chunks);
 }
 
 /** Keep one for a whole run: it remembers which model defines which process. */

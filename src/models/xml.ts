@@ -1,6 +1,8 @@
 import { Parser } from 'saxen';
 import { MAX_NESTING, type Source } from '../base/source.ts';
 
+const MAX_TAGS = 8_000_000;
+
 export interface XmlElement {
   /** Without a namespace prefix. */
   readonly name: string;
@@ -13,6 +15,7 @@ export interface XmlElement {
 
 /** Reads a whole document, but for the insides of elements named in `skipped`. Declared entities are refused. */
 export function readXml(source: Source, skipped: ReadonlySet<string> = new Set()): XmlElement {
+  checkTagCount(source);
   const document: XmlElement = { name: '', attributes: {}, children: [], text: '', offset: 0 };
   const open = [document];
   let skipDepth = 0;
@@ -71,6 +74,19 @@ export function readXml(source: Source, skipped: ReadonlySet<string> = new Set()
   });
   parser.parse(source.text);
   return document.children[0] ?? malformed(0, 'it has no element');
+}
+
+/** The tree of a file that is all tiny tags would fill the heap. */
+function checkTagCount(source: Source): void {
+  if (source.text.length <= MAX_TAGS) return;
+  let at = -1;
+  for (let tags = 0; tags <= MAX_TAGS; tags++) if ((at = source.text.indexOf('<', at + 1)) < 0) return;
+  throw source.errorAt(
+    at,
+    'file/too-large',
+    `The file has more than ${MAX_TAGS / 1e6} million tags.`,
+    'Split the model.',
+  );
 }
 
 const ATTRIBUTE = /\s+([^\s=/<>]+)\s*=\s*(?:"([^"]*)"|'([^']*)')/y;

@@ -1,7 +1,8 @@
 import { isMap, isNode, isScalar, isSeq, type Node, type Pair, stringify, type YAMLMap, type YAMLSeq } from 'yaml';
 import { type InputFile, Source } from '../../base/source.ts';
 import type { Level } from '../../models/element.ts';
-import { parseYaml, readSpec } from './read.ts';
+import { readSpec } from './read.ts';
+import { parseYaml } from './yaml.ts';
 
 /**
  * The text of a spec file with these lists under `labels`. It is edited in place, since printing the document anew would

@@ -1,20 +1,11 @@
 import * as v from 'valibot';
-import {
-  type Document,
-  isCollection,
-  isMap,
-  isNode,
-  isScalar,
-  type Node,
-  parseDocument,
-  type Scalar,
-  visit,
-} from 'yaml';
+import { type Document, isCollection, isMap, isNode, isScalar, type Node, type Scalar } from 'yaml';
 import type { InputError } from '../../base/problem.ts';
 import type { Source } from '../../base/source.ts';
 import { offerNearest, quoted } from '../../base/words.ts';
 import { specSchema } from './schema.ts';
 import type { CheckedYaml, KeyPath, Spec } from './spec.ts';
+import { oddSpaceError, parseYaml, valueOf } from './yaml.ts';
 
 export function readSpec(source: Source): Spec {
   return readYaml(source, specSchema);
@@ -25,19 +16,9 @@ export function readYaml<Schema extends v.GenericSchema>(
   schema: Schema,
 ): CheckedYaml<v.InferOutput<Schema>> {
   const document = parseYaml(source);
-  let value: unknown;
-  try {
-    value = document.toJS() ?? {};
-  } catch (error) {
-    throw source.errorAt(
-      0,
-      'spec/syntax',
-      `${(error as Error).message}.`,
-      'Write the values out in place of the aliases.',
-    );
-  }
+  const value = valueOf(document, source);
   const result = v.safeParse(schema, value, { abortEarly: true });
-  if (!result.success) throw schemaError(source, document, schema, result.issues[0]);
+  if (!result.success) throw oddSpaceError(source) ?? schemaError(source, document, schema, result.issues[0]);
   return {
     data: result.output,
     source,
@@ -49,23 +30,6 @@ export function readYaml<Schema extends v.GenericSchema>(
       return source.errorAt(offset ?? 0, code, message, remedy);
     },
   };
-}
-
-export function parseYaml(source: Source): Document {
-  const document = parseDocument(source.text, { prettyErrors: false, logLevel: 'silent' });
-  const [error] = document.errors;
-  if (error) {
-    const remedy =
-      'Indent with spaces, and put quotes round a name that holds a colon or starts with a sign such as *.';
-    throw source.errorAt(error.pos[0], 'spec/syntax', `This is not valid YAML: ${error.message}.`, remedy);
-  }
-  visit(document, {
-    Scalar(_, node) {
-      // The task 1.10 is not the task 1.1.
-      if (typeof node.value === 'number' && String(node.value) !== node.source) node.value = node.source;
-    },
-  });
-  return document;
 }
 
 /** Where a letter of a text stands in the file, past quotes, escapes and the indentation of a block. */

@@ -1,8 +1,12 @@
 import { RdfXmlParser } from 'rdfxml-streaming-parser';
-import { MAX_NESTING, type Source } from '../../base/source.ts';
+import { MAX_FILE_BYTES, MAX_NESTING, type Source } from '../../base/source.ts';
+import { grouped } from '../../base/words.ts';
 import { MAX_TRIPLES, ontologyOf, syntaxErrorAt, type Triple } from './rdf.ts';
 import { otherSyntax } from './read.ts';
 import { type Ontology, OWL } from './term.ts';
+
+const REFERENCE = /&([^\s&;]+);/g;
+const MAX_ENTITY_GROWTH = 200;
 
 type Tag = Parameters<RdfXmlParser['onTag']>[0];
 
@@ -11,6 +15,26 @@ class WatchingParser extends RdfXmlParser {
   readonly prefixes = new Map<string, string>();
   root: string | undefined;
   depth = 0;
+  text = '';
+
+  /** Ontologies name their namespaces by entities, often one by another. The library expands one level, without bound. */
+  protected override onDoctype(doctype: string): void {
+    const values = new Map<string, string>();
+    const checkGrowth = (text: string, limit: number): void => {
+      let growth = 0;
+      for (const [, name] of text.matchAll(REFERENCE)) growth += values.get(name)?.length ?? 0;
+      if (growth > limit) throw this.newParseError(`its entities stand for more than ${grouped(limit)} characters`);
+    };
+    for (const [, name, value] of doctype.matchAll(/<!ENTITY\s+(\S+)\s+["']([^"']+)["']\s*>/g)) {
+      checkGrowth(value, MAX_ENTITY_GROWTH);
+      values.set(
+        name,
+        value.replace(REFERENCE, (reference, inner: string) => values.get(inner) ?? reference),
+      );
+      super.onDoctype(`<!ENTITY ${name} "${values.get(name)}">`);
+    }
+    checkGrowth(this.text, MAX_FILE_BYTES);
+  }
 
   protected override onTag(tag: Tag): void {
     this.root ??= tag.uri + tag.local;
@@ -27,6 +51,7 @@ class WatchingParser extends RdfXmlParser {
 
 export async function readRdfXml(source: Source): Promise<Ontology> {
   const parser = new WatchingParser({ baseIRI: 'file:///', trackPosition: true, validateUri: false });
+  parser.text = source.text;
   const triples: Triple[] = [];
   const error = await new Promise<Error | undefined>((resolve) => {
     parser.on('data', (triple: Triple) => triples.length <= MAX_TRIPLES && triples.push(triple));

@@ -1,0 +1,110 @@
+import { Composer, type CST, type Document, isAlias, isMap, isScalar, Lexer, Parser, visit } from 'yaml';
+import type { InputError } from '../../base/problem.ts';
+import { checkFileSize, type Source } from '../../base/source.ts';
+import { grouped, quoted } from '../../base/words.ts';
+
+const MAX_BYTES = 4 * 2 ** 20;
+const MAX_DEPTH = 100;
+/** The library looks each alias up among all of them. */
+const MAX_ANCHORS_AND_ALIASES = 5000;
+const MAX_VALUES = 2_000_000;
+
+export function parseYaml(source: Source): Document {
+  checkFileSize(source.name, source.text.length, MAX_BYTES);
+  // The library's own look for repeated keys takes quadratic time.
+  const composer = new Composer({ prettyErrors: false, logLevel: 'silent', uniqueKeys: false });
+  const [document, ...others] = composer.compose(tokensOf(source), true, source.text.length);
+  const [error] = [document, ...others].flatMap(({ errors }) => errors);
+  if (error) throw syntaxError(source, error.pos[0], error.message);
+  const second = others.find(({ contents }) => !isScalar(contents) || contents.value !== null);
+  if (second)
+    throw source.errorAt(
+      second.range[0],
+      'spec/syntax',
+      'A second YAML document starts here.',
+      'Remove this line, so that all is one.',
+    );
+  let links = 0;
+  visit(document, {
+    Node(_, node) {
+      // The task 1.10 is not the task 1.1.
+      if (isScalar(node) && typeof node.value === 'number' && String(node.value) !== node.source)
+        node.value = node.source;
+      if ((isAlias(node) || node.anchor) && ++links > MAX_ANCHORS_AND_ALIASES)
+        throw aliasError(
+          source,
+          node.range![0],
+          `There are more than ${grouped(MAX_ANCHORS_AND_ALIASES)} anchors and aliases.`,
+        );
+      const keys = new Set<string>();
+      for (const { key } of isMap(node) ? node.items : []) {
+        if (!isScalar(key) || keys.size < keys.add(key.source ?? '').size) continue;
+        throw source.errorAt(
+          key.range![0],
+          'spec/syntax',
+          `The key ${quoted(key.source ?? '')} is there twice.`,
+          'Join the two.',
+        );
+      }
+    },
+  });
+  return document;
+}
+
+/** The document's data. An alias shares its anchor's value, so only a walk over them can blow up: this one is bounded. */
+export function valueOf(document: Document, source: Source): unknown {
+  let value: unknown;
+  try {
+    value = document.toJS({ maxAliasCount: -1 }) ?? {};
+  } catch (error) {
+    const alias = /: (.*)$/.exec((error as Error).message)?.[1];
+    throw syntaxError(source, Math.max(0, source.text.indexOf(`*${alias}`)), (error as Error).message);
+  }
+  const open = [value];
+  for (let count = 0; open.length > 0;) {
+    const next = open.pop();
+    for (const inner of typeof next === 'object' && next ? Object.values(next) : []) {
+      if (++count > MAX_VALUES)
+        throw aliasError(source, 0, `The aliases stand for more than ${grouped(MAX_VALUES)} values.`);
+      open.push(inner);
+    }
+  }
+  return value;
+}
+
+/** A space that YAML takes for a letter is the likely cause of any error in a file that has one where a space belongs. */
+export function oddSpaceError(source: Source): InputError | undefined {
+  const match = /(?:^|[:-]) *[\u00A0\u2007\u202F\u3000]/m.exec(source.text);
+  if (!match) return undefined;
+  const message = 'This is a no-break or wide space, which YAML takes for a letter.';
+  return source.errorAt(
+    match.index + match[0].length - 1,
+    'spec/syntax',
+    message,
+    'Type an ordinary space in its place.',
+  );
+}
+
+function* tokensOf(source: Source): Generator<CST.Token> {
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(source.text)) {
+    yield* parser.next(lexeme);
+    if (parser.stack.length > MAX_DEPTH)
+      throw source.errorAt(
+        parser.offset,
+        'file/too-deep',
+        `Values nest more than ${MAX_DEPTH} deep.`,
+        'Close each bracket.',
+      );
+  }
+  yield* parser.end();
+}
+
+function syntaxError(source: Source, offset: number, what: string): InputError {
+  const remedy = 'Indent with spaces, and put quotes round a name that holds a colon or starts with a sign such as *.';
+  return oddSpaceError(source) ?? source.errorAt(offset, 'spec/syntax', `This is not valid YAML: ${what}.`, remedy);
+}
+
+function aliasError(source: Source, offset: number, message: string): InputError {
+  return source.errorAt(offset, 'file/too-large', message, 'Write the values out in place of the aliases.');
+}
