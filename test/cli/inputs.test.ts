@@ -57,7 +57,7 @@ describe.each(Object.keys(SAMPLES))('%s', (reader) => {
     const damage = fc.asyncProperty(fc.array(edit, { minLength: 1, maxLength: 3 }), async (edits) => {
       const damaged = edits.reduce((own, [at, length, put]) => own.toSpliced(at, length, put), pieces).join('');
       const { error } = await reportOn(files, damaged);
-      if (error && !/^(check\/nothing-to-check|file\/empty)$/.test(error.code))
+      if (error && !/^(check\/nothing-to-check|audit\/no-match|file\/empty)$/.test(error.code))
         expect(error.line, error.message).toBeGreaterThan(0);
     });
     await fc.assert(damage, { numRuns: Number(process.env.RUNS ?? 60) });

@@ -37,7 +37,14 @@ test('workers that share no disk give the same report as a local run, and leave 
   cpSync(`${root}/examples`, `${folder}/examples`, { recursive: true });
   const { summary } = hushflow(['check', 'more', '--format', 'json'], folder).json;
   expect(summary).toMatchObject({ fine: 3, violated: 1, errors: 1, nothingToCheck: 1 });
-  for (const command of ['check . --format json', 'check . --format html', 'exposure .', 'check more/main.csp']) {
+  for (const command of [
+    'check . --format json',
+    'check . --format html',
+    'exposure .',
+    'check more/main.csp',
+    'mutate more/main.csp',
+    'mutate examples/loan-mended.bpmn',
+  ]) {
     const args = [...command.split(' '), '--max-states', '20000'];
     const { status, stdout } = hushflow(args, folder);
     expect(await start([...args, '--queue', server.url], folder).ended).toMatchObject({ status, stdout, stderr: '' });

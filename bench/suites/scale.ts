@@ -1,0 +1,72 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { corpusText } from '../../test/support/corpus.ts';
+import { freePort } from '../../test/support/port.ts';
+import { againstEmptyNode, cli, folder, inputFile, type Row, timeCommand } from '../measure.ts';
+
+const LOAN = readFileSync(new URL('../../examples/loan.bpmn', import.meta.url), 'utf8');
+const SPEC = readFileSync(new URL('../../examples/loan.security.yaml', import.meta.url), 'utf8');
+
+function loans(count: number): string {
+  for (let copy = 0; copy < count; copy++)
+    inputFile(`loans-${count}/${copy % 100}/${copy}.bpmn`, LOAN.replace('"Submit"', `"Submit ${copy}"`));
+  return dirname(inputFile(`loans-${count}/hushflow.security.yaml`, SPEC));
+}
+
+function* folders(): Generator<Row> {
+  yield againstEmptyNode('a folder of three models', ['check', loans(3)]);
+  const [few, many] = [loans(2500), loans(10_000)];
+  for (const format of ['json', 'sarif']) {
+    const [small, large] = [few, many].map((path) => timeCommand(['check', path, '--format', format, '--jobs', '2']));
+    yield {
+      what: `memory for 10,000 models, as ${format}`,
+      value: large.megabytes / small.megabytes,
+      unit: '× that for 2,500',
+      atMost: 1.25,
+      detail: `${Math.round(large.megabytes)} MB against ${Math.round(small.megabytes)} MB; ${large.wall.toFixed(1)} s wall, ${large.cpu.toFixed(1)} s CPU`,
+    };
+  }
+}
+
+/** Wall time, so it needs two cores that nothing else uses. */
+async function* campaign(): AsyncGenerator<Row> {
+  const port = String(await freePort());
+  const url = `redis://127.0.0.1:${port}`;
+  const server = spawn('valkey-server', ['--bind', '127.0.0.1', '--port', port, '--save', ''], { cwd: folder });
+  const children = [server];
+  const purse = inputFile('purse.csp', corpusText('csp/purse', 'purse.csp'));
+  const timeWith = async (count: number): Promise<ReturnType<typeof timeCommand>> => {
+    const workers = Array.from({ length: count }, () =>
+      spawn(process.execPath, [cli, 'worker', '--queue', url, '--jobs', '1']),
+    );
+    children.push(...workers);
+    await Promise.all(workers.map(({ stderr }) => once(stderr, 'data')));
+    const result = timeCommand(['mutate', purse, '--sweep', 'N=2..4', '--format', 'json', '--queue', url]);
+    await Promise.all(workers.map((worker) => worker.kill() && once(worker, 'exit')));
+    return result;
+  };
+  try {
+    for await (const text of server.stdout.iterator({ destroyOnReturn: false }))
+      if (String(text).includes('Ready')) break;
+    const [one, two] = [await timeWith(1), await timeWith(2)];
+    if (one.stdout !== two.stdout) throw new Error('The report depends on the number of workers.');
+    yield {
+      what: 'a mutation campaign on two workers',
+      value: one.wall / two.wall,
+      unit: '× one worker',
+      atLeast: 1.7,
+      detail: `${two.wall.toFixed(1)} s against ${one.wall.toFixed(1)} s; the command itself took ${two.cpu.toFixed(1)} s of CPU`,
+    };
+  } finally {
+    for (const child of children) child.kill();
+  }
+}
+
+export default async function* (): AsyncGenerator<Row> {
+  yield* folders();
+  if (spawnSync('valkey-server', ['--version']).error)
+    console.warn('valkey-server is not on the PATH, so workers are not timed.');
+  else yield* campaign();
+}
