@@ -43,7 +43,7 @@ async function* campaign(): AsyncGenerator<Row> {
     );
     children.push(...workers);
     await Promise.all(workers.map(({ stderr }) => once(stderr, 'data')));
-    const result = timeCommand(['mutate', purse, '--sweep', 'N=2..4', '--format', 'json', '--queue', url]);
+    const result = timeCommand(['mutate', purse, '--format', 'json', '--queue', url]);
     await Promise.all(workers.map((worker) => worker.kill() && once(worker, 'exit')));
     return result;
   };

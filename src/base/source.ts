@@ -81,8 +81,8 @@ function decode({ name, content }: InputFile): string {
 
 /** A name typed on one system and pasted from another is one name. Letters that stand alone are left as they are. */
 function composed(text: string): string {
-  if (!/[\u0300-\u036F\u1160-\u11FF\u3099\u309A]/.test(text)) return text;
-  return text.replace(/[^<=>][\u0300-\u036F\u1160-\u11FF\u3099\u309A]{1,9}/g, (letter) => letter.normalize());
+  if (!/[\u3099-\u309A\u0300-\u036F\u1160-\u11FF]/.test(text)) return text;
+  return text.replace(/[^<=>][\u3099-\u309A\u0300-\u036F\u1160-\u11FF]{1,9}/g, (letter) => letter.normalize());
 }
 
 function findLineStarts(text: string): Int32Array {
