@@ -1,6 +1,7 @@
 import { groupBy } from '../../base/groups.ts';
 import type { Source } from '../../base/source.ts';
 import type { Connection, Diagram, FlowNode, Lane } from '../../models/bpmn/diagram.ts';
+import { parseDiagram } from '../../models/bpmn/parse.ts';
 import { escapeXml } from '../../models/xml.ts';
 import { type Box, centreOf, inLayers, type Point } from './layers.ts';
 
@@ -98,9 +99,11 @@ export function layOutBpmn(diagram: Diagram): BpmnLayout {
 }
 
 /** The file's text, with a diagram added if it draws nothing. */
-export function withBpmnDiagram({ text }: Source, diagram: Diagram): string {
+export function withBpmnDiagram(source: Source, read?: Diagram): string {
+  const { text } = source;
   const end = text.search(/<\/([\w.-]+:)?definitions\s*>/);
   if (end < 0 || /<([\w.-]+:)?BPMNShape\b/.test(text)) return text;
+  const diagram = read ?? parseDiagram(source);
   const { shapes, edges } = layOutBpmn(diagram);
   if (shapes.size === 0 && /<([\w.-]+:)?BPMNPlane\b/.test(text)) return text;
   const collaboration = /<(?:[\w.-]+:)?collaboration\b[^>]*?\sid\s*=\s*["']([^"']*)/.exec(text)?.[1];

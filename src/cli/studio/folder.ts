@@ -1,0 +1,126 @@
+import { createHash } from 'node:crypto';
+import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, relative, sep } from 'node:path';
+import { extensionOf, InputError, MODEL_EXTENSIONS, openView, readText } from '../../index.ts';
+import { findModels, readFile, requireFile, withFileErrors, writeFile } from '../files.ts';
+
+/** A request that is turned down, with its HTTP status. */
+export class Refusal extends Error {
+  readonly status: number;
+
+  constructor(status: number, reason: string) {
+    super(reason);
+    this.status = status;
+  }
+}
+
+const SPEC = /\.security\.(ya?ml|json)$/;
+const XML_ENDINGS = ['xml', 'bpmn2'];
+/** The parts of a spec that can stand in files of their own: ontologies and patterns. */
+const SPEC_PART_ENDINGS = ['ttl', 'owl', 'rdf', 'ofn', 'nt', 'yaml', 'yml', 'json'];
+
+/** The opened folder. Paths are relative to it, with `/`, and lead only to model and spec files inside it. */
+export class Folder {
+  readonly #root: string;
+  /** The model that was named on the command line. */
+  readonly #first: string | undefined;
+
+  private constructor(root: string, first?: string) {
+    this.#root = root;
+    this.#first = first;
+  }
+
+  static async around(path: string): Promise<Folder> {
+    if (withFileErrors(path, () => statSync(path, { throwIfNoEntry: false }))?.isDirectory())
+      return new Folder(realpathSync(path));
+    const { content } = requireFile(path);
+    const real = realpathSync(path);
+    if (await isModel(real, content)) return new Folder(dirname(real), basename(real));
+    const remedy = `Name a folder, or a file that ends in ${MODEL_EXTENSIONS.map((ending) => `.${ending}`).join(', ')}.`;
+    throw new InputError({ code: 'file/unknown-format', message: 'This file is no model.', remedy, file: path });
+  }
+
+  describe(): { name: string; first?: string } {
+    return { name: basename(this.#root), first: this.#first };
+  }
+
+  async models(): Promise<string[]> {
+    const models: string[] = [];
+    for (const { path, isFound } of findModels([this.#root])) {
+      if (!isFound || !this.#holds(path)) continue;
+      const file = realpathSync(path);
+      const isListed = await isModel(file, XML_ENDINGS.includes(extensionOf(file)) ? readFile(file) : undefined);
+      if (isListed) models.push(relative(this.#root, path).replaceAll(sep, '/'));
+    }
+    return models;
+  }
+
+  /** A part of a spec is given only together with the spec file that names it. */
+  async read(path: string, spec?: string): Promise<{ content: Uint8Array; version: string } | undefined> {
+    const file = this.#resolve(path);
+    const content = readFile(file);
+    if (!(await isModelOrSpec(file, content)) && !this.#isPartOf(spec, file)) throw notOurs();
+    return content && { content, version: versionOf(content) };
+  }
+
+  /** Writes only over the `expected` version, or where there is no file if none is given. Gives the new version. */
+  async write(path: string, content: Uint8Array, expected: string | undefined): Promise<string> {
+    const file = this.#resolve(path);
+    if (!(await isModelOrSpec(file, readFile(file) ?? content))) throw notOurs();
+    const present = readFile(file);
+    if ((present && versionOf(present)) !== expected) throw new Refusal(412, 'The file has changed on disk.');
+    await writeFile(file, content);
+    return versionOf(content);
+  }
+
+  /** Follows links, so that what is judged is the file that would be touched. */
+  #resolve(path: string): string {
+    const named = join(this.#root, path);
+    if (path.includes('\0') || !this.#holds(named)) throw new Refusal(403, 'That is outside the opened folder.');
+    return existsSync(named) ? realpathSync(named) : named;
+  }
+
+  #holds(path: string): boolean {
+    let nearest = path;
+    while (!existsSync(nearest)) {
+      if (existsSync(dirname(nearest)) && isLink(nearest)) return false;
+      nearest = dirname(nearest);
+    }
+    const real = join(realpathSync(nearest), relative(nearest, path));
+    return real.startsWith(join(this.#root, sep));
+  }
+
+  #isPartOf(spec: string | undefined, file: string): boolean {
+    if (spec === undefined || !SPEC.test(spec) || !SPEC_PART_ENDINGS.includes(extensionOf(file))) return false;
+    const content = readFile(this.#resolve(spec));
+    return content !== undefined && readText({ name: spec, content }).includes(basename(file));
+  }
+}
+
+function isLink(path: string): boolean {
+  return statSync(dirname(path)).isDirectory() && lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+}
+
+function notOurs(): Refusal {
+  return new Refusal(403, 'The studio opens only models and their spec files.');
+}
+
+function versionOf(content: Uint8Array): string {
+  return `"${createHash('sha256').update(content).digest('base64url')}"`;
+}
+
+async function isModelOrSpec(name: string, content: string | Uint8Array | undefined): Promise<boolean> {
+  return SPEC.test(name) || isModel(name, content);
+}
+
+/** An XML file is a model if its root element says so, even one with errors. */
+async function isModel(name: string, content: string | Uint8Array | undefined): Promise<boolean> {
+  if (!XML_ENDINGS.includes(extensionOf(name))) return MODEL_EXTENSIONS.includes(extensionOf(name));
+  try {
+    if (content) await openView({ model: { name, content } });
+    return true;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return !error.problem.code.startsWith('file/');
+  }
+}

@@ -1,0 +1,55 @@
+import { type InputFile, Source } from '../../base/source.ts';
+import { type Job, requireKind } from '../../checks/job.ts';
+import { givenLabels } from '../../checks/labels.ts';
+import { readSpec } from '../../checks/spec/read.ts';
+import type { Level } from '../../models/element.ts';
+import { drawNet, type NetDrawing } from '../drawing/net-drawing.ts';
+import { type Outline, outlineOf } from './outline.ts';
+import { type Frame, type Move, playRun, type Run } from './play.ts';
+import { type LabelChange, Relabeller } from './relabel.ts';
+
+/** What a spec file says about one model. */
+export interface SpecView {
+  /** By id, with the labels that the model file itself states. */
+  given: Map<string, Level>;
+  observers: string[];
+  /** Its keys at the top. */
+  keys: readonly string[];
+}
+
+/** All but `outline` and `readSpec` are for nets and BPMN models. Each throws `InputError` on bad input. */
+export interface ModelView {
+  readonly outline: Outline;
+  readSpec(spec: InputFile): SpecView;
+  /** The text of the spec file after these changes, edited in place. */
+  relabel(spec: InputFile, changes: readonly LabelChange[]): string;
+  /** The text of a spec file that was written for an earlier version of the model, with renames and deletions followed. */
+  follow(spec: InputFile, earlier: Outline): string;
+  play(run: Run): { frames: Frame[]; moves: Move[] };
+  drawNet(): NetDrawing;
+}
+
+export function viewOf(job: Job): ModelView {
+  const { model, source } = job;
+  const outline = outlineOf(model);
+  const process = (): Extract<Job['model'], { net: unknown }> => requireKind(job, ['net', 'bpmn'], 'This view').model;
+  let known: Relabeller | undefined;
+  const relabeller = (): Relabeller => (known ??= new Relabeller(process().net, outline));
+  return {
+    outline,
+    readSpec: (file) => {
+      const spec = readSpec(new Source(file));
+      const given = new Map<string, Level>();
+      if ('net' in model) {
+        givenLabels({ ...job, spec }, model.net).forEach((level, element) => {
+          if (level) given.set(model.net.elements[element].id, level);
+        });
+      }
+      return { given, observers: Object.keys(spec.data.observers ?? {}), keys: spec.keys };
+    },
+    relabel: (spec, changes) => relabeller().relabel(spec, changes),
+    follow: (spec, earlier) => relabeller().follow(spec, earlier),
+    play: (run) => playRun(process(), run),
+    drawNet: () => drawNet(requireKind(job, ['net'], 'Drawing a net').model.net, source),
+  };
+}

@@ -1,0 +1,198 @@
+import {
+  type Belief,
+  check,
+  type CheckResult,
+  type LabelAssistant,
+  type Completion,
+  convert,
+  drawBpmn,
+  type Evidence,
+  exposure,
+  type FailedReport,
+  type Finding,
+  InputError,
+  type LabelChange,
+  type Level,
+  type Mutant,
+  mutate,
+  type ObserverExposure,
+  openLabelling,
+  openView,
+  type Outline,
+  type Problem,
+  readText,
+  refine,
+  type Repair,
+  type Run,
+  specPathFor,
+  type SpecView,
+} from '../../index.ts';
+import { requestFor, type Subject } from './subject.ts';
+
+/** A finding with all that its replay needs. */
+export interface Story extends Finding {
+  run?: Run;
+  watcher?: { name: string; sees: readonly string[]; beliefs: readonly Belief[]; task?: string };
+}
+
+export interface Checked {
+  stories: Story[];
+  checks: CheckResult[];
+  notes: string[];
+  repair?: Repair;
+}
+
+export interface Inspection {
+  outline: Outline;
+  /** The spec's text, after it has followed an edit of the model. */
+  specText: string;
+  spec?: SpecView;
+  /** What is wrong with the spec. */
+  problem?: Problem;
+}
+
+export interface Labelled extends Completion {
+  /** The tasks whose labels were given. */
+  given: string[];
+}
+
+/** A mutant of the model, with what became of it. */
+export interface Slip extends Pick<Mutant, 'line' | 'site' | 'outcome'> {
+  /** The element or flow that it changes. */
+  element?: string;
+  story: Story;
+}
+
+export interface Slips {
+  slips: Slip[];
+  /** How many more make the process unsound, and break nothing else. They say nothing about its secrets. */
+  unsound: number;
+}
+
+/** The fields that the analyses add to a result, where the studio has a use for them. */
+interface Evidenced extends CheckResult {
+  observer?: string;
+  sees?: string[];
+  leaks?: (Evidence & { task?: string })[];
+  repair?: Repair;
+}
+
+type Given = ReadonlyMap<string, Level>;
+
+const viewOf = lastOnly(openView);
+const assistantOf = lastOnly(openLabelling);
+
+/** All that the page asks of the library. Each throws `InputError` on bad input. */
+export const TASKS = {
+  readText,
+  specPathFor,
+  drawBpmn,
+  drawNet: async (subject: Subject) => (await viewOf(subject)).drawNet(),
+  play: async (subject: Subject, run: Run) => (await viewOf(subject)).play(run),
+  relabel: async (subject: Subject, changes: LabelChange[]) => (await viewOf(subject)).relabel(subject.spec, changes),
+  toPnml: async (subject: Subject) => (await orThrow(convert({ ...requestFor(subject), to: 'pnml' }))).content,
+  refine: (subject: Subject) => orThrow(refine(requestFor(subject))),
+
+  async inspect(subject: Subject, earlier?: Outline): Promise<Inspection> {
+    const view = await viewOf(subject);
+    const { outline } = view;
+    let specText = subject.spec.content;
+    try {
+      if (earlier && specText !== '') specText = view.follow(subject.spec, earlier);
+      return { outline, specText, spec: view.readSpec({ ...subject.spec, content: specText }) };
+    } catch (error) {
+      if (error instanceof InputError) return { outline, specText, problem: error.problem };
+      throw error;
+    }
+  },
+
+  async complete(subject: Subject, given: Given): Promise<Labelled> {
+    return { ...(await labelled(subject, given)).completion(), given: [...given.keys()] };
+  },
+
+  repairs: async (subject: Subject, given: Given): Promise<Repair[]> => (await labelled(subject, given)).repairs(),
+
+  async why(subject: Subject, given: Given, id: string): Promise<Story[]> {
+    return (await labelled(subject, given)).why(id).map(({ finding }) => storyOf(finding));
+  },
+
+  async check(subject: Subject): Promise<Checked> {
+    const { findings, checks, notes } = await orThrow(check(requestFor(subject)));
+    const results: Evidenced[] = checks;
+    const { repair } = results.find(({ kind }) => kind === 'noninterference') ?? {};
+    return { stories: storiesOf(findings, results), checks, notes, repair };
+  },
+
+  async slips(subject: Subject): Promise<Slips> {
+    const { mutants, findings, baseline = [] } = await orThrow(mutate({ ...requestFor(subject), verbose: true }));
+    const told = findings.filter(({ rule }) => /^mutation\/(killed|survived|invalid|unknown)$/.test(rule));
+    const hasSecrets = baseline.some(({ kind }) => kind !== 'soundness');
+    const slips = mutants.flatMap((mutant, at) =>
+      hasSecrets && mutant.killedBy?.kind === 'soundness' ? [] : [slipOf(mutant, told[at])],
+    );
+    return { slips, unsound: mutants.length - slips.length };
+  },
+
+  /** First the lanes and pools, then the observers that the spec defines. */
+  async observers(subject: Subject, named: string[], hasLanes: boolean): Promise<ObserverExposure[]> {
+    const asked = [...(hasLanes ? [[]] : []), ...(named.length > 0 ? [named] : [])];
+    const reports = await Promise.all(asked.map((observer) => orThrow(exposure({ ...requestFor(subject), observer }))));
+    const all = reports.flatMap(({ observers }) => observers);
+    return all.filter(({ id, name }, at) => !all.slice(0, at).some((other) => other.id === id && other.name === name));
+  },
+};
+
+/** The assistant, brought to these labels by as few changes as it takes. */
+async function labelled(subject: Subject, given: Given): Promise<LabelAssistant> {
+  const assistant = await assistantOf(subject);
+  const { high, low, downgrade } = assistant.completion();
+  for (const id of [...high, ...low, ...downgrade, ...given.keys()])
+    if (assistant.given(id) !== given.get(id)) assistant.set(id, given.get(id));
+  return assistant;
+}
+
+function storyOf(finding: Finding): Story {
+  return { ...finding, run: finding.firing && { firing: finding.firing } };
+}
+
+/** The finding's first detail tells the change, which makes the better title. */
+function slipOf({ line, site, outcome, elements }: Mutant, finding: Finding): Slip {
+  const [change, ...details] = finding.details;
+  const verdict = outcome === 'killed' ? 'violated' : outcome === 'survived' ? 'holds' : 'unknown';
+  const title = 'text' in change ? change.text : finding.title;
+  return { line, site, outcome, element: elements.at(0), story: { ...finding, verdict, title, details } };
+}
+
+/** Each leak of an opacity check has one violated finding, in the same order. */
+function storiesOf(findings: readonly Finding[], results: readonly Evidenced[]): Story[] {
+  const watched = results
+    .filter(({ kind, verdict }) => kind === 'opacity' && verdict === 'violated')
+    .flatMap(({ observer = '', sees = [], leaks = [] }) =>
+      leaks.map(({ firing, initial, witness, beliefs, task }) => ({
+        run: firing ? { firing } : { initial, witness },
+        watcher: { name: observer, sees, beliefs, task },
+      })),
+    );
+  return findings.map((finding) =>
+    finding.rule.startsWith('opacity/') && finding.verdict === 'violated'
+      ? { ...finding, ...watched.shift() }
+      : storyOf(finding),
+  );
+}
+
+async function orThrow<Own extends { error?: undefined }>(answer: Promise<Own | FailedReport>): Promise<Own> {
+  const report = await answer;
+  if (report.error) throw new InputError(report.error);
+  return report;
+}
+
+/** Keeps what was made of the last model, so that a click does not read it again. */
+function lastOnly<T>(open: (request: ReturnType<typeof requestFor>) => Promise<T>): (subject: Subject) => Promise<T> {
+  let last: { model: Subject['model']; opened: Promise<T> } | undefined;
+  return (subject) => {
+    const { model } = subject;
+    if (last?.model.name !== model.name || last.model.content !== model.content)
+      last = { model, opened: open({ ...requestFor(subject), spec: undefined }) };
+    return last.opened;
+  };
+}

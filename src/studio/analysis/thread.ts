@@ -1,0 +1,68 @@
+import type { Problem, Progress } from '../../index.ts';
+import type { TASKS } from './tasks.ts';
+
+type Tasks = typeof TASKS;
+
+export interface Call {
+  id: number;
+  task: keyof Tasks;
+  args: unknown[];
+}
+
+type Reply = { progress: Progress } | { id: number; value?: unknown; problem?: Problem };
+
+/** What went wrong, in a form to show. */
+export class Failure extends Error {
+  readonly problem: Problem;
+
+  constructor(problem: Problem) {
+    super(problem.message);
+    this.problem = problem;
+  }
+}
+
+export function problemOf(error: unknown): Problem {
+  if (error instanceof Failure) return error.problem;
+  return { code: 'studio/failed', message: error instanceof Error ? error.message : String(error), remedy: '' };
+}
+
+/** A worker that starts when it is first needed. */
+export class Thread {
+  onProgress: ((progress: Progress) => void) | undefined;
+  readonly #waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
+  #worker: Worker | undefined;
+  #calls = 0;
+
+  run<Name extends keyof Tasks>(
+    task: Name,
+    ...args: Parameters<Tasks[Name]>
+  ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
+    const id = this.#calls++;
+    this.start().postMessage({ id, task, args } satisfies Call);
+    return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
+  }
+
+  start(): Worker {
+    if (this.#worker) return this.#worker;
+    const worker = new Worker('worker.js', { type: 'module' });
+    worker.addEventListener('error', () => this.stop('The analysis could not go on. Is the studio still running?'));
+    worker.addEventListener('message', ({ data }: MessageEvent<Reply>) => {
+      if ('progress' in data) return this.onProgress?.(data.progress);
+      const call = this.#waiting.get(data.id);
+      this.#waiting.delete(data.id);
+      return data.problem ? call?.reject(new Failure(data.problem)) : call?.resolve(data.value);
+    });
+    return (this.#worker = worker);
+  }
+
+  /** The only way to interrupt a search, which never yields. */
+  stop(reason = 'The analysis was stopped.'): void {
+    this.#worker?.terminate();
+    this.#worker = undefined;
+    for (const call of this.#waiting.values()) call.reject(new Error(reason));
+    this.#waiting.clear();
+  }
+}
+
+/** For what never searches, and so is never stopped: reading, drawing, replaying. */
+export const quickThread = new Thread();

@@ -1,0 +1,19 @@
+import { InputError, LimitReached, type Problem } from '../../index.ts';
+import { TASKS } from './tasks.ts';
+import type { Call } from './thread.ts';
+
+addEventListener('message', async ({ data: { id, task, args } }: MessageEvent<Call>) => {
+  try {
+    postMessage({ id, value: await (TASKS[task] as (...own: unknown[]) => unknown)(...args) });
+  } catch (error) {
+    postMessage({ id, problem: problemOf(error) });
+  }
+});
+
+function problemOf(error: unknown): Problem {
+  if (error instanceof InputError) return error.problem;
+  if (error instanceof LimitReached)
+    return { code: 'studio/limit', message: `The search ${error.message}.`, remedy: 'Try the command line.' };
+  const remedy = 'This is a fault in Hushflow. Please report it with the model.';
+  return { code: 'internal/fault', message: `Hushflow failed: ${String(error)}`, remedy };
+}

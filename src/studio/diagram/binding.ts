@@ -1,0 +1,101 @@
+import type { Frame, Problem } from '../../index.ts';
+import type { Story } from '../analysis/tasks.ts';
+import { problemOf } from '../analysis/thread.ts';
+import { marksOf } from '../session/marks.ts';
+import type { Session } from '../session/session.ts';
+import { type DiagramEditor, openEditor } from './editor.ts';
+import type { Surface } from './surface.ts';
+import { drawTokens } from './tokens.ts';
+
+/** Keeps a diagram editor and a session in step. */
+export class Binding {
+  /** Why the model's text cannot be drawn. */
+  problem: Problem | undefined;
+  readonly #session: Session;
+  readonly #onChange: () => void;
+  readonly #opened: Promise<DiagramEditor>;
+  #editor: DiagramEditor | undefined;
+  /** The text that the diagram stands for. */
+  #drawn: string | undefined;
+  /** Loads, and edits whose text has yet to reach the draft. */
+  #pending = 0;
+  #isFitted = false;
+  #shown: { frame?: Frame; story?: Story } = {};
+
+  constructor(
+    session: Session,
+    notation: 'bpmn' | 'net',
+    container: HTMLElement,
+    onChange: () => void,
+    onHover: Surface['onHover'],
+  ) {
+    this.#session = session;
+    this.#onChange = onChange;
+    this.#opened = openEditor(notation, container);
+    void this.#attempt(async () => {
+      const editor = (this.#editor = await this.#opened);
+      const { surface } = editor;
+      surface.onHover = onHover;
+      surface.onActivate = (id) => session.activate(id);
+      surface.onEdit = () => this.#takeEdit(editor);
+      surface.events.on('root.set', () => drawTokens(surface, this.#shown.frame));
+    });
+  }
+
+  get surface(): Surface | undefined {
+    return this.#editor?.surface;
+  }
+
+  /** Call after every change of the session. */
+  update(isEditable: boolean): void {
+    const [editor, { draft, pane, replay, story }] = [this.#editor, this.#session];
+    if (!editor || pane !== 'diagram' || this.#pending > 0) return;
+    const { surface } = editor;
+    surface.isEditable = isEditable;
+    if (draft.texts.model !== this.#drawn) return this.#load(editor);
+    surface.mark(marksOf(this.#session));
+    const frame = replay?.frames[replay.at];
+    if (frame !== this.#shown.frame) {
+      drawTokens(surface, frame, replay?.frames[replay.at - 1]);
+      const [first] = frame?.element ? [frame.element.id] : (frame?.tokens.keys() ?? []);
+      if (first !== undefined) surface.reveal(first);
+    } else if (story !== this.#shown.story && !story?.run && story?.elements?.length) surface.reveal(story.elements[0]);
+    this.#shown = { frame, story };
+  }
+
+  destroy(): void {
+    this.#opened.then((editor) => editor.destroy()).catch(() => {});
+  }
+
+  #load(editor: DiagramEditor): void {
+    const { subject } = this.#session.draft;
+    const { canvas } = editor.surface;
+    const viewbox = this.#isFitted && canvas.viewbox();
+    this.#drawn = subject.model.content;
+    void this.#attempt(async () => {
+      await editor.load(subject);
+      if (viewbox) canvas.viewbox(viewbox);
+      else editor.surface.fit(true);
+      this.#isFitted = true;
+    });
+  }
+
+  #takeEdit(editor: DiagramEditor): void {
+    const text = editor.text();
+    this.#pending++;
+    const applied = this.#session.redraw(text);
+    // If the edit could not be written, the diagram goes back to the text.
+    void Promise.all([text.catch(() => undefined), applied]).then(([drawn]) => {
+      this.#drawn = drawn;
+      this.#pending--;
+      this.#onChange();
+    });
+  }
+
+  async #attempt(work: () => Promise<void>): Promise<void> {
+    this.#pending++;
+    this.problem = await work().then(() => undefined, problemOf);
+    this.#pending--;
+    this.#onChange();
+  }
+}

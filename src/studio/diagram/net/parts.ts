@@ -1,0 +1,26 @@
+import type { Connection, Shape } from 'diagram-js/lib/model/Types.js';
+import type { DrawnNode } from '../../../index.ts';
+
+export interface NetNode extends Shape {
+  type: DrawnNode['kind'];
+  name: string;
+  tokens: number;
+}
+
+export interface NetArc extends Connection {
+  weight: number;
+}
+
+export const SIZES: Readonly<Record<NetNode['type'], { width: number; height: number }>> = {
+  place: { width: 38, height: 38 },
+  task: { width: 40, height: 40 },
+  routing: { width: 14, height: 40 },
+};
+
+export function isNode(element: object): element is NetNode {
+  return 'type' in element && Object.hasOwn(SIZES, String(element.type));
+}
+
+export function isArc(element: object): element is NetArc {
+  return 'waypoints' in element;
+}

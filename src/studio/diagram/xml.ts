@@ -1,0 +1,58 @@
+export function parseXml(text: string): Document {
+  const parsed = new DOMParser().parseFromString(text.trimStart(), 'application/xml');
+  const error = parsed.querySelector('parsererror');
+  if (error) throw new Error(`The XML cannot be drawn: ${(error.querySelector('div') ?? error).textContent}`);
+  return parsed;
+}
+
+const PROLOGUE = /^(?:\s+|<\?[^]*?\?>|<!--[^]*?-->|<!DOCTYPE[^>[]*(?:\[[^]*?\]\s*)?>)*/;
+/** A start tag, or something that may hold the look of one. */
+const MARKUP = /<!--[^]*?-->|<!\[CDATA\[[^]*?\]\]>|<\?[^]*?\?>|<[^/!?][^>"']*(?:(?:"[^"]*"|'[^']*')[^>"']*)*>/g;
+
+/** The root element. */
+export function printXml({ documentElement }: Document): string {
+  return new XMLSerializer().serializeToString(documentElement);
+}
+
+/**
+ * Gives printed XML the look of the file that it came from: what stood before and after the root, and each tag that has not
+ * changed as it was spelt there. So a version control system shows only the edits.
+ */
+export function restyler(text: string): (printed: string) => string {
+  const xml = parseXml(text);
+  const [prologue] = PROLOGUE.exec(text)!;
+  const closing = text.lastIndexOf(`</${xml.documentElement.tagName}`);
+  const epilogue = closing < 0 ? '\n' : text.slice(text.indexOf('>', closing) + 1);
+  const tagsOf = (own: string): string[] => own.match(MARKUP)!.filter((tag) => !/^<[!?]/.test(tag));
+  const spelt = tagsOf(text.slice(prologue.length));
+  const spellings = new Map(
+    tagsOf(printXml(xml)).map((tag, at) => {
+      const isSplit = tag.endsWith('/>') && !spelt[at].endsWith('/>');
+      return [tag, isSplit ? `${spelt[at]}</${/[^<\s/]+/.exec(tag)![0]}>` : spelt[at]];
+    }),
+  );
+  return (printed) => prologue + printed.replace(MARKUP, (tag) => spellings.get(tag) ?? tag) + epilogue;
+}
+
+/** Puts it on a line of its own, indented like its siblings. With no `previous`, it becomes the first child. */
+export function insertAfter(parent: Element, previous: Element | null | undefined, element: Element): void {
+  const sibling = previous ?? parent.firstElementChild;
+  const outer = indentOf(parent);
+  if (previous) previous.after(indentOf(previous), element);
+  else if (sibling) sibling.before(element, indentOf(sibling));
+  else parent.append(outer && `${outer}  `, element, outer);
+  // What follows an element that was the only child on its line is the end tag's own line break.
+  if (!sibling && element.previousSibling?.previousSibling?.nodeValue?.trim() === '')
+    element.previousSibling.previousSibling.remove();
+}
+
+/** Takes its line with it. */
+export function removeElement(element: Element): void {
+  if (indentOf(element)) element.previousSibling!.remove();
+  element.remove();
+}
+
+function indentOf({ previousSibling: before }: Element): string {
+  const gap = before?.nodeType === Node.TEXT_NODE ? before.nodeValue! : '';
+  return gap.trim() === '' ? (/\n[ \t]*$/.exec(gap)?.[0] ?? '') : '';
+}

@@ -1,0 +1,57 @@
+import type { Belief, Frame, Move } from '../../index.ts';
+import type { Story } from '../analysis/tasks.ts';
+
+const STEP_MS = 950;
+
+/** A run that is being watched: that of a finding, or one that the user plays by hand. */
+export class Replay {
+  readonly frames: readonly Frame[];
+  readonly story: Story | undefined;
+  /** For a run played by hand: the transitions so far, and what can fire next. */
+  readonly game: { firing: readonly number[]; moves: readonly Move[] } | undefined;
+  at: number;
+  readonly #onChange: () => void;
+  #timer: ReturnType<typeof setInterval> | undefined;
+
+  constructor(frames: readonly Frame[], of: Story | Replay['game'], onChange: () => void) {
+    this.frames = frames;
+    this.story = of && 'rule' in of ? of : undefined;
+    this.game = of && 'moves' in of ? of : undefined;
+    this.at = this.game ? frames.length - 1 : 0;
+    this.#onChange = onChange;
+  }
+
+  get isPlaying(): boolean {
+    return this.#timer !== undefined;
+  }
+
+  get isAtEnd(): boolean {
+    return this.at === this.frames.length - 1;
+  }
+
+  /** What the observer of the story thinks by now. */
+  get belief(): Belief | undefined {
+    return this.story?.watcher?.beliefs.findLast(({ fired }) => fired <= this.frames[this.at].fired);
+  }
+
+  play(): void {
+    this.goTo(this.isAtEnd ? 0 : this.at);
+    if (this.isAtEnd) return;
+    this.#timer = setInterval(() => {
+      this.at++;
+      if (this.isAtEnd) this.pause();
+      else this.#onChange();
+    }, STEP_MS);
+  }
+
+  pause(): void {
+    clearInterval(this.#timer);
+    this.#timer = undefined;
+    this.#onChange();
+  }
+
+  goTo(at: number): void {
+    this.at = Math.max(0, Math.min(at, this.frames.length - 1));
+    this.pause();
+  }
+}

@@ -1,0 +1,103 @@
+import type { Level, ObserverExposure, Outline, Problem, RefineAnswer, Repair, SpecView } from '../../index.ts';
+import { Analysis } from '../analysis/analysis.ts';
+import type { Subject } from '../analysis/subject.ts';
+import type { Checked, Inspection, Labelled, Slips } from '../analysis/tasks.ts';
+
+/** All that is known of the model and spec as they stand. */
+export class Results {
+  /** Of the last version of the model that could be read. */
+  outline: Outline | undefined;
+  spec: SpecView | undefined;
+  /** Why the model or the spec cannot be read. */
+  problem: Problem | undefined;
+  /** Ahead of `spec` while a click is being written into it. */
+  given: ReadonlyMap<string, Level> = new Map();
+  readonly checks: Analysis<Checked>;
+  /** Looked at even where the spec does not ask for it. */
+  readonly soundness: Analysis<Checked>;
+  readonly labels: Analysis<Labelled>;
+  readonly repairs: Analysis<Repair[]>;
+  readonly observers: Analysis<ObserverExposure[]>;
+  readonly policy: Analysis<RefineAnswer>;
+  readonly slips: Analysis<Slips>;
+  #subject: Subject | undefined;
+  #labelled: { model: string; given: Results['given'] } | undefined;
+
+  constructor(onChange: () => void) {
+    this.checks = new Analysis(onChange);
+    this.soundness = new Analysis(onChange);
+    this.labels = new Analysis(onChange);
+    this.repairs = new Analysis(onChange);
+    this.observers = new Analysis(onChange);
+    this.policy = new Analysis(onChange);
+    this.slips = new Analysis(onChange);
+  }
+
+  get isProcess(): boolean {
+    return this.outline?.kind === 'bpmn' || this.outline?.kind === 'net';
+  }
+
+  /** Whether nothing is stated that could be checked. */
+  get isBlank(): boolean {
+    return this.checks.problem?.code === 'check/nothing-to-check';
+  }
+
+  get #all(): Analysis<unknown>[] {
+    return [this.checks, this.soundness, this.labels, this.repairs, this.observers, this.policy, this.slips];
+  }
+
+  check(subject: Subject): void {
+    this.checks.ask((thread) => thread.run('check', subject));
+  }
+
+  /** Takes in what has been read, and asks what depends on it. */
+  update(subject: Subject, { outline, spec, problem }: Inspection): void {
+    const isNewModel = subject.model.content !== this.#subject?.model.content;
+    this.#subject = subject;
+    Object.assign(this, { outline, spec, problem });
+    for (const outdated of [this.observers, this.policy, this.slips]) outdated.stop('idle');
+    if (!outline.hasCases || spec?.keys.includes('soundness')) this.soundness.stop('idle');
+    else if (isNewModel || this.soundness.status === 'idle') this.#checkSoundness(subject);
+  }
+
+  #checkSoundness({ spec, ...rest }: Subject): void {
+    const subject = { ...rest, spec: { ...spec, content: 'soundness: true' } };
+    this.soundness.ask((thread) => thread.run('check', subject));
+  }
+
+  refuse(problem: Problem): void {
+    this.problem = problem;
+    this.#subject = this.#labelled = undefined;
+    for (const analysis of this.#all) if (analysis !== this.checks) analysis.stop('idle');
+  }
+
+  complete(given: Results['given']): void {
+    const subject = this.#subject;
+    this.given = given;
+    if (!subject || !this.isProcess) return;
+    const last = this.#labelled?.model === subject.model.content ? this.#labelled.given : undefined;
+    if (last?.size === given.size && [...given].every(([id, level]) => last.get(id) === level)) return;
+    this.#labelled = { model: subject.model.content, given };
+    this.repairs.stop('idle');
+    this.labels.ask((thread) => thread.run('complete', subject, given), last !== undefined);
+  }
+
+  /** Starts what only some panels show, unless it is known already. */
+  need(what: 'repairs' | 'observers' | 'policy' | 'slips', again = false): void {
+    const { outline, spec, given } = this;
+    const subject = this.#subject;
+    if (!subject || !outline || !spec || (this[what].status !== 'idle' && !again)) return;
+    const hasLanes = outline.groups.some(({ kind }) => kind !== 'sub-process');
+    if (what === 'repairs') this.repairs.ask((thread) => thread.run('repairs', subject, given));
+    else if (what === 'policy') this.policy.ask((thread) => thread.run('refine', subject));
+    else if (what === 'slips') this.slips.ask((thread) => thread.run('slips', subject));
+    else this.observers.ask((thread) => thread.run('observers', subject, spec.observers, hasLanes));
+  }
+
+  close(): void {
+    for (const analysis of this.#all) {
+      analysis.stop();
+      analysis.thread.stop();
+    }
+  }
+}

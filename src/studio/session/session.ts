@@ -1,0 +1,256 @@
+import type { LabelChange, Level, Outline, Position, Repair } from '../../index.ts';
+import type { Slip, Story } from '../analysis/tasks.ts';
+import { problemOf, quickThread } from '../analysis/thread.ts';
+import type { Draft, Part } from '../files/draft.ts';
+import { endingOf } from '../words.ts';
+import { Replay } from './replay.ts';
+import { Results } from './results.ts';
+
+export type Tool = Level | 'edit' | 'tokens';
+export type Pane = 'diagram' | Part;
+export type Panel = 'findings' | 'labels' | 'observers' | 'policy' | 'slips';
+
+/** What a session needs of the page around it. */
+export interface Host {
+  changed(this: void): void;
+  tell(this: void, text: string): void;
+}
+
+/** One open model: its texts, what is known of them, and what the user is looking at. */
+export class Session {
+  readonly draft: Draft;
+  readonly results: Results;
+  /** Which editor draws it, if any. */
+  readonly notation: 'bpmn' | 'net' | undefined;
+  pane: Pane;
+  panel: Panel = 'findings';
+  tool: Tool = 'high';
+  story: Story | undefined;
+  replay: Replay | undefined;
+  /** Whose view is shown, by `keyOf`. */
+  observer: string | undefined;
+  /** The policy node whose zone is shaded. */
+  node: number | undefined;
+  /** The element or line whose slips are listed, by `siteOf`. */
+  site: string | number | undefined;
+  /** Where a text editor should go. Each request is a new object. */
+  spot: { part: Part; position: Position } | undefined;
+  readonly #host: Host;
+  /** Edits that take time are made one after the other. */
+  #queue: Promise<void> = Promise.resolve();
+  #queued = 0;
+  /** How many of them have yet to reach the draft. */
+  #writing = 0;
+  /** The model as the spec knows it, while edits of the diagram have yet to be followed. */
+  #unfollowed: Outline | undefined;
+
+  constructor(draft: Draft, host: Host) {
+    this.draft = draft;
+    this.#host = host;
+    this.results = new Results(host.changed);
+    this.notation = notationOf(draft.nameOf('model'), draft.texts.model);
+    this.pane = this.notation ? 'diagram' : 'model';
+    this.recheck();
+  }
+
+  /** Whether an edit has yet to be read. */
+  get isBusy(): boolean {
+    return this.#queued > 0;
+  }
+
+  get isEdited(): boolean {
+    return this.#writing > 0 || this.draft.isEdited;
+  }
+
+  /** Resolves when every edit so far is in the draft, and has been read. */
+  settled(): Promise<void> {
+    return this.#queue;
+  }
+
+  show(view: Partial<Pick<Session, 'pane' | 'panel' | 'observer' | 'node' | 'spot'>>): void {
+    if (view.panel || 'observer' in view) this.#dropStory();
+    Object.assign(this, view);
+    this.#host.changed();
+  }
+
+  pick(tool: Tool): void {
+    this.#dropStory();
+    this.tool = tool;
+    if (this.panel === 'slips') this.panel = 'findings';
+    if (tool === 'tokens') this.playByHand([]);
+    this.#host.changed();
+  }
+
+  type(part: Part, text: string): void {
+    this.draft.edit(part, text, 'typing');
+    this.recheck();
+  }
+
+  /** Takes the model's text after an edit of its diagram. */
+  redraw(text: Promise<string>): Promise<void> {
+    this.#write(async () => {
+      this.draft.edit('model', await text);
+      this.#unfollowed ??= this.results.outline;
+    });
+    return this.#queue;
+  }
+
+  travel(steps: 1 | -1): void {
+    this.#write(() => {
+      this.draft.travel(steps);
+      this.#unfollowed = undefined;
+    });
+  }
+
+  /** The tasks that a click on this element is about. */
+  tasksOf(id: string): readonly string[] {
+    const { groups = [], tasks = [] } = this.results.outline ?? {};
+    return groups.find((group) => group.id === id)?.tasks ?? (tasks.some((task) => task.id === id) ? [id] : []);
+  }
+
+  /** Does to an element what the chosen tool does. */
+  activate(id: string): void {
+    const { tool } = this;
+    const slips = this.panel === 'slips' ? this.results.slips.value?.slips : undefined;
+    if (slips && tool !== 'tokens') return this.showSlips(slips.find(({ element }) => element === id));
+    const game = this.replay?.game;
+    const moves = game?.moves.filter((move) => move.id === id) ?? [];
+    if (game && moves.length === 1) this.playByHand([...game.firing, moves[0].transition]);
+    else if (moves.length > 1) this.#host.tell('It can go several ways. Choose one in the bar below.');
+    else if (tool !== 'edit' && tool !== 'tokens' && this.tasksOf(id).length > 0) this.toggle(id, tool);
+  }
+
+  /** Gives the label, or takes it away from what has it already. */
+  toggle(id: string, level: Level): void {
+    const hasIt = this.tasksOf(id).every((task) => this.results.given.get(task) === level);
+    this.label([{ id, level: hasIt ? undefined : level }]);
+  }
+
+  label(changes: LabelChange[]): void {
+    // The implied labels are asked for at once, without waiting for the spec's text.
+    const given = new Map(this.results.given);
+    for (const { id, level } of changes) {
+      for (const task of this.tasksOf(id)) {
+        if (level) given.set(task, level);
+        else given.delete(task);
+      }
+    }
+    this.results.complete(given);
+    this.#write(async () => this.draft.edit('spec', await quickThread.run('relabel', this.draft.subject, changes)));
+  }
+
+  repair({ changes, implied }: Repair): void {
+    this.label([
+      ...changes.map(({ id, to }) => ({ id, level: to })),
+      ...implied.map((id) => ({ id, level: 'high' as const })),
+    ]);
+  }
+
+  /** Highlights a finding and replays its run, or lets go of the one that is chosen. */
+  choose(story: Story | undefined): void {
+    this.#dropStory();
+    this.story = story;
+    if (story && this.notation) this.pane = 'diagram';
+    else if (story?.position) Object.assign(this, { pane: 'model', spot: { part: 'model', position: story.position } });
+    this.#host.changed();
+    if (!story?.run || !this.notation) return;
+    quickThread.run('play', this.draft.subject, story.run).then(({ frames }) => {
+      if (this.story !== story) return;
+      this.replay = new Replay(frames, story, this.#host.changed);
+      this.replay.play();
+    }, this.#fail);
+  }
+
+  siteOf({ site, line }: Slip): string | number {
+    return this.notation ? site : line;
+  }
+
+  /** Lists the slips that share an element or a line with this one. */
+  showSlips(slip: Slip | undefined): void {
+    this.site = slip && this.siteOf(slip);
+    const position = slip?.story.position;
+    this.show({ panel: 'slips', spot: position && { part: 'model', position } });
+  }
+
+  playByHand(firing: readonly number[]): void {
+    quickThread.run('play', this.draft.subject, { firing }).then(({ frames, moves }) => {
+      if (this.tool !== 'tokens') return;
+      this.replay = new Replay(frames, { firing, moves }, this.#host.changed);
+      this.#host.changed();
+    }, this.#fail);
+  }
+
+  /** Reads the texts again, which also restarts what was stopped. */
+  recheck(): void {
+    if (this.results.soundness.status === 'stopped') this.results.soundness.stop('idle');
+    this.#enqueue(() => this.#read());
+  }
+
+  close(): void {
+    this.#dropStory();
+    this.results.close();
+  }
+
+  #dropStory(): void {
+    this.replay?.pause();
+    this.story = this.replay = undefined;
+    if (this.tool === 'tokens') this.tool = 'high';
+  }
+
+  #write(edit: () => void | Promise<void>): void {
+    this.#writing++;
+    this.#enqueue(async () => {
+      try {
+        await edit();
+      } finally {
+        this.#writing--;
+        await this.#read();
+      }
+    });
+  }
+
+  /** An edit that waits behind this one will be read in its turn, so this reading can be left out. */
+  async #read(): Promise<void> {
+    if (this.#queued > 1) return this.#host.changed();
+    const { draft, results } = this;
+    const { texts, subject } = draft;
+    this.#dropStory();
+    results.check(subject);
+    this.#host.changed();
+    try {
+      const inspection = await quickThread.run('inspect', subject, this.#unfollowed);
+      if (draft.texts !== texts) return;
+      this.#unfollowed = undefined;
+      draft.edit('spec', inspection.specText, 'amend');
+      if (draft.texts !== texts) results.check(draft.subject);
+      results.update(draft.subject, inspection);
+      if (this.#queued === 1) results.complete(inspection.spec?.given ?? new Map());
+    } catch (error) {
+      if (draft.texts === texts) results.refuse(problemOf(error));
+    }
+  }
+
+  #enqueue(edit: () => Promise<void>): void {
+    this.#queued++;
+    this.#queue = this.#queue
+      .then(edit)
+      .catch(this.#fail)
+      .then(() => {
+        this.#queued--;
+        this.#host.changed();
+      });
+    this.#host.changed();
+  }
+
+  readonly #fail = (error: unknown): void => {
+    const { message, remedy } = problemOf(error);
+    this.#host.tell(`${message} ${remedy}`);
+  };
+}
+
+function notationOf(name: string, text: string): Session['notation'] {
+  const ending = endingOf(name);
+  if (['pnml', 'lola', 'ifn', 'tpn'].includes(ending)) return 'net';
+  if (ending === 'xml' && /<([\w.-]+:)?pnml[\s>]/.test(text)) return 'net';
+  return ['bpmn', 'bpmn2', 'xml'].includes(ending) && /<([\w.-]+:)?definitions[\s>]/.test(text) ? 'bpmn' : undefined;
+}

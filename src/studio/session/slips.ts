@@ -1,0 +1,31 @@
+import { amount } from '../words.ts';
+import type { Slip } from '../analysis/tasks.ts';
+
+/** The slips in one element, or on one line. */
+export interface Spot {
+  kind: 'fragile' | 'robust' | 'unknown';
+  text: string;
+  slips: Slip[];
+}
+
+export function breaking(slips: readonly Slip[]): number {
+  return slips.filter(({ outcome }) => outcome === 'killed').length;
+}
+
+/** Groups the slips that make a valid model. */
+export function spotsOf<Key>(slips: readonly Slip[], keyOf: (slip: Slip) => Key): Map<Key, Spot> {
+  const groups = new Map<Key, Slip[]>();
+  for (const slip of slips) {
+    if (slip.outcome === 'invalid') continue;
+    const key = keyOf(slip);
+    (groups.get(key) ?? groups.set(key, []).get(key)!).push(slip);
+  }
+  return new Map(Array.from(groups, ([key, own]) => [key, spotOf(own)]));
+}
+
+function spotOf(slips: Slip[]): Spot {
+  const [killed, undecided] = [breaking(slips), slips.filter(({ outcome }) => outcome === 'unknown').length];
+  if (killed > 0) return { kind: 'fragile', text: `${killed} of ${slips.length} break it`, slips };
+  if (undecided > 0) return { kind: 'unknown', text: `${undecided} undecided`, slips };
+  return { kind: 'robust', text: `${amount(slips.length, 'slip passes', 'slips pass')}`, slips };
+}

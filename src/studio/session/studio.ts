@@ -1,0 +1,165 @@
+import { problemOf, quickThread } from '../analysis/thread.ts';
+import { Draft, type Texts } from '../files/draft.ts';
+import { exampleShelf, folderShelf, localShelf, readJson, type Shelf } from '../files/shelves.ts';
+import { NEW_MODELS } from '../files/templates.ts';
+import { baseName, endingOf } from '../words.ts';
+import { Session } from './session.ts';
+
+/** Put in by the build. */
+declare const MODEL_ENDINGS: readonly string[];
+
+export interface Question {
+  title: string;
+  text: string;
+  /** The words on the button that says yes. */
+  action: string;
+  /** If set, the answer is a text that starts out as this. */
+  suggestion?: string;
+  answer(this: void, text: string | undefined): void;
+}
+
+const READING_MS_A_LETTER = 120;
+
+export function isModelPath(path: string): boolean {
+  return MODEL_ENDINGS.includes(endingOf(path));
+}
+
+/** The state of the whole page. */
+export class Studio {
+  /** Undefined until it is known; null on a static site, and where the command was given no path. */
+  folder: { name: string; first?: string } | null | undefined;
+  session: Session | undefined;
+  question: Question | undefined;
+  notice: string | undefined;
+  onChange: () => void = () => {};
+  #noticeTimer: ReturnType<typeof setTimeout> | undefined;
+  #saving: Promise<void> | undefined;
+
+  readonly changed = (): void => this.onChange();
+
+  readonly tell = (text: string | undefined): void => {
+    clearTimeout(this.#noticeTimer);
+    if (text) this.#noticeTimer = setTimeout(() => this.tell(undefined), text.length * READING_MS_A_LETTER);
+    this.notice = text;
+    this.changed();
+  };
+
+  async start(): Promise<void> {
+    quickThread.start();
+    const folder = await readJson<Studio['folder']>('folder.json').catch(() => null);
+    const asked = new URLSearchParams(location.hash.slice(1));
+    const [example, file] = [asked.get('example'), asked.get('file') ?? folder?.first];
+    if (example) await this.open(exampleShelf, example);
+    else if (file && folder) await this.open(folderShelf, file);
+    this.folder = folder;
+    this.changed();
+  }
+
+  async open(shelf: Shelf, path: string, fresh?: Partial<Texts>): Promise<void> {
+    if (await this.#mayLeave()) await this.#trying(async () => this.#enter(await Draft.open(shelf, path, fresh)));
+  }
+
+  async openPicked(files: readonly File[]): Promise<void> {
+    const model = files.find(({ name }) => isModelPath(name));
+    if (model) await this.#trying(async () => this.open(await localShelf(files), model.name));
+    else if (files.length > 0)
+      this.tell('None of these files is a model. Choose a model, together with its spec file.');
+  }
+
+  async create(ending: keyof typeof NEW_MODELS): Promise<void> {
+    const title = ending === 'bpmn' ? 'New BPMN model' : 'New Petri net';
+    const text = 'What should the file be called?';
+    const name = (await this.#ask({ title, text, action: 'Create', suggestion: 'process' }))?.trim();
+    if (!name) return;
+    const path = endingOf(name) === ending ? name : `${name}.${ending}`;
+    await this.open(this.folder ? folderShelf : await localShelf([]), path, { model: NEW_MODELS[ending] });
+    this.session?.pick('edit');
+  }
+
+  /** The text formats of nets cannot hold a drawing. */
+  async copyAsPnml({ draft }: Session): Promise<void> {
+    await this.#trying(async () => {
+      const model = await quickThread.run('toPnml', draft.subject);
+      const path = draft.nameOf('model').replace(/[^.]*$/, 'pnml');
+      await this.open(draft.shelf, path, { model, spec: draft.texts.spec });
+      if (this.session?.draft !== draft) this.session?.pick('edit');
+    });
+  }
+
+  async goHome(): Promise<void> {
+    if (await this.#mayLeave()) this.#enter(undefined);
+  }
+
+  save(): Promise<void> {
+    return (this.#saving ??= this.#trying(() => this.#save()).finally(() => (this.#saving = undefined)));
+  }
+
+  /** Follows changes that another program has made, as long as there is no work here to lose. */
+  async refresh(): Promise<void> {
+    const { session } = this;
+    if (!session || session.isEdited || this.#saving) return;
+    const { draft, pane, panel } = session;
+    await this.#trying(async () => {
+      if ((await draft.changedOnDisk()).size === 0) return;
+      const fresh = await Draft.open(draft.shelf, draft.nameOf('model'));
+      if (this.session !== session || session.isEdited) return;
+      this.#enter(fresh);
+      this.session.show({ pane, panel });
+      this.tell('The files changed on disk, and have been read again.');
+    });
+  }
+
+  async #save(): Promise<void> {
+    const { session } = this;
+    if (!session) return;
+    await session.settled();
+    const { draft } = session;
+    const overwrite = async (names: string[]): Promise<boolean> => {
+      const text = `${names.join(' and ')} on disk ${names.length > 1 ? 'are' : 'is'} not what was opened here. Saving replaces what is there now.`;
+      return (await this.#ask({ title: 'Changed on disk', text, action: 'Overwrite' })) !== undefined;
+    };
+    if (draft.shelf.kind !== 'file') return draft.download().then(this.changed);
+    const saved = await draft.save(overwrite);
+    if (saved.length > 0) this.tell(`Saved ${saved.map(baseName).join(' and ')}.`);
+  }
+
+  #enter(draft: Draft | undefined): void {
+    this.session?.close();
+    this.session = draft && new Session(draft, this);
+    const path = draft?.nameOf('model');
+    const hash = draft && path && draft.shelf.kind !== 'local' ? new URLSearchParams({ [draft.shelf.kind]: path }) : '';
+    history.replaceState(null, '', `#${hash}`);
+    document.title = path ? `${baseName(path)} · Hushflow` : 'Hushflow studio';
+    this.changed();
+  }
+
+  async #mayLeave(): Promise<boolean> {
+    await this.session?.settled();
+    if (!this.session?.isEdited) return true;
+    const text = `Your changes to ${baseName(this.session.draft.nameOf('model'))} have not been saved.`;
+    return (await this.#ask({ title: 'Leave without saving?', text, action: 'Discard changes' })) !== undefined;
+  }
+
+  /** Undefined means no. */
+  #ask(question: Omit<Question, 'answer'>): Promise<string | undefined> {
+    this.question?.answer(undefined);
+    return new Promise((resolve) => {
+      const answer = (text: string | undefined): void => {
+        this.question = undefined;
+        this.changed();
+        resolve(text);
+      };
+      this.question = { ...question, answer };
+      this.changed();
+    });
+  }
+
+  async #trying(work: () => Promise<void>): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      const { message, remedy } = problemOf(error);
+      this.tell(`${message} ${remedy}`);
+    }
+  }
+}

@@ -1,0 +1,122 @@
+import { defaultKeymap } from '@codemirror/commands';
+import { bracketMatching } from '@codemirror/language';
+import { setDiagnostics } from '@codemirror/lint';
+import { Annotation, StateEffect, StateField, type Text } from '@codemirror/state';
+import {
+  Decoration,
+  type DecorationSet,
+  drawSelection,
+  EditorView,
+  highlightActiveLine,
+  keymap,
+  lineNumbers,
+  placeholder,
+  WidgetType,
+} from '@codemirror/view';
+import type { Position, Problem } from '../../index.ts';
+import { endingOf } from '../words.ts';
+import { highlighting, languageFor } from './languages.ts';
+
+/** A few words at the end of a line. */
+export interface Remark {
+  line: number;
+  text: string;
+  kind: string;
+  onClick?: () => void;
+}
+
+const fromOutside = Annotation.define<true>();
+const setRemarks = StateEffect.define<DecorationSet>();
+const remarks = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update: (shown, { effects, changes }) => effects.find((effect) => effect.is(setRemarks))?.value ?? shown.map(changes),
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+export class TextEditor {
+  readonly #view: EditorView;
+
+  constructor(parent: HTMLElement, name: string, hint: string, onType: (text: string) => void) {
+    this.#view = new EditorView({
+      parent,
+      extensions: [
+        lineNumbers(),
+        drawSelection(),
+        highlightActiveLine(),
+        bracketMatching(),
+        keymap.of(defaultKeymap),
+        placeholder(hint),
+        languageFor(endingOf(name)),
+        highlighting,
+        remarks,
+        EditorView.lineWrapping,
+        EditorView.contentAttributes.of({ 'aria-label': name }),
+        EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+          if (docChanged && !transactions.some((own) => own.annotation(fromOutside))) onType(state.doc.toString());
+        }),
+      ],
+    });
+  }
+
+  /** Replaces only the stretch that differs, so that the view stays where it is. */
+  setText(text: string): void {
+    const old = this.#view.state.doc.toString();
+    if (old === text) return;
+    const most = Math.min(old.length, text.length);
+    let [from, tail] = [0, 0];
+    while (from < most && old[from] === text[from]) from++;
+    while (from + tail < most && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+    const changes = { from, to: old.length - tail, insert: text.slice(from, text.length - tail) };
+    const selection = old === '' ? undefined : { anchor: text.length - tail };
+    this.#view.dispatch({ changes, selection, scrollIntoView: true, annotations: fromOutside.of(true) });
+  }
+
+  annotate(shown: readonly Remark[], problem: Problem | undefined): void {
+    const { state } = this.#view;
+    const { doc } = state;
+    const diagnostics = (problem?.line ? [problem] : []).map(({ line = 1, column = 1, message, remedy }) => {
+      const from = offsetOf(doc, { line, column });
+      const to = state.wordAt(from)?.to ?? Math.min(from + 1, doc.lineAt(from).to);
+      return { from, to, severity: 'error' as const, message: `${message} ${remedy}` };
+    });
+    const errors: Remark[] = problem?.line ? [{ line: problem.line, text: problem.message, kind: 'error' }] : [];
+    const ranges = [...errors, ...shown].map((remark) =>
+      Decoration.widget({ widget: new RemarkWidget(remark), side: 1 }).range(
+        doc.line(Math.min(remark.line, doc.lines)).to,
+      ),
+    );
+    this.#view.dispatch(setDiagnostics(state, diagnostics), { effects: setRemarks.of(Decoration.set(ranges, true)) });
+  }
+
+  goTo(position: Position): void {
+    const anchor = offsetOf(this.#view.state.doc, position);
+    this.#view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { yMargin: 120 }) });
+  }
+
+  destroy(): void {
+    this.#view.destroy();
+  }
+}
+
+class RemarkWidget extends WidgetType {
+  readonly #remark: Remark;
+
+  constructor(remark: Remark) {
+    super();
+    this.#remark = remark;
+  }
+
+  toDOM(): HTMLElement {
+    const { text, kind, onClick = null } = this.#remark;
+    return Object.assign(document.createElement('span'), {
+      className: `remark ${kind}`,
+      textContent: text,
+      onclick: onClick,
+    });
+  }
+}
+
+function offsetOf(doc: Text, { line, column }: Position): number {
+  const { from, to } = doc.line(Math.min(line, doc.lines));
+  return Math.min(from + column - 1, to);
+}

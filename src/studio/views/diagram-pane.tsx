@@ -1,0 +1,119 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Level } from '../../index.ts';
+import { Binding } from '../diagram/binding.ts';
+import type { Session, Tool } from '../session/session.ts';
+import type { Studio } from '../session/studio.ts';
+import { chosenObserver } from '../session/marks.ts';
+import { endingOf, LEVEL_MEANINGS, LEVEL_NAMES, LEVELS } from '../words.ts';
+import { Icon, IconButton, ProblemCard } from './controls.tsx';
+import { ReplayBar } from './replay-bar.tsx';
+import { type Pointed, Tooltip } from './tooltip.tsx';
+
+const TOOLS: readonly (readonly [Tool, name: string, meaning: string])[] = [
+  ...LEVELS.map((level) => [level, LEVEL_NAMES[level], LEVEL_MEANINGS[level]] as const),
+  ['edit', 'Edit', 'Change the model'],
+  ['tokens', 'Play', 'Run the model by hand, with tokens'],
+];
+const LEVEL_KEYS = new Map<string, Level>([
+  ['c', 'high'],
+  ['p', 'low'],
+  ['d', 'downgrade'],
+]);
+
+export function DiagramPane(props: { studio: Studio; session: Session; notation: 'bpmn' | 'net' }): VNode {
+  const { studio, session, notation } = props;
+  const { tool, replay, draft } = session;
+  const container = useRef<HTMLDivElement>(null);
+  const binding = useRef<Binding>(null);
+  const [pointed, setPointed] = useState<Pointed>();
+  const point = (id: string | undefined, at?: DOMRect): void =>
+    setPointed(id !== undefined && at && session.tasksOf(id).length > 0 ? { id, at } : undefined);
+  useLayoutEffect(() => {
+    const own = (binding.current = new Binding(session, notation, container.current!, studio.changed, point));
+    return () => own.destroy();
+  }, []);
+  const isDrawable = notation === 'bpmn' || ['pnml', 'xml'].includes(endingOf(draft.nameOf('model')));
+  useLayoutEffect(() => binding.current?.update(tool === 'edit' && isDrawable));
+
+  const taskAt = ({ target }: Event): string | undefined => (target as SVGElement).dataset.task;
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const [id, level] = [taskAt(event), LEVEL_KEYS.get(event.key)];
+    if (event.key === 'Escape') session.choose(undefined);
+    if (id === undefined || tool === 'edit' || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (level) session.toggle(id, level);
+    else if (['Enter', ' '].includes(event.key)) session.activate(id);
+    else if (['Delete', 'Backspace'].includes(event.key)) session.label([{ id, level: undefined }]);
+  };
+  const onFocusIn = (event: FocusEvent): void => {
+    const [id, target] = [taskAt(event), event.target as Element];
+    if (id === undefined || !target.matches(':focus-visible')) return;
+    binding.current?.surface?.reveal(id);
+    point(id, target.getBoundingClientRect());
+  };
+  const { surface, problem } = binding.current ?? {};
+  const classes = [
+    `diagram ${notation} tool-${tool}`,
+    tool === 'edit' && isDrawable ? 'is-editable' : 'is-locked',
+    replay && 'is-playing',
+    chosenObserver(session) && 'is-watched',
+  ];
+  return (
+    <div class="diagram-pane" inert={session.pane !== 'diagram'}>
+      <div class="toolbar floating" role="toolbar" aria-label="Tools">
+        {TOOLS.map(([key, name, meaning]) => (
+          <button key={key} class={key} aria-pressed={key === tool} title={meaning} onClick={() => session.pick(key)}>
+            <Icon name={key} />
+            <span>{name}</span>
+          </button>
+        ))}
+      </div>
+      <div
+        ref={container}
+        class={classes.filter(Boolean).join(' ')}
+        onKeyDown={onKeyDown}
+        onFocusIn={onFocusIn}
+        onFocusOut={() => point(undefined)}
+      />
+      {problem && (
+        <div class="cover">
+          <ProblemCard problem={problem} />
+          <button onClick={() => session.show({ pane: 'model' })}>Show the source</button>
+        </div>
+      )}
+      {replay && <ReplayBar session={session} replay={replay} />}
+      {!replay && !problem && (
+        <div class="guide">
+          {tool === 'edit' && !isDrawable ? (
+            <span class="floating">
+              This format cannot hold a drawing. Edit its source, or
+              <button onClick={() => void studio.copyAsPnml(session)}>Edit a PNML copy</button>
+            </span>
+          ) : (
+            <span>{guideFor(session, notation)}</span>
+          )}
+        </div>
+      )}
+      <div class="zoom floating">
+        <IconButton icon="plus" label="Zoom in" onClick={() => surface?.zoomBy(1.25)} />
+        <IconButton icon="minus" label="Zoom out" onClick={() => surface?.zoomBy(0.8)} />
+        <IconButton icon="fit" label="Show all" onClick={() => surface?.fit()} />
+      </div>
+      {pointed && session.panel !== 'slips' && LEVELS.some((level) => level === tool) && (
+        <Tooltip session={session} pointed={pointed} />
+      )}
+    </div>
+  );
+}
+
+function guideFor(session: Session, notation: 'bpmn' | 'net'): string {
+  const { tool } = session;
+  const observer = chosenObserver(session);
+  if (tool === 'edit') return 'Click an element for its actions, or double-click to rename it. Each edit is checked.';
+  if (observer) return `As ${observer.name} sees it. What is faded is hidden from them.`;
+  if (session.panel === 'slips' && session.results.slips.value) return 'Click an element to list its slips.';
+  if (tool === 'tokens') return '';
+  const what = notation === 'bpmn' ? 'a task, or the name of a lane,' : 'a transition';
+  const label = `${tool === 'downgrade' ? 'a ' : ''}${LEVEL_NAMES[tool].toLowerCase()}`;
+  return `Click ${what} to make it ${label}. A dashed label follows from the others.`;
+}

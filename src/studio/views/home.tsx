@@ -1,0 +1,118 @@
+import type { VNode } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { exampleFiles, exampleShelf, folderShelf, readJson } from '../files/shelves.ts';
+import type { IconName } from '../icons.ts';
+import { isModelPath, type Studio } from '../session/studio.ts';
+import { baseName, endingOf } from '../words.ts';
+import { Icon } from './controls.tsx';
+
+const TOUR = [
+  { path: 'loan.bpmn', title: 'A loan and a courier', text: 'An outside courier can tell who was flagged for fraud.' },
+  { path: 'referral.bpmn', title: 'A referral', text: 'The messages that an insurer gets give away a test.' },
+  { path: 'tender.bpmn', title: 'A tender', text: 'A bidder learns the ranking before it is published.' },
+];
+const KINDS = new Map<string, readonly [IconName, string]>([
+  ['bpmn', ['bpmn', 'BPMN']],
+  ...['pnml', 'lola', 'ifn', 'tpn'].map((ending) => [ending, ['net', 'Petri net']] as const),
+  ...['fsm', 'gen'].map((ending) => [ending, ['text', 'Automaton']] as const),
+  ['spec', ['text', 'Workflow']],
+  ['csp', ['text', 'CSPm']],
+]);
+const MAX_LISTED = 300;
+
+export function Home({ studio }: { studio: Studio }): VNode {
+  const { folder } = studio;
+  const picker = useRef<HTMLInputElement>(null);
+  const [models, setModels] = useState<string[]>();
+  const [examples, setExamples] = useState<string[]>([]);
+  useEffect(() => {
+    const fail = ({ message }: Error): void => studio.tell(message);
+    if (folder) readJson<string[]>('models.json').then(setModels, fail);
+    exampleFiles().then(
+      (paths) => setExamples(paths.filter(isModelPath).sort((a, b) => +a.includes('/') - +b.includes('/'))),
+      fail,
+    );
+  }, []);
+  const openExample = (path: string): void => void studio.open(exampleShelf, path);
+  return (
+    <main class="home">
+      <header>
+        <span class="brand">
+          <img src="icon.svg" alt="" />
+          Hushflow
+        </span>
+        <h1>What can outsiders work out from your process?</h1>
+        <p>Mark what is confidential, watch how it leaks, and mend it. Your models never leave this machine.</p>
+        <div class="actions">
+          <button class="primary" onClick={() => picker.current?.click()}>
+            <Icon name="open" /> Open a model
+          </button>
+          <button onClick={() => void studio.create('bpmn')}>
+            <Icon name="bpmn" /> New BPMN model
+          </button>
+          <button onClick={() => void studio.create('pnml')}>
+            <Icon name="net" /> New Petri net
+          </button>
+          <span>or drop a model and its spec file here</span>
+        </div>
+        <input
+          ref={picker}
+          type="file"
+          multiple
+          hidden
+          onChange={({ currentTarget }) => void studio.openPicked([...(currentTarget.files ?? [])])}
+        />
+      </header>
+      {folder && models && (
+        <ModelList title={`In ${folder.name}`} paths={models} onOpen={(path) => void studio.open(folderShelf, path)} />
+      )}
+      <section>
+        <h2>Start with an example</h2>
+        <div class="tour">
+          {TOUR.map(({ path, title, text }) => (
+            <button key={path} onClick={() => openExample(path)}>
+              <strong>{title}</strong>
+              <span>{text}</span>
+            </button>
+          ))}
+        </div>
+      </section>
+      <ModelList title="All examples" paths={examples} onOpen={openExample} />
+    </main>
+  );
+}
+
+function ModelList(props: { title: string; paths: readonly string[]; onOpen: (path: string) => void }): VNode {
+  const { title, paths, onOpen } = props;
+  const [filter, setFilter] = useState('');
+  const found = paths.filter((path) => path.toLowerCase().includes(filter.toLowerCase()));
+  return (
+    <section aria-label={title}>
+      <h2>
+        {title}
+        {paths.length > 12 && (
+          <input
+            type="search"
+            placeholder="Filter"
+            aria-label="Filter"
+            onInput={(event) => setFilter(event.currentTarget.value)}
+          />
+        )}
+      </h2>
+      <div class="models">
+        {found.slice(0, MAX_LISTED).map((path) => {
+          const [icon, kind] = KINDS.get(endingOf(path)) ?? ['text', 'XML'];
+          return (
+            <button key={path} title={path} onClick={() => onOpen(path)}>
+              <Icon name={icon} />
+              <strong>{baseName(path)}</strong>
+              <span>{[kind, ...path.split('/').slice(0, -1)].join(' · ')}</span>
+            </button>
+          );
+        })}
+      </div>
+      {found.length === 0 && <p>No model here.</p>}
+      {found.length > MAX_LISTED && <p>And {found.length - MAX_LISTED} more. Filter to find them.</p>}
+    </section>
+  );
+}

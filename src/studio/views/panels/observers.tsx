@@ -1,0 +1,95 @@
+import type { VNode } from 'preact';
+import { useEffect, useMemo } from 'preact/hooks';
+import type { Deduction, ObserverExposure } from '../../../index.ts';
+import type { Story } from '../../analysis/tasks.ts';
+import { chosenObserver, keyOf } from '../../session/marks.ts';
+import type { Session } from '../../session/session.ts';
+import { amount } from '../../words.ts';
+import { Activity, Hint, Icon } from '../controls.tsx';
+import { StoryCard } from '../story-card.tsx';
+import { LocatedProblem } from './findings.tsx';
+
+const EXAMPLE = `observers:
+  Customer:
+    sees: [Send offer, Send refusal]`;
+
+export function ObserversPanel({ session }: { session: Session }): VNode {
+  const { results } = session;
+  const { observers, outline } = results;
+  useEffect(() => results.need('observers'));
+  const chosen = chosenObserver(session);
+  const stories = useMemo(() => {
+    const names = new Map(outline?.tasks.map(({ id, name }) => [id, name]));
+    return chosen ? [...chosen.learns, ...chosen.mayLearn].map((own) => storyOf(chosen, own, names)) : [];
+  }, [chosen]);
+  const problem = results.problem ?? observers.problem;
+  return (
+    <>
+      <Activity
+        of={observers}
+        doing="Working out who can tell what"
+        onRestart={() => results.need('observers', true)}
+      />
+      {problem && <LocatedProblem session={session} problem={problem} />}
+      {observers.value?.length === 0 && (
+        <Hint title="Nobody is watching yet">
+          <p>Each lane and pool is an observer. This model has none, so name one in the spec:</p>
+          <pre>{EXAMPLE}</pre>
+          <button onClick={() => session.show({ pane: 'spec' })}>Open the spec</button>
+        </Hint>
+      )}
+      {Boolean(observers.value?.length) && <p class="lead">Choose whose eyes to look through.</p>}
+      <div class="choices">
+        {observers.value?.map((observer) => (
+          <button
+            aria-pressed={observer === chosen}
+            onClick={() =>
+              session.show({ pane: 'diagram', observer: observer === chosen ? undefined : keyOf(observer) })
+            }
+          >
+            <Icon name="low" />
+            <strong>{observer.name}</strong>
+            <small class={observer.learns.length > 0 ? 'learns' : ''}>{summaryOf(observer)}</small>
+          </button>
+        ))}
+      </div>
+      {stories.length > 0 && <h2>What {chosen?.name} can deduce</h2>}
+      <div class="stories">
+        {stories.map((story) => (
+          <StoryCard session={session} story={story} isStale={session.isBusy} />
+        ))}
+      </div>
+      {chosen && (
+        <ul class="notes">
+          {[...new Set([chosen.reason, ...chosen.unsure.map(({ reason }) => reason)])].map(
+            (note) => note && <li>{note}</li>,
+          )}
+        </ul>
+      )}
+    </>
+  );
+}
+
+function summaryOf({ learns, unsure, reason }: ObserverExposure): string {
+  const tasks = new Set(learns.map(({ task }) => task));
+  if (tasks.size > 0) return `learns about ${amount(tasks.size, 'hidden task')}`;
+  return reason ? 'undecided' : unsure.length > 0 ? 'nothing for sure' : 'learns nothing';
+}
+
+function storyOf(observer: ObserverExposure, deduction: Deduction, names: ReadonlyMap<string, string>): Story {
+  const { name, sees, learns } = observer;
+  const { task, fact, seen, witness, initial, firing, beliefs } = deduction;
+  const isSure = learns.includes(deduction);
+  return {
+    verdict: isSure ? 'info' : 'unknown',
+    rule: `exposure/${fact}`,
+    title: `${isSure ? 'That' : 'Perhaps that'} "${names.get(task) ?? task}" ${fact === 'runs' ? 'runs' : 'does not run'}`,
+    details: [
+      { label: `${name} sees`, steps: seen },
+      { label: 'what happened', steps: witness.flatMap((id) => names.get(id) ?? []) },
+    ],
+    elements: [task],
+    run: firing ? { firing } : { initial, witness },
+    watcher: { name, sees, beliefs, task },
+  };
+}

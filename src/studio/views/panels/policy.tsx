@@ -1,0 +1,95 @@
+import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
+import type { TreeNode } from '../../../index.ts';
+import type { Session } from '../../session/session.ts';
+import { Activity, Hint } from '../controls.tsx';
+import { StoryCard } from '../story-card.tsx';
+import { LocatedProblem } from './findings.tsx';
+
+const EXAMPLE = `goals: [PreventFraud]
+ontology:
+  kinds:
+    Assessment: [Check rating]
+    Grant: [Grant loan]`;
+
+export function PolicyPanel({ session }: { session: Session }): VNode {
+  const { results } = session;
+  const { policy } = results;
+  const hasGoals = results.spec?.keys.includes('goals');
+  useEffect(() => void (hasGoals && results.need('policy')));
+  const { goals = [], tree = [], findings = [] } = policy.value ?? {};
+  const problem = results.problem ?? policy.problem;
+  if (problem) return <LocatedProblem session={session} problem={problem} />;
+  if (!hasGoals) {
+    return (
+      <Hint title="Turn goals into controls">
+        <p>State a goal in the spec, and say what kind of step each task is. The controls that meet it appear here.</p>
+        <pre>{EXAMPLE}</pre>
+        <button onClick={() => session.show({ pane: 'spec' })}>Open the spec</button>
+      </Hint>
+    );
+  }
+  return (
+    <>
+      <Activity of={policy} doing="Refining the goals" onRestart={() => results.need('policy', true)} />
+      {tree.length > 0 && <p class="lead">Choose a policy to shade the part of the process that it covers.</p>}
+      <ul class="tree" aria-label="Policy tree">
+        {goals.map(({ title, node }) =>
+          node === undefined ? (
+            <li class="lead">{title} applies nowhere.</li>
+          ) : (
+            <Branch session={session} tree={tree} path={[node]} />
+          ),
+        )}
+      </ul>
+      <div class="stories">
+        {findings
+          .filter(({ verdict }) => verdict !== 'info')
+          .map((story) => (
+            <StoryCard session={session} story={story} isOpen />
+          ))}
+      </div>
+    </>
+  );
+}
+
+/** `path` leads from the goal to this node. Only the plan's own choices are opened, where there is a plan. */
+function Branch({
+  session,
+  tree,
+  path,
+}: {
+  session: Session;
+  tree: readonly TreeNode[];
+  path: readonly number[];
+}): VNode {
+  const index = path[path.length - 1];
+  const { title, status, waiver, inPlan, matches } = tree[index];
+  const children = matches.flatMap(({ alternatives }) =>
+    (alternatives.some(({ chosen }) => chosen) ? alternatives.filter(({ chosen }) => chosen) : alternatives).flatMap(
+      ({ nodes }) => nodes,
+    ),
+  );
+  const below = [...new Set(children)].filter((child) => !path.includes(child));
+  const isChosen = session.node === index;
+  return (
+    <li>
+      <button
+        class={inPlan ? 'in-plan' : ''}
+        title={waiver}
+        aria-pressed={isChosen}
+        onClick={() => session.show({ pane: 'diagram', node: isChosen ? undefined : index })}
+      >
+        <span>{title}</span>
+        {below.length === 0 && <small class={status}>{status}</small>}
+      </button>
+      {below.length > 0 && (
+        <ul>
+          {below.map((child) => (
+            <Branch session={session} tree={tree} path={[...path, child]} />
+          ))}
+        </ul>
+      )}
+    </li>
+  );
+}

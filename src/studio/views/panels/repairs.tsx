@@ -1,0 +1,53 @@
+import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
+import type { Repair } from '../../../index.ts';
+import type { Session } from '../../session/session.ts';
+import { amount, LEVEL_NAMES, LEVELS } from '../../words.ts';
+import { Icon } from '../controls.tsx';
+
+const MAX_NAMES = 6;
+
+/** The changes of labels that would stop the leaks. Where the given labels clash, there may be several. */
+export function Repairs({ session }: { session: Session }): VNode | null {
+  const { results } = session;
+  const isClash = results.labels.status === 'done' && results.labels.value?.verdict === 'violated';
+  useEffect(() => void (isClash && results.need('repairs')));
+  const best = results.checks.value?.repair;
+  const repairs = results.repairs.value?.length ? results.repairs.value : best ? [best] : [];
+  if (repairs.length === 0) return null;
+  const names = new Map(results.outline?.tasks.map(({ id, name }) => [id, name]));
+  const isStale = session.isBusy || results.checks.status === 'running';
+  return (
+    <section class="repairs" aria-label="Repairs">
+      <h2>Stop the flow by changing labels</h2>
+      {repairs.map((repair) => (
+        <div class="repair">
+          <div>{changesOf(repair, names)}</div>
+          <button disabled={isStale} onClick={() => session.repair(repair)}>
+            Apply
+          </button>
+        </div>
+      ))}
+    </section>
+  );
+}
+
+function changesOf({ changes, implied }: Repair, names: ReadonlyMap<string, string>): VNode[] {
+  return LEVELS.flatMap((level) => {
+    const ids = [...changes.filter(({ to }) => to === level).map(({ id }) => id), ...(level === 'high' ? implied : [])];
+    if (ids.length === 0) return [];
+    const rest = ids.length > MAX_NAMES ? ` and ${amount(ids.length - MAX_NAMES, 'more task')}` : '';
+    return (
+      <p>
+        <span class={`chip ${level}`}>
+          <Icon name={level} />
+          {LEVEL_NAMES[level]}
+        </span>
+        {ids
+          .slice(0, MAX_NAMES)
+          .map((id) => names.get(id) ?? id)
+          .join(', ') + rest}
+      </p>
+    );
+  });
+}

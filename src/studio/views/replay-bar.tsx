@@ -1,0 +1,87 @@
+import type { VNode } from 'preact';
+import type { Replay } from '../session/replay.ts';
+import type { Session } from '../session/session.ts';
+import { amount } from '../words.ts';
+import { Icon, IconButton } from './controls.tsx';
+
+const MAX_MOVES = 40;
+
+export function ReplayBar({ session, replay }: { session: Session; replay: Replay }): VNode {
+  const { frames, at, belief, story, game, isPlaying } = replay;
+  if (game) return <GameBar session={session} replay={replay} game={game} />;
+  const { element } = frames[at];
+  const watcher = story?.watcher;
+  const task = session.results.outline?.tasks.find(({ id }) => id === watcher?.task);
+  const isNoticed =
+    watcher && at > 0 && watcher.beliefs.some(({ fired }) => fired > frames[at - 1].fired && fired <= frames[at].fired);
+  return (
+    <section class="replay floating" aria-label="Replay">
+      <div class="row">
+        <IconButton icon="restart" label="To the start" onClick={() => replay.goTo(0)} />
+        <IconButton icon="back" label="Step back" onClick={() => replay.goTo(at - 1)} />
+        <button
+          class="primary round"
+          aria-label={isPlaying ? 'Pause' : 'Play the run'}
+          onClick={() => (isPlaying ? replay.pause() : replay.play())}
+        >
+          <Icon name={isPlaying ? 'pause' : 'play'} />
+        </button>
+        <IconButton icon="forward" label="Step forward" onClick={() => replay.goTo(at + 1)} />
+        <div class="now">
+          <div aria-live="polite">
+            <strong>{element?.name ?? 'The start'}</strong>
+            {watcher && isNoticed && <span>{watcher.name} notices this</span>}
+            {watcher && element && !watcher.sees.includes(element.id) && !isNoticed && (
+              <span>hidden from {watcher.name}</span>
+            )}
+            <span class="count">
+              {at} / {frames.length - 1}
+            </span>
+          </div>
+          <input
+            type="range"
+            aria-label="Step"
+            max={frames.length - 1}
+            value={at}
+            onInput={(event) => replay.goTo(event.currentTarget.valueAsNumber)}
+          />
+        </div>
+        <IconButton icon="violated" label="Close the replay" onClick={() => session.choose(undefined)} />
+      </div>
+      {watcher && belief && (
+        <p class={`belief ${belief.isSure ? 'sure' : ''}`}>
+          <Icon name={belief.isSure ? 'alert' : 'low'} />
+          <span>
+            {watcher.name} {belief.isSure ? 'now knows' : task ? 'thinks' : 'thinks possible'}
+            {task ? ` that "${task.name}" ` : belief.isSure ? ' the secret: ' : ': '}
+            {belief.text}
+          </span>
+        </p>
+      )}
+    </section>
+  );
+}
+
+function GameBar(props: { session: Session; replay: Replay; game: NonNullable<Replay['game']> }): VNode {
+  const { session, replay, game } = props;
+  const { firing, moves } = game;
+  const back = (): void => session.playByHand(firing.slice(0, replay.frames.at(-2)?.fired));
+  return (
+    <section class="replay floating" aria-label="Token game">
+      <div class="row">
+        <IconButton icon="restart" label="To the start" onClick={() => session.playByHand([])} />
+        <IconButton icon="back" label="Step back" isOff={firing.length === 0} onClick={back} />
+        <div class="moves">
+          {moves.slice(0, MAX_MOVES).map(({ transition, id, name, leadsTo }) => (
+            <button onClick={() => session.playByHand([...firing, transition])}>
+              {(moves.some((other) => other.id === id && other.transition !== transition) && leadsTo.join(', ')) ||
+                name}
+            </button>
+          ))}
+          {moves.length === 0 && <span>Nothing more can happen, after {amount(replay.at, 'step')}.</span>}
+        </div>
+        <IconButton icon="violated" label="Stop playing" onClick={() => session.choose(undefined)} />
+      </div>
+    </section>
+  );
+}

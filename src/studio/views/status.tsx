@@ -1,0 +1,45 @@
+import type { VNode } from 'preact';
+import type { Verdict } from '../../index.ts';
+import type { Results } from '../session/results.ts';
+import type { Session } from '../session/session.ts';
+import { amount } from '../words.ts';
+import { VerdictSign } from './controls.tsx';
+
+/** What `hushflow check` would say of the two files as they stand. */
+export function Status({ session }: { session: Session }): VNode {
+  const { results } = session;
+  const [verdict, title, text] = statusOf(results);
+  const isBusy = results.checks.status === 'running' || session.isBusy;
+  return (
+    <div class={`status ${verdict}`} data-verdict={verdict} aria-live="polite" aria-busy={isBusy}>
+      <VerdictSign verdict={verdict} />
+      <strong>{title}</strong>
+      <span>{text}</span>
+    </div>
+  );
+}
+
+function statusOf({ checks, isBlank }: Results): [Verdict | 'info', title: string, text: string] {
+  if (checks.status === 'stopped') return ['unknown', 'Stopped', 'Nothing has been decided.'];
+  if (isBlank) return ['info', 'Nothing to check yet', 'Say what must stay secret.'];
+  if (checks.problem) return ['unknown', 'Cannot be checked', 'Mend the error under Findings.'];
+  if (!checks.value) return ['info', 'Checking…', 'This happens after each edit.'];
+  const all = checks.value.checks;
+  const count = (wanted: Verdict): number => all.filter(({ verdict }) => verdict === wanted).length;
+  const [violated, unknown, holding] = [count('violated'), count('unknown'), count('holds')];
+  const share = (part: number): string =>
+    all.length === 1 ? 'The check' : `${part} of ${amount(all.length, 'check')}`;
+  const rest = [holding > 0 && `${holding} proved`, violated > 0 && unknown > 0 && `${unknown} undecided`].filter(
+    Boolean,
+  );
+  const after = rest.length > 0 ? `${rest.join(', ')}. ` : '';
+  if (violated > 0)
+    return [
+      'violated',
+      `${share(violated)} ${violated === 1 ? 'fails' : 'fail'}`,
+      `${after}Choose a finding to see why.`,
+    ];
+  if (unknown > 0)
+    return ['unknown', `${share(unknown)} ${unknown === 1 ? 'is' : 'are'} undecided`, `${after}No fault was found.`];
+  return ['holds', all.length === 1 ? 'The check holds' : `All ${all.length} checks hold`, 'Proved for every run.'];
+}

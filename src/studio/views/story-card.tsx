@@ -1,0 +1,108 @@
+import type { VNode } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import type { Detail } from '../../index.ts';
+import type { Story } from '../analysis/tasks.ts';
+import type { Session } from '../session/session.ts';
+import { Icon, VerdictSign } from './controls.tsx';
+
+const MAX_ITEMS = 400;
+
+/** A finding. Choosing it opens its details, and shows it in the model. */
+export function StoryCard(props: { session: Session; story: Story; isStale?: boolean; isOpen?: boolean }): VNode {
+  const { session, story, isStale, isOpen } = props;
+  const isChosen = session.story === story;
+  const card = useRef<HTMLElement>(null);
+  useEffect(() => void (isChosen && card.current?.scrollIntoView({ block: 'nearest' })), [isChosen]);
+  return (
+    <article ref={card} class={`story ${story.verdict} ${isChosen ? 'chosen' : ''}`} data-rule={story.rule}>
+      <button
+        aria-expanded={isChosen}
+        aria-disabled={isStale}
+        onClick={() => isStale || session.choose(isChosen ? undefined : story)}
+      >
+        <VerdictSign verdict={story.verdict} />
+        <span>{story.title}</span>
+        {story.run && session.notation && <Icon name="play" />}
+      </button>
+      {(isChosen || isOpen) && <Details details={story.details} />}
+    </article>
+  );
+}
+
+function Details({ details }: { details: readonly Detail[] }): VNode | null {
+  if (details.length === 0) return null;
+  return (
+    <dl>
+      {details.map((detail) => (
+        <>
+          {detail.label && <dt>{detail.label}</dt>}
+          <dd>{bodyOf(detail)}</dd>
+        </>
+      ))}
+    </dl>
+  );
+}
+
+function bodyOf(detail: Detail): VNode | string {
+  if ('text' in detail) return detail.text;
+  if ('lines' in detail) return <pre>{detail.lines.join('\n')}</pre>;
+  if ('steps' in detail) {
+    if (detail.steps.length === 0) return 'nothing';
+    return (
+      <ol class="steps">
+        {shortened(detail.steps, (text) => text).map((step) => (
+          <li>
+            <span>{step}</span>
+          </li>
+        ))}
+      </ol>
+    );
+  }
+  return <Table header={detail.header} rows={detail.rows} />;
+}
+
+/** A row with an empty first cell goes on with the one above. Between two runs, what only one of them has stands out. */
+function Table({ header, rows }: { header: readonly string[]; rows: readonly (readonly string[])[] }): VNode {
+  const joined: string[][][] = [];
+  for (const row of shortened(rows, (text) => [text])) {
+    if (row[0] !== '' || joined.length === 0) joined.push(header.map(() => []));
+    row.forEach((cell, column) => cell && joined[joined.length - 1][column]?.push(cell));
+  }
+  const runs = [header.indexOf('run 1'), header.indexOf('run 2')];
+  const differs = (cells: string[][], column: number, line: string): boolean =>
+    runs.includes(column) && line !== '–' && runs.some((run) => !cells[run]?.includes(line));
+  return (
+    <table>
+      <thead>
+        <tr>
+          {header.map((cell) => (
+            <th>{cell}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {joined.map((cells) => (
+          <tr>
+            {cells.map((lines, column) => (
+              <td>
+                {lines.map((line) => (
+                  <div>{differs(cells, column, line) ? <mark>{line}</mark> : line}</div>
+                ))}
+              </td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+/** Keeps both ends of a list that would make the page slow. */
+function shortened<T>(items: readonly T[], gap: (text: string) => T): readonly T[] {
+  if (items.length <= MAX_ITEMS) return items;
+  return [
+    ...items.slice(0, MAX_ITEMS / 2),
+    gap(`… ${items.length - MAX_ITEMS} more …`),
+    ...items.slice(-MAX_ITEMS / 2),
+  ];
+}

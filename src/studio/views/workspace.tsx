@@ -1,0 +1,71 @@
+import type { VNode } from 'preact';
+import type { Pane, Panel, Session } from '../session/session.ts';
+import type { Studio } from '../session/studio.ts';
+import { baseName } from '../words.ts';
+import { IconButton, Tabs } from './controls.tsx';
+import { DiagramPane } from './diagram-pane.tsx';
+import { FindingsPanel } from './panels/findings.tsx';
+import { LabelsPanel } from './panels/labels.tsx';
+import { ObserversPanel } from './panels/observers.tsx';
+import { PolicyPanel } from './panels/policy.tsx';
+import { SlipsPanel } from './panels/slips.tsx';
+import { Status } from './status.tsx';
+import { TextPane } from './text-pane.tsx';
+
+const PANELS: Readonly<Record<Panel, { name: string; View: (props: { session: Session }) => VNode }>> = {
+  findings: { name: 'Findings', View: FindingsPanel },
+  labels: { name: 'Labels', View: LabelsPanel },
+  observers: { name: 'View as', View: ObserversPanel },
+  policy: { name: 'Policy', View: PolicyPanel },
+  slips: { name: 'Slips', View: SlipsPanel },
+};
+
+export function Workspace({ studio, session }: { studio: Studio; session: Session }): VNode {
+  const { draft, notation, pane, panel } = session;
+  const panes: [Pane, string][] = [
+    ...(notation ? [['diagram', 'Diagram'] as [Pane, string]] : []),
+    ['model', 'Source'],
+    ['spec', 'Spec'],
+  ];
+  const panels: Panel[] = notation ? ['findings', 'labels', 'observers', 'policy', 'slips'] : ['findings', 'slips'];
+  const { View } = PANELS[panel];
+  const isOnDisk = draft.shelf.kind === 'file';
+  return (
+    <div class={`workspace ${notation ? 'drawn' : 'written'}`}>
+      <header class="bar">
+        <div class="title">
+          <button class="quiet brand" title="All models" aria-label="All models" onClick={() => void studio.goHome()}>
+            <img src="icon.svg" alt="" />
+            Hushflow
+          </button>
+          <h1 title={draft.nameOf('model')}>{baseName(draft.nameOf('model'))}</h1>
+          {session.isEdited && <span class="edited">Edited</span>}
+        </div>
+        <Tabs label="Editors" tabs={panes} chosen={pane} onChoose={(key) => session.show({ pane: key })} />
+        <div class="commands">
+          <IconButton icon="undo" label="Undo" isOff={!draft.canTravel(-1)} onClick={() => session.travel(-1)} />
+          <IconButton icon="redo" label="Redo" isOff={!draft.canTravel(1)} onClick={() => session.travel(1)} />
+          <button class="primary" disabled={isOnDisk && !session.isEdited} onClick={() => void studio.save()}>
+            {isOnDisk ? 'Save' : 'Download'}
+          </button>
+        </div>
+      </header>
+      <main>
+        {notation && <DiagramPane studio={studio} session={session} notation={notation} />}
+        {pane !== 'diagram' && <TextPane key={pane} session={session} part={pane} />}
+      </main>
+      <aside>
+        <Status session={session} />
+        <Tabs
+          label="Panels"
+          tabs={panels.map((key) => [key, PANELS[key].name] as const)}
+          chosen={panel}
+          onChoose={(key) => session.show({ panel: key })}
+        />
+        <div class="panel" key={panel}>
+          <View session={session} />
+        </div>
+      </aside>
+    </div>
+  );
+}

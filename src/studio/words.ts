@@ -1,0 +1,34 @@
+import type { Level, Verdict } from '../index.ts';
+
+export const LEVELS: readonly Level[] = ['high', 'low', 'downgrade'];
+
+export const LEVEL_NAMES: Readonly<Record<Level, string>> = {
+  high: 'Confidential',
+  low: 'Public',
+  downgrade: 'Downgrader',
+};
+
+export const LEVEL_MEANINGS: Readonly<Record<Level, string>> = {
+  high: 'Outsiders must not learn whether it runs (high)',
+  low: 'Outsiders see it run (low)',
+  downgrade: 'Makes what came before it public, on purpose',
+};
+
+export const VERDICT_NAMES: Readonly<Record<Verdict | 'info', string>> = {
+  holds: 'Holds',
+  violated: 'Violated',
+  unknown: 'Unknown',
+  info: 'Note',
+};
+
+export function amount(count: number, singular: string, plural = `${singular}s`): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? singular : plural}`;
+}
+
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+export function endingOf(path: string): string {
+  return /\.([^./]+)$/.exec(path)?.[1].toLowerCase() ?? '';
+}

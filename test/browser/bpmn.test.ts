@@ -1,0 +1,185 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { model } from '../bpmn/draw.ts';
+import { eventually, example, openStudio } from './user.ts';
+
+const LOAN = example('loan.bpmn');
+const withoutDiagram = (text) => text.replace(/<bpmndi:BPMNDiagram[^]*<\/bpmndi:BPMNDiagram>/, '');
+
+test('a leak is labelled, explained, replayed, repaired, saved and reopened', async () => {
+  const user = await openStudio({ 'loan.bpmn': LOAN });
+  await user.click('flag');
+  await eventually(() => user.labelOf('return')).toBe('Confidential, implied');
+  await user.element('return').hover();
+  await eventually(() => user.text('.tooltip')).toEqual([expect.stringContaining('waits for "Flag for fraud"')]);
+
+  await user.press('Public');
+  await user.click('courier', { position: { x: 12, y: 40 }, force: true });
+  await eventually(() => user.labelOf('return')).toBe('Public');
+  expect(await user.verdict()).toBe('violated');
+  expect((await user.replay('"Return documents" gives away')).slice(-2)).toEqual([
+    'Flag for fraud',
+    'Return documents',
+  ]);
+  expect(await user.tokens()).toEqual(['return_to_refused']);
+
+  await user.press('Apply');
+  expect(await user.verdict()).toBe('holds');
+  await user.press('Undo');
+  expect(await user.verdict()).toBe('violated');
+  await user.save();
+  expect(user.read('loan.security.yaml')).toContain('"lane:Courier"');
+  expect(user.checked()).toBe(1);
+
+  await user.press('Redo');
+  await user.save();
+  expect(user.read()).toBe(LOAN);
+  expect(user.checked()).toBe(0);
+  expect(await user.reopen()).toBe('holds');
+  await eventually(() => user.labelOf('flag')).toBe('Confidential');
+});
+
+test('tasks are labelled by keyboard alone', async () => {
+  const user = await openStudio({ 'loan.bpmn': LOAN });
+  const { keyboard } = user.page;
+  await eventually(() => user.labelOf('flag')).toBe('No label');
+  const tabTo = async (name) => {
+    const focused = () => user.page.evaluate(() => document.activeElement.ariaLabel ?? '');
+    for (let presses = 0; !(await focused()).startsWith(name); presses++) {
+      expect(presses).toBeLessThan(80);
+      await keyboard.press('Tab');
+    }
+  };
+  await tabTo('Flag for fraud');
+  await keyboard.press('Enter');
+  await tabTo('Return documents');
+  await keyboard.press('d');
+  await tabTo('Submit');
+  await keyboard.press('p');
+  await user.save();
+  expect(user.read('loan.security.yaml')).toBe(
+    'labels:\n  high:\n    - Flag for fraud\n  downgrade:\n    - Return documents\n  low:\n    - Submit\n',
+  );
+  await keyboard.press('Delete');
+  await eventually(() => user.labelOf('submit')).toBe('No label');
+});
+
+test('viewing as a lane dims what it cannot see, and a replay shows when it becomes sure', async () => {
+  const user = await openStudio({ 'loan.bpmn': LOAN });
+  const opacityOf = (id) =>
+    user
+      .element(id)
+      .locator('.djs-visual')
+      .evaluate((own) => getComputedStyle(own).opacity);
+  await user.press('View as');
+  await user.page.locator('.choices button', { hasText: 'Courier' }).click();
+  await eventually(() => user.element('flag').locator('.note').textContent()).toBe('can tell that it runs');
+  expect([await opacityOf('collect'), await opacityOf('check_rating')]).toEqual(['1', '0.25']);
+  await user.replay('"Flag for fraud" runs');
+  expect(await user.text('.belief')).toEqual(['Courier now knows that "Flag for fraud" runs']);
+  await user.press('Step back');
+  expect(await user.text('.belief')).toEqual(['Courier thinks that "Flag for fraud" may or may not run']);
+});
+
+test('an edit changes only its own lines, and the spec follows a new name', async () => {
+  const vendor = LOAN.replace('id="loan"', 'xmlns:acme="urn:acme" id="loan"')
+    .replace('name="Flag for fraud">', 'name="Flag for fraud" acme:cost="12"><!-- audited --><acme:stray keep="me"/>')
+    .replaceAll(/(?<=[">])flag(?=["<])/g, '1_prüfung')
+    .replace('<bpmn:collaboration', '<?acme hint?><bpmn:collaboration');
+  const user = await openStudio({ 'loan.bpmn': vendor, 'loan.security.yaml': example('loan.security.yaml') });
+  await user.press('Edit');
+  const drawn = await user.page.locator('[data-task="1_prüfung"]').getAttribute('data-element-id');
+  await user.rename(drawn, 'Raise <b>alarm</b>');
+  await eventually(() => user.text('.story')).toContainEqual('Courier can tell that "Raise <b>alarm</b>" runs');
+  await user.save();
+  expect(user.read().replace(/\s*<bpmndi:BPMNLabel\/>/, '')).toBe(
+    vendor.replace('Flag for fraud', 'Raise &lt;b&gt;alarm&lt;/b&gt;'),
+  );
+  expect(user.read('loan.security.yaml')).toBe(
+    example('loan.security.yaml').replaceAll('Flag for fraud', '"Raise <b>alarm</b>"'),
+  );
+  expect(user.checked()).toBe(1);
+
+  await user.press('Undo');
+  await eventually(() => user.element(drawn).textContent()).toBe('Flag for fraud');
+  await user.save();
+  expect(user.read()).toBe(vendor);
+});
+
+test('moving a task to another lane mends the leak, and deleting one drops its label', async () => {
+  const user = await openStudio({ 'loan.bpmn': LOAN, 'loan.security.yaml': example('loan.security.yaml') });
+  await user.press('Edit');
+  await user.drag('return', 0, -105);
+  await eventually(() => user.text('.story.holds')).toContainEqual(expect.stringContaining('Courier cannot tell'));
+  await user.act('grant', 'delete');
+  await user.save();
+  expect(user.read('loan.security.yaml')).toContain('high: [Flag for fraud]');
+  expect(user.read()).not.toContain('Grant loan');
+  expect(await user.reopen()).toBe('violated');
+  expect(user.checked()).toBe(1);
+});
+
+test('a model without a diagram is laid out in its lanes, and is not rewritten for that', async () => {
+  const bare = withoutDiagram(LOAN);
+  const user = await openStudio({ 'loan.bpmn': bare });
+  const [lane, task] = await Promise.all(['courier', 'return'].map((id) => user.element(id).boundingBox()));
+  expect(task.y).toBeGreaterThan(lane.y);
+  expect(task.y + task.height).toBeLessThan(lane.y + lane.height);
+  await user.click('flag');
+  await user.save();
+  expect(user.read()).toBe(bare);
+});
+
+test('a soundness fault replays up to the tokens that are stuck', async () => {
+  const user = await openStudio({ 'stuck.bpmn': model('start > xor > A > and > end; xor > B > and') });
+  await user.page.locator('[data-rule^="soundness/"].violated').first().waitFor();
+  await user.replay(/stuck/i);
+  expect(await user.tokens()).toEqual([expect.stringMatching(/^[AB]-and/)]);
+  expect(await user.element('and').locator('.ring.at-fault').count()).toBe(1);
+});
+
+test('a new model is drawn, checked and saved', async () => {
+  const user = await openStudio({ 'loan.bpmn': LOAN });
+  await user.press('All models');
+  await user.press('New BPMN model');
+  await user.press('Create');
+  await user.act('Start', 'append.append-task');
+  await user.page.keyboard.type('Decide');
+  await user.page.keyboard.press('Enter');
+  await user.press('Confidential');
+  await user.page.getByRole('button', { name: 'Decide: No label' }).click();
+  expect(await user.verdict()).toBe('holds');
+  expect(existsSync(join(user.folder, 'process.bpmn'))).toBe(false);
+  await user.save();
+  expect(user.checked('process.bpmn')).toBe(0);
+});
+
+test("choosing a node of the policy tree shades its zone, with the spec's ontology read from its file", async () => {
+  const user = await openStudio({
+    'loan.bpmn': example('policy/loan.bpmn'),
+    'loan.security.yaml': example('policy/loan.security.yaml').replace(
+      'ontology:',
+      'ontology:\n  files: [terms/bank.ttl]',
+    ),
+    'terms/bank.ttl': '@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .\n<urn:a> rdfs:subClassOf <urn:b> .\n',
+  });
+  await user.press('Policy');
+  await user.press('Independent(Approve, Pay)');
+  expect(await user.page.locator('.in-zone.is-task').allTextContents()).toEqual(['Approve', 'Pay']);
+});
+
+test('mutation colours each element by the slips in it that break a property', async () => {
+  const user = await openStudio({
+    'loan.bpmn': example('loan-mended.bpmn'),
+    'loan.security.yaml': example('loan-mended.security.yaml'),
+  });
+  await user.press('Slips');
+  await user.press('Try every slip');
+  await eventually(() => user.element('flag').getAttribute('class')).toContain('fragile');
+  await user.click('flag');
+  await eventually(() => user.text('.story.violated')).toContainEqual(
+    expect.stringContaining('Flag for fraud in Courier'),
+  );
+  expect(await user.button('Save').isDisabled()).toBe(true);
+});

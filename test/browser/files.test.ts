@@ -1,0 +1,84 @@
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { extname, join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { root } from '../support/command.ts';
+import { eventually, example, openStudio, visit } from './user.ts';
+
+const AUDIT = example('nets/audit.pnml');
+
+test('a file that changed on disk is overwritten only after asking', async () => {
+  const user = await openStudio({ 'audit.pnml': AUDIT });
+  await user.click('pay');
+  writeFileSync(join(user.folder, 'audit.security.yaml'), '# theirs\n');
+  await user.press('Save');
+  await user.press('Cancel');
+  expect(user.read('audit.security.yaml')).toBe('# theirs\n');
+  await user.press('Save');
+  await user.press('Overwrite');
+  await eventually(() => user.read('audit.security.yaml')).toContain('Pay');
+});
+
+test('a change on disk is taken up when there is no work to lose', async () => {
+  const user = await openStudio({ 'audit.pnml': AUDIT });
+  writeFileSync(join(user.folder, 'audit.security.yaml'), 'labels: { high: [Pay] }\n');
+  await user.page.evaluate(() => dispatchEvent(new Event('focus')));
+  await eventually(() => user.labelOf('pay')).toBe('Confidential');
+});
+
+test('leaving with unsaved work warns', async () => {
+  const user = await openStudio({ 'audit.pnml': AUDIT });
+  await user.click('pay');
+  await user.press('All models');
+  await user.press('Cancel');
+  const warned = user.page.waitForEvent('dialog');
+  await user.page.evaluate(() => void setTimeout(() => location.reload()));
+  expect((await warned).type()).toBe('beforeunload');
+  await (await warned).dismiss();
+  await user.press('All models');
+  await user.press('Discard changes');
+  await eventually(() => user.text('[aria-label^="In "] strong')).toEqual(['audit.pnml']);
+});
+
+test('names from a model stay text', async () => {
+  const markup = '<img src=x onerror=alert(1)>';
+  const user = await openStudio({ 'audit.pnml': AUDIT.replace('Open audit', markup.replace('<', '&lt;')) });
+  await user.click('audit_claim');
+  expect(await user.replay('"Ask for receipts" gives away')).toContain(markup);
+  await user.element('pay').hover();
+  await eventually(() => user.text('.tooltip')).toEqual([expect.stringContaining(markup)]);
+  await user.press('Labels');
+  expect(await user.page.locator('img[src=x]').count()).toBe(0);
+});
+
+test('the same build works as a static site, with examples, dropped files and downloads', async () => {
+  const types = { '.js': 'text/javascript', '.css': 'text/css', '.html': 'text/html', '.svg': 'image/svg+xml' };
+  const server = createServer(({ url }, response) => {
+    const file = join(root, 'dist', url.replace(/\/$/, '/index.html'));
+    response.setHeader('content-type', types[extname(file)] ?? 'text/plain').end(readFileSync(file));
+  });
+  onTestFinished(() => void server.close());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const user = await visit(`http://127.0.0.1:${server.address().port}/studio/`);
+  await user.page.getByText('A loan and a courier').click();
+  expect(await user.verdict()).toBe('violated');
+
+  const files = { 'mine.security.yaml': 'labels:\n  high: [Pay]\n', 'mine.pnml': AUDIT };
+  await user.page.evaluate((contents) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, text] of Object.entries(contents)) dataTransfer.items.add(new File([text], name));
+    document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
+  }, files);
+  await user.click('ask');
+  const downloads = {};
+  user.page.on(
+    'download',
+    async (own) => (downloads[own.suggestedFilename()] = readFileSync(await own.path(), 'utf8')),
+  );
+  await user.press('Download');
+  await eventually(() => downloads).toEqual({
+    ...files,
+    'mine.security.yaml': 'labels:\n  high: [Pay, Ask for receipts]\n',
+  });
+});
