@@ -74,7 +74,7 @@ test('viewing as a lane dims what it cannot see, and a replay shows when it beco
       .evaluate((own) => getComputedStyle(own).opacity);
   await user.press('View as');
   await user.page.locator('.choices button', { hasText: 'Courier' }).click();
-  await eventually(() => user.element('flag').locator('.note').textContent()).toBe('can tell that it runs');
+  await eventually(() => user.page.locator('.note[data-on=flag]').textContent()).toBe('can tell that it runs');
   expect([await opacityOf('collect'), await opacityOf('check_rating')]).toEqual(['1', '0.25']);
   await user.replay('"Flag for fraud" runs');
   expect(await user.text('.belief')).toEqual(['Courier now knows that "Flag for fraud" runs']);

@@ -1,19 +1,15 @@
 import {
-  type Belief,
   check,
   type CheckResult,
   type LabelAssistant,
   type Completion,
   convert,
   drawBpmn,
-  type Evidence,
   exposure,
   type FailedReport,
-  type Finding,
   InputError,
   type LabelChange,
   type Level,
-  type Mutant,
   mutate,
   type ObserverExposure,
   openLabelling,
@@ -27,13 +23,8 @@ import {
   specPathFor,
   type SpecView,
 } from '../../index.ts';
+import { type Slip, slipOf, storiesOf, type Story, storyOf } from './stories.ts';
 import { requestFor, type Subject } from './subject.ts';
-
-/** A finding with all that its replay needs. */
-export interface Story extends Finding {
-  run?: Run;
-  watcher?: { name: string; sees: readonly string[]; beliefs: readonly Belief[]; task?: string };
-}
 
 export interface Checked {
   stories: Story[];
@@ -56,25 +47,10 @@ export interface Labelled extends Completion {
   given: string[];
 }
 
-/** A mutant of the model, with what became of it. */
-export interface Slip extends Pick<Mutant, 'line' | 'site' | 'outcome'> {
-  /** The element or flow that it changes. */
-  element?: string;
-  story: Story;
-}
-
 export interface Slips {
   slips: Slip[];
   /** How many more make the process unsound, and break nothing else. They say nothing about its secrets. */
   unsound: number;
-}
-
-/** The fields that the analyses add to a result, where the studio has a use for them. */
-interface Evidenced extends CheckResult {
-  observer?: string;
-  sees?: string[];
-  leaks?: (Evidence & { task?: string })[];
-  repair?: Repair;
 }
 
 type Given = ReadonlyMap<string, Level>;
@@ -118,9 +94,8 @@ export const TASKS = {
 
   async check(subject: Subject): Promise<Checked> {
     const { findings, checks, notes } = await orThrow(check(requestFor(subject)));
-    const results: Evidenced[] = checks;
-    const { repair } = results.find(({ kind }) => kind === 'noninterference') ?? {};
-    return { stories: storiesOf(findings, results), checks, notes, repair };
+    const { repair } = checks.find((result) => result.kind === 'noninterference') ?? {};
+    return { stories: storiesOf(findings, checks), checks, notes, repair };
   },
 
   async slips(subject: Subject): Promise<Slips> {
@@ -149,35 +124,6 @@ async function labelled(subject: Subject, given: Given): Promise<LabelAssistant>
   for (const id of [...high, ...low, ...downgrade, ...given.keys()])
     if (assistant.given(id) !== given.get(id)) assistant.set(id, given.get(id));
   return assistant;
-}
-
-function storyOf(finding: Finding): Story {
-  return { ...finding, run: finding.firing && { firing: finding.firing } };
-}
-
-/** The finding's first detail tells the change, which makes the better title. */
-function slipOf({ line, site, outcome, elements }: Mutant, finding: Finding): Slip {
-  const [change, ...details] = finding.details;
-  const verdict = outcome === 'killed' ? 'violated' : outcome === 'survived' ? 'holds' : 'unknown';
-  const title = 'text' in change ? change.text : finding.title;
-  return { line, site, outcome, element: elements.at(0), story: { ...finding, verdict, title, details } };
-}
-
-/** Each leak of an opacity check has one violated finding, in the same order. */
-function storiesOf(findings: readonly Finding[], results: readonly Evidenced[]): Story[] {
-  const watched = results
-    .filter(({ kind, verdict }) => kind === 'opacity' && verdict === 'violated')
-    .flatMap(({ observer = '', sees = [], leaks = [] }) =>
-      leaks.map(({ firing, initial, witness, beliefs, task }) => ({
-        run: firing ? { firing } : { initial, witness },
-        watcher: { name: observer, sees, beliefs, task },
-      })),
-    );
-  return findings.map((finding) =>
-    finding.rule.startsWith('opacity/') && finding.verdict === 'violated'
-      ? { ...finding, ...watched.shift() }
-      : storyOf(finding),
-  );
 }
 
 async function orThrow<Own extends { error?: undefined }>(answer: Promise<Own | FailedReport>): Promise<Own> {

@@ -1,5 +1,5 @@
 import type { Frame, Problem } from '../../index.ts';
-import type { Story } from '../analysis/tasks.ts';
+import type { Story } from '../analysis/stories.ts';
 import { problemOf } from '../analysis/thread.ts';
 import { marksOf } from '../session/marks.ts';
 import type { Session } from '../session/session.ts';
@@ -38,7 +38,10 @@ export class Binding {
       surface.onHover = onHover;
       surface.onActivate = (id) => session.activate(id);
       surface.onEdit = () => this.#takeEdit(editor);
-      surface.events.on('root.set', () => drawTokens(surface, this.#shown.frame));
+      surface.events.on('root.set', () => {
+        drawTokens(surface, this.#shown.frame);
+        onChange();
+      });
     });
   }
 

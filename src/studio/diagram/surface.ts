@@ -3,21 +3,8 @@ import type ElementRegistry from 'diagram-js/lib/core/ElementRegistry.js';
 import type EventBus from 'diagram-js/lib/core/EventBus.js';
 import type Selection from 'diagram-js/lib/features/selection/Selection.js';
 import type { Element, Shape } from 'diagram-js/lib/model/Types.js';
-import { type IconName, ICONS } from '../icons.ts';
+import { extrasOf, type Mark, noteOn } from './mark.ts';
 import { svg } from './svg.ts';
-
-/** How one element is drawn, beyond what its notation says. */
-export interface Mark {
-  classes: string[];
-  /** At the top right corner. */
-  badge?: { icon: IconName; kind: string };
-  /** Round the element. */
-  ring?: 'at-fault' | 'about' | 'running';
-  /** Below the element. */
-  note?: { text: string; kind: string };
-  /** For a screen reader. An element that has it can be reached with the Tab key. */
-  description?: string;
-}
 
 /** Between the ids in the user's file and those in the diagram. */
 export interface Ids {
@@ -116,6 +103,13 @@ export class Surface {
   }
 
   mark(marks: ReadonlyMap<string, Mark>): void {
+    // Notes have a layer of their own, so that no flow runs over their words.
+    this.canvas.getLayer('notes', 5).replaceChildren(
+      ...[...marks].flatMap(([id, { note }]) => {
+        const shape = note && this.findOnView(id);
+        return note && shape ? [noteOn(shape as Shape, id, note)] : [];
+      }),
+    );
     for (const id of new Set([...this.#painted.keys(), ...marks.keys()])) {
       const [mark, old, element] = [marks.get(id), this.#painted.get(id), this.find(id)];
       const gfx = element?.parent && this.graphicsOf(element);
@@ -125,7 +119,7 @@ export class Surface {
       old?.extras.remove();
       this.#painted.delete(id);
       if (!mark || !element || !gfx) continue;
-      const extras = svg('g', { class: 'extras' }, ...('width' in element ? extrasOf(element as Shape, mark) : []));
+      const extras = svg('g', { class: 'extras' }, ...(element.waypoints ? [] : extrasOf(element as Shape, mark)));
       gfx.append(extras);
       gfx.classList.add(...mark.classes);
       if (mark.description) {
@@ -166,24 +160,4 @@ export class Surface {
   #idOf(element: Element): string {
     return this.ids.own((element.labelTarget ?? element).id);
   }
-}
-
-function extrasOf({ type, width, height }: Shape, { ring, badge, note }: Mark): SVGElement[] {
-  const extras: SVGElement[] = [];
-  if (ring) {
-    const rx = /place|Event$|Gateway$/.test(type) ? width : 13;
-    extras.push(svg('rect', { class: `ring ${ring}`, x: -5, y: -5, width: width + 10, height: height + 10, rx }));
-  }
-  if (badge) {
-    const icon = svg('path', { d: ICONS[badge.icon], transform: 'scale(.66) translate(-12 -12)' });
-    const transform = `translate(${width - 3} 3)`;
-    extras.push(svg('g', { class: `badge ${badge.kind}`, transform }, svg('circle', { r: 12 }), icon));
-  }
-  if (note) {
-    const half = note.text.length * 3.3 + 9;
-    const pill = svg('rect', { x: -half, y: -10, width: 2 * half, height: 20, rx: 10 });
-    const transform = `translate(${width / 2} ${height > 50 ? height : -14})`;
-    extras.push(svg('g', { class: `note ${note.kind}`, transform }, pill, svg('text', { y: 4 }, note.text)));
-  }
-  return extras;
 }

@@ -62,6 +62,11 @@ export class Draft {
     return this.#kept[part].name;
   }
 
+  /** Which of the two a position is in. One that names no file is in the model. */
+  partNamed(name = this.nameOf('model')): Part | undefined {
+    return PARTS.find((part) => this.nameOf(part) === name);
+  }
+
   /** `amend` joins the change to the last step, for what follows from that step. */
   edit(part: Part, text: string, manner?: 'typing' | 'amend'): void {
     if (text === this.texts[part]) return;

@@ -1,9 +1,12 @@
 import type { Deduction, Level, ObserverExposure } from '../../index.ts';
-import type { Mark } from '../diagram/surface.ts';
+import type { Mark } from '../diagram/mark.ts';
 import { LEVEL_NAMES, LEVELS } from '../words.ts';
 import type { Results } from './results.ts';
 import type { Session } from './session.ts';
-import { spotsOf } from './slips.ts';
+import { breaking, spotsOf } from './slips.ts';
+
+/** Shades of red, for few to many slips that break a property. */
+const HEATS = 3;
 
 export interface Label {
   level: Level;
@@ -69,9 +72,14 @@ export function marksOf(session: Session): Map<string, Mark> {
     add(node?.zone, 'in-zone');
     ring(node?.arguments, 'about');
   }
-  for (const [site, { kind, text, slips: own }] of spotsOf(slips ?? [], (slip) => slip.site)) {
+  const spots = [...spotsOf(slips ?? [], (slip) => slip.site)];
+  const worst = spots.reduce((most, [, spot]) => Math.max(most, breaking(spot.slips)), 1);
+  for (const [site, { kind, slips: own }] of spots) {
+    const count = breaking(own);
+    const badge = count > 0 ? { kind, count } : ({ kind, icon: kind === 'robust' ? 'holds' : 'unknown' } as const);
+    const heat = `heat-${Math.ceil((HEATS * count) / worst)}`;
     const ids = [...new Set(own.flatMap(({ element }) => element ?? []))];
-    for (const id of ids) Object.assign(at(id), { note: { text, kind } }).classes.push('has-slips', kind);
+    for (const id of ids) Object.assign(at(id), { badge }).classes.push('has-slips', kind, heat);
     if (site === session.site && !story) ring(ids, 'about');
   }
   ring(story?.elements, story?.verdict === 'violated' ? 'at-fault' : 'about');

@@ -1,5 +1,5 @@
 import type { Belief, Frame, Move } from '../../index.ts';
-import type { Story } from '../analysis/tasks.ts';
+import type { Story } from '../analysis/stories.ts';
 
 const STEP_MS = 950;
 

@@ -1,5 +1,5 @@
 import type { LabelChange, Level, Outline, Position, Repair } from '../../index.ts';
-import type { Slip, Story } from '../analysis/tasks.ts';
+import type { Slip, Story } from '../analysis/stories.ts';
 import { problemOf, quickThread } from '../analysis/thread.ts';
 import type { Draft, Part } from '../files/draft.ts';
 import { endingOf } from '../words.ts';
@@ -150,8 +150,9 @@ export class Session {
   choose(story: Story | undefined): void {
     this.#dropStory();
     this.story = story;
+    const part = this.draft.partNamed(story?.file);
     if (story && this.notation) this.pane = 'diagram';
-    else if (story?.position) Object.assign(this, { pane: 'model', spot: { part: 'model', position: story.position } });
+    else if (story?.position && part) Object.assign(this, { pane: part, spot: { part, position: story.position } });
     this.#host.changed();
     if (!story?.run || !this.notation) return;
     quickThread.run('play', this.draft.subject, story.run).then(({ frames }) => {

@@ -1,5 +1,5 @@
 import { amount } from '../words.ts';
-import type { Slip } from '../analysis/tasks.ts';
+import type { Slip } from '../analysis/stories.ts';
 
 /** The slips in one element, or on one line. */
 export interface Spot {

@@ -111,7 +111,8 @@ function guideFor(session: Session, notation: 'bpmn' | 'net'): string {
   const observer = chosenObserver(session);
   if (tool === 'edit') return 'Click an element for its actions, or double-click to rename it. Each edit is checked.';
   if (observer) return `As ${observer.name} sees it. What is faded is hidden from them.`;
-  if (session.panel === 'slips' && session.results.slips.value) return 'Click an element to list its slips.';
+  if (session.panel === 'slips' && session.results.slips.value)
+    return 'Each number counts the slips there that break a property. Click an element to list them.';
   if (tool === 'tokens') return '';
   const what = notation === 'bpmn' ? 'a task, or the name of a lane,' : 'a transition';
   const label = `${tool === 'downgrade' ? 'a ' : ''}${LEVEL_NAMES[tool].toLowerCase()}`;

@@ -25,7 +25,7 @@ function statusOf({ checks, isBlank }: Results): [Verdict | 'info', title: strin
   if (checks.problem) return ['unknown', 'Cannot be checked', 'Mend the error under Findings.'];
   if (!checks.value) return ['info', 'Checking…', 'This happens after each edit.'];
   const all = checks.value.checks;
-  const count = (wanted: Verdict): number => all.filter(({ verdict }) => verdict === wanted).length;
+  const count = (wanted: Verdict): number => all.filter(({ verdict, waived }) => verdict === wanted && !waived).length;
   const [violated, unknown, holding] = [count('violated'), count('unknown'), count('holds')];
   const share = (part: number): string =>
     all.length === 1 ? 'The check' : `${part} of ${amount(all.length, 'check')}`;
@@ -41,5 +41,11 @@ function statusOf({ checks, isBlank }: Results): [Verdict | 'info', title: strin
     ];
   if (unknown > 0)
     return ['unknown', `${share(unknown)} ${unknown === 1 ? 'is' : 'are'} undecided`, `${after}No fault was found.`];
-  return ['holds', all.length === 1 ? 'The check holds' : `All ${all.length} checks hold`, 'Proved for every run.'];
+  if (holding < all.length)
+    return ['info', `${share(all.length - holding)} would fail`, `${after}The spec accepts each finding.`];
+  return [
+    'holds',
+    ['The check holds', 'Both checks hold'][all.length - 1] ?? `All ${all.length} checks hold`,
+    'Proved for every run.',
+  ];
 }

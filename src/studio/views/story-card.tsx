@@ -1,11 +1,13 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { Detail } from '../../index.ts';
-import type { Story } from '../analysis/tasks.ts';
+import type { Story } from '../analysis/stories.ts';
 import type { Session } from '../session/session.ts';
 import { Icon, VerdictSign } from './controls.tsx';
 
 const MAX_ITEMS = 400;
+/** How a mutant says that it only adds, or only removes. */
+const NOTHING = '(nothing)';
 
 /** A finding. Choosing it opens its details, and shows it in the model. */
 export function StoryCard(props: { session: Session; story: Story; isStale?: boolean; isOpen?: boolean }): VNode {
@@ -21,7 +23,12 @@ export function StoryCard(props: { session: Session; story: Story; isStale?: boo
         onClick={() => isStale || session.choose(isChosen ? undefined : story)}
       >
         <VerdictSign verdict={story.verdict} />
-        <span>{story.title}</span>
+        <span>
+          {story.title}
+          {story.waived && <small class="waived">Accepted: {story.waived}</small>}
+          {story.change && story.change.original !== NOTHING && <del>{story.change.original}</del>}
+          {story.change && story.change.replacement !== NOTHING && <ins>{story.change.replacement}</ins>}
+        </span>
         {story.run && session.notation && <Icon name="play" />}
       </button>
       {(isChosen || isOpen) && <Details details={story.details} />}

@@ -30,7 +30,7 @@ export function TextPane({ session, part }: { session: Session; part: Part }): V
   useLayoutEffect(() => editor?.setText(draft.texts[part]), [editor, draft.texts[part]]);
   const problem = results.checks.problem ?? results.problem;
   useLayoutEffect(
-    () => editor?.annotate(part === 'model' ? remarksOf(session) : [], problem?.file === name ? problem : undefined),
+    () => editor?.annotate(remarksOf(session, part), problem?.file === name ? problem : undefined),
     [editor, problem, results.checks.value, results.slips.value, panel],
   );
   useLayoutEffect(() => void (spot?.part === part && editor?.goTo(spot.position)), [editor, spot]);
@@ -42,8 +42,8 @@ export function TextPane({ session, part }: { session: Session; part: Part }): V
   );
 }
 
-function remarksOf(session: Session): Remark[] {
-  const slips = session.panel === 'slips' && session.results.slips.value?.slips;
+function remarksOf(session: Session, part: Part): Remark[] {
+  const slips = part === 'model' && session.panel === 'slips' && session.results.slips.value?.slips;
   if (slips) {
     return Array.from(
       spotsOf(slips, ({ line }) => line),
@@ -60,7 +60,7 @@ function remarksOf(session: Session): Remark[] {
   const remarks = new Map<string, Remark>();
   for (const story of session.results.checks.value?.stories ?? []) {
     const { verdict, position } = story;
-    if (verdict === 'info' || !position) continue;
+    if (verdict === 'info' || !position || session.draft.partNamed(story.file) !== part) continue;
     const text = `${SIGNS[verdict]} ${VERDICT_NAMES[verdict].toLowerCase()}`;
     const onClick = (): void => {
       session.show({ panel: 'findings' });

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { Story } from '../analysis/tasks.ts';
+import type { Story } from '../analysis/stories.ts';
 import { labelsOf, labelText } from '../session/marks.ts';
 import type { Session } from '../session/session.ts';
 import { amount, LEVEL_MEANINGS } from '../words.ts';

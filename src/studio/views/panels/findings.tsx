@@ -2,7 +2,8 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Problem } from '../../../index.ts';
 import type { Analysis } from '../../analysis/analysis.ts';
-import type { Checked, Story } from '../../analysis/tasks.ts';
+import type { Story } from '../../analysis/stories.ts';
+import type { Checked } from '../../analysis/tasks.ts';
 import type { Session } from '../../session/session.ts';
 import { amount } from '../../words.ts';
 import { Activity, Hint, ProblemCard } from '../controls.tsx';
@@ -45,7 +46,7 @@ export function FindingsPanel({ session }: { session: Session }): VNode {
 
 export function LocatedProblem({ session, problem }: { session: Session; problem: Problem }): VNode {
   const { file, line = 1, column = 1 } = problem;
-  const part = (['model', 'spec'] as const).find((own) => session.draft.nameOf(own) === file);
+  const part = session.draft.partNamed(file);
   const show = part && ((): void => session.show({ pane: part, spot: { part, position: { line, column } } }));
   return <ProblemCard problem={problem} onShow={show} />;
 }

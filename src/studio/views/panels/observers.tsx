@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import type { Deduction, ObserverExposure } from '../../../index.ts';
-import type { Story } from '../../analysis/tasks.ts';
+import { runOf, type Story } from '../../analysis/stories.ts';
 import { chosenObserver, keyOf } from '../../session/marks.ts';
 import type { Session } from '../../session/session.ts';
 import { amount } from '../../words.ts';
@@ -78,7 +78,7 @@ function summaryOf({ learns, unsure, reason }: ObserverExposure): string {
 
 function storyOf(observer: ObserverExposure, deduction: Deduction, names: ReadonlyMap<string, string>): Story {
   const { name, sees, learns } = observer;
-  const { task, fact, seen, witness, initial, firing, beliefs } = deduction;
+  const { task, fact, seen, witness, beliefs } = deduction;
   const isSure = learns.includes(deduction);
   return {
     verdict: isSure ? 'info' : 'unknown',
@@ -89,7 +89,7 @@ function storyOf(observer: ObserverExposure, deduction: Deduction, names: Readon
       { label: 'what happened', steps: witness.flatMap((id) => names.get(id) ?? []) },
     ],
     elements: [task],
-    run: firing ? { firing } : { initial, witness },
+    run: runOf(deduction),
     watcher: { name, sees, beliefs, task },
   };
 }

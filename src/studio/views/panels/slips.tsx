@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
-import type { Slip } from '../../analysis/tasks.ts';
+import { useEffect, useRef } from 'preact/hooks';
+import type { Slip } from '../../analysis/stories.ts';
 import type { Session } from '../../session/session.ts';
 import { breaking, spotsOf } from '../../session/slips.ts';
 import { amount } from '../../words.ts';
@@ -13,6 +14,8 @@ export function SlipsPanel({ session }: { session: Session }): VNode {
   const { results } = session;
   const { slips: analysis, checks } = results;
   const start = (): void => results.need('slips', true);
+  const chosen = useRef<HTMLButtonElement>(null);
+  useEffect(() => chosen.current?.scrollIntoView({ block: 'start' }), [session.site]);
   if (analysis.problem) return <LocatedProblem session={session} problem={analysis.problem} />;
   if (analysis.status === 'idle') {
     const isReady = checks.status === 'done' && checks.value?.checks.every(({ verdict }) => verdict === 'holds');
@@ -47,9 +50,7 @@ export function SlipsPanel({ session }: { session: Session }): VNode {
         {shown.map(([site, { kind, text, slips: own }]) => (
           <>
             <button
-              ref={(button) =>
-                void (site === session.site && !session.story && button?.scrollIntoView({ block: 'nearest' }))
-              }
+              ref={site === session.site ? chosen : undefined}
               aria-pressed={site === session.site}
               onClick={() => session.showSlips(site === session.site ? undefined : own[0])}
             >
@@ -58,9 +59,12 @@ export function SlipsPanel({ session }: { session: Session }): VNode {
             </button>
             {site === session.site && (
               <div class="stories">
-                {own.slice(0, MAX_LISTED).map(({ story }) => (
-                  <StoryCard session={session} story={story} />
-                ))}
+                {own
+                  .toSorted((a, b) => breaking([b]) - breaking([a]))
+                  .slice(0, MAX_LISTED)
+                  .map(({ story }) => (
+                    <StoryCard session={session} story={story} />
+                  ))}
               </div>
             )}
           </>

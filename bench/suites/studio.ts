@@ -1,0 +1,127 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Browser, Page } from 'playwright-core';
+import { openLabelling } from '../../src/index.ts';
+import { model } from '../../test/bpmn/draw.ts';
+import { launchBrowser } from '../../test/browser/launch.ts';
+import { startStudio } from '../../test/studio/start.ts';
+import { corpusPath } from '../../test/support/corpus.ts';
+import { inputFile, type Row } from '../measure.ts';
+
+const TRIALS = 9;
+const BUSY = '[aria-busy=true]';
+
+/** Wall time as the user sees it, taken in the page: from the input event to the frame that shows its result. */
+export default async function* studio(): AsyncGenerator<Row> {
+  const browser = await launchBrowser();
+  try {
+    for (const [what, path] of [
+      ['the largest IBM net', await largestSafe('nets/ibm-process-libraries/models', '.lola')],
+      ['the largest MIWG model', await largestSafe('bpmn/miwg', '.bpmn')],
+    ]) {
+      yield* inStudio(browser, inputFile(basename(path), readFileSync(path)), what, clicks);
+    }
+    const blocks = Array.from(
+      { length: 25 },
+      (_, at) =>
+        `A${at} > xor${at} > B${at} > xorJoin${at} > D${at} > ${at < 24 ? `A${at + 1}` : 'end'}; xor${at} > C${at} > xorJoin${at}`,
+    );
+    inputFile('hundred.security.yaml', 'labels:\n  high: [B20]\nsoundness: true\n');
+    const hundred = inputFile('hundred.bpmn', model(['start > A0', ...blocks].join(';')));
+    yield* inStudio(browser, hundred, 'a model of 100 tasks', edits);
+  } finally {
+    await browser.close();
+  }
+}
+
+/** By the size of the file. Only a safe model has implied labels. */
+async function largestSafe(folder: string, ending: string): Promise<string> {
+  const files = readdirSync(corpusPath(folder), { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith(ending))
+    .map((name) => join(corpusPath(folder), name))
+    .sort((a, b) => statSync(b).size - statSync(a).size);
+  for (const name of files) {
+    if (await openLabelling({ model: { name, content: readFileSync(name) } }).catch(() => false)) return name;
+  }
+  throw new Error(`No model in ${folder} is safe.`);
+}
+
+async function* inStudio(
+  browser: Browser,
+  file: string,
+  what: string,
+  measure: (page: Page, what: string) => Promise<Row>,
+): AsyncGenerator<Row> {
+  const { address, stop } = await startStudio(file);
+  const page = await browser.newPage({ viewport: { width: 1440, height: 860 } });
+  try {
+    // The loader of this file wraps named functions in a helper, which the page must then have.
+    await page.addInitScript('globalThis.__name = (own) => own');
+    await page.goto(address, { waitUntil: 'commit' });
+    const shown = await page.waitForFunction(() => document.querySelector('.djs-shape') && performance.now());
+    const value = Number(await shown.jsonValue());
+    yield { what: `studio: the first diagram, ${what}`, value, unit: 'ms', atMost: 1500, detail: basename(file) };
+    await page.waitForSelector('.is-task');
+    await settle(page);
+    yield await measure(page, what);
+  } finally {
+    await page.close();
+    stop();
+  }
+}
+
+async function clicks(page: Page, what: string): Promise<Row> {
+  const ids = await page.$$eval('.is-task', (tasks) => tasks.map((task) => (task as SVGElement).dataset.task!));
+  const times: number[] = [];
+  // A stride that shares no factor with the count visits tasks from all over the model.
+  for (let trial = 0; times.length < TRIALS && trial < ids.length; trial++) {
+    const task = `[data-task="${ids[(trial * 7919) % ids.length]}"]`;
+    const time = await timed(page, task, 'click', '.implied');
+    if (time !== undefined) times.push(time);
+    await settle(page);
+    await page.dispatchEvent(task, 'click');
+    await settle(page);
+  }
+  return rowOf(`studio: a click to its implied labels, ${what}`, times, 50);
+}
+
+async function edits(page: Page, what: string): Promise<Row> {
+  const times: number[] = [];
+  await page.getByRole('button', { name: 'Edit', exact: true }).click();
+  for (let trial = 0; trial < TRIALS; trial++) {
+    await page.dispatchEvent(`[data-task=C${trial}]`, 'click');
+    await page.waitForSelector('.djs-context-pad.open [data-action=delete]', { state: 'attached' });
+    const isNew = `.diagram:not(:has([data-task=C${trial}]))`;
+    times.push((await timed(page, '[data-action=delete]', 'click', `body:has(${isNew}) .status:not(${BUSY})`))!);
+    await settle(page);
+  }
+  return rowOf(`studio: an edit to its verdict, ${what}`, times, 200);
+}
+
+/** Undefined if nothing matches `result` within a second. */
+function timed(page: Page, target: string, type: string, result: string): Promise<number | undefined> {
+  return page.evaluate(
+    async ([selector, name, wanted]) => {
+      const frame = (): Promise<number> => new Promise(requestAnimationFrame);
+      const start = performance.now();
+      document.querySelector(selector)!.dispatchEvent(new MouseEvent(name, { bubbles: true }));
+      do await frame();
+      while (!document.querySelector(wanted) && performance.now() - start < 1000);
+      // A task that is queued from a frame runs when that frame has been painted.
+      await new Promise((resolve) => setTimeout(resolve));
+      return document.querySelector(wanted) ? performance.now() - start : undefined;
+    },
+    [target, type, result],
+  );
+}
+
+async function settle(page: Page): Promise<void> {
+  await page.waitForSelector(BUSY, { state: 'detached' });
+  await page.waitForTimeout(300);
+}
+
+function rowOf(what: string, times: number[], atMost: number): Row {
+  const sorted = times.toSorted((a, b) => a - b);
+  const detail = `median of ${times.length}; the first took ${Math.round(times[0])} ms, the slowest ${Math.round(sorted.at(-1)!)} ms`;
+  return { what, value: sorted[sorted.length >> 1], unit: 'ms', atMost, detail };
+}
