@@ -55,7 +55,7 @@ export class Ladder {
     for (const stronger of ['FD', 'F'] as const) {
       if (!WEAKER[stronger].includes(model) || !asked.some((other) => other.model === stronger)) continue;
       const outcome = this.#search({ ...assertion, model: stronger }, budget);
-      if (outcome instanceof Error) continue;
+      if (outcome instanceof Error) break;
       if (outcome.counterexample?.kind === 'trace' || (outcome.counterexample?.kind === 'refusal' && model === 'F'))
         return outcome;
       if (holds(outcome) && (stronger === 'F' || this.#neverDiverges(assertion, budget))) return outcome;
