@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { InputError, mutate, type MutateOptions, type Request } from '../../index.ts';
+import { type Formatter, InputError, mutate, type MutateOptions, mutationHtml, type Request } from '../../index.ts';
 import { requireFile } from '../files.ts';
 import { collect, type CommonOptions, wholeNumber, withCommonOptions, withQuestionOptions } from '../options.ts';
 import { openOutput } from '../output.ts';
@@ -37,9 +39,9 @@ export function addMutate(program: Command): void {
 async function run(path: string, options: Options): Promise<void> {
   const { format } = options;
   // Refuses a folder: ids and lines mean something only in one file.
-  requireFile(path);
+  const model = requireFile(path);
   if (options.print !== undefined && format === 'text') return print(requestFor(path, options), options.output);
-  await runOnModels([path], options, mutate);
+  await runOnModels([path], options, mutate, format === 'html' ? await htmlFormatter(model) : undefined);
 }
 
 async function print(request: Request, target: string | undefined): Promise<void> {
@@ -48,6 +50,11 @@ async function print(request: Request, target: string | undefined): Promise<void
   const output = openOutput(target, [request.model.name]);
   output.write(report.printed!);
   output.close();
+}
+
+function htmlFormatter(model: Request['model']): Promise<Formatter> {
+  const viewer = createRequire(__filename).resolve('mutation-testing-elements/mutation-test-elements.js');
+  return mutationHtml(model, readFileSync(viewer, 'utf8'));
 }
 
 function lineRange(text: string, before: [number, number][] = []): [number, number][] {

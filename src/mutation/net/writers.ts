@@ -1,9 +1,12 @@
 import { extensionOf } from '../../base/files.ts';
 import { groupBy } from '../../base/groups.ts';
 import type { Source } from '../../base/source.ts';
+import { LOLA } from '../../models/net/formats/lola.ts';
+import { TPN } from '../../models/net/formats/tpn.ts';
 import { type Arc, type Net, weightOn } from '../../models/net/net.ts';
+import { type Lexicon, Scanner } from '../../models/scanner.ts';
 import { readXml, type XmlElement } from '../../models/xml.ts';
-import { type Edit, type Span } from '../slip.ts';
+import { type Edit, replacing, type Span } from '../slip.ts';
 import { XmlText } from '../xml-text.ts';
 
 export const SIDES = ['inputs', 'outputs'] as const;
@@ -21,9 +24,72 @@ export interface NetWriter {
 }
 
 export function writerFor(source: Source, net: Net): NetWriter {
-  if (['tpn', 'lola', 'ifn'].includes(extensionOf(source.name)))
-    throw source.errorAt(0, 'usage/wrong-kind', 'Nets are mutated as PNML.', 'Convert it with hushflow convert.');
-  return pnmlWriter(source, net);
+  const format = extensionOf(source.name);
+  if (format === 'tpn') return tpnWriter(source, net);
+  return format === 'lola' || format === 'ifn' ? lolaWriter(source, net) : pnmlWriter(source, net);
+}
+
+/** Finds the first of some tokens at or after the token at an offset. With none given, that token itself. */
+function finder(source: Source, lexicon: Lexicon): (offset: number, ...wanted: string[]) => Span {
+  const tokens: (Span & { text: string })[] = [];
+  const scanner = new Scanner(source, lexicon);
+  for (; scanner.token !== ''; scanner.take()) {
+    tokens.push({ start: scanner.offset, end: scanner.offset + scanner.token.length, text: scanner.token });
+  }
+  const indices = new Map(tokens.map(({ start }, index) => [start, index]));
+  return (offset, ...wanted) => {
+    let index = indices.get(offset)!;
+    while (wanted.length > 0 && !wanted.includes(tokens[index].text)) index++;
+    return tokens[index];
+  };
+}
+
+function lolaWriter(source: Source, { places, elements }: Net): NetWriter {
+  const find = finder(source, LOLA);
+  const listAfter = (offset: number, keyword: string, arcs: readonly Arc[]): Edit => {
+    const { start } = find(offset, keyword);
+    const items = arcs.map(({ place, weight }) => ` ${places[place].id}${weight === 1 ? '' : `: ${weight}`}`);
+    return replacing({ start, end: find(start, ';').start }, keyword + items.join());
+  };
+  return {
+    isWritten: () => true,
+    spanAt: find,
+    setArcs: (transition, { inputs, outputs }) => [
+      listAfter(elements[transition].offset, 'CONSUME', inputs),
+      listAfter(elements[transition].offset, 'PRODUCE', outputs),
+    ],
+    setTokens(changed, tokens) {
+      const counts = places.map((own, place) => ({ place, weight: place === changed ? tokens : own.tokens }));
+      return [
+        listAfter(
+          places.at(-1)!.offset,
+          'MARKING',
+          counts.filter(({ weight }) => weight > 0),
+        ),
+      ];
+    },
+  };
+}
+
+function tpnWriter(source: Source, { places, elements }: Net): NetWriter {
+  const find = finder(source, TPN);
+  const tail = (offset: number, keywords: string[], text: string): Edit[] => {
+    const { start } = find(offset, ...keywords, ';');
+    return [
+      replacing({ start, end: find(start, ';').start }, /\s/.test(source.text[start - 1]) ? text.trimStart() : text),
+    ];
+  };
+  const list = (keyword: string, arcs: readonly Arc[]): string =>
+    arcs.length > 0
+      ? ` ${keyword}${arcs.map(({ place, weight }) => ` "${places[place].id}"`.repeat(weight)).join('')}`
+      : '';
+  return {
+    isWritten: () => true,
+    spanAt: find,
+    setArcs: (transition, { inputs, outputs }) =>
+      tail(elements[transition].offset, ['in', 'out'], list('in', inputs) + list('out', outputs)),
+    setTokens: (place, tokens) => tail(places[place].offset, ['init'], tokens > 0 ? ` init ${tokens}` : ''),
+  };
 }
 
 function pnmlWriter(source: Source, { places, elements, transitions }: Net): NetWriter {
