@@ -25,7 +25,10 @@ export async function checkJob(job: Job): Promise<CheckAnswer> {
   const findings: Finding[][] = [];
   const verdicts: Verdict[] = [];
   for (const planned of await requireChecks(job)) {
-    const outcome = await runCheck(planned, budgetFor(job));
+    const interruptible = checks.length > 0 && job.request.interruptible;
+    const run: Check['run'] = (budget) =>
+      interruptible ? interruptible(() => planned.run(budget)) : planned.run(budget);
+    const outcome = await runCheck({ kind: planned.kind, name: planned.name, run }, budgetFor(job));
     const verdict = waivers?.apply(planned, outcome) ?? outcome.verdict;
     const { findings: own, unlisted, ...evidence } = outcome;
     checks.push({

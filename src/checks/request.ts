@@ -27,5 +27,7 @@ export interface Request extends Questions, Resources, FileAccess {
   spec?: InputFile;
   /** Whether other models have the same spec file. */
   isSpecShared?: boolean;
+  /** `check` runs each search through this once it has a result to lose. It may throw `LimitReached`. */
+  interruptible?: <T>(work: () => T) => T;
   onProgress?: (progress: Progress) => void;
 }

@@ -16,9 +16,10 @@ import {
 } from '../index.ts';
 import { failure } from './failure.ts';
 import { diskAccess, findModels, type ModelPath, readFile, requireFile } from './files.ts';
+import { interruptible } from './interruptible.ts';
 import { INTERRUPTED } from './jobs/runner.ts';
 import { startSearchThread } from './jobs/search-thread.ts';
-import { Session } from './jobs/session.ts';
+import { Session, SIGNAL_STATUS } from './jobs/session.ts';
 import type { CommonOptions } from './options.ts';
 import { openOutput } from './output.ts';
 import { ProgressLine } from './progress.ts';
@@ -65,11 +66,12 @@ export async function runOnModels(
     onNotice: (text) => progress.say(text),
   });
   const [specs, disk] = [new SpecFinder(), diskAccess(models)];
+  const onCtrlC = interruptible(() => session.interrupt(SIGNAL_STATUS.SIGINT));
   const lendThread = (options.jobs ?? 1) > 1 ? startSearchThread : undefined;
 
   const finish = async ({ path, isFound }: ModelPath): Promise<Finished> => {
     try {
-      const request = { ...requestFor(path, options, specs), ...disk, onProgress, lendThread };
+      const request = { ...requestFor(path, options, specs), ...disk, onProgress, lendThread, interruptible: onCtrlC };
       const { illustration } = formatter;
       const report = await (kind
         ? delegate({ ...taskFor(kind, request), illustration }, session)

@@ -89,3 +89,16 @@ test.each(['text', 'json', 'sarif', 'html'])('control characters in names do not
   expect(stdout).toContain('b.security.yaml');
   expect(stdout + stderr).not.toMatch(/[^\P{Cc}\n]|\u202E/u);
 });
+
+test('Ctrl-C keeps the checks of a single model that were decided', async () => {
+  const script =
+    'channel a\nP(n) = a -> P(n + 1)\nassert STOP [T= STOP\nassert P(0) :[deadlock free]\nassert STOP [T= STOP';
+  const run = start(['check', 'endless.csp', '--format', 'json'], scratch({ 'endless.csp': script }));
+  await new Promise((resolve) => setTimeout(resolve, 1500));
+  run.child.kill('SIGINT');
+  const { status, stdout } = await run.ended;
+  expect([status, JSON.parse(stdout).models[0].checks.map(({ verdict }) => verdict)]).toEqual([
+    130,
+    ['holds', 'unknown', 'unknown'],
+  ]);
+});

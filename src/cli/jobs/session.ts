@@ -6,7 +6,7 @@ import { LocalRunner } from './local.ts';
 import { INTERRUPTED, type Setting, type StoppableRunner } from './runner.ts';
 import { ThreadPool } from './threads.ts';
 
-const SIGNAL_STATUS = { SIGINT: 130, SIGTERM: 143 } as const;
+export const SIGNAL_STATUS = { SIGINT: 130, SIGTERM: 143 } as const;
 const FAREWELL_MS = 200;
 
 export interface Surroundings {
@@ -55,9 +55,9 @@ export class Session implements Runner {
     await this.#runner?.stop();
   }
 
-  /** Call last. A client that has lost its server would keep the process alive. */
+  /** Call last. A client that has lost its server, or a thread of a search that was cut off, would keep the process alive. */
   exitSoon(): void {
-    if (this.#options.queue !== undefined)
+    if (this.#options.queue !== undefined || this.interruption)
       process.stdout.write('', () => setTimeout(() => process.exit(), FAREWELL_MS).unref());
   }
 
