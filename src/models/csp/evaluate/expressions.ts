@@ -1,3 +1,4 @@
+import type { Binding } from '../names/scope.ts';
 import type { Clause, Definition, Expression, Node, Span, Statement } from '../syntax/tree.ts';
 import { TIMED_ONLY } from '../types/builtins.ts';
 import { flattened, pruned } from '../types/type.ts';
@@ -28,7 +29,7 @@ export class Translator {
     const name = definition.bindings[0]?.name;
     this.#open.push(definition);
     let text: string;
-    if (definition.kind === 'function') text = this.#function(definition, definition.clauses, name);
+    if (definition.kind === 'function') text = this.#function(definition, definition.clauses, definition.bindings[0]);
     else if (definition.kind === 'constructor') text = this.#fields(definition.fields);
     else if (definition.kind === 'datatype') throw new Error('A datatype has no code');
     else if (definition.kind === 'subtype') {
@@ -133,8 +134,9 @@ export class Translator {
     return `const ${all}=${lazy}${bindings.map(({ id }, at) => `,v${id}=new Lazy(()=>${all}.value[${at}])`).join('')};`;
   }
 
-  #function(span: Span, clauses: readonly Clause[], name?: string): string {
+  #function(span: Span, clauses: readonly Clause[], self?: Binding): string {
     const { code } = this;
+    const name = self?.name;
     const groups = clauses[0].parameters.map((group) => group.map(() => code.temporary()));
     const args = groups.flat();
     const site = code.site(span, name);
@@ -145,16 +147,31 @@ export class Translator {
             .flat()
             .reduceRight(
               (then, pattern, at) => code.match(pattern, args[at], then),
-              `return ${this.expression(body)};`,
+              this.#result(body, self, args),
             ),
         )
         .join(''),
     );
-    const body = `{try{R.step();${cases}noMatch(${site},[${args.join()}])}catch(e){throw R.leave(e,${site},[${args.join()}])}}`;
+    const body = `{try{again:for(;;){R.step();${cases}noMatch(${site},[${args.join()}])}}catch(e){throw R.leave(e,${site},[${args.join()}])}}`;
     return groups.reduceRight((inner, group, depth) => {
       const known = depth === 0 ? captured : `[...${captured},${groups.slice(0, depth).flat().join()}]`;
       return `new Closure(${depth === 0 ? site : code.site(span, name)},${known},(${group.join()})=>${inner})`;
     }, body);
+  }
+
+  /** Returns the value of a body. A function that ends by calling itself goes round a loop, and needs no stack. */
+  #result(body: Expression, self: Binding | undefined, parameters: readonly string[]): string {
+    const result = (part: Expression): string => this.#result(part, self, parameters);
+    if (body.kind === 'operator' && body.operator === 'if') {
+      const [test, yes, no] = body.operands;
+      return `if(${this.condition(test)}){${result(yes)}}else{${result(no)}}`;
+    }
+    if (body.kind === 'let') return `{${body.definitions!.map((local) => this.#local(local)).join('')}${result(body.body)}}`;
+    const isLoop = body.kind === 'apply' && body.callee.kind === 'name' && body.callee.binding === self && !isProcess(body);
+    if (!isLoop || self?.definition?.kind !== 'function' || self.definition.clauses[0].parameters.length > 1) {
+      return `return ${this.expression(body)};`;
+    }
+    return `[${parameters.join()}]=[${body.args.map((arg) => this.#lenient(arg)).join()}];continue again;`;
   }
 
   /** An argument that fails is an error only if it is used. */
