@@ -59,16 +59,18 @@ function counterexampleOf(
   names: { process?: string; specification?: string },
   numberOf: (event: string) => number,
 ): object {
-  const traceOf = (silent: number): number[] => steps.map((step) => (step.hidden ? silent : numberOf(step.event)));
-  const behaviour = { machine_name: names.process, trace: traceOf(TAU) };
+  const traceOf = (silent: () => number): number[] =>
+    steps.map((step) => (step.hidden ? silent() : numberOf(step.event)));
+  const tau = (): number => numberOf('τ');
+  const behaviour = { machine_name: names.process, trace: traceOf(tau) };
   const specification_behaviour = names.specification && {
     machine_name: `normal(${names.specification})`,
     type: 'trace',
     error_event: NONE,
-    trace: traceOf(NONE),
+    trace: traceOf(() => NONE),
   };
   if (loop) {
-    const trace = [...behaviour.trace, ...loop.map(() => TAU)];
+    const trace = [...behaviour.trace, ...loop.map(tau)];
     const implementation_behaviour = { ...behaviour, type: 'loop', trace, loop_start: steps.length };
     return { type: 'divergence', specification_behaviour, implementation_behaviour };
   }

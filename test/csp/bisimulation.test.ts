@@ -5,13 +5,16 @@ import { GraphBuilder, strongClasses } from '../../src/engine/bisimulation.ts';
 
 const graphs = fc
   .integer({ min: 1, max: 9 })
-  .chain((size) => fc.array(fc.array(fc.tuple(fc.nat(1), fc.nat(size - 1)), { maxLength: 2 }), { minLength: size, maxLength: size }));
+  .chain((size) =>
+    fc.array(fc.array(fc.tuple(fc.nat(1), fc.nat(size - 1)), { maxLength: 2 }), { minLength: size, maxLength: size }),
+  );
 
 /** The greatest relation in which each side can match every move of the other. */
 function bisimilar(edges) {
   let related = edges.map(() => edges.map(() => true));
   const follows = (p, q) => edges[p].every(([a, x]) => edges[q].some(([b, y]) => a === b && related[x][y]));
-  for (const _ of edges) related = edges.map((_, p) => edges.map((_, q) => follows(p, q) && follows(q, p)));
+  for (let round = 0; round < edges.length; round++)
+    related = edges.map((_, p) => edges.map((_, q) => follows(p, q) && follows(q, p)));
   return related;
 }
 

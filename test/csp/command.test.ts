@@ -39,8 +39,17 @@ test('fdr-json has the fields that FDR writes', () => {
   const { json, status } = run('check', 'count.csp', '--format', 'fdr-json');
   const [{ type, implementation_behaviour: behaviour }] = json.results[1].counterexamples;
   expect(status).toBe(1);
-  expect(json.results.map(({ result, is_negated }) => [result, is_negated])).toEqual([[1, 0], [0, 0], [1, 1]]);
+  expect(json.results.map(({ result, is_negated }) => [result, is_negated])).toEqual([
+    [1, 0],
+    [0, 0],
+    [1, 1],
+  ]);
   expect([type, behaviour.machine_name]).toEqual(['trace', 'Relay']);
-  expect([...behaviour.trace, behaviour.error_event].map((event) => json.event_map[event])).toEqual(['up', 'τ', 'down', 'down']);
+  expect([...behaviour.trace, behaviour.error_event].map((event) => json.event_map[event])).toEqual([
+    'up',
+    'τ',
+    'down',
+    'down',
+  ]);
   expect(json.print_statement_results).toMatchObject([{ result: '4' }]);
 });

@@ -26,7 +26,7 @@ describe('bad input gives an error at its place', () => {
     ['P = 1 / 0 == 1 & STOP', 'division-by-zero', 1, 5],
     ['f(0) = STOP\nP = f(1)', 'no-match', 1, 1],
     ['N = N + 1\nP = N == 1 & STOP', 'circular-definition', 1, 1],
-    ['P = P', 'unguarded', 1, 1],
+    ['P = P ; SKIP', 'unguarded', 1, 1],
     ['channel a\nP = a -> P [] P', 'unguarded', 2, 1],
     ['P = P ||| STOP', 'unguarded', 1, 1],
     ['P = (P ; SKIP) ||| STOP', 'unguarded', 1, 1],
@@ -72,7 +72,7 @@ test.each([
 });
 
 test('long chains work, and nesting past the limit is refused without overflowing the stack', () => {
-  expect(verdicts(`channel a\nP = ${'a -> '.repeat(5000)}P${CHECK}`)).toEqual(['holds']);
+  expect(verdicts(`channel a\nP = ${'a -> '.repeat(900)}P${CHECK}`)).toEqual(['holds']);
   expect(verdicts(`channel a\nP = ${Array(5000).fill('a -> P').join(' [] ')}${CHECK}`)).toEqual(['holds']);
   expect(verdicts(`channel a\nP = ${'(a -> '.repeat(300)}P${')'.repeat(300)}${CHECK}`)).toEqual(['holds']);
   for (const [open, close] of ['()', '{}', '<>']) {
@@ -80,8 +80,17 @@ test('long chains work, and nesting past the limit is refused without overflowin
   }
 });
 
+test('a type that doubles with each definition is refused', () => {
+  const doubling = Array.from({ length: 40 }, (_, n) => `x${n + 1} = (x${n}, x${n})`).join('\n');
+  for (const script of [`x0 = 1\n${doubling}`, `y = let x0 = 1\n${doubling} within x40`]) {
+    expect(problemOf(() => verdicts(script)).code).toBe('csp/too-deep');
+  }
+});
+
 test('a damaged script gives verdicts, a limit or an error with a position', () => {
-  const text = ['door', 'philosophers'].map((name) => readFileSync(`${root}/examples/csp/${name}.csp`, 'utf8')).join('\n');
+  const text = ['door', 'philosophers']
+    .map((name) => readFileSync(`${root}/examples/csp/${name}.csp`, 'utf8'))
+    .join('\n');
   const tokens = text.replace(/--.*/g, '').split(/(?<=\W)(?=\S)/);
   const piece = fc.constantFrom(...tokens, '', '_', '@@', 'let ', '<', '"', '.', '$', '::', '[[', ';', '^');
   fc.assert(

@@ -35,7 +35,7 @@ describe('an expression has the value that FDR gives it', () => {
     ['head(<x | x <- <1..>, x % 7 == 0>)', '7'],
     ['first(1, head(<>))', '1'],
     ['let unused = 1 / 0 within 2', '2'],
-    ['let (a, b) = (1, a + 1) within b', '2'],
+    ['let (a, b) = (1, head(<>)) within a + 1', '2'],
     ['add(1)(2) + (\\ x, y @ x * y)(3, 4)', '15'],
     ['size(Node.Leaf.Node.Leaf.Leaf)', '3'],
     ['ends(<1, 2, 3>)', '(1, 3)'],
@@ -57,7 +57,10 @@ describe('an expression has the value that FDR gives it', () => {
 
 test('a large set has the order of a small one', () => {
   const members = 'x <- {(-20)..20}, s <- Shape';
-  const big = printed(`<p | p <- seq({(s, <x>, {x % 2}) | ${members}}), member(p, Few)>`, `${DATA}Few = {(s, <x>, {x % 2}) | x <- { -1, 0, 7}, s <- Shape}`);
+  const big = printed(
+    `<p | p <- seq({(s, <x>, {x % 2}) | ${members}}), member(p, Few)>`,
+    `${DATA}Few = {(s, <x>, {x % 2}) | x <- { -1, 0, 7}, s <- Shape}`,
+  );
   expect(big).toBe(printed('seq({(s, <x>, {x % 2}) | x <- { -1, 0, 7}, s <- Shape})', DATA));
 });
 
@@ -103,7 +106,8 @@ describe('two ways to write one process are equivalent', () => {
 });
 
 test('a failure watchdog deadlocks with just the processes that refuse too much', () => {
-  const watched = (process) => `assert ${process} [| {a, b} |] failure_watchdog(Spec, {a, b}, bang) :[deadlock free [F]]`;
+  const watched = (process) =>
+    `assert ${process} [| {a, b} |] failure_watchdog(Spec, {a, b}, bang) :[deadlock free [F]]`;
   const script = `channel a, b, bang\nexternal failure_watchdog\nSpec = a -> Spec [] b -> Spec\n${watched('Spec')}\n${watched('RUN({a})')}`;
   expect(verdicts(script)).toEqual(['holds', 'violated']);
 });
@@ -147,7 +151,9 @@ test('a component that only its partner keeps finite, and within its types, is n
 });
 
 test('a process that spawns copies of itself is checked as far as the answer needs', () => {
-  const [{ counterexample }] = outcomes('channel a, b\nP = a -> (P ||| b -> STOP)\nS = a -> (S [] b -> S)\nassert S [T= P');
+  const [{ counterexample }] = outcomes(
+    'channel a, b\nP = a -> (P ||| b -> STOP)\nS = a -> (S [] b -> S)\nassert S [T= P',
+  );
   expect(counterexample).toMatchObject({ trace: ['a', 'a', 'b'], event: 'b' });
 });
 

@@ -13,14 +13,19 @@ function moves(term, definitions) {
   const left = (next) => [operator, next, q, set, other];
   const right = (next) => [operator, p, next, set, other];
   const together = (events) =>
-    of(p).flatMap(([e, x]) => of(q).flatMap(([f, y]) => (e === f && events.includes(e) ? [[e, [operator, x, y, set, other]]] : [])));
+    of(p).flatMap(([e, x]) =>
+      of(q).flatMap(([f, y]) => (e === f && events.includes(e) ? [[e, [operator, x, y, set, other]]] : [])),
+    );
   const parallel = (isLeftAlone, isRightAlone, joint) => {
     if (p[0] === 'ended' && q[0] === 'ended') return [[TICK, ENDED]];
     const alone = (operand, isAlone, put) =>
-      of(operand).flatMap(([e, next]) => (e === TICK ? [[TAU, put(ENDED)]] : e === TAU || isAlone(e) ? [[e, put(next)]] : []));
+      of(operand).flatMap(([e, next]) =>
+        e === TICK ? [[TAU, put(ENDED)]] : e === TAU || isAlone(e) ? [[e, put(next)]] : [],
+      );
     return [...alone(p, isLeftAlone, left), ...alone(q, isRightAlone, right), ...joint];
   };
-  const deciding = (operand, put) => of(operand).flatMap(([e, next]) => (set.includes(e) ? [] : [[e, e === TAU ? put(next) : next]]));
+  const deciding = (operand, put) =>
+    of(operand).flatMap(([e, next]) => (set.includes(e) ? [] : [[e, e === TAU ? put(next) : next]]));
   const inside = (change) => of(p).flatMap(([e, next]) => (e === TICK ? [[e, ENDED]] : change(e, next)));
   switch (operator) {
     case 'STOP':
@@ -42,7 +47,11 @@ function moves(term, definitions) {
     case '[+':
       return [...deciding(p, left), ...deciding(q, right), ...together(set)];
     case '/+':
-      return [...inside((e, next) => (set.includes(e) ? [] : [[e, left(next)]])), ...deciding(q, right), ...together(set)];
+      return [
+        ...inside((e, next) => (set.includes(e) ? [] : [[e, left(next)]])),
+        ...deciding(q, right),
+        ...together(set),
+      ];
     case '[>':
       return [[TAU, q], ...of(p).map(([e, next]) => [e, e === TAU ? left(next) : next])];
     case ';':
@@ -68,8 +77,14 @@ function moves(term, definitions) {
         together(set.filter((e) => other.includes(e))),
       );
     case '<->': {
-      const joint = of(p).flatMap(([e, x]) => of(q).flatMap(([f, y]) => (e === set && f === other ? [[TAU, [operator, x, y, set, other]]] : [])));
-      return parallel((e) => e !== set, (e) => e !== other, joint);
+      const joint = of(p).flatMap(([e, x]) =>
+        of(q).flatMap(([f, y]) => (e === set && f === other ? [[TAU, [operator, x, y, set, other]]] : [])),
+      );
+      return parallel(
+        (e) => e !== set,
+        (e) => e !== other,
+        joint,
+      );
     }
     default:
       return of(p);
@@ -115,7 +130,16 @@ function text([operator, p, q, set, other]) {
   }
 }
 
-export const COMPRESSIONS = ['normal', 'sbisim', 'wbisim', 'dbisim', 'diamond', 'explicate', 'tau_loop_factor', 'model_compress'];
+export const COMPRESSIONS = [
+  'normal',
+  'sbisim',
+  'wbisim',
+  'dbisim',
+  'diamond',
+  'explicate',
+  'tau_loop_factor',
+  'model_compress',
+];
 
 /** `claims` gets a name for each term. */
 export function scriptOf(definitions, terms, claims) {
@@ -135,7 +159,10 @@ const call = node('call', fc.nat(2));
 const end = fc.oneof({ weight: 6, arbitrary: call }, node('STOP'), { weight: 2, arbitrary: node('SKIP') });
 const step = node('->', event, fc.oneof(end, node('->', event, end)));
 
-export const definitions = fc.array(fc.oneof(step, node('[+', step, step, []), node('|~|', step, step), node('[>', step, step)), { minLength: 3, maxLength: 3 });
+export const definitions = fc.array(
+  fc.oneof(step, node('[+', step, step, []), node('|~|', step, step), node('[>', step, step)),
+  { minLength: 3, maxLength: 3 },
+);
 
 export function terms(depth, functions = []) {
   if (depth === 0) return fc.oneof({ weight: 12, arbitrary: end }, { weight: 8, arbitrary: step }, node('DIV'));
@@ -158,10 +185,21 @@ export function terms(depth, functions = []) {
 
 /** Networks of several components, with some events hidden. */
 export const networks = fc
-  .tuple(fc.array(fc.tuple(terms(1), fc.subarray(EVENTS, { maxLength: 1 }), events), { minLength: 3, maxLength: 3 }), events)
+  .tuple(
+    fc.array(fc.tuple(terms(1), fc.subarray(EVENTS, { maxLength: 1 }), events), { minLength: 3, maxLength: 3 }),
+    events,
+  )
   .map(([members, hidden]) => [
     '\\',
-    members.reduce((rest, [member, shared, own]) => ['[|', rest, ['\\', member, 0, own.filter((e) => !shared.includes(e)).slice(0, 1)], shared], ['SKIP']),
+    members.reduce(
+      (rest, [member, shared, own]) => [
+        '[|',
+        rest,
+        ['\\', member, 0, own.filter((e) => !shared.includes(e)).slice(0, 1)],
+        shared,
+      ],
+      ['SKIP'],
+    ),
     0,
     hidden.slice(0, 2),
   ]);
@@ -178,7 +216,10 @@ export class Naive {
 
   moves(state) {
     if (!this.#moves.has(state)) {
-      this.#moves.set(state, moves(this.#terms[state], this.definitions).map(([e, next]) => [e, this.#state(next)]));
+      this.#moves.set(
+        state,
+        moves(this.#terms[state], this.definitions).map(([e, next]) => [e, this.#state(next)]),
+      );
     }
     return this.#moves.get(state);
   }
@@ -203,12 +244,14 @@ export class Naive {
   }
 
   after(states, event) {
-    return this.closure(states.flatMap((state) => this.moves(state).flatMap(([e, next]) => (e === event ? [next] : []))));
+    return this.closure(
+      states.flatMap((state) => this.moves(state).flatMap(([e, next]) => (e === event ? [next] : []))),
+    );
   }
 
   diverges(states) {
     let left = new Set(states);
-    for (let size; size !== left.size; ) {
+    for (let size; size !== left.size;) {
       size = left.size;
       left = new Set([...left].filter((state) => this.moves(state).some(([e, next]) => e === TAU && left.has(next))));
     }
@@ -265,12 +308,17 @@ export class Naive {
 
   isDeadlockFree(term) {
     const ended = this.#state(ENDED);
-    return this.#reachable(term).flat().every((state) => state === ended || this.moves(state).length > 0);
+    return this.#reachable(term)
+      .flat()
+      .every((state) => state === ended || this.moves(state).length > 0);
   }
 
   isDeterministic(term) {
     return this.#reachable(term).every((states) =>
-      [...EVENTS, TICK].every((e) => this.after(states, e).length === 0 || states.every((state) => this.acceptance(state)?.includes(e) ?? true)),
+      [...EVENTS, TICK].every(
+        (e) =>
+          this.after(states, e).length === 0 || states.every((state) => this.acceptance(state)?.includes(e) ?? true),
+      ),
     );
   }
 }

@@ -4,7 +4,13 @@ import { COMPRESSIONS, definitions, Naive, networks, scriptOf, terms } from './n
 import { outcomes, verdicts } from './support.ts';
 
 const MODELS = ['T', 'F', 'FD', 'V', 'VD', 'R', 'RD'];
-const PROPERTIES = ['deadlock free [F]', 'deadlock free [FD]', 'divergence free', 'deterministic [F]', 'deterministic [FD]'];
+const PROPERTIES = [
+  'deadlock free [F]',
+  'deadlock free [FD]',
+  'divergence free',
+  'deterministic [F]',
+  'deterministic [FD]',
+];
 
 // Each run makes a dozen checks.
 const RUNS = { numRuns: Math.ceil(fc.readConfigureGlobal().numRuns / 3) };
@@ -15,8 +21,19 @@ const claims = (option) => (spec, process) => [
 ];
 
 function expected(naive, spec, process) {
-  const [isLive, converges, isSure] = [naive.isDeadlockFree(process), naive.isDivergenceFree(process), naive.isDeterministic(process)];
-  const truths = [...MODELS.map((model) => naive.refines(spec, process, model)), isLive, isLive && converges, converges, isSure, isSure && converges];
+  const [isLive, converges, isSure] = [
+    naive.isDeadlockFree(process),
+    naive.isDivergenceFree(process),
+    naive.isDeterministic(process),
+  ];
+  const truths = [
+    ...MODELS.map((model) => naive.refines(spec, process, model)),
+    isLive,
+    isLive && converges,
+    converges,
+    isSure,
+    isSure && converges,
+  ];
   return truths.map((isTrue) => (isTrue ? 'holds' : 'violated'));
 }
 
@@ -25,8 +42,8 @@ function agrees(pairs, option = '') {
   fc.assert(
     fc.property(definitions, pairs, (own, [spec, process]) => {
       const naive = new Naive(own);
- fc.pre(naive.isSmall(spec, process));
- const script = scriptOf(own, [spec, process], claims(option));
+      fc.pre(naive.isSmall(spec, process));
+      const script = scriptOf(own, [spec, process], claims(option));
       const found = verdicts(script);
       expect(found, script).toEqual(expected(naive, spec, process));
       found.forEach((verdict, index) => seen.add(verdict + index));
@@ -40,7 +57,12 @@ function agrees(pairs, option = '') {
 const related = (term, small) =>
   fc.tuple(term, small, fc.constantFrom('|~|', '[>', ';'), fc.nat(3)).map(([p, q, operator, shape]) => {
     const mixed = [operator, p, q];
-    return [[mixed, p], [p, mixed], [mixed, ['|~|', q, p]], [q, p]][shape];
+    return [
+      [mixed, p],
+      [p, mixed],
+      [mixed, ['|~|', q, p]],
+      [q, p],
+    ][shape];
   });
 
 test('every verdict is that of the naive operational semantics', () => {
@@ -60,8 +82,8 @@ test('a counterexample replays in the naive semantics', () => {
   fc.assert(
     fc.property(definitions, related(terms(2), terms(1)), (own, [spec, process]) => {
       const naive = new Naive(own);
- fc.pre(naive.isSmall(spec, process));
- for (const { counterexample } of outcomes(scriptOf(own, [spec, process], claims('')))) {
+      fc.pre(naive.isSmall(spec, process));
+      for (const { counterexample } of outcomes(scriptOf(own, [spec, process], claims('')))) {
         if (!counterexample) continue;
         const { kind, trace, event, accepts } = counterexample;
         const [states, allowed] = [process, spec].map((term) => naive.statesAfter(term, trace));

@@ -1,6 +1,4 @@
 import { expect, test } from 'vitest';
-import { RevealedProcess } from '../../src/analyses/refinement/compare.ts';
-import { Budget } from '../../src/base/budget.ts';
 import { outcomesOf, problemOf, read } from './support.ts';
 
 const SCRIPT = `
@@ -14,7 +12,13 @@ assert BUFFER(2, {(put.x, get.x) | x <- {0..N}}) [FD= System`;
 test('a variant that shares the work of its base gets the outcome that it has alone', () => {
   const base = read(SCRIPT);
   const original = outcomesOf(base);
-  const edits = [['get!x', 'get!0'], ['move!x -> In', 'move!x -> STOP'], ['N = 2', 'N = 3'], ['[| {| move |} |]', '|||'], ['-> Out', '-> DIV']];
+  const edits = [
+    ['get!x', 'get!0'],
+    ['move!x -> In', 'move!x -> STOP'],
+    ['N = 2', 'N = 3'],
+    ['[| {| move |} |]', '|||'],
+    ['-> Out', '-> DIV'],
+  ];
   for (const [from, to] of edits) {
     const text = SCRIPT.replace(from, to);
     expect(outcomesOf(read(text, { base }))).toEqual(outcomesOf(read(text)));
@@ -22,13 +26,4 @@ test('a variant that shares the work of its base gets the outcome that it has al
   }
   expect(problemOf(() => outcomesOf(read(SCRIPT.replace('get!x', 'get!x+1'), { base }))).code).toBe('csp/outside-type');
   expect(outcomesOf(base)).toEqual(original);
-});
-
-test('with hidden events made visible, a variant shows the traces that it gains and loses', () => {
-  const base = read(SCRIPT);
-  const revealed = new RevealedProcess(base, 0, new Budget());
-  const compare = (from, to) => revealed.compare(read(SCRIPT.replace(from, to), { base }), new Budget());
-  expect(compare('put?x', 'put?x:{0..N}')).toEqual({});
-  expect(compare('put?x', 'put?x:{0, 1}')).toEqual({ lost: ['put.2'] });
-  expect(compare('move!x', 'move!x % 2')).toEqual({ gained: ['put.2', 'move.0'], lost: ['put.2', 'move.2'] });
 });

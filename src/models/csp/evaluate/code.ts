@@ -19,6 +19,7 @@ export class Code {
   readonly #constants = new Map<unknown, number>();
   /** Every name mentioned so far, in order. */
   readonly #mentions: Binding[] = [];
+  readonly #hoisted: string[] = [];
   #temporaries = 0;
 
   constructor(program: Program) {
@@ -26,9 +27,10 @@ export class Code {
   }
 
   run<Result>(expression: string): Result {
-    const used = HELPERS.filter((name) => expression.includes(name));
+    const body = `${this.#hoisted.join('')}return ${expression}`;
+    const used = HELPERS.filter((name) => body.includes(name));
     // oxlint-disable-next-line typescript/no-implied-eval
-    const compiled = new Function('R', 'L', 'K', `{${used.join()}}`, `return ${expression}`);
+    const compiled = new Function('R', 'L', 'K', `{${used.join()}}`, body);
     return compiled(this.program.runtime, this.program.library, [...this.#constants.keys()], SUPPORT) as Result;
   }
 
@@ -49,8 +51,12 @@ export class Code {
     return `t${this.#temporaries++}`;
   }
 
-  reference(binding: Binding): string {
+  mention(binding: Binding): void {
     this.#mentions.push(binding);
+  }
+
+  reference(binding: Binding): string {
+    this.mention(binding);
     if (binding.kind === 'variable') return `v${binding.id}`;
     if (binding.kind === 'local') return `v${binding.id}${binding.definition?.kind === 'function' ? '' : '.value'}`;
     if (binding.kind === 'builtin' || isConstant(binding)) return this.constant(this.program.valueOf(binding));
@@ -64,15 +70,27 @@ export class Code {
   }
 
   /** Generates the code of `span`, and a list of the variables from outside it on which it depends. */
-  capturing(span: Span, generate: () => string): [code: string, captured: string] {
-    const [code, mentions] = this.watching(generate);
-    const outside = ({ start }: Binding, { start: from, end }: Span): boolean => start < from || start >= end;
-    const needed = new Set(mentions.filter((binding) => outside(binding, span)));
+  capturing(span: Span, generate: () => string): [code: string, captured: string, free: Binding[]] {
+    const from = this.#mentions.length;
+    const code = generate();
+    const outside = ({ start }: Binding, own: Span): boolean => start < own.start || start >= own.end;
+    const needed = new Set(this.#mentions.slice(from).filter((binding) => outside(binding, span)));
+    const free = [...needed];
     for (const { kind, definition } of needed) {
       if (kind === 'local') for (const used of definition!.uses) if (outside(used, definition!)) needed.add(used);
     }
     const variables = [...needed].filter((binding) => binding.kind === 'variable' && outside(binding, span));
-    return [code, `[${variables.map(({ id }) => `v${id}`).join()}]`];
+    return [code, `[${variables.map(({ id }) => `v${id}`).join()}]`, free];
+  }
+
+  /** Moves code into a function of its own, so that a long chain of events does not nest in JavaScript too. */
+  hoist(code: string, mentions: readonly Binding[]): string {
+    const names = new Set(
+      mentions.flatMap(({ kind, id }) => (kind === 'variable' || kind === 'local' ? `v${id}` : [])),
+    );
+    const call = `${this.temporary()}(${[...names].join()})`;
+    this.#hoisted.push(`function ${call}{return ${code}}`);
+    return call;
   }
 
   /** Statements that bind the pattern's variables and run `then`, if `value` matches. `value` has no side effects. */

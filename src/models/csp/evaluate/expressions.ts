@@ -18,6 +18,7 @@ function widthOf({ type }: Expression): number {
 export class Translator {
   readonly code: Code;
   readonly #open: Definition[] = [];
+  readonly #deferred = new Map<Expression, { text: string; free: Binding[] }>();
 
   constructor(code: Code) {
     this.code = code;
@@ -50,9 +51,22 @@ export class Translator {
   }
 
   /** A process that is worked out only when it is reached. */
-  deferred(node: Expression, site = this.code.site(node)): string {
-    const [body, captured] = this.code.capturing(node, () => this.expression(node));
-    return `R.defer(${site},${captured},()=>${body})`;
+  deferred(node: Expression, site?: string): string {
+    const { code } = this;
+    // A chain of events is translated from its end, in a loop.
+    const chain: Expression[] = [];
+    for (let link = node; !this.#deferred.has(link); link = link.body) {
+      chain.push(link);
+      if (link.kind !== 'prefix' || link.body.kind !== 'prefix') break;
+    }
+    for (const link of chain.reverse()) {
+      const [body, captured, free] = code.capturing(link, () => this.expression(link));
+      const place = (link === node && site) || code.site(link);
+      this.#deferred.set(link, { text: `R.defer(${place},${captured},()=>${code.hoist(body, free)})`, free });
+    }
+    const { text, free } = this.#deferred.get(node)!;
+    for (const binding of free) code.mention(binding);
+    return text;
   }
 
   list(nodes: readonly Expression[]): string {
@@ -145,10 +159,7 @@ export class Translator {
         .map(({ parameters, body }) =>
           parameters
             .flat()
-            .reduceRight(
-              (then, pattern, at) => code.match(pattern, args[at], then),
-              this.#result(body, self, args),
-            ),
+            .reduceRight((then, pattern, at) => code.match(pattern, args[at], then), this.#result(body, self, args)),
         )
         .join(''),
     );
@@ -166,8 +177,10 @@ export class Translator {
       const [test, yes, no] = body.operands;
       return `if(${this.condition(test)}){${result(yes)}}else{${result(no)}}`;
     }
-    if (body.kind === 'let') return `{${body.definitions!.map((local) => this.#local(local)).join('')}${result(body.body)}}`;
-    const isLoop = body.kind === 'apply' && body.callee.kind === 'name' && body.callee.binding === self && !isProcess(body);
+    if (body.kind === 'let')
+      return `{${body.definitions!.map((local) => this.#local(local)).join('')}${result(body.body)}}`;
+    const isLoop =
+      body.kind === 'apply' && body.callee.kind === 'name' && body.callee.binding === self && !isProcess(body);
     if (!isLoop || self?.definition?.kind !== 'function' || self.definition.clauses[0].parameters.length > 1) {
       return `return ${this.expression(body)};`;
     }

@@ -123,8 +123,9 @@ export class Terms {
   }
 
   #processOf(term: number): Process | undefined {
-    const [kind, data] = this.#parts(term);
-    if (kind !== PROCESS && kind !== MACHINE) return undefined;
+    const [kind, data, left] = this.#parts(term);
+    if (kind === ENDED) return undefined;
+    if (kind !== PROCESS && kind !== MACHINE) return this.#processOf(left);
     const process = this.#catalogue.process(data);
     return this.#catalogue.named(process) ?? process;
   }

@@ -1,6 +1,9 @@
 import type { InputError, Position } from '../../../base/problem.ts';
-import type { Source } from '../../../base/source.ts';
+import { checkFileSize, type Source } from '../../../base/source.ts';
 import type { Span } from './tree.ts';
+
+/** With all that it includes. */
+const MAX_SCRIPT_BYTES = 8 * 2 ** 20;
 
 /** A script and the files that it includes, end to end, so that one number tells a place in any of them. */
 export class Sources {
@@ -10,6 +13,7 @@ export class Sources {
   /** Gives the offset at which the file starts. */
   add(source: Source): number {
     const base = this.#length;
+    checkFileSize(source.name, base + source.text.length, MAX_SCRIPT_BYTES);
     this.#files.push({ source, base });
     this.#length += source.text.length + 1;
     return base;

@@ -15,6 +15,8 @@ import {
   EVENT,
   instantiated,
   INT,
+  MAX_TYPE_SIZE,
+  TypeTooLarge,
   PROC,
   pruned,
   showType,
@@ -76,6 +78,15 @@ export class ExpressionTyper {
     try {
       return work();
     } catch (error) {
+      if (error instanceof TypeTooLarge) {
+        const message = `The type of this has more than ${MAX_TYPE_SIZE} parts.`;
+        throw this.#sources.errorAt(
+          at.start,
+          'too-deep',
+          message,
+          'Use a datatype or a sequence in place of nested tuples.',
+        );
+      }
       throw error instanceof Mismatch ? this.#explain(at, error, found, wanted) : error;
     }
   }

@@ -59,10 +59,20 @@ export function flattened(type: Type): Type[] {
   return known.form === '.' ? known.parts.flatMap(flattened) : [known];
 }
 
-export function variablesOf(type: Type, found = new Set<Variable>()): Set<Variable> {
-  const known = pruned(type);
-  if (known.form !== 'variable') for (const part of known.parts) variablesOf(part, found);
-  else if (found.add(known) && known.yields) variablesOf(known.yields, found);
+export const MAX_TYPE_SIZE = 10_000;
+
+export class TypeTooLarge extends Error {}
+
+/** Each type passes through here before a variable takes it, so none grows without bound. */
+export function variablesOf(type: Type): Set<Variable> {
+  const found = new Set<Variable>();
+  const pending = [type];
+  for (const part of pending) {
+    if (pending.length > MAX_TYPE_SIZE) throw new TypeTooLarge();
+    const known = pruned(part);
+    if (known.form !== 'variable') for (const inner of known.parts) pending.push(inner);
+    else if (found.add(known) && known.yields) pending.push(known.yields);
+  }
   return found;
 }
 
