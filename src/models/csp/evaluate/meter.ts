@@ -32,31 +32,39 @@ export function metered<Result>(meter: Meter, work: (meter: Meter) => Result): R
   }
 }
 
-class TooLarge extends Error {}
+class GivenUp extends Error {}
 
-class CappedMeter extends Meter {
-  readonly #cap: number;
+class WatchedMeter extends Meter {
+  readonly #isEnough: (states: number) => boolean;
 
-  constructor(holder: Budget, cap: number) {
+  constructor(holder: Budget, isEnough: (states: number) => boolean) {
     super(holder);
-    this.#cap = cap;
+    this.#isEnough = isEnough;
   }
 
   override countStates(states: number): void {
     super.countStates(states);
-    if (states > this.#cap) throw new TooLarge();
+    if (this.#isEnough(states)) throw new GivenUp();
   }
 }
 
 /**
- * Tries a search that is only worth `cap` states. Unlike `Budget.attempt`, it never stops the lasting tables that the
- * search draws on, which charge the budget directly.
+ * Runs a search, or gives it up when its number of states is enough. Unlike `Budget.attempt`, this never stops the lasting
+ * tables that the search draws on, which charge the budget directly.
  */
-export function within<Result>(budget: Budget, cap: number, search: (meter: Budget) => Result): Result | undefined {
+export function until<Result>(
+  budget: Budget,
+  isEnough: (states: number) => boolean,
+  search: (meter: Budget) => Result,
+): Result | undefined {
   try {
-    return metered(new CappedMeter(budget, cap), search);
+    return metered(new WatchedMeter(budget, isEnough), search);
   } catch (error) {
-    if (error instanceof TooLarge) return undefined;
+    if (error instanceof GivenUp) return undefined;
     throw error;
   }
+}
+
+export function within<Result>(budget: Budget, cap: number, search: (meter: Budget) => Result): Result | undefined {
+  return until(budget, (states) => states > cap, search);
 }

@@ -80,7 +80,7 @@ export class NetworkActions implements ActionSystem {
     const enabled: number[] = [];
     const missing: number[] = [];
     for (let leaf = 0; leaf < this.#network.tables.leaves.length; leaf++) {
-      for (const action of this.#starting[this.#network.slotOf(states, at, leaf)]) {
+      for (const action of this.#starting[this.#network.packing.slotOf(states, at, leaf)]) {
         if (this.blockers(states, at, action, missing) === 0) enabled.push(action);
       }
     }
@@ -89,7 +89,7 @@ export class NetworkActions implements ActionSystem {
 
   fire(states: Int32Array, at: number, action: number, into: Successors): void {
     const to = into.push(action, states, at);
-    for (const { leaf, target } of this.#moves[action]) this.#network.put(into.words, to, leaf, target);
+    for (const { leaf, target } of this.#moves[action]) this.#network.packing.put(into.words, to, leaf, target);
   }
 
   conflicts(action: number): readonly number[] {
@@ -101,7 +101,7 @@ export class NetworkActions implements ActionSystem {
     let count = 0;
     this.tests++;
     for (const { leaf, source } of this.#moves[action]) {
-      const slot = this.#network.slotOf(states, at, leaf);
+      const slot = this.#network.packing.slotOf(states, at, leaf);
       if (slot === source) continue;
       into[count++] = 2 * source + 1;
       into[count++] = 2 * slot;

@@ -1,6 +1,8 @@
 import { NO_LABEL, type Successors } from '../../../engine/system.ts';
 import type { Process } from '../values/process.ts';
 import { Behaviour, TAU } from './behaviour.ts';
+import { type Expander, generateExpander } from './generate.ts';
+import { Packing } from './packing.ts';
 import type { Semantics } from './semantics.ts';
 import { loopingRules } from './silent-loops.ts';
 import { CLOSED, Tables } from './tables.ts';
@@ -8,17 +10,15 @@ import { CLOSED, Tables } from './tables.ts';
 /** For each slot, the version of its leaf that its agenda was made for, and where the agenda's parts stand. */
 const [VERSION, SILENT, VISIBLE, END, STRIDE] = [0, 1, 2, 3, 4];
 const ENTRY_BYTES = 12;
+const EXPANSIONS_BEFORE_CODE = 50_000;
 
 /** A parallel composition over packed states: each leaf has a bit field, and a label is a rule. */
 export class Network extends Behaviour {
   readonly width: number;
   readonly tables: Tables;
   readonly #semantics: Semantics;
-  // By leaf.
-  readonly #word: Int32Array;
-  readonly #shift: Int32Array;
-  readonly #mask: Int32Array;
-  readonly #base: Int32Array;
+  readonly packing: Packing;
+  /** By leaf, in the state at hand. */
   readonly #slots: Int32Array;
   /** The edges of the rule that is firing, by its ports: the first of each, and those now chosen. */
   readonly #firsts: Int32Array;
@@ -26,9 +26,9 @@ export class Network extends Behaviour {
   readonly #rows: number[] = [];
   /** Pairs of a rule and an edge of its anchor, for each slot: silent rules first. */
   readonly #agenda: number[] = [];
-  /** By rule, one bit for each of its leaves, folded into a word. */
-  readonly #footprints: number[] = [];
   #unresolved: number[] = [];
+  #expansions = 0;
+  #generated: Expander | undefined;
   #mayDiverge: boolean | undefined;
 
   constructor(process: Process, semantics: Semantics) {
@@ -37,19 +37,9 @@ export class Network extends Behaviour {
     this.#semantics = semantics;
     const { leaves } = this.tables;
     const list = (): Int32Array => new Int32Array(leaves.length);
-    [this.#word, this.#shift, this.#mask, this.#slots] = [list(), list(), list(), list()];
-    [this.#firsts, this.#chosen] = [list(), list()];
-    this.#base = Int32Array.from(leaves, ({ base }) => base);
-    let [word, used] = [0, 0];
-    leaves.forEach(({ size }, leaf) => {
-      const bits = size === undefined ? 28 : 32 - Math.clz32(size - 1);
-      if (used + bits > 32) [word, used] = [word + 1, 0];
-      this.#word[leaf] = word;
-      this.#shift[leaf] = used % 32;
-      this.#mask[leaf] = 2 ** bits - 1;
-      used += bits;
-    });
-    this.width = word + 1;
+    [this.#slots, this.#firsts, this.#chosen] = [list(), list(), list()];
+    this.packing = new Packing(leaves);
+    this.width = this.packing.width;
   }
 
   get isFinite(): boolean {
@@ -68,40 +58,41 @@ export class Network extends Behaviour {
     into.push(NO_LABEL, new Int32Array(this.width), 0);
   }
 
-  slotOf(states: Int32Array, at: number, leaf: number): number {
-    return this.#base[leaf] + ((states[at + this.#word[leaf]] >>> this.#shift[leaf]) & this.#mask[leaf]);
-  }
-
-  put(states: Int32Array, at: number, leaf: number, slot: number): void {
-    const word = at + this.#word[leaf];
-    const shift = this.#shift[leaf];
-    states[word] = (states[word] & ~(this.#mask[leaf] << shift)) | ((slot - this.#base[leaf]) << shift);
-  }
-
-  expand(states: Int32Array, at: number, into: Successors, via = NO_LABEL): void {
-    this.#successors(states, at, into, via, END, Infinity);
-  }
-
-  override expandSilent(states: Int32Array, at: number, into: Successors, enough = Infinity): void {
-    this.#successors(states, at, into, NO_LABEL, VISIBLE, into.count + enough);
-  }
-
   /**
    * Successors are listed by the leaves of their anchors. So after `via`, a rule of an earlier leaf that shares no leaf with
    * it leads where the two lead the other way round, which breadth-first order has seen: sleep sets of depth one.
    */
-  #successors(states: Int32Array, at: number, into: Successors, via: number, part: number, limit: number): void {
+  expand(states: Int32Array, at: number, into: Successors, via = NO_LABEL): void {
+    const { tables } = this;
+    const sleepers = via === NO_LABEL ? 0 : tables.portLeaf[tables.rulePorts[tables.firstPort[via]]];
+    const disturbed = via === NO_LABEL ? 0 : tables.footprints[via];
+    if (this.#generated) return this.#generated(states, at, into, sleepers, disturbed);
+    if (++this.#expansions === EXPANSIONS_BEFORE_CODE && this.isFinite)
+      this.#generated = generateExpander(tables, this.packing);
+    this.#successors(states, at, into, sleepers, disturbed, END, Infinity);
+  }
+
+  override expandSilent(states: Int32Array, at: number, into: Successors, enough = Infinity): void {
+    this.#successors(states, at, into, 0, 0, VISIBLE, into.count + enough);
+  }
+
+  #successors(
+    states: Int32Array,
+    at: number,
+    into: Successors,
+    sleepers: number,
+    disturbed: number,
+    part: number,
+    limit: number,
+  ): void {
     const { count, skipped } = into;
     this.#prepare(states, at);
     const { tables } = this;
-    const { firstPort, rulePorts, portLeaf } = tables;
+    const { firstPort, rulePorts, portLeaf, footprints } = tables;
     const slots = this.#slots;
     const rows = this.#rows;
     const agenda = this.#agenda;
     const firsts = this.#firsts;
-    const footprints = this.#footprints;
-    const sleepers = via === NO_LABEL ? 0 : portLeaf[rulePorts[firstPort[via]]];
-    const disturbed = via === NO_LABEL ? 0 : footprints[via];
     for (let leaf = 0; leaf < slots.length && into.count < limit; leaf++) {
       const row = slots[leaf] * STRIDE;
       for (let entry = rows[row + SILENT], last = rows[row + part]; entry < last && into.count < limit; entry += 2) {
@@ -125,14 +116,12 @@ export class Network extends Behaviour {
     this.#unresolved = [];
     for (const edge of unresolved) tables.resolve(edge);
     [into.count, into.skipped] = [count, skipped];
-    this.#successors(states, at, into, via, part, limit);
+    this.#successors(states, at, into, sleepers, disturbed, part, limit);
   }
 
-  /** Whether the edge after this one has the same source and port. */
   #hasTwin(edge: number): boolean {
-    const { edgePort, portLeaf, endEdge } = this.tables;
-    const port = edgePort[edge];
-    return edge + 1 < endEdge[this.#slots[portLeaf[port]]] && edgePort[edge + 1] === port;
+    const { tables } = this;
+    return tables.hasTwin(this.#slots[tables.portLeaf[tables.edgePort[edge]]], edge);
   }
 
   #ways(size: number): number {
@@ -157,7 +146,7 @@ export class Network extends Behaviour {
       for (let index = 0; index < size; index++) {
         const edge = chosen[index];
         if (edgeTarget[edge] < 0) this.#unresolved.push(edge);
-        else this.put(words, to, portLeaf[edgePort[edge]], edgeTarget[edge]);
+        else this.packing.put(words, to, portLeaf[edgePort[edge]], edgeTarget[edge]);
       }
       for (turned = 1; turned < size && !this.#hasTwin(chosen[turned]); turned++) chosen[turned] = firsts[turned];
       if (turned === size) return;
@@ -173,19 +162,16 @@ export class Network extends Behaviour {
     const { versions } = this.tables;
     let isReady = true;
     for (let leaf = 0; leaf < slots.length; leaf++) {
-      const row = (slots[leaf] = this.slotOf(states, at, leaf)) * STRIDE;
+      const row = (slots[leaf] = this.packing.slotOf(states, at, leaf)) * STRIDE;
       if (row >= rows.length || rows[row + VERSION] !== versions[leaf]) isReady = false;
     }
     if (isReady) return;
     for (let leaf = 0; leaf < slots.length; leaf++) {
-      const slot = this.slotOf(states, at, leaf);
+      const slot = this.packing.slotOf(states, at, leaf);
       if (this.tables.firstEdge[slot] === CLOSED) this.tables.open(leaf, slot);
     }
-    for (let leaf = 0; leaf < slots.length; leaf++) this.#plan(leaf, (slots[leaf] = this.slotOf(states, at, leaf)));
-    for (let rule = this.#footprints.length; rule < this.tables.ruleEvent.length; rule++) {
-      const leaves = this.tables.portsOf(rule).map((port) => this.tables.portLeaf[port]);
-      this.#footprints.push(leaves.reduce((bits, leaf) => bits | (1 << (leaf % 30)), 0));
-    }
+    for (let leaf = 0; leaf < slots.length; leaf++)
+      this.#plan(leaf, (slots[leaf] = this.packing.slotOf(states, at, leaf)));
   }
 
   #plan(leaf: number, slot: number): void {

@@ -44,6 +44,8 @@ export class Tables {
   readonly ruleEvent: number[] = [];
   readonly firstPort: number[] = [0];
   readonly rulePorts: number[] = [];
+  /** By rule, one bit for each of its leaves, folded into a word. */
+  readonly footprints: number[] = [];
   /** By leaf: rises when a rule is anchored in it. */
   readonly versions: number[];
   readonly #semantics: Semantics;
@@ -112,6 +114,11 @@ export class Tables {
     }
     for (; low < end && edgePort[low] <= port; low++) if (edgePort[low] === port) return low;
     return -1;
+  }
+
+  /** Whether the slot's next edge has the same port. */
+  hasTwin(slot: number, edge: number): boolean {
+    return edge + 1 < this.endEdge[slot] && this.edgePort[edge + 1] === this.edgePort[edge];
   }
 
   portsOf(rule: number): number[] {
@@ -192,6 +199,7 @@ export class Tables {
     this.rulePorts.push(anchor);
     for (const port of ports) if (port !== anchor) this.rulePorts.push(port);
     this.firstPort.push(this.rulePorts.length);
+    this.footprints.push(ports.reduce((bits, port) => bits | (1 << (this.portLeaf[port] % 30)), 0));
     this.versions[this.portLeaf[anchor]]++;
   }
 }

@@ -1,5 +1,6 @@
 import type { Budget } from '../../../base/budget.ts';
 import type { Runtime } from '../evaluate/runtime.ts';
+import { Fault } from '../values/fault.ts';
 import { Catalogue } from './catalogue.ts';
 import type { Precision } from './compress.ts';
 import { Semantics } from './semantics.ts';
@@ -24,8 +25,11 @@ export class Workspace {
       const result = work(this.#semanticsFor(precision));
       isWhole = true;
       return result;
+    } catch (error) {
+      isWhole = error instanceof Fault;
+      throw error;
     } finally {
-      // A check that was stopped may have left a table half written.
+      // The tables are made to outlast a fault, but a limit may strike while one is half written.
       if (!isWhole || meter.bytes > KEPT_BYTES) {
         this.#semantics.clear();
         meter.bytes = 0;

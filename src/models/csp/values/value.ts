@@ -8,8 +8,8 @@ export type Value = number | boolean | string | Composite;
 export abstract class Composite {
   abstract readonly items: readonly Value[];
   /** Kept by the sorting of large sets. */
-  spelling: string | undefined = undefined;
-  #hash = 0;
+  declare spelling: string | undefined;
+  declare private knownHash: number | undefined;
 
   /** Orders the values that items alone do not tell apart. */
   get rank(): number {
@@ -17,14 +17,14 @@ export abstract class Composite {
   }
 
   get hash(): number {
-    if (this.#hash !== 0) return this.#hash;
+    if (this.knownHash !== undefined) return this.knownHash;
     let hash = this.rank + 1;
     const { items } = this;
     for (let index = 0; index < items.length; index++) {
       hash = Math.imul(hash ^ hashOf(items[index]), 0x9e3779b1);
       hash ^= hash >>> 15;
     }
-    return (this.#hash = hash >> 1 || 1);
+    return (this.knownHash = hash >> 1 || 1);
   }
 
   /** What stands for it where equal values need not be recognised, as long as different ones are never confused. */
@@ -192,7 +192,8 @@ export function placeOf(items: readonly Value[], key: Value, stride = 1): { at: 
 /** Numbers values from 0 in the order of arrival. */
 export class ValueTable<Kind extends Value> {
   readonly values: Kind[] = [];
-  #slots = new Int32Array(16);
+  /** Pairs of an index, from 1, and a hash: a probe that misses never touches a value. */
+  #slots = new Int32Array(32);
 
   /** -1 if it has not been added. */
   find(value: Kind): number {
@@ -203,20 +204,31 @@ export class ValueTable<Kind extends Value> {
     const slot = this.#slotOf(value);
     if (this.#slots[slot] !== 0) return this.#slots[slot] - 1;
     const count = (this.#slots[slot] = this.values.push(value));
-    if (2 * count > this.#slots.length) {
-      this.#slots = new Int32Array(4 * this.#slots.length);
-      this.values.forEach((known, index) => (this.#slots[this.#slotOf(known)] = index + 1));
-    }
+    this.#slots[slot + 1] = hashOf(value);
+    if (4 * count > this.#slots.length) this.#grow();
     return count - 1;
+  }
+
+  #grow(): void {
+    const old = this.#slots;
+    const slots = (this.#slots = new Int32Array(4 * old.length));
+    const mask = slots.length - 1;
+    for (let from = 0; from < old.length; from += 2) {
+      if (old[from] === 0) continue;
+      let slot = (2 * old[from + 1]) & mask;
+      while (slots[slot] !== 0) slot = (slot + 2) & mask;
+      slots[slot] = old[from];
+      slots[slot + 1] = old[from + 1];
+    }
   }
 
   #slotOf(value: Kind): number {
     const slots = this.#slots;
-    const hash = hashOf(value);
-    for (let slot = hash & (slots.length - 1); ; slot = (slot + 1) & (slots.length - 1)) {
-      if (slots[slot] === 0) return slot;
-      const known = this.values[slots[slot] - 1];
-      if (hashOf(known) === hash && compare(known, value) === 0) return slot;
+    const hash = hashOf(value) | 0;
+    const mask = slots.length - 1;
+    for (let slot = (2 * hash) & mask; ; slot = (slot + 2) & mask) {
+      if (slots[slot] === 0 || (slots[slot + 1] === hash && compare(this.values[slots[slot] - 1], value) === 0))
+        return slot;
     }
   }
 }
