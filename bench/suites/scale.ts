@@ -2,6 +2,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { corpusText } from '../../test/support/corpus.ts';
 import { freePort } from '../../test/support/port.ts';
 import { againstEmptyNode, cli, folder, inputFile, type Row, timeCommand } from '../measure.ts';
@@ -16,7 +17,14 @@ function loans(count: number): string {
 }
 
 function* folders(): Generator<Row> {
-  yield againstEmptyNode('a folder of three models', ['check', loans(3)]);
+  yield againstEmptyNode('a folder of two small nets', [
+    'check',
+    fileURLToPath(new URL('../../examples/nets', import.meta.url)),
+  ]);
+  yield {
+    ...againstEmptyNode('a folder of three BPMN models, three checks each', ['check', loans(3)]),
+    atMost: undefined,
+  };
   const [few, many] = [loans(2500), loans(10_000)];
   for (const format of ['json', 'sarif']) {
     const [small, large] = [few, many].map((path) => timeCommand(['check', path, '--format', format, '--jobs', '2']));

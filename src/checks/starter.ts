@@ -53,6 +53,7 @@ function netBlocks(net: Net, canEnd: boolean): string[][] {
     `##   ${selector ?? (parties.length > 0 ? 'in no lane' : 'all')}`,
     ...listing(names(own)),
   ]);
+  const silent = parties.filter((party) => party.tasks.length === 0).map(({ selector }) => `##   ${selector} has none`);
   const watcher = parties.find((party) => party.tasks.length > 0 && party.tasks.length < tasks.length);
   const seen = watcher?.tasks ?? tasks.slice(-1);
   const unseen = tasks.filter((task) => !seen.includes(task));
@@ -60,7 +61,7 @@ function netBlocks(net: Net, canEnd: boolean): string[][] {
   const sees = watcher?.selector ?? names(seen)[0];
   const [first, last] = names([tasks[0], tasks[tasks.length - 1]]);
   return [
-    ['## The tasks of the model:', ...inventory],
+    ['## The tasks of the model:', ...inventory, ...silent],
     ...soundness,
     example('Noninterference: no low task may depend on a high one. Tasks without a label count as low.', [
       'labels:',

@@ -32,7 +32,7 @@ const UNRULY_THREAD = `
 const { parentPort } = require('node:worker_threads');
 parentPort.on('message', ({ input }) => {
   while (input.includes('hang'));
-  for (const kept = []; input.includes('fill'); ) kept.push(new Array(100_000).fill(0.5));
+  for (const kept = new Map(); input.includes('fill'); ) kept.set(kept.size, new Array(20_000).fill(0.5));
   parentPort.postMessage({ value: input.map((item) => item.toUpperCase()) });
 });`;
 

@@ -1,3 +1,4 @@
+import { getHeapStatistics } from 'node:v8';
 import { parentPort, workerData } from 'node:worker_threads';
 import { carriedAccess, performTask, type Progress, type Task, type TaskResult } from '../../index.ts';
 import { problemOf } from '../failure.ts';
@@ -13,6 +14,7 @@ let isShortOfFiles = false;
 function onProgress({ done }: Progress): void {
   pulse[0]++;
   pulse[1] = done;
+  pulse[2] = getHeapStatistics().used_heap_size;
 }
 
 function onMiss(): never {

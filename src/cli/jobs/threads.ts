@@ -5,13 +5,16 @@ import { INTERRUPTED, type Setting, type StoppableRunner } from './runner.ts';
 
 export interface ThreadData {
   models?: readonly string[];
-  /** Shared memory: how often the thread has reported progress, and its last count of states. */
+  /** Shared memory: how often the thread has reported progress, and its states and bytes of heap at that time. */
   pulse: Float64Array;
 }
 
 /** Results wait for their turn, so one slow task would idle the other threads if few were under way. */
 const TASKS_PER_THREAD = 16;
-const MIN_HEAP_MB = 512;
+/** For the model itself and for garbage, beside what a check may store. */
+const SPARE_MB = 512;
+/** One large allocation across V8's own limit ends the whole process, so a thread is stopped well short of that. */
+const HEADROOM_MB = 2048;
 const WATCH_MS = 100;
 /** How long past its own timeout a task may go without a sign of life. */
 const GRACE_MS = 3000;
@@ -50,13 +53,15 @@ export class ThreadPool implements StoppableRunner {
 class Thread {
   readonly #setting: Setting;
   readonly #entry: string;
-  readonly #pulse = new Float64Array(new SharedArrayBuffer(16));
+  readonly #megabytes: number;
+  readonly #pulse = new Float64Array(new SharedArrayBuffer(24));
   #worker: Worker | undefined;
   #settle: ((result: TaskResult) => void) | undefined;
 
   constructor(setting: Setting, entry: string) {
     this.#setting = setting;
     this.#entry = entry;
+    this.#megabytes = (setting.maxMemory ?? 0) + SPARE_MB;
   }
 
   async perform(task: Task): Promise<TaskResult> {
@@ -79,31 +84,39 @@ class Thread {
   }
 
   #start(): Worker {
-    const { models, maxMemory = 0 } = this.#setting;
-    const heap = Math.max(MIN_HEAP_MB, maxMemory);
-    const workerData: ThreadData = { models, pulse: this.#pulse };
-    const worker = new Worker(this.#entry, { workerData, resourceLimits: { maxOldGenerationSizeMb: heap } });
+    const workerData: ThreadData = { models: this.#setting.models, pulse: this.#pulse };
+    const resourceLimits = { maxOldGenerationSizeMb: this.#megabytes + HEADROOM_MB };
+    const worker = new Worker(this.#entry, { workerData, resourceLimits });
     worker.on('message', (result: TaskResult) => worker === this.#worker && this.#settle?.(result));
     worker.on('error', (error: NodeJS.ErrnoException) => {
       if (worker !== this.#worker) return;
-      const isFull = error.code === 'ERR_WORKER_OUT_OF_MEMORY';
-      void this.end(
-        isFull ? { lost: `stopped at ${heap} MB of memory (raise --max-memory)` } : { problem: problemOf(error) },
-      );
+      void this.end(error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? this.#outOfMemory() : { problem: problemOf(error) });
     });
     return worker;
   }
 
+  #outOfMemory(): TaskResult {
+    return { lost: `stopped at ${this.#megabytes} MB of memory (raise --max-memory)` };
+  }
+
+  /** A silent thread cannot tell its heap, so it is charged with what the process has grown by since it fell silent. */
   #watch(timeout = Infinity): NodeJS.Timeout {
-    let [beats] = this.#pulse;
+    this.#pulse[2] = 0;
+    let [lastBeats] = this.#pulse;
     let silence = 0;
+    let residentBefore: number | undefined;
     return setInterval(() => {
-      if (beats === this.#pulse[0]) silence += WATCH_MS;
+      const [beats, states, heap] = this.#pulse;
+      const resident = process.memoryUsage.rss();
+      if (beats === lastBeats) silence += WATCH_MS;
       else {
-        [beats, silence] = [this.#pulse[0], 0];
-        this.#setting.onProgress?.({ unit: 'states', done: this.#pulse[1] });
+        [lastBeats, silence, residentBefore] = [beats, 0, resident];
+        this.#setting.onProgress?.({ unit: 'states', done: states });
       }
-      if (silence > timeout * 1000 + GRACE_MS) void this.end({ lost: `stopped after ${timeout} s (raise --timeout)` });
+      residentBefore ??= resident;
+      if (heap + resident - residentBefore > this.#megabytes * 2 ** 20) void this.end(this.#outOfMemory());
+      else if (silence > timeout * 1000 + GRACE_MS)
+        void this.end({ lost: `stopped after ${timeout} s (raise --timeout)` });
     }, WATCH_MS);
   }
 }

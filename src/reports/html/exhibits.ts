@@ -68,7 +68,7 @@ async function picturesOf({ model, source }: Job, findings: readonly Illustrated
     const marks = new Marks(findings);
     const events = new Map(model.elements.map(({ id, name }) => [dotText(name), id]));
     const marked = (label: string, name: string): string =>
-      events.has(name) ? `${label}, ${markAttributes(marks, events.get(name)!, 'headlabel')}` : label;
+      events.has(name) ? `${label}, class="${marks.classesOf(events.get(name)!)}"` : label;
     return graphviz(model.states.length + model.targets.length, () =>
       writeAutomaton(model, 'dot').replace(/(?<= -> s\d+ \[)label=("(?:[^"\\]|\\.)*")/g, marked),
     );
@@ -83,17 +83,15 @@ async function picturesOf({ model, source }: Job, findings: readonly Illustrated
   return graphviz(size, () => {
     const statements = [
       ...net.places.map(({ id }, place) => `p${place} [class="${marks.classesOf(id)}"];`),
-      ...net.transitions.map(
-        ({ element }, step) => `t${step} [${markAttributes(marks, net.elements[element].id, 'xlabel')}];`,
-      ),
+      ...net.transitions.map(({ element }, step) => `t${step} [${markAttributes(marks, net.elements[element].id)}];`),
     ];
     return netToDot(net, [], []).replace(/\}\s*$/, () => `${statements.join('\n')}}`);
   });
 }
 
-function markAttributes(marks: Marks, id: string, label: string): string {
+function markAttributes(marks: Marks, id: string): string {
   const numbers = marks.about(id).map(({ mark }) => `(${mark})`);
-  return `class="${marks.classesOf(id)}", ${label}="${numbers.join(' ')}"`;
+  return `class="${marks.classesOf(id)}", xlabel="${numbers.join(' ')}"`;
 }
 
 async function graphviz(size: number, dot: () => string): Promise<Picture[]> {

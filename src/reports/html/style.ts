@@ -53,6 +53,7 @@ polyline, rect.association { fill: none; stroke: var(--line, #5b6675); stroke-wi
 .badge circle { fill: var(--tone); stroke: #fff } .bpmn .badge text { fill: #fff; font-weight: 700 }
 .node > polygon, .node > ellipse { fill: var(--paint, #fff); stroke: var(--line, #39424f); stroke-width: var(--weight, 1) }
 .node > ellipse[fill="none"] { fill: none } .node > ellipse[fill="black"] { fill: #39424f }
+.graph text { font-family: Helvetica, Arial, sans-serif }
 .edge path { stroke: var(--line, #39424f); stroke-width: var(--weight, 1) }
 @media print {
   body { max-width: none; padding: 0; font-size: 12px }
