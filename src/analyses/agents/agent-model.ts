@@ -30,7 +30,7 @@ export function mostCausal(model: AgentModel): number {
   return typeof model === 'number' ? model : model.length;
 }
 
-export function decidingSorts({ blocks }: Workflow): string[] {
+function decidingSorts({ blocks }: Workflow): string[] {
   return [...new Set(blocks.flatMap(({ isMay, variables }) => (isMay ? [variables[0].sort] : [])))];
 }
 

@@ -89,14 +89,19 @@ export function decideSafeness(net: Net, budget: Budget): Safeness {
   );
 }
 
-function doublingWatcher({ net, layout }: NetSystem): PathWatcher {
+/** Ends a search under `searchUntilFound` with `{ doubling }` when a watched place gets a second token. */
+export function doublingWatcher(
+  { net, layout }: NetSystem,
+  isWatched: (place: number) => boolean = () => true,
+): PathWatcher {
   return ({ words, width }, path, actions) => {
-    const at = path[actions.length] * width;
-    if (layout.surplus(words, at) === 0) return;
-    const place = net.places.findIndex((_, own) => layout.tokens(words, at, own) > 1);
-    const run = causalPast(net, [...actions], [place]);
-    if (replay(net, run)[place] < 2) throw new Error('A witness does not double its place');
-    throw new Found<Safeness>({ doubling: { place, run } });
+    if (actions.length === 0) return;
+    for (const { place } of net.transitions[actions[actions.length - 1]].outputs) {
+      if (layout.tokens(words, path[actions.length] * width, place) < 2 || !isWatched(place)) continue;
+      const run = causalPast(net, [...actions], [place]);
+      if (replay(net, run)[place] < 2) throw new Error('A witness does not double its place');
+      throw new Found({ doubling: { place, run } });
+    }
   };
 }
 
@@ -126,7 +131,8 @@ function pumpWatcher({ net, layout }: NetSystem): PathWatcher {
 /** Keeps a long path from costing quadratic time. */
 const RECORDS_COMPARED = 256;
 
-function searchUntilFound<T>(search: () => T): T {
+/** The result of the search, or what a watcher found on the way. */
+export function searchUntilFound<T>(search: () => T): T {
   try {
     return search();
   } catch (error) {

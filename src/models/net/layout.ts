@@ -1,7 +1,7 @@
 import { LimitReached } from '../../base/budget.ts';
 import { type Marking, MAX_TOKENS } from './net.ts';
 
-export const MAX_BITS = 30;
+const MAX_BITS = 30;
 
 /** Thrown when a count does not fit the bits of its place. */
 export class Overflow extends Error {
