@@ -44,8 +44,9 @@ export function openOutput(path: string | undefined, inputs: readonly string[]):
   }
   const { file, close } = guarded(() => {
     if (!existing) return spoolFor(path);
-    if (existing.isFile()) return spoolFor(realpathSync(path), existing.mode);
-    const device = openSync(path, 'w');
+    // /dev/stdout may lead to a log file, which must not be replaced.
+    if (existing.isFile() && !/^\/dev\/(std|fd\/)/.test(path)) return spoolFor(realpathSync(path), existing.mode);
+    const device = openSync(path, 'a');
     return { file: device, close: () => closeSync(device) };
   });
   const write = (text: string): boolean => {

@@ -21,6 +21,7 @@ const program = new Command('hushflow')
     'after',
     '\nExit status: 0 everything holds, 1 something is violated, 2 bad input, 3 something is unknown.',
   )
+  .configureOutput({ outputError: (text, write) => write(text.replace(/[^\P{Cc}\n]/gu, '\uFFFD')) })
   .showHelpAfterError('Add --help to see the options.')
   .exitOverride();
 for (const add of [

@@ -54,7 +54,10 @@ export class QueueRunner implements StoppableRunner {
     const carried = await this.#carried.get(model);
     const result = this.#stopping ? INTERRUPTED : await this.#board.post({ ...task, carried });
     if (!('lost' in result) || result.lost !== NEEDS_FILES.lost) return result;
-    if (carried) return this.#fallback.perform(task);
+    if (carried) {
+      this.#setting.onNotice('A job reads a file that could not be foreseen, so it runs on this machine.');
+      return this.#fallback.perform(task);
+    }
     if (!this.#carried.has(model)) this.#carried.set(model, gatherFiles({ ...task.request, ...this.#disk }));
     return this.perform(task);
   }
