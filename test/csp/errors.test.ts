@@ -33,6 +33,8 @@ describe('bad input gives an error at its place', () => {
     ['P = P \\ {}', 'unguarded', 1, 1],
     ['transparent normal\nchannel a\nP = normal(a -> P)', 'unguarded', 3, 1],
     ['f(n) = 1 + f(n + 1)\nP = f(0) == 0 & STOP', 'too-deep', 1, 1],
+    ['P = Q(0)\nQ(n) = Q(n + 1) ||| STOP', 'too-deep', 1, 5],
+    ['P = Q(0)\nQ(n) = Q(n + 1) [] SKIP', 'too-deep', 1, 1],
     ['include "none.csp"', 'missing-include', 1, 9],
   ])('%j', (script, code, line, column) => {
     expect(problemOf(() => verdicts(script + CHECK))).toMatchObject({ code: `csp/${code}`, line, column });
@@ -64,6 +66,7 @@ test.each([
   ['a counter', 'P = Q(0)\nQ(n) = a -> Q(n + 1)', { maxStates: 5000 }],
   ['a counter, in little memory', 'P = Q(0)\nQ(n) = a -> Q(n + 1)', { maxMemory: 8 }],
   ['a growing parallel', 'P = a -> (P ||| P)', { maxStates: 2000 }],
+  ['a growing list', 'P = Q(<>)\nQ(s) = a -> Q(s ^ <1>)', { maxMemory: 20 }],
   ['a growing sequence', 'P = a -> P ; SKIP', { maxStates: 20_000 }],
   ['an endless compression', 'transparent sbisim\nP = sbisim(Q(0))\nQ(n) = a -> Q(n + 1)', { maxStates: 5000 }],
   ['an endless function', 'f(n) = f(n + 1)\nP = f(0) & STOP', { timeout: 0.05 }],

@@ -157,6 +157,12 @@ test('a process that spawns copies of itself is checked as far as the answer nee
   expect(counterexample).toMatchObject({ trace: ['a', 'a', 'b'], event: 'b' });
 });
 
+test('a continuation keeps the variables that it needs only through a let', () => {
+  const script =
+    'channel c : {0..2}\nP(x) = let y = x + 1 within c.0 -> c.0 -> c.y -> STOP\nassert P(1) :[has trace]: <c.0, c.0, c.2>';
+  expect(verdicts(script)).toEqual(['holds']);
+});
+
 test('a state is known by the variables that it still needs', () => {
   const [{ states }] = outcomes('channel c : {0..99}\nchannel a\nP = c?x -> a -> P\nassert P :[deadlock free]');
   expect(states).toBe(2);

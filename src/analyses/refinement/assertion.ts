@@ -1,6 +1,6 @@
-import type { Budget } from '../../base/budget.ts';
+import { type Budget, LimitReached } from '../../base/budget.ts';
 import type { Detail, Outcome } from '../../base/finding.ts';
-import { asInputError } from '../../models/csp/evaluate/runtime.ts';
+import { asInputError, hasOutgrownStack } from '../../models/csp/evaluate/runtime.ts';
 import type { Behaviour } from '../../models/csp/machine/behaviour.ts';
 import type { Precision } from '../../models/csp/machine/compress.ts';
 import { NormalForm } from '../../models/csp/machine/normal-form.ts';
@@ -49,6 +49,7 @@ export function withSemantics<Result>(
   try {
     return workspace.use(budget, isNeeded ? precision : 'exact', work);
   } catch (error) {
+    if (hasOutgrownStack(error)) throw new LimitReached('unbounded', 'a process nests ever deeper as it runs');
     throw asInputError(error, { sources: script.sources, offset: place.start }) ?? error;
   }
 }

@@ -80,7 +80,8 @@ export class Code {
       if (kind === 'local') for (const used of definition!.uses) if (outside(used, definition!)) needed.add(used);
     }
     const variables = [...needed].filter((binding) => binding.kind === 'variable' && outside(binding, span));
-    return [code, `[${variables.map(({ id }) => `v${id}`).join()}]`, free];
+    for (const variable of variables) this.mention(variable);
+    return [code, `[${variables.map(({ id }) => `v${id}`).join()}]`, [...free, ...variables]];
   }
 
   /** Moves code into a function of its own, so that a long chain of events does not nest in JavaScript too. */

@@ -1,4 +1,4 @@
-import type { Budget } from '../../../base/budget.ts';
+import { type Budget, LimitReached } from '../../../base/budget.ts';
 import { PassedBudget } from '../../../engine/passed-budget.ts';
 
 /** A budget that knows how much memory has been charged through it. */
@@ -20,6 +20,20 @@ export class TableMeter extends Meter {
 
   override countStates(): void {
     this.tick();
+  }
+}
+
+const MAX_HEAP_BYTES = 2 ** 30;
+
+/** For what lives on the JavaScript heap, which is far smaller than the machine's memory. */
+export class HeapMeter extends Meter {
+  override countBytes(bytes: number): void {
+    super.countBytes(bytes);
+    if (this.bytes <= MAX_HEAP_BYTES) return;
+    throw new LimitReached(
+      'memory',
+      'stopped at 1 GB of components (is a parameter unbounded, or a recursion through an operator?)',
+    );
   }
 }
 

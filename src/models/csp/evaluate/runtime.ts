@@ -6,15 +6,17 @@ import { Process } from '../values/process.ts';
 import { CALL, nameOf, showCall } from '../values/show.ts';
 import { type Closure, forced, type Value } from '../values/value.ts';
 
-import { Meter } from './meter.ts';
+import { HeapMeter, Meter } from './meter.ts';
 
 const STEPS_BETWEEN_TICKS = 2048;
 const CALLS_SHOWN = 8;
+const CALLS_OF_A_RECURSION = 100;
 
 /** What evaluation keeps track of. The variants of one script share it. */
 export class Runtime {
   /** Charges the check that is running. */
   readonly budget = new Meter(new Budget());
+  readonly heap = new HeapMeter(this.budget);
   /** The named process that is being worked out. */
   current: Process | undefined = undefined;
   #steps = STEPS_BETWEEN_TICKS;
@@ -45,12 +47,25 @@ export class Runtime {
     if (error instanceof Fault) {
       error.site ??= site;
       if (site.name && error.calls.length < CALLS_SHOWN) error.calls.push(showCall(site.name, args));
-    } else if (isStackOverflow(error)) error.site ??= site;
-    return error;
+    }
+    return unwinding(error, site);
   }
 }
 
-function isStackOverflow(error: unknown): error is Error & { site?: Site } {
+/** Counts the calls that a stack overflow passes through: many mean a recursion in the script. */
+export function unwinding(error: unknown, site: Site | undefined): unknown {
+  if (!isStackOverflow(error)) return error;
+  if (site && site.offset >= 0) error.site = site;
+  error.calls = (error.calls ?? 0) + 1;
+  return error;
+}
+
+/** Whether the stack overflowed on a process that has grown deep in the course of its run. */
+export function hasOutgrownStack(error: unknown): boolean {
+  return isStackOverflow(error) && (error.calls ?? 0) < CALLS_OF_A_RECURSION;
+}
+
+function isStackOverflow(error: unknown): error is Error & { site?: Site; calls?: number } {
   return error instanceof Error && /call stack|too much recursion/i.test(error.message) && !(error instanceof Fault);
 }
 

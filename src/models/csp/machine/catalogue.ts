@@ -1,16 +1,15 @@
 import { blame, type Runtime } from '../evaluate/runtime.ts';
 import { Fault } from '../values/fault.ts';
 import type { Process } from '../values/process.ts';
-import { Sequence } from '../values/sequences.ts';
-import { ValueSet } from '../values/sets.ts';
 import { nameOf, show } from '../values/show.ts';
-import { compare, forced, type Value, ValueTable } from '../values/value.ts';
+import { compare, forced, hashed, type Value, ValueTable } from '../values/value.ts';
 import { FIRST_EVENT, TAU, TICK } from './behaviour.ts';
 
 const MAX_UNFOLDINGS = 1_000_000;
-/** What a process and each of its operands take of the heap, roughly. */
+/** What a process, each of its operands and each item of a new value in them take of the heap, roughly. */
 const PROCESS_BYTES = 400;
-const OPERAND_BYTES = 64;
+const OPERAND_BYTES = 32;
+const ITEM_BYTES = 24;
 
 export function unguarded(process: Process | undefined): unknown {
   const name = (process && nameOf(process)) ?? 'A process';
@@ -31,7 +30,10 @@ export class Catalogue {
   }
 
   event(value: Value): number {
-    return FIRST_EVENT + this.#events.add(forced(value));
+    const { length } = this.#events.values;
+    const number = this.#events.add(forced(value));
+    if (number === length) this.runtime.heap.countBytes(PROCESS_BYTES);
+    return FIRST_EVENT + number;
   }
 
   valueOf(event: number): Value {
@@ -50,10 +52,12 @@ export class Catalogue {
   }
 
   number(process: Process): number {
+    const before = hashed.items;
     const number = this.#processes.add(forced(process));
     if (number === this.#unfolded.length) {
       this.#unfolded.push(undefined);
-      this.runtime.budget.countBytes(process.operands.reduce(addBytes, PROCESS_BYTES));
+      const { length } = process.operands;
+      this.runtime.heap.countBytes(PROCESS_BYTES + OPERAND_BYTES * length + ITEM_BYTES * (hashed.items - before));
     }
     return number;
   }
@@ -97,9 +101,4 @@ export class Catalogue {
     if (named && process.form !== 'offers') this.#names.set(process, named);
     return process;
   }
-}
-
-function addBytes(sum: number, operand: Value): number {
-  const isListed = (operand instanceof ValueSet && !operand.rule) || operand instanceof Sequence;
-  return sum + OPERAND_BYTES + (isListed ? 8 * Math.min(operand.items.length, 2 ** 16) : 0);
 }

@@ -5,6 +5,9 @@ import type { Process } from '../values/process.ts';
 import type { Behaviour } from './behaviour.ts';
 import type { Semantics } from './semantics.ts';
 
+/** What the smallest network and its store take of the heap. */
+const MACHINE_BYTES = 12_000;
+
 export function isChase(process: Process): boolean {
   return process.form === 'function' && process.site!.name!.startsWith('chase');
 }
@@ -23,6 +26,7 @@ export class Embedded {
     this.#parts = new Lazy(() => {
       const inner = process.operands[0] as Process;
       const behaviour = isChase(process) ? semantics.exact.behaviourOf(inner) : semantics.behaviourOf(process);
+      semantics.heap.countBytes(MACHINE_BYTES);
       const store = new StateStore(behaviour.width, semantics.budget);
       store.add(behaviour.initialState(), 0);
       return { behaviour, store };

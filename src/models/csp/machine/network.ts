@@ -188,6 +188,6 @@ export class Network extends Behaviour {
       }
     }
     rows[row + END] = agenda.length;
-    this.#semantics.budget.countBytes(ENTRY_BYTES * (agenda.length - rows[row + SILENT]));
+    this.#semantics.heap.countBytes(ENTRY_BYTES * (agenda.length - rows[row + SILENT]));
   }
 }

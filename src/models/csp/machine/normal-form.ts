@@ -1,8 +1,11 @@
 import type { Budget } from '../../../base/budget.ts';
 import { LazyNfa, SILENT } from '../../../engine/nfa.ts';
 import { Subsets } from '../../../engine/subsets.ts';
+import { HeapMeter } from '../evaluate/meter.ts';
 import { type Behaviour, TAU, TICK } from './behaviour.ts';
 import { Divergence } from './divergence.ts';
+
+const NODE_BYTES = 200;
 
 /** The events that a state offers, in rising order, while it refuses all others. */
 export type Acceptance = readonly number[];
@@ -37,16 +40,16 @@ export class NormalForm {
   readonly acceptances: (node: number) => Acceptance[];
   readonly leastAcceptances: (node: number) => Acceptance[];
   readonly diverges: (node: number) => boolean;
-  readonly #budget: Budget;
+  readonly #heap: Budget;
   readonly #byState: (Acceptance | null | undefined)[] = [];
   readonly #byKey = new Map<string, Acceptance>();
 
   constructor(behaviour: Behaviour, budget: Budget) {
     const nfa = (this.nfa = new LazyNfa(behaviour, budget, letterOf(behaviour)));
     const subsets = (this.subsets = new Subsets(nfa, budget));
-    this.#budget = budget;
+    this.#heap = new HeapMeter(budget);
     this.acceptances = subsets.attach((members) => {
-      budget.countBytes(64 + 8 * members.length);
+      this.#heap.countBytes(NODE_BYTES);
       return [...new Set(Array.from(members, (state) => this.acceptanceOf(state)))].filter((own) => own !== null);
     });
     this.leastAcceptances = subsets.attach((_, node) => minimal(this.acceptances(node)));
@@ -68,7 +71,7 @@ export class NormalForm {
     const events = canEnd ? [TICK] : [...new Set(offered.sort())];
     const key = events.join();
     if (!this.#byKey.has(key)) {
-      this.#budget.countBytes(100 + 16 * events.length);
+      this.#heap.countBytes(100 + 16 * events.length);
       this.#byKey.set(key, events);
     }
     return (this.#byState[state] = this.#byKey.get(key)!);

@@ -24,6 +24,7 @@ const TRIAL_STATES = 1000;
 export class Semantics {
   readonly catalogue: Catalogue;
   readonly budget: Budget;
+  readonly heap: Budget;
   readonly terms: Terms;
   readonly surveyor = new Surveyor(this);
   /** For the operands of functions that see more than the model does. */
@@ -36,6 +37,7 @@ export class Semantics {
   constructor(catalogue: Catalogue, precision: Precision = 'exact', exact?: Semantics) {
     this.catalogue = catalogue;
     this.budget = catalogue.runtime.budget;
+    this.heap = catalogue.runtime.heap;
     this.#precision = precision;
     this.exact = exact ?? this;
     this.terms = new Terms(this);

@@ -126,7 +126,7 @@ export class Tables {
   }
 
   #addSlot(term: number): number {
-    this.#semantics.budget.countBytes(SLOT_BYTES);
+    this.#semantics.heap.countBytes(SLOT_BYTES);
     this.firstEdge.push(CLOSED);
     this.endEdge.push(CLOSED);
     return this.#termOf.push(term) - 1;
@@ -154,7 +154,7 @@ export class Tables {
     eventOf: (edge: number) => number,
     targetOf: (edge: number) => number,
   ): void {
-    this.#semantics.budget.countBytes(ENTRY_BYTES * count);
+    this.#semantics.heap.countBytes(ENTRY_BYTES * count);
     const [ports, order]: number[][] = [[], []];
     for (let edge = 0; edge < count; edge++) order.push(ports.push(this.#portOf(leaf, eventOf(edge))) - 1);
     if (ports.some((port, edge) => edge > 0 && port < ports[edge - 1])) order.sort((a, b) => ports[a] - ports[b]);
@@ -191,7 +191,7 @@ export class Tables {
 
   /** The anchor is the port that is offered least often, so that few rules are tried in vain. */
   #addRule(event: number, ports: readonly number[]): void {
-    this.#semantics.budget.countBytes(RULE_BYTES + ENTRY_BYTES * ports.length);
+    this.#semantics.heap.countBytes(RULE_BYTES + ENTRY_BYTES * ports.length);
     this.#semantics.catalogue.runtime.step();
     const share = (port: number): number => this.#timesOffered[port] / this.leaves[this.portLeaf[port]].opened;
     const anchor = ports.reduce((best, port) => (share(port) < share(best) ? port : best));

@@ -2,6 +2,7 @@ import { IntList } from '../../../engine/int-list.ts';
 import { StateStore } from '../../../engine/state-store.ts';
 import { NO_LABEL, type Successors } from '../../../engine/system.ts';
 import { TableMeter } from '../evaluate/meter.ts';
+import { unwinding } from '../evaluate/runtime.ts';
 import { make, type Process, SKIP, STOP } from '../values/process.ts';
 import type { ValueSet } from '../values/sets.ts';
 import { Behaviour, FIRST_EVENT, pushWord, TAU, TICK } from './behaviour.ts';
@@ -134,7 +135,11 @@ export class Terms {
     const [kind, data, left, right] = this.#parts(term);
     switch (kind) {
       case PROCESS:
-        return this.#start(this.#catalogue.unfold(this.#catalogue.process(data)));
+        try {
+          return this.#start(this.#catalogue.unfold(this.#catalogue.process(data)));
+        } catch (error) {
+          throw unwinding(error, this.#catalogue.process(data).site);
+        }
       case ENDED:
         return term;
       case MACHINE:

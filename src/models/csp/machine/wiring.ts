@@ -1,4 +1,5 @@
 import { pairsOf } from '../evaluate/builtins.ts';
+import { unwinding } from '../evaluate/runtime.ts';
 import type { Process } from '../values/process.ts';
 import { combinations, type ValueSet } from '../values/sets.ts';
 import { nameOf } from '../values/show.ts';
@@ -49,7 +50,11 @@ export function wire(top: Process, catalogue: Catalogue, root: Sink): Component[
       };
       visit(first as Process, relabelled, clock, name);
     } else if (isParallel(process) && (clock === NO_CLOCK || clock === ownClock)) {
-      for (const [member, own] of membersOf(process, catalogue, sink, root)) visit(member, own, ownClock);
+      try {
+        for (const [member, own] of membersOf(process, catalogue, sink, root)) visit(member, own, ownClock);
+      } catch (error) {
+        throw unwinding(error, written.site);
+      }
     } else components.push({ process, name, clock, sink });
     path.delete(process);
   };

@@ -32,7 +32,7 @@ export class Workspace {
       // The tables are made to outlast a fault, but a limit may strike while one is half written.
       if (!isWhole || meter.bytes > KEPT_BYTES) {
         this.#semantics.clear();
-        meter.bytes = 0;
+        meter.bytes = this.#runtime.heap.bytes = 0;
       }
     }
   }

@@ -4,6 +4,9 @@ import type { ValueSet } from './sets.ts';
 /** A string is one character. */
 export type Value = number | boolean | string | Composite;
 
+/** A value is hashed once, when a table first takes it. So the growth of this count tells how much a table newly holds. */
+export const hashed = { items: 0 };
+
 /** Two composites of one type are equal if their ranks and items are. */
 export abstract class Composite {
   abstract readonly items: readonly Value[];
@@ -20,6 +23,7 @@ export abstract class Composite {
     if (this.knownHash !== undefined) return this.knownHash;
     let hash = this.rank + 1;
     const { items } = this;
+    hashed.items += items.length;
     for (let index = 0; index < items.length; index++) {
       hash = Math.imul(hash ^ hashOf(items[index]), 0x9e3779b1);
       hash ^= hash >>> 15;
