@@ -33,8 +33,8 @@ describe('bad input gives an error at its place', () => {
     ['P = P \\ {}', 'unguarded', 1, 1],
     ['transparent normal\nchannel a\nP = normal(a -> P)', 'unguarded', 3, 1],
     ['f(n) = 1 + f(n + 1)\nP = f(0) == 0 & STOP', 'too-deep', 1, 1],
-    ['P = Q(0)\nQ(n) = Q(n + 1) ||| STOP', 'too-deep', 1, 5],
-    ['P = Q(0)\nQ(n) = Q(n + 1) [] SKIP', 'too-deep', 1, 1],
+    ['P = Q(0)\nQ(n) = Q(n + 1) ||| STOP', 'too-deep', 2, 8],
+    ['P = Q(0)\nQ(n) = Q(n + 1) [] SKIP', 'too-deep', 2, 8],
     ['include "none.csp"', 'missing-include', 1, 9],
   ])('%j', (script, code, line, column) => {
     expect(problemOf(() => verdicts(script + CHECK))).toMatchObject({ code: `csp/${code}`, line, column });
