@@ -61,7 +61,7 @@ async function* inStudio(
     const shown = await page.waitForFunction(() => document.querySelector('.djs-shape') && performance.now());
     const value = Number(await shown.jsonValue());
     yield { what: `studio: the first diagram, ${what}`, value, unit: 'ms', atMost: 1500, detail: basename(file) };
-    await page.waitForSelector('.is-task');
+    await page.waitForSelector('.is-task', { state: 'attached' });
     await settle(page);
     yield await measure(page, what);
   } finally {

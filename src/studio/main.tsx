@@ -33,6 +33,8 @@ function onShortcut(event: KeyboardEvent): void {
   const key = event.key.toLowerCase();
   if (!session || question || !(event.ctrlKey || event.metaKey) || event.altKey) return;
   const isInField = (event.target as Element).closest('input[type=search], .djs-direct-editing-parent') !== null;
+  // A name that is being typed counts once its field is left.
+  if (key === 's' && isInField) (event.target as HTMLElement).blur();
   if (key === 's') void studio.save();
   else if (['z', 'y'].includes(key) && !isInField) session.travel(key === 'y' || event.shiftKey ? 1 : -1);
   else return;

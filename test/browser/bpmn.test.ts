@@ -179,7 +179,38 @@ test('mutation colours each element by the slips in it that break a property', a
   await eventually(() => user.element('flag').getAttribute('class')).toContain('fragile');
   await user.click('flag');
   await eventually(() => user.text('.story.violated')).toContainEqual(
-    expect.stringContaining('Flag for fraud in Courier'),
+    expect.stringContaining('Flag for fraud → Return documents'),
   );
   expect(await user.button('Save').isDisabled()).toBe(true);
+});
+
+test('a change of type and a new pool are merged into the file, with what the editor does not know', async () => {
+  const own = 'xmlns:acme="urn:acme" acme:cost="3"';
+  const extension = '<extensionElements><acme:note>kept</acme:note></extensionElements>';
+  const user = await openStudio({ 'small.bpmn': model('start > A > end', { A: ['task', own, extension] }) });
+  await user.press('Edit');
+  await user.act('A', 'replace');
+  await user.page.locator('[data-id=replace-with-user-task]').click();
+  await user.page.locator('[data-action="create.participant-expanded"]').click();
+  const { x, y } = await user.element('A').boundingBox();
+  await user.page.mouse.move(x, y - 40, { steps: 3 });
+  await user.page.mouse.click(x, y - 40);
+  await user.save();
+  expect(user.read()).toMatch(new RegExp(`<userTask [^>]*acme:cost="3"[^>]*>${extension}`));
+  expect(user.read()).toMatch(/<participant id="\w+" processRef="process"/);
+  await user.reopen();
+  await eventually(() => user.page.locator('.is-task, .is-group').count()).toBe(2);
+  expect(await user.page.locator('.djs-connection').count()).toBe(2);
+});
+
+test('of several diagrams in a file, the largest is shown and the others can be chosen', async () => {
+  const small = `<bpmn:process id="other"><bpmn:task id="lone" name="Lone" /></bpmn:process>
+    <bpmndi:BPMNDiagram name="Small"><bpmndi:BPMNPlane bpmnElement="other">
+      <bpmndi:BPMNShape bpmnElement="lone"><dc:Bounds x="0" y="0" width="100" height="80" /></bpmndi:BPMNShape>
+    </bpmndi:BPMNPlane></bpmndi:BPMNDiagram>`;
+  const user = await openStudio({ 'two.bpmn': LOAN.replace('<bpmndi:BPMNDiagram', `${small}$&`) });
+  await eventually(() => user.labelOf('flag')).toBe('No label');
+  await user.page.getByRole('combobox').selectOption({ label: 'Small' });
+  await user.click('lone');
+  await eventually(() => user.labelOf('lone')).toBe('Confidential');
 });

@@ -1,10 +1,11 @@
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { hushflow, scratch } from '../support/command.ts';
+import { cli, hushflow, scratch } from '../support/command.ts';
 import { startStudio } from './start.ts';
 
 const NET = 'place a init 1; trans t in a;\n';
@@ -105,4 +106,16 @@ test('a file is opened with its folder, and a wrong path or a busy port is expla
   expect(start('notes.txt')).toMatchObject({ status: 2, stderr: expect.stringContaining('no model') });
   expect(start('--port', port)).toMatchObject({ status: 2, stderr: expect.stringContaining('--port 0') });
   expect(start('--port', 'x').status).toBe(2);
+});
+
+test.runIf(process.platform === 'linux')('the browser is started with the address', async () => {
+  const folder = scratch({ browser: '#!/bin/sh\necho "$1" > "$0.opened"\n' });
+  const browser = join(folder, 'browser');
+  chmodSync(browser, 0o755);
+  const server = spawn(process.execPath, [cli, 'studio', '--port', '0'], {
+    env: { PATH: process.env.PATH, BROWSER: browser },
+  });
+  onTestFinished(() => void server.kill());
+  const [address] = /http:\S+/.exec(await once(server.stdout, 'data'));
+  await expect.poll(() => readFileSync(`${browser}.opened`, 'utf8').trim(), { timeout: 10_000 }).toBe(address);
 });

@@ -46,9 +46,11 @@ export function layOutBpmn(diagram: Diagram): BpmnLayout {
     const links = [...flows, ...(isTop ? diagram.messageFlows : [])].filter(
       ({ source, target }) => index.has(hostOf(source)) && index.has(hostOf(target)),
     );
+    const sequenceFlows = new Set<Connection>(flows);
     const { boxes, passes, bands } = inLayers({
       nodes: nodes.map((node, at) => ({ ...sizeOf(node, inner[at]?.bands[0]), band: isTop ? bandOf(node) : 0 })),
       edges: links.map(({ source, target }) => [index.get(hostOf(source))!, index.get(hostOf(target))!]),
+      isLoose: (link, isBack) => isBack || !sequenceFlows.has(links[link]),
       bandCount: isTop ? shifts.length : 1,
       gap: GAP,
     });
@@ -72,12 +74,13 @@ export function layOutBpmn(diagram: Diagram): BpmnLayout {
         if (centre) layout.shapes.set(id, moved({ x: -EVENT / 2, y: -EVENT / 2, width: EVENT, height: EVENT }, centre));
       });
     }
-    const sequenceFlows = new Set<Connection>(flows);
     links.forEach((flow, at) => {
       if (!sequenceFlows.has(flow)) return;
-      const shift = shiftOf(bandOf(byId.get(hostOf(flow.source))!));
+      const band = bandOf(byId.get(hostOf(flow.source))!);
       const [from, to] = [flow.source, flow.target].map((id) => layout.shapes.get(id)!);
-      const between = passes[at].map((pass) => moved(pass, shift));
+      const isPassedBack = (box: Box, node: number): boolean =>
+        box.x > to.x && box.x < from.x && bandOf(nodes[node]) === band;
+      const between = (to.x < from.x ? boxes.filter(isPassedBack) : passes[at]).map((box) => moved(box, shiftOf(band)));
       layout.edges.set(flow.id, route(from, between, to, hostOf(flow.source) !== flow.source));
     });
     return { ...layout, bands: bands.map((band, at) => moved(band, shiftOf(at))) };
@@ -172,7 +175,7 @@ function moved<Thing extends Point>(thing: Thing, by: Point): Thing {
   return { ...thing, x: thing.x + by.x, y: thing.y + by.y };
 }
 
-/** At right angles, turning in the gaps between columns. An edge that goes back runs below its ends. */
+/** At right angles, turning in the gaps between columns. An edge that goes back runs below all that is between its ends. */
 function route(from: Box, between: readonly Box[], to: Box, leavesBelow: boolean): Point[] {
   const [start, end] = [centreOf(from), centreOf(to)];
   const [fromBottom, toBottom] = [from.y + from.height, to.y + to.height];
@@ -187,7 +190,7 @@ function route(from: Box, between: readonly Box[], to: Box, leavesBelow: boolean
     ];
   }
   const points = leavesBelow
-    ? [0, GAP.y / 4].map((drop) => ({ x: start.x, y: fromBottom + drop }))
+    ? [0, GAP.y / 2].map((drop) => ({ x: start.x, y: fromBottom + drop }))
     : [{ x: from.x + from.width, y: start.y }];
   for (const box of [...between, to]) {
     const [{ y }, last] = [centreOf(box), points[points.length - 1]];

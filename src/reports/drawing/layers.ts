@@ -15,6 +15,8 @@ export interface GraphToDraw {
   /** A node stays in its band. Bands are stacked from the top, in the order of their numbers. */
   readonly nodes: readonly { width: number; height: number; band: number }[];
   readonly edges: readonly (readonly [from: number, to: number])[];
+  /** Says which edges only put their ends in order, and get no room to run in. */
+  readonly isLoose?: (edge: number, isBack: boolean) => boolean;
   readonly bandCount: number;
   readonly gap: Point;
 }
@@ -38,13 +40,13 @@ const SWEEPS = 9;
 const MAX_PASSES = 50_000;
 
 /** Sugiyama's method, from left to right: columns by longest path, then rows by the median of the neighbours. */
-export function inLayers({ nodes, edges, bandCount, gap }: GraphToDraw): Layers {
+export function inLayers({ nodes, edges, isLoose, bandCount, gap }: GraphToDraw): Layers {
   const columnOf = assignColumns(nodes.length, edges);
   const slots = nodes.map((node, index): Slot => ({ ...node, ...emptySlot(columnOf[index]) }));
   const span = edges.reduce((sum, [from, to]) => sum + Math.abs(columnOf[from] - columnOf[to]), 0);
-  const passes = edges.map(([from, to]) => {
-    if (from === to) return [];
+  const passes = edges.map(([from, to], edge) => {
     const isBack = columnOf[from] > columnOf[to];
+    if (from === to || isLoose?.(edge, isBack)) return [];
     const [left, right] = isBack ? [slots[to], slots[from]] : [slots[from], slots[to]];
     const between = Array.from({ length: span > MAX_PASSES ? 0 : right.column - left.column - 1 }, (_, step): Slot => ({
       width: 0,

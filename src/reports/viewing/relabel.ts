@@ -20,8 +20,8 @@ export interface LabelChange {
 
 type Lists = Record<Level, string[]>;
 
-/** Keys of the spec file whose values are the user's own names, not selectors of tasks. */
-const NAMING_KEYS = new Set(['name', 'observer', 'people', 'roles', 'oneOf']);
+/** Keys of the spec file whose values select tasks. */
+const SELECTING_KEYS = new Set(['sees', 'task', 'tasks']);
 
 /** Edits the selectors in a spec file, and keeps every one that still says what is meant. */
 export class Relabeller {
@@ -66,12 +66,12 @@ export class Relabeller {
     let { text } = source;
     const edits: { start: number; end: number; selector: string }[] = [];
     visit(parseYaml(source), {
-      Scalar: (_, { value, range }, path) => {
+      Scalar: (role, { value, range }, path) => {
         const wanted = folded(String(value)).replace(/^(lane|pool) ?: ?/, '$1:');
-        const isName = path.some((pair) => isPair(pair) && isScalar(pair.key) && isNaming(pair.key.value, wanted));
-        const isKey = path.some((pair) => isPair(pair) && isScalar(pair.key) && pair.key.range === range);
         const selector = renamed.get(wanted);
-        if (selector && range && !isName && !isKey) edits.push({ start: range[0], end: range[1], selector });
+        const keys = path.flatMap((pair) => (isPair(pair) && isScalar(pair.key) ? [String(pair.key.value)] : []));
+        if (selector && range && isSelectorAt(keys, role === 'key', wanted))
+          edits.push({ start: range[0], end: range[1], selector });
       },
     });
     for (const { start, end, selector } of edits.toReversed())
@@ -141,6 +141,10 @@ function listsIn(spec: InputFile): Lists {
   return { high: [...high], low: [...low], downgrade: [...downgrade] };
 }
 
-function isNaming(key: unknown, value: string): boolean {
-  return NAMING_KEYS.has(String(key)) && !(key === 'observer' && /^(lane|pool):/.test(value));
+/** `keys` lead to the text, and end with the text itself if it is a key. All else is a name of the user's own choosing. */
+function isSelectorAt(keys: readonly string[], isKey: boolean, text: string): boolean {
+  const [section, outer, own] = [keys[0], keys.at(-2), keys.at(-1)];
+  if (isKey) return outer === 'sees' || (section === 'staff' && outer === 'tasks');
+  if (own === 'observer') return /^(lane|pool):/.test(text);
+  return section === 'labels' || outer === 'kinds' || SELECTING_KEYS.has(own ?? '');
 }

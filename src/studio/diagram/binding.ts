@@ -3,7 +3,7 @@ import type { Story } from '../analysis/stories.ts';
 import { problemOf } from '../analysis/thread.ts';
 import { marksOf } from '../session/marks.ts';
 import type { Session } from '../session/session.ts';
-import { type DiagramEditor, openEditor } from './editor.ts';
+import { type DiagramEditor, loadEditor, type Notation } from './editor.ts';
 import type { Surface } from './surface.ts';
 import { drawTokens } from './tokens.ts';
 
@@ -19,25 +19,31 @@ export class Binding {
   #drawn: string | undefined;
   /** Loads, and edits whose text has yet to reach the draft. */
   #pending = 0;
-  #isFitted = false;
+  #hasViewport = false;
   #shown: { frame?: Frame; story?: Story } = {};
 
   constructor(
     session: Session,
-    notation: 'bpmn' | 'net',
+    notation: Notation,
     container: HTMLElement,
     onChange: () => void,
     onHover: Surface['onHover'],
   ) {
     this.#session = session;
     this.#onChange = onChange;
-    this.#opened = openEditor(notation, container);
+    this.#opened = loadEditor(notation).then((Editor) => new Editor(container));
     void this.#attempt(async () => {
       const editor = (this.#editor = await this.#opened);
       const { surface } = editor;
       surface.onHover = onHover;
       surface.onActivate = (id) => session.activate(id);
       surface.onEdit = () => this.#takeEdit(editor);
+      // An editor that fails halfway through a command shows what is in no text, so it starts again from the text.
+      surface.events.on('error', () => {
+        if (this.#pending > 0) return;
+        this.#drawn = undefined;
+        session.fail(new Error('The editor could not make that change here. Make it under Source.'));
+      });
       surface.events.on('root.set', () => {
         drawTokens(surface, this.#shown.frame);
         onChange();
@@ -49,6 +55,17 @@ export class Binding {
     return this.#editor?.surface;
   }
 
+  get sheets(): DiagramEditor['sheets'] {
+    return this.#editor?.sheets;
+  }
+
+  showSheet(sheet: number): void {
+    void this.#attempt(async () => {
+      await this.sheets?.show(sheet);
+      this.surface?.fit(true);
+    });
+  }
+
   /** Call after every change of the session. */
   update(isEditable: boolean): void {
     const [editor, { draft, pane, replay, story }] = [this.#editor, this.#session];
@@ -56,6 +73,8 @@ export class Binding {
     const { surface } = editor;
     surface.isEditable = isEditable;
     if (draft.texts.model !== this.#drawn) return this.#load(editor);
+    if (this.problem) return;
+    if (isEditable) editor.prepare?.();
     surface.mark(marksOf(this.#session));
     const frame = replay?.frames[replay.at];
     if (frame !== this.#shown.frame) {
@@ -73,13 +92,13 @@ export class Binding {
   #load(editor: DiagramEditor): void {
     const { subject } = this.#session.draft;
     const { canvas } = editor.surface;
-    const viewbox = this.#isFitted && canvas.viewbox();
+    const viewbox = this.#hasViewport && canvas.viewbox();
     this.#drawn = subject.model.content;
     void this.#attempt(async () => {
       await editor.load(subject);
       if (viewbox) canvas.viewbox(viewbox);
       else editor.surface.fit(true);
-      this.#isFitted = true;
+      this.#hasViewport = true;
     });
   }
 

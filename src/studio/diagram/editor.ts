@@ -1,17 +1,34 @@
 import type { Subject } from '../analysis/subject.ts';
+import { amount } from '../words.ts';
 import type { Surface } from './surface.ts';
 
 /** An editor of diagrams, over the text of a model. Each kind loads only when a model needs it. */
 export interface DiagramEditor {
   readonly surface: Surface;
+  /** The names of the file's separate diagrams, the one on view by index, and a way to show another. */
+  readonly sheets?: { names: readonly string[]; shown: number; show(this: void, sheet: number): Promise<void> };
   /** Draws the model afresh. */
   load(subject: Subject): Promise<void>;
+  /** Call before the user can edit. */
+  prepare?(): void;
   /** The text that was loaded, with the edits since. */
   text(): Promise<string>;
   destroy(): void;
 }
 
-export async function openEditor(notation: 'bpmn' | 'net', container: HTMLElement): Promise<DiagramEditor> {
-  if (notation === 'bpmn') return new (await import('./bpmn/editor.ts')).BpmnEditor(container);
-  return new (await import('./net/editor.ts')).NetEditor(container);
+export type Notation = 'bpmn' | 'net';
+
+/** A page with more shapes and lines than this no longer answers at once. */
+const MAX_DRAWN = 8000;
+
+export async function loadEditor(notation: Notation): Promise<new (container: HTMLElement) => DiagramEditor> {
+  return notation === 'bpmn'
+    ? (await import('./bpmn/editor.ts')).BpmnEditor
+    : (await import('./net/editor.ts')).NetEditor;
+}
+
+export function requireDrawable(size: number): void {
+  if (size <= MAX_DRAWN) return;
+  const count = amount(size, 'shape and line', 'shapes and lines');
+  throw new Error(`With ${count}, this model is too large to draw. It is checked all the same.`);
 }

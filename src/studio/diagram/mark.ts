@@ -27,7 +27,7 @@ export function extrasOf({ type, width, height }: Shape, { ring, badge }: Mark):
       'icon' in badge
         ? svg('path', { d: ICONS[badge.icon], transform: 'scale(.66) translate(-12 -12)' })
         : svg('text', { y: 4 }, badge.count > 99 ? '99+' : String(badge.count));
-    const inset = type.endsWith('Gateway') ? 8 : width < 50 ? 0 : 3;
+    const inset = type.endsWith('Gateway') ? 5 : width < 50 ? 0 : 3;
     const transform = `translate(${width - inset} ${inset})`;
     extras.push(svg('g', { class: `badge ${badge.kind}`, transform }, svg('circle', { r: 12 }), sign));
   }

@@ -27,7 +27,8 @@ const EDITING_EVENTS = [
 const MARGIN = { top: 76, side: 36, bottom: 110 };
 /** Room for the palette, and for the pad beside the last element. */
 const EDITING_MARGIN = 124;
-const LEAST_FITTED_ZOOM = 0.3;
+const LEAST_FITTED_ZOOM = 0.2;
+const LEGIBLE_ZOOM = 0.7;
 
 /** What the BPMN and net editors share: marks, the viewport, clicks, and the switch that allows edits. */
 export class Surface {
@@ -142,7 +143,7 @@ export class Surface {
     const [width, height] = [outer.width - 2 * left, outer.height - MARGIN.top - MARGIN.bottom];
     if (width <= 0 || height <= 0) return;
     const whole = Math.min(1.15, width / inner.width, height / inner.height);
-    const zoom = legibly && whole < LEAST_FITTED_ZOOM ? 2 * LEAST_FITTED_ZOOM : whole;
+    const zoom = legibly && whole < LEAST_FITTED_ZOOM ? LEGIBLE_ZOOM : whole;
     this.canvas.viewbox({
       x: inner.x - (left + Math.max(0, width - inner.width * zoom) / 2) / zoom,
       y: inner.y - (MARGIN.top + (height - inner.height * zoom) / 2) / zoom,
@@ -152,9 +153,10 @@ export class Surface {
     this.#isFitted = zoom === whole;
   }
 
+  /** Steps into or out of a closed sub-process, if need be. */
   reveal(id: string): void {
-    const element = this.findOnView(id);
-    if (element) this.canvas.scrollToElement(element, { top: 60, right: 20, bottom: 90, left: 20 });
+    const element = this.find(id);
+    if (element?.parent) this.canvas.scrollToElement(element, { top: 60, right: 20, bottom: 90, left: 20 });
   }
 
   #idOf(element: Element): string {

@@ -25,13 +25,21 @@ export function restyler(text: string): (printed: string) => string {
   const epilogue = closing < 0 ? '\n' : text.slice(text.indexOf('>', closing) + 1);
   const tagsOf = (own: string): string[] => own.match(MARKUP)!.filter((tag) => !/^<[!?]/.test(tag));
   const spelt = tagsOf(text.slice(prologue.length));
-  const spellings = new Map(
-    tagsOf(printXml(xml)).map((tag, at) => {
-      const isSplit = tag.endsWith('/>') && !spelt[at].endsWith('/>');
-      return [tag, isSplit ? `${spelt[at]}</${/[^<\s/]+/.exec(tag)![0]}>` : spelt[at]];
-    }),
-  );
-  return (printed) => prologue + printed.replace(MARKUP, (tag) => spellings.get(tag) ?? tag) + epilogue;
+  const spellings = new Map<string, string[]>();
+  tagsOf(printXml(xml)).forEach((tag, at) => {
+    const isSplit = tag.endsWith('/>') && !spelt[at].endsWith('/>');
+    const spelling = isSplit ? `${spelt[at]}</${/[^<\s/]+/.exec(tag)![0]}>` : spelt[at];
+    (spellings.get(tag) ?? spellings.set(tag, []).get(tag)!).push(spelling);
+  });
+  return (printed) => {
+    const uses = new Map<string, number>();
+    const respelt = (tag: string): string => {
+      const used = uses.get(tag) ?? 0;
+      uses.set(tag, used + 1);
+      return spellings.get(tag)?.[used] ?? tag;
+    };
+    return prologue + printed.replace(MARKUP, respelt) + epilogue;
+  };
 }
 
 /** Puts it on a line of its own, indented like its siblings. With no `previous`, it becomes the first child. */

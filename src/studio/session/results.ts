@@ -37,6 +37,10 @@ export class Results {
     return this.outline?.kind === 'bpmn' || this.outline?.kind === 'net';
   }
 
+  get hasLanes(): boolean {
+    return this.outline?.groups.some(({ kind }) => kind !== 'sub-process') ?? false;
+  }
+
   /** Whether nothing is stated that could be checked. */
   get isBlank(): boolean {
     return this.checks.problem?.code === 'check/nothing-to-check';
@@ -84,10 +88,9 @@ export class Results {
 
   /** Starts what only some panels show, unless it is known already. */
   need(what: 'repairs' | 'observers' | 'policy' | 'slips', again = false): void {
-    const { outline, spec, given } = this;
+    const { spec, given, hasLanes } = this;
     const subject = this.#subject;
-    if (!subject || !outline || !spec || (this[what].status !== 'idle' && !again)) return;
-    const hasLanes = outline.groups.some(({ kind }) => kind !== 'sub-process');
+    if (!subject || !spec || (this[what].status !== 'idle' && !again)) return;
     if (what === 'repairs') this.repairs.ask((thread) => thread.run('repairs', subject, given));
     else if (what === 'policy') this.policy.ask((thread) => thread.run('refine', subject));
     else if (what === 'slips') this.slips.ask((thread) => thread.run('slips', subject));

@@ -1,6 +1,7 @@
 import type { LabelChange, Level, Outline, Position, Repair } from '../../index.ts';
 import type { Slip, Story } from '../analysis/stories.ts';
 import { problemOf, quickThread } from '../analysis/thread.ts';
+import type { Notation } from '../diagram/editor.ts';
 import type { Draft, Part } from '../files/draft.ts';
 import { endingOf } from '../words.ts';
 import { Replay } from './replay.ts';
@@ -21,7 +22,7 @@ export class Session {
   readonly draft: Draft;
   readonly results: Results;
   /** Which editor draws it, if any. */
-  readonly notation: 'bpmn' | 'net' | undefined;
+  readonly notation: Notation | undefined;
   pane: Pane;
   panel: Panel = 'findings';
   tool: Tool = 'high';
@@ -159,7 +160,7 @@ export class Session {
       if (this.story !== story) return;
       this.replay = new Replay(frames, story, this.#host.changed);
       this.replay.play();
-    }, this.#fail);
+    }, this.fail);
   }
 
   siteOf({ site, line }: Slip): string | number {
@@ -178,7 +179,7 @@ export class Session {
       if (this.tool !== 'tokens') return;
       this.replay = new Replay(frames, { firing, moves }, this.#host.changed);
       this.#host.changed();
-    }, this.#fail);
+    }, this.fail);
   }
 
   /** Reads the texts again, which also restarts what was stopped. */
@@ -235,7 +236,7 @@ export class Session {
     this.#queued++;
     this.#queue = this.#queue
       .then(edit)
-      .catch(this.#fail)
+      .catch(this.fail)
       .then(() => {
         this.#queued--;
         this.#host.changed();
@@ -243,15 +244,16 @@ export class Session {
     this.#host.changed();
   }
 
-  readonly #fail = (error: unknown): void => {
+  readonly fail = (error: unknown): void => {
     const { message, remedy } = problemOf(error);
     this.#host.tell(`${message} ${remedy}`);
   };
 }
 
-function notationOf(name: string, text: string): Session['notation'] {
+export function notationOf(name: string, text: string): Notation | undefined {
   const ending = endingOf(name);
   if (['pnml', 'lola', 'ifn', 'tpn'].includes(ending)) return 'net';
-  if (ending === 'xml' && /<([\w.-]+:)?pnml[\s>]/.test(text)) return 'net';
-  return ['bpmn', 'bpmn2', 'xml'].includes(ending) && /<([\w.-]+:)?definitions[\s>]/.test(text) ? 'bpmn' : undefined;
+  if (ending !== 'xml') return ['bpmn', 'bpmn2'].includes(ending) ? 'bpmn' : undefined;
+  const [, root] = /<(?:[\w.-]+:)?(pnml|definitions)[\s>]/.exec(text) ?? [];
+  return root === 'pnml' ? 'net' : root ? 'bpmn' : undefined;
 }

@@ -1,9 +1,10 @@
 import { problemOf, quickThread } from '../analysis/thread.ts';
+import { loadEditor } from '../diagram/editor.ts';
 import { Draft, type Texts } from '../files/draft.ts';
 import { exampleShelf, folderShelf, localShelf, readJson, type Shelf } from '../files/shelves.ts';
 import { NEW_MODELS } from '../files/templates.ts';
 import { baseName, endingOf } from '../words.ts';
-import { Session } from './session.ts';
+import { notationOf, Session } from './session.ts';
 
 /** Put in by the build. */
 declare const MODEL_ENDINGS: readonly string[];
@@ -56,6 +57,9 @@ export class Studio {
   }
 
   async open(shelf: Shelf, path: string, fresh?: Partial<Texts>): Promise<void> {
+    // The editor loads while the files are read. If it cannot, the diagram says so.
+    const notation = notationOf(path, '');
+    if (notation) loadEditor(notation).catch(() => {});
     if (await this.#mayLeave()) await this.#trying(async () => this.#enter(await Draft.open(shelf, path, fresh)));
   }
 

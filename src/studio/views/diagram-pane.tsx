@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Level } from '../../index.ts';
 import { Binding } from '../diagram/binding.ts';
+import type { Notation } from '../diagram/editor.ts';
 import type { Session, Tool } from '../session/session.ts';
 import type { Studio } from '../session/studio.ts';
 import { chosenObserver } from '../session/marks.ts';
@@ -21,7 +22,7 @@ const LEVEL_KEYS = new Map<string, Level>([
   ['d', 'downgrade'],
 ]);
 
-export function DiagramPane(props: { studio: Studio; session: Session; notation: 'bpmn' | 'net' }): VNode {
+export function DiagramPane(props: { studio: Studio; session: Session; notation: Notation }): VNode {
   const { studio, session, notation } = props;
   const { tool, replay, draft } = session;
   const container = useRef<HTMLDivElement>(null);
@@ -51,7 +52,7 @@ export function DiagramPane(props: { studio: Studio; session: Session; notation:
     binding.current?.surface?.reveal(id);
     point(id, target.getBoundingClientRect());
   };
-  const { surface, problem } = binding.current ?? {};
+  const { surface, problem, sheets } = binding.current ?? {};
   const classes = [
     `diagram ${notation} tool-${tool}`,
     tool === 'edit' && isDrawable ? 'is-editable' : 'is-locked',
@@ -75,6 +76,18 @@ export function DiagramPane(props: { studio: Studio; session: Session; notation:
         onFocusIn={onFocusIn}
         onFocusOut={() => point(undefined)}
       />
+      {sheets && sheets.names.length > 1 && (
+        <select
+          class="sheets floating"
+          aria-label="Diagram"
+          value={sheets.shown}
+          onChange={(event) => binding.current?.showSheet(event.currentTarget.selectedIndex)}
+        >
+          {sheets.names.map((name, at) => (
+            <option value={at}>{name}</option>
+          ))}
+        </select>
+      )}
       {problem && (
         <div class="cover">
           <ProblemCard problem={problem} />
@@ -106,7 +119,7 @@ export function DiagramPane(props: { studio: Studio; session: Session; notation:
   );
 }
 
-function guideFor(session: Session, notation: 'bpmn' | 'net'): string {
+function guideFor(session: Session, notation: Notation): string {
   const { tool } = session;
   const observer = chosenObserver(session);
   if (tool === 'edit') return 'Click an element for its actions, or double-click to rename it. Each edit is checked.';

@@ -1,17 +1,30 @@
 import Modeler from 'bpmn-js/lib/Modeler.js';
 import type { Subject } from '../../analysis/subject.ts';
 import { quickThread } from '../../analysis/thread.ts';
-import type { DiagramEditor } from '../editor.ts';
+import { type DiagramEditor, requireDrawable } from '../editor.ts';
 import { LOOK } from '../look.ts';
 import { Surface } from '../surface.ts';
 import { parseXml, printXml, restyler } from '../xml.ts';
-import { BPMN_IDS, useStandIns, withOwnIds } from './ids.ts';
+import { BPMN_IDS, needsStandIns, withOwnIds, withStandIns } from './ids.ts';
 import { mergeEdits } from './merge.ts';
+
+interface BpmnDiagram {
+  name?: string;
+  plane: { bpmnElement?: { $type: string; name?: string }; planeElement?: unknown[] };
+}
+
+/** The model before any edit: as the file has it, and as bpmn-js prints it. */
+interface Before {
+  original: Document;
+  base: Document;
+  restyle(this: void, printed: string): string;
+}
 
 export class BpmnEditor implements DiagramEditor {
   readonly surface: Surface;
   readonly #modeler: Modeler;
-  #loaded: { text: string; original: Document; base: Document; restyle?: (printed: string) => string } | undefined;
+  #loaded: { text: string; before?: Promise<Before> } | undefined;
+  #sheet = -1;
 
   constructor(container: HTMLElement) {
     const style = { fontFamily: LOOK.font, fontSize: 12 };
@@ -23,28 +36,60 @@ export class BpmnEditor implements DiagramEditor {
     this.surface = new Surface(this.#modeler, BPMN_IDS);
   }
 
+  get sheets(): DiagramEditor['sheets'] {
+    const diagrams = this.#diagrams();
+    return {
+      names: diagrams.map(({ name, plane }, at) => name || plane.bpmnElement?.name || `Diagram ${at + 1}`),
+      shown: this.#sheet,
+      show: async (sheet) => {
+        this.#sheet = sheet;
+        await this.#modeler.open(diagrams[sheet] as never);
+      },
+    };
+  }
+
   async load({ model }: Subject): Promise<void> {
     const text = await quickThread.run('drawBpmn', model);
-    const original = parseXml(text);
+    requireDrawable(text.match(/<([\w.-]+:)?BPMN(Shape|Edge)\b/g)?.length ?? 0);
     const plane = this.#loaded && this.surface.canvas.getRootElement().id;
-    await this.#modeler.importXML(useStandIns(original) ? printXml(original) : text);
+    this.#loaded = { text };
+    await this.#modeler.importXML(needsStandIns(text) ? printXml(withStandIns(parseXml(text))) : text);
+    const diagrams = this.#diagrams();
+    const sizes = diagrams.map(({ plane: own }, at) =>
+      at === this.#sheet ? Infinity : (own.planeElement?.length ?? 0),
+    );
+    const sheet = sizes.indexOf(Math.max(...sizes));
+    if (diagrams.length > 1) await this.sheets!.show(sheet);
     const root = plane && this.surface.canvas.findRoot(plane);
     if (root) this.surface.canvas.setRootElement(root);
-    this.#loaded = { text, original, base: await this.#print() };
+  }
+
+  prepare(): void {
+    const loaded = this.#loaded!;
+    loaded.before ??= this.#print().then((base) => ({
+      base,
+      original: withStandIns(parseXml(loaded.text)),
+      restyle: restyler(loaded.text),
+    }));
+    // An edit reports the fault, if one is made.
+    loaded.before.catch(() => {});
   }
 
   async text(): Promise<string> {
-    const loaded = this.#loaded!;
-    const { text, original, base } = loaded;
-    // The command that made the edit may be one of several, as when a pool is added round a process.
-    await Promise.resolve();
+    const { original, base, restyle } = await this.#loaded!.before!;
     const merged = original.cloneNode(true) as Document;
     mergeEdits(merged, base, await this.#print());
-    return (loaded.restyle ??= restyler(text))(withOwnIds(printXml(merged)));
+    return restyle(withOwnIds(printXml(merged)));
   }
 
   destroy(): void {
     this.#modeler.destroy();
+  }
+
+  /** Those of sub-processes are left out, since one steps into them from their shapes. */
+  #diagrams(): BpmnDiagram[] {
+    const all: BpmnDiagram[] = this.#modeler.getDefinitions()?.diagrams ?? [];
+    return all.filter(({ plane }) => ['bpmn:Process', 'bpmn:Collaboration'].includes(plane?.bpmnElement?.$type ?? ''));
   }
 
   async #print(): Promise<Document> {

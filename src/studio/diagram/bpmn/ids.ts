@@ -13,13 +13,18 @@ export const BPMN_IDS: Ids = {
   own: (id) => id.replace(STAND_IN, (_, hex: string) => fromHex(hex)),
 };
 
-/** Puts stand-ins wherever such an id is stated or referred to. Tells whether there was any. */
-export function useStandIns(xml: Document): boolean {
+/** Errs towards yes. */
+export function needsStandIns(text: string): boolean {
+  return text.match(/(?<=\sid\s*=\s*["'])[^"']*/g)?.some((id) => !ACCEPTED.test(id)) ?? false;
+}
+
+/** Puts stand-ins wherever such an id is stated or referred to. */
+export function withStandIns(xml: Document): Document {
   const elements = [...xml.querySelectorAll('*')];
   const refused = new Set(
     elements.map((element) => element.getAttribute('id') ?? '').filter((id) => id && !ACCEPTED.test(id)),
   );
-  if (refused.size === 0) return false;
+  if (refused.size === 0) return xml;
   const replaced = (text: string): string => {
     const id = refused.has(text) ? text : text.trim().replace(/^[\w.-]+:/, '');
     return refused.has(id) ? text.replace(id, BPMN_IDS.drawn(id)) : text;
@@ -31,7 +36,7 @@ export function useStandIns(xml: Document): boolean {
     const isReference = /^(incoming|outgoing|source|target|.*Refs?)$/.test(element.localName);
     if (isReference && element.childElementCount === 0) element.textContent = replaced(element.textContent);
   }
-  return true;
+  return xml;
 }
 
 /** The reverse, on printed XML. */

@@ -12,14 +12,14 @@ export function mergeEdits(original: Document, base: Document, edited: Document)
   }
 
   const merge = (own: Element, before: Element, after: Element): Element => {
-    if (before.isEqualNode(after)) return own;
+    if (before.isEqualNode(after) || isVendors(before)) return own;
     const merged = before.localName === after.localName ? own : renamed(own, after);
     mergeAttributes(merged, before, after);
     const isText = before.childElementCount + after.childElementCount === 0;
     if (isText && before.textContent !== after.textContent) merged.textContent = after.textContent;
     const [owns, befores, afters] = [merged, before, after].map(childrenByKey);
     for (const [key, child] of owns) {
-      if (befores.has(key) && !afters.has(key) && !editedById.has(key)) removeElement(child);
+      if (befores.has(key) && !afters.has(key) && !editedById.has(key) && !isVendors(child)) removeElement(child);
     }
     let previous: Element | undefined;
     for (const [key, child] of afters) {
@@ -46,10 +46,14 @@ export function mergeEdits(original: Document, base: Document, edited: Document)
   merge(root, base.documentElement, edited.documentElement);
 }
 
+/** Nothing here edits a vendor's elements or attributes, but bpmn-js leaves them behind when it changes an element's type. */
+function isVendors({ localName }: Element): boolean {
+  return localName === 'extensionElements';
+}
+
 function mergeAttributes(own: Element, before: Element, after: Element): void {
-  for (const { namespaceURI, localName, name } of before.attributes) {
-    if (!name.startsWith('xmlns') && !after.hasAttributeNS(namespaceURI, localName))
-      own.removeAttributeNS(namespaceURI, localName);
+  for (const { namespaceURI, name } of before.attributes) {
+    if (namespaceURI === null && !after.hasAttribute(name)) own.removeAttribute(name);
   }
   for (const { namespaceURI, localName, name, value } of after.attributes) {
     if (!name.startsWith('xmlns') && before.getAttributeNS(namespaceURI, localName) !== value)

@@ -22,17 +22,13 @@ import zoomScroll from 'diagram-js/lib/navigation/zoomscroll/index.js';
 import type { NetDrawing } from '../../../index.ts';
 import type { Subject } from '../../analysis/subject.ts';
 import { quickThread } from '../../analysis/thread.ts';
-import { amount } from '../../words.ts';
-import type { DiagramEditor } from '../editor.ts';
+import { type DiagramEditor, requireDrawable } from '../editor.ts';
 import { Surface } from '../surface.ts';
 import { NetLayouter, NetRules, sized, waypointsOf } from './behaviour.ts';
 import { isArc, isNode, type NetNode, SIZES } from './parts.ts';
 import { editPnml } from './pnml.ts';
 import { NetRenderer } from './renderer.ts';
 import { NetTools } from './tools.ts';
-
-/** A page with more nodes and arcs than this no longer answers at once. */
-const MAX_DRAWN = 8000;
 
 export class NetEditor implements DiagramEditor {
   readonly surface: Surface;
@@ -56,9 +52,7 @@ export class NetEditor implements DiagramEditor {
 
   async load(subject: Subject): Promise<void> {
     const drawing = await quickThread.run('drawNet', subject);
-    const size = drawing.nodes.length + drawing.arcs.length;
-    if (size > MAX_DRAWN)
-      throw new Error(`With ${amount(size, 'node and arc', 'nodes and arcs')}, this net is too large to draw.`);
+    requireDrawable(drawing.nodes.length + drawing.arcs.length);
     const { canvas } = this.surface;
     const factory = this.#diagram.get<ElementFactory>('elementFactory');
     const text = subject.model.content;

@@ -71,12 +71,13 @@ function Stories(props: { session: Session; of: Analysis<Checked>; verdicts: rea
 }
 
 function FirstSteps({ session, problem }: { session: Session; problem: Problem }): VNode {
+  const { hasLanes } = session.results;
   if (!session.notation) return <Hint title="No property is stated">{problem.remedy}</Hint>;
   return (
-    <Hint title="Two ways to begin">
+    <Hint title="Where to begin">
       <p>Click a task that outsiders must not learn about. Whatever gives it away is then listed here.</p>
-      <p>Or see what each party can already work out, with no set-up.</p>
-      <button onClick={() => session.show({ panel: 'observers' })}>See who can deduce what</button>
+      {hasLanes && <p>Or see what each lane and pool can already work out, with no set-up.</p>}
+      {hasLanes && <button onClick={() => session.show({ panel: 'observers' })}>See who can deduce what</button>}
     </Hint>
   );
 }
