@@ -76,7 +76,7 @@ async function clicks(page: Page, what: string): Promise<Row> {
   // A stride that shares no factor with the count visits tasks from all over the model.
   for (let trial = 0; times.length < TRIALS && trial < ids.length; trial++) {
     const task = `[data-task="${ids[(trial * 7919) % ids.length]}"]`;
-    const time = await timed(page, task, 'click', '.implied');
+    const time = await timed(page, task, '.implied');
     if (time !== undefined) times.push(time);
     await settle(page);
     await page.dispatchEvent(task, 'click');
@@ -91,27 +91,28 @@ async function edits(page: Page, what: string): Promise<Row> {
   for (let trial = 0; trial < TRIALS; trial++) {
     await page.dispatchEvent(`[data-task=C${trial}]`, 'click');
     await page.waitForSelector('.djs-context-pad.open [data-action=delete]', { state: 'attached' });
-    const isNew = `.diagram:not(:has([data-task=C${trial}]))`;
-    times.push((await timed(page, '[data-action=delete]', 'click', `body:has(${isNew}) .status:not(${BUSY})`))!);
+    times.push(
+      (await timed(page, '[data-action=delete]', `body:not(:has([data-task=C${trial}])) .status:not(${BUSY})`))!,
+    );
     await settle(page);
   }
   return rowOf(`studio: an edit to its verdict, ${what}`, times, 200);
 }
 
-/** Undefined if nothing matches `result` within a second. */
-function timed(page: Page, target: string, type: string, result: string): Promise<number | undefined> {
+/** Clicks `target`. Undefined if nothing matches `result` within a second. */
+function timed(page: Page, target: string, result: string): Promise<number | undefined> {
   return page.evaluate(
-    async ([selector, name, wanted]) => {
+    async ([selector, wanted]) => {
       const frame = (): Promise<number> => new Promise(requestAnimationFrame);
       const start = performance.now();
-      document.querySelector(selector)!.dispatchEvent(new MouseEvent(name, { bubbles: true }));
+      document.querySelector(selector)!.dispatchEvent(new MouseEvent('click', { bubbles: true }));
       do await frame();
       while (!document.querySelector(wanted) && performance.now() - start < 1000);
       // A task that is queued from a frame runs when that frame has been painted.
       await new Promise((resolve) => setTimeout(resolve));
       return document.querySelector(wanted) ? performance.now() - start : undefined;
     },
-    [target, type, result],
+    [target, result],
   );
 }
 

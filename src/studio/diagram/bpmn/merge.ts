@@ -21,7 +21,8 @@ export function mergeEdits(original: Document, base: Document, edited: Document)
     for (const [key, child] of owns) {
       if (befores.has(key) && !afters.has(key) && !editedById.has(key) && !isVendors(child)) removeElement(child);
     }
-    let previous: Element | undefined;
+    // The schema wants a vendor's elements before any that an edit adds.
+    let previous = [...merged.children].find(isVendors);
     for (const [key, child] of afters) {
       const [kept, was] = [owns.get(key), befores.get(key)];
       if (kept) previous = was ? merge(kept, was, child) : kept;
