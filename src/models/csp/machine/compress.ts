@@ -87,13 +87,22 @@ function withoutSilentSteps(
     closures.get(state) ?? closures.set(state, subsets.closure([state])).get(state)!;
   const stepsOf = (node: number): [number, number][] => {
     if (!isDiamond) return Array.from(subsets.lettersAt(node), (event) => [event, subsets.step(node, event)]);
-    const steps: [number, number][] = [];
-    for (const state of subsets.sets.membersOf(node).slice()) {
+    const byEvent = new Map<number, Set<number>>();
+    for (const state of subsets.sets.membersOf(node)) {
       for (let edge = nfa.firstEdge[state]; edge < nfa.endEdge[state]; edge++) {
-        if (nfa.letters[edge] >= 0) steps.push([nfa.letters[edge], closureOf(nfa.targets[edge])]);
+        const event = nfa.letters[edge];
+        if (event >= 0) (byEvent.get(event) ?? byEvent.set(event, new Set()).get(event)!).add(nfa.targets[edge]);
       }
     }
-    return steps;
+    return [...byEvent].flatMap(([event, targets]) => {
+      // A target that another reaches silently adds nothing. No two reach each other, as silent cycles are gone.
+      for (const target of targets.size > 1 ? targets : []) {
+        const below = subsets.sets.membersOf(closureOf(target));
+        subsets.work += below.length;
+        for (const state of below) if (state !== target) targets.delete(state);
+      }
+      return Array.from(targets, (target): [number, number] => [event, closureOf(target)]);
+    });
   };
   return spelledOut(subsets.closure(), budget, (node) => {
     if (subsets.work > effort || room < 0) return undefined;
