@@ -9,7 +9,7 @@ import { type Runner, taskFor } from '../checks/task.ts';
 import { listFindings, resultFindings } from './findings.ts';
 import { scoreOf, scoreVerdict, tallyOf, weakPointsOf } from './score.ts';
 import { type Candidate, chooseMutants, textOf } from './selection.ts';
-import { overallFate, sweepOf } from './sweep.ts';
+import { knownFrom, overallFate, sweepOf } from './sweep.ts';
 import { type Batch, type Trial, tryBatch } from './trial.ts';
 import type { Fate, MutateAnswer, MutateRequest } from './types.ts';
 
@@ -53,8 +53,7 @@ export async function runCampaign(job: Job, request: MutateRequest, runner?: Run
   const fates = await tryAll(stages, candidates, request, runner);
   const mutants = candidates.map(({ mutant }, index) => ({
     ...mutant,
-    ...overallFate(fates[index]),
-    outcomes: sweep && fates[index].map(({ outcome }) => outcome),
+    ...(sweep ? overallFate(fates[index], sweep) : fates[index][0]),
   }));
   const result = {
     baseline: stages[0].baseline,
@@ -130,7 +129,7 @@ async function tryAll(
     };
     const trials = candidates.map(({ edits }, index) => ({
       edits,
-      compares: fates[index].every(({ outcome }) => outcome !== 'killed'),
+      known: knownFrom(fates[index]),
     }));
     const batches = Array.from({ length: Math.ceil(trials.length / batchSize) }, (_, index) =>
       trials.slice(index * batchSize, (index + 1) * batchSize),

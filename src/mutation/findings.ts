@@ -2,14 +2,14 @@ import type { Detail, Finding, Verdict } from '../base/finding.ts';
 import { groupBy } from '../base/groups.ts';
 import { counted, grouped, listed } from '../base/words.ts';
 import { oneLine } from '../models/element.ts';
-import { isEquivalent } from './score.ts';
+import { isEquivalent, sizeOf } from './score.ts';
 import { NOTHING } from './slip.ts';
 import type { Comparison, Kill, Mutant, MutateAnswer, MutateRequest, Sweep, Tally, WeakPoint } from './types.ts';
 
 type Result = Pick<MutateAnswer, 'mutants' | 'score' | 'sweep'> & { tally: Tally; weakPoints: readonly WeakPoint[] };
 
 /** Without --verbose: the rows of a table, and the mutants of each kind that are told in full. */
-const ROWS_SHOWN = 12;
+const ROWS_SHOWN = 25;
 const STORIES_SHOWN = 3;
 /** So few mutants are all told in full. */
 const FEW = 5;
@@ -45,7 +45,7 @@ export function resultFindings(result: Result, verdict: Verdict, request: Mutate
   const { verbose = false } = request;
   const table = (rule: string, title: string, own: readonly Mutant[], column: string): Finding[] => {
     if (own.length === 0) return [];
-    const rows = mutantTable(verbose ? own : own.slice(0, ROWS_SHOWN), [column], (mutant) => [remarkOn(mutant)]);
+    const rows = mutantTable(verbose ? own : smallest(own), [column], (mutant) => [remarkOn(mutant)]);
     return [{ verdict: 'info', rule: `mutation/${rule}`, title, details: [rows, ...more(own.length, verbose)] }];
   };
   const withOutcome = (wanted: string): Mutant[] => mutants.filter(({ outcome }) => outcome === wanted);
@@ -91,7 +91,7 @@ function summaryOf({ mutants, tally, score }: Result, verdict: Verdict, minScore
     ...(kills.length > 0 ? [{ label: 'killed', lines: kills }] : []),
     ...(survivors.length > 0 ? [{ label: 'survived', lines: survivors }] : []),
     ...(tally.invalid > 0
-      ? [{ label: 'invalid', text: `${grouped(tally.invalid)} that check would refuse with an error` }]
+      ? [{ label: 'invalid', text: `${grouped(tally.invalid)} in which the check meets an error` }]
       : []),
     {
       label: 'score',
@@ -149,7 +149,7 @@ function storyOf(mutant: Mutant): Finding {
   return {
     verdict: outcome === 'unknown' ? 'unknown' : 'info',
     rule: `mutation/${outcome}`,
-    title: `Mutant ${id} ${fate}${comparison?.isIdle ? ', though it does almost nothing' : ''}: ${site}, line ${line}`,
+    title: `Mutant ${id} ${fate}${comparison?.isIdle ? ', though it does almost nothing' : ''}: ${site}, line ${line}${mutant.shownWith ? `, with ${mutant.shownWith}` : ''}`,
     details: [{ label: 'slip', text: `${changeOf(mutant)} (${mutant.operator})` }, ...evidenceOf(mutant)],
     position: { line, column },
     elements,
@@ -189,6 +189,12 @@ function remarkOn({ comparison, reason = '' }: Mutant): string {
 function mutantTable(mutants: readonly Mutant[], columns: string[], cells: (mutant: Mutant) => string[]): Detail {
   const rows = mutants.map((own) => [`${own.id}`, `${own.line}`, changeOf(own), ...cells(own)]);
   return { header: ['id', 'line', 'slip', ...columns], rows };
+}
+
+/** Small slips are the easiest to make. They keep their order. */
+function smallest(mutants: readonly Mutant[]): Mutant[] {
+  const shown = new Set(mutants.toSorted((a, b) => sizeOf(a) - sizeOf(b)).slice(0, ROWS_SHOWN));
+  return mutants.filter((mutant) => shown.has(mutant));
 }
 
 function more(count: number, verbose: boolean): Detail[] {

@@ -58,6 +58,9 @@ export function weakPointsOf(mutants: readonly Mutant[], checks: readonly { kind
 /** A small slip makes the better example, and one that is caught in traces the plainer one. */
 function bySize(a: Mutant, b: Mutant): number {
   const isSubtle = ({ killedBy }: Mutant): number => Number((killedBy!.model ?? 'T') !== 'T');
-  const size = ({ original, replacement }: Mutant): number => original.length + replacement.length;
-  return isSubtle(a) - isSubtle(b) || size(a) - size(b);
+  return isSubtle(a) - isSubtle(b) || sizeOf(a) - sizeOf(b);
+}
+
+export function sizeOf({ original, replacement }: Mutant): number {
+  return original.length + replacement.length;
 }

@@ -1,5 +1,6 @@
 import { InputError } from '../base/problem.ts';
 import { counted, listed, quoted } from '../base/words.ts';
+import { requireChecks } from '../checks/check.ts';
 import type { Job } from '../checks/job.ts';
 import { mutatorFor } from './mutators.ts';
 import { type Edit, edited, type Slip } from './slip.ts';
@@ -44,6 +45,8 @@ export async function chooseMutants(job: Job, options: MutateOptions): Promise<C
       !replaced.has(site),
   );
   if (chosen.length > 0) return chosen;
+  // With nothing to check, that is the fault to name.
+  await requireChecks(job);
   throw new InputError({
     code: 'mutate/no-mutants',
     message: all.length > 0 ? 'No mutant passes the filters.' : 'The file has nothing to mutate outside its property.',

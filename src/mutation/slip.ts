@@ -40,8 +40,8 @@ export interface Mutator<Kind extends Model = Model> {
 /** Holds what the mutants of one model share. Without `read` and `checks`, a mutant is read and checked like any file. */
 export interface Examiner<Kind extends Model = Model> {
   read?(source: Source): Kind;
-  /** The checks that these edits can affect. */
-  checks?(mutant: Job<Kind>, edits: readonly Edit[]): Check[];
+  /** The checks that these edits can affect. Unless it `grades`, any that fails will do. */
+  checks?(mutant: Job<Kind>, edits: readonly Edit[], grades: boolean): Check[];
   compare(mutant: Kind, budget: Budget, edits: readonly Edit[]): Comparison;
 }
 

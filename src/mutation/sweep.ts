@@ -1,15 +1,29 @@
 import { tallyOf } from './score.ts';
-import type { Fate, Mutant, MutantOutcome, Sweep } from './types.ts';
+import type { Trial } from './trial.ts';
+import type { Fate, Mutant, MutantOutcome, MutateOptions, Sweep } from './types.ts';
 
 const PRECEDENCE: readonly MutantOutcome[] = ['killed', 'unknown', 'survived', 'invalid'];
 const BEHAVIOURS = ['different', 'less', 'unknown', 'same'];
 
 /** One size that kills a mutant is enough. Of a survivor's sizes, the last at which it differs most speaks for it. */
-export function overallFate(fates: readonly Fate[]): Fate {
+export function overallFate(
+  fates: readonly Fate[],
+  { name, values }: NonNullable<MutateOptions['sweep']>,
+): Fate & Pick<Mutant, 'outcomes' | 'shownWith'> {
   const rank = ({ outcome }: Fate): number => PRECEDENCE.indexOf(outcome);
   const likeness = ({ comparison }: Fate): number => BEHAVIOURS.indexOf(comparison?.behaviour ?? 'unknown');
   const ordered = fates.some(({ outcome }) => outcome === 'killed') ? fates : fates.toReversed();
-  return ordered.toSorted((a, b) => rank(a) - rank(b) || likeness(a) - likeness(b))[0];
+  const [fate] = ordered.toSorted((a, b) => rank(a) - rank(b) || likeness(a) - likeness(b));
+  return {
+    ...fate,
+    outcomes: fates.map(({ outcome }) => outcome),
+    shownWith: `${name}=${values[fates.indexOf(fate)]}`,
+  };
+}
+
+export function knownFrom(fates: readonly Fate[]): Trial['known'] {
+  if (fates.some(({ outcome }) => outcome === 'killed')) return 'killed';
+  return fates.some(({ comparison }) => comparison?.behaviour === 'different') ? 'different' : undefined;
 }
 
 export function sweepOf(name: string, values: readonly number[], mutants: readonly Mutant[]): Sweep {

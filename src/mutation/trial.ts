@@ -18,8 +18,8 @@ export interface Batch {
 
 export interface Trial {
   readonly edits: readonly Edit[];
-  /** Whether to compare it with the original, if it survives. */
-  readonly compares: boolean;
+  /** In a sweep: what an earlier size has shown already, and need not be worked out again. */
+  readonly known?: 'killed' | 'different';
 }
 
 /** The original that this thread read last. It only saves work: no result depends on it. */
@@ -43,11 +43,11 @@ export async function tryBatch(request: Request, { key, trials }: Batch): Promis
   return fates;
 }
 
-async function fateOf(original: Job, examiner: Examiner, { edits, compares }: Trial): Promise<Fate> {
+async function fateOf(original: Job, examiner: Examiner, { edits, known }: Trial): Promise<Fate> {
   const source = new Source({ name: original.source.name, content: edited(original.source.text, edits) });
   const model = examiner.read?.(source) ?? (await readModel(source, original.request));
   const job = { ...original, source, model, notes: [] };
-  const checks = examiner.checks?.(job, edits) ?? (await requireChecks(job));
+  const checks = examiner.checks?.(job, edits, known !== 'killed') ?? (await requireChecks(job));
   let doubt: Fate | undefined;
   // Most slips in a process make it unsound, which would hide those that also make it leak.
   for (const check of checks.toSorted((a, b) => Number(isSoundness(a)) - Number(isSoundness(b)))) {
@@ -59,7 +59,7 @@ async function fateOf(original: Job, examiner: Examiner, { edits, compares }: Tr
     const killedBy = { check: check.name, kind: check.kind, model: outcome.weakestModel, counterexample };
     return { outcome: 'killed', killedBy };
   }
-  return doubt ?? { outcome: 'survived', comparison: compares ? comparisonOf(job, examiner, edits) : undefined };
+  return doubt ?? { outcome: 'survived', comparison: known ? undefined : comparisonOf(job, examiner, edits) };
 }
 
 /** A check may pass without visiting every state, so the comparison can still meet a limit or an error. */

@@ -73,6 +73,8 @@ export interface Mutant extends Position, Partial<Fate> {
   elements: readonly string[];
   /** In a sweep: its outcome for each value. */
   outcomes?: MutantOutcome[];
+  /** In a sweep: the setting that its evidence is for, as `N=4`. */
+  shownWith?: string;
 }
 
 export type Tally = Record<MutantOutcome, number>;

@@ -13,10 +13,13 @@ const STATUS = { killed: 'Killed', survived: 'Survived', invalid: 'CompileError'
 const POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:";
 const STYLE = `body { margin: 0; font-family: system-ui, sans-serif; color-scheme: light dark }
 details { max-width: 80rem; margin: 0 auto; padding: 1rem } summary { cursor: pointer; font-weight: 600 } pre { overflow-x: auto }`;
+/** Runs before the viewer, which reads the address as it starts. */
+const OPEN = `const report = JSON.parse(document.getElementById('report').textContent);
+if (!location.hash) history.replaceState(null, '', '#mutant/' + encodeURIComponent(Object.keys(report.files)[0]));`;
 const START = `const app = document.querySelector('mutation-test-report-app');
 app.addEventListener('theme-changed', ({ detail }) =>
   Object.assign(document.body.style, { background: detail.themeBackgroundColor, color: detail.theme === 'dark' ? '#eee' : '#111' }));
-app.report = JSON.parse(document.getElementById('report').textContent);`;
+app.report = report;`;
 
 /** The source with its mutants marked, then the text report. It loads nothing. */
 export function mutationPage(model: InputFile, report: Report | FailedReport, viewer: string): string {
@@ -24,6 +27,7 @@ export function mutationPage(model: InputFile, report: Report | FailedReport, vi
   const marked = answer?.mutants.length
     ? `<mutation-test-report-app title-postfix="Hushflow"></mutation-test-report-app>
 <script type="application/json" id="report">${JSON.stringify(inSchema(model, answer)).replaceAll('<', '\\u003c')}</script>
+<script>${OPEN}</script>
 <script>${viewer.replace(/<(?=\/script|!--)/gi, '\\x3C')}</script>
 <script>${START}</script>`
     : '';
@@ -63,7 +67,7 @@ function inSchema(model: InputFile, { mutants, baseline = [] }: MutateAnswer): M
     schemaVersion: '2',
     thresholds: { high: 80, low: 60 },
     framework: { name: 'Hushflow' },
-    files: { [name]: { language: text.trimStart().startsWith('<') ? 'html' : 'text', source: text, mutants: results } },
+    files: { [name]: { language: 'text', source: text, mutants: results } },
     testFiles: { checks: { tests: checks.map((check, index) => ({ id: `${index}`, name: check })) } },
   };
 }

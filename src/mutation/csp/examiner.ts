@@ -21,17 +21,19 @@ export function examiner({ model: original, request }: Job<CspModel>): Examiner<
     all.filter(({ assertion, process, against }) => isTouched(edits, [assertion, ...process, ...against]));
   return {
     read: (source) => readCsp(source, request, request.set ?? {}, original),
-    checks({ model }, edits) {
+    checks({ model }, edits, grades) {
       const own = affected(edits);
       const ladder = new Ladder(
         model,
         own.map(({ index }) => index),
         base,
       );
-      return own.map(({ index, assertion }) => ({
+      // The strongest model tends to fail soonest.
+      const ordered = grades ? own : own.toSorted((a, b) => b.assertion.model.length - a.assertion.model.length);
+      return ordered.map(({ index, assertion }) => ({
         kind: 'refinement',
         name: textOf(original, assertion),
-        run: (budget) => ladder.grade(index, budget),
+        run: (budget) => (grades ? ladder.grade(index, budget) : ladder.check(index, budget)),
       }));
     },
     compare(mutant, budget, edits) {

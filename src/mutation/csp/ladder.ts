@@ -29,13 +29,19 @@ export class Ladder {
     this.#original = original;
   }
 
-  /** A model counts as weaker only if the original passes in it: a specification that diverges can turn that round. */
-  grade(index: number, budget: Budget): Graded {
+  check(index: number, budget: Budget): AssertionOutcome {
     const assertion = this.#csp.script.assertions[index];
     if (!isRefinement(assertion)) return checkAssertion(this.#csp, assertion, budget);
     const outcome = this.#inModel(assertion, assertion.model, budget);
     if (outcome instanceof Error) throw outcome;
-    if (outcome.verdict !== 'violated') return outcome;
+    return outcome;
+  }
+
+  /** Also finds the weakest model that fails. It must be one that the original passes, which a diverging specification may not. */
+  grade(index: number, budget: Budget): Graded {
+    const assertion = this.#csp.script.assertions[index];
+    const outcome = this.check(index, budget);
+    if (outcome.verdict !== 'violated' || !isRefinement(assertion)) return outcome;
     const original = this.#original!;
     for (const model of WEAKER[assertion.model]) {
       const weaker = this.#inModel(assertion, model, budget);

@@ -2,7 +2,7 @@ import { counted, listed } from '../../base/words.ts';
 import type { Job } from '../../checks/job.ts';
 import { type CspModel, readCsp } from '../../models/csp/read.ts';
 import type { Definition } from '../../models/csp/syntax/tree.ts';
-import { contains, type Mutator, type Slip, textSlip } from '../slip.ts';
+import { type Change, contains, type Mutator, type Slip, textSlip } from '../slip.ts';
 import { eventChanges } from './events.ts';
 import { examiner } from './examiner.ts';
 import { expressionChanges } from './expressions.ts';
@@ -20,6 +20,7 @@ const operators = [
   'add-channel', 'drop-channel', 'drop-renaming',
 ];
 const NAMES_SHOWN = 8;
+const CONTEXT_LENGTH = 60;
 
 export const mutator: Mutator<CspModel> = { operators, slips, examiner, statesProperty: true };
 
@@ -32,8 +33,10 @@ function* slips(job: Job<CspModel>, ofProperty: boolean): Generator<Slip> {
   const system = systemOf(script, sides);
   const targets = ofProperty ? used : system;
   const spans = sides.flatMap(({ assertion }) => (ofProperty ? assertion : assertion.process));
-  const isTarget = ({ node, owner }: Place): boolean =>
+  const isTarget = ({ node, parent, owner }: Place): boolean =>
     node.end <= source.text.length &&
+    // An assertion that only names its process is no part of it.
+    (owner !== undefined || parent !== undefined || (node.kind !== 'name' && node.kind !== 'apply')) &&
     (owner
       ? targets.has(owner) && ['function', 'value'].includes(owner.kind)
       : spans.some((span) => contains(span, node)));
@@ -42,7 +45,8 @@ function* slips(job: Job<CspModel>, ofProperty: boolean): Generator<Slip> {
   for (const place of outline.places.filter(isTarget)) {
     const site = outline.siteOf(place);
     for (const changes of [expressionChanges, eventChanges, processChanges]) {
-      for (const change of changes(outline, place, targets)) yield textSlip(source.text, site, change);
+      for (const change of changes(outline, place, targets))
+        yield textSlip(source.text, site, inContext(outline, place, change));
     }
   }
 
@@ -59,4 +63,14 @@ function* slips(job: Job<CspModel>, ofProperty: boolean): Generator<Slip> {
   note('as part of the property (see --property)', (own) => used.has(own) && !targets.has(own));
   note('since no chosen assertion checks them', (own) => !used.has(own) && own.end <= source.text.length);
   note('since another file defines them', (own) => targets.has(own) && own.end > source.text.length);
+}
+
+/** A changed name or number is shown within the comparison, sum or call around it. */
+function inContext(outline: Outline, { node, parent }: Place, change: Change): Change {
+  const [operator, span, text] = change;
+  const around = parent?.node;
+  if (span !== node || !['name', 'literal'].includes(node.kind) || !around) return change;
+  const isValue = outline.typeOf(node) !== 'Proc' && around.kind !== 'prefix';
+  const isShort = around.end - around.start <= CONTEXT_LENGTH && !outline.text(around).includes('\n');
+  return isValue && isShort ? [operator, around, outline.rewritten(around, [span, text])] : change;
 }

@@ -1,0 +1,63 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Budget } from '../../src/base/budget.ts';
+import { compareConduct, Conduct } from '../../src/mutation/compare.ts';
+
+const STATES = 3;
+const NAMES = [undefined, 'a', 'b'];
+const edges = fc.array(fc.tuple(fc.nat(STATES - 1), fc.nat(NAMES.length - 1), fc.nat(STATES - 1)), { maxLength: 7 });
+
+function conductOf(graph, like?) {
+  const system = {
+    width: 1,
+    start: (into) => into.push(-1, Int32Array.of(0), 0),
+    expand(states, at, into) {
+      for (const [from, label, to] of graph) if (from === states[at]) into.push(label, Int32Array.of(to), 0);
+    },
+  };
+  return new Conduct(system, (label) => NAMES[label], new Budget(), like);
+}
+
+/** From the definitions: the traces of up to eight steps, and the stable failures after each. */
+function observations(graph) {
+  const [traces, failures] = [new Set(), new Set()];
+  const visit = (trace, states) => {
+    for (const state of states)
+      for (const [from, label, to] of graph) if (from === state && label === 0) states.add(to);
+    if (states.size === 0) return;
+    traces.add(trace);
+    for (const state of states) {
+      const offers = graph.filter(([from]) => from === state).map(([, label]) => NAMES[label]);
+      if (offers.includes(undefined)) continue;
+      for (const refused of ['', 'a', 'b', 'ab'])
+        if (!offers.some((name) => refused.includes(name))) failures.add(`${trace}/${refused}`);
+    }
+    for (const name of trace.length < 8 ? 'ab' : '') {
+      visit(
+        trace + name,
+        new Set(graph.filter(([from, label]) => states.has(from) && NAMES[label] === name).map(([, , to]) => to)),
+      );
+    }
+  };
+  visit('', new Set([0]));
+  return { traces, failures };
+}
+
+const exceeds = (a, b) => [...a].some((item) => !b.has(item));
+
+test('a comparison agrees with the sets of traces and failures, and its runs tell the two apart', () => {
+  fc.assert(
+    fc.property(edges, edges, (shared, extra) => {
+      const [original, mutant] = [shared, [...shared.slice(extra.length % 2), ...extra.slice(0, 1)]];
+      const before = conductOf(original);
+      const { behaviour, gained, lost } = compareConduct(before, conductOf(mutant, before), new Budget());
+      const [old, own] = [observations(original), observations(mutant)];
+      const level = exceeds(own.traces, old.traces) || exceeds(old.traces, own.traces) ? 'traces' : 'failures';
+      expect(behaviour).toBe(
+        exceeds(own[level], old[level]) ? 'different' : exceeds(old[level], own[level]) ? 'less' : 'same',
+      );
+      if (gained) expect([own, old].map(({ traces }) => traces.has(gained.join('')))).toEqual([true, false]);
+      if (lost) expect([own, old].map(({ traces }) => traces.has(lost.join('')))).toEqual([false, true]);
+    }),
+  );
+});
