@@ -39,6 +39,10 @@ test('a sweep shows that `id != to` survives with three purses only', async () =
   expect(sweep).toMatchObject({ changing: mutant, needed: [4] });
 });
 
+function onlyBadInput(error): undefined {
+  if (error.name !== 'InputError') throw error;
+}
+
 test.each([
   ['csp/fdr-examples', 8],
   ['workflows', 4],
@@ -54,8 +58,8 @@ test.each([
   for (const name of names) {
     const model = corpusFile(folder, name);
     // Some files of the corpus are broken on purpose, or have nothing to mutate.
-    const job = await openJob({ model }).catch((error) => expect(error.name).toBe('InputError'));
-    const all = (job && (await chooseMutants(job, {}).catch((error) => expect(error.name).toBe('InputError')))) || [];
+    const job = await openJob({ model }).catch(onlyBadInput);
+    const all = (job && (await chooseMutants(job, {}).catch(onlyBadInput))) || [];
     for (const candidate of new Map(all.map((own) => [own.mutant.operator, own])).values()) {
       await openJob({ model: { name, content: textOf(job, candidate) } });
       read++;

@@ -12,7 +12,10 @@ const TO_INTERLEAVING = new Set([';', '[| |]', '[ || ]', '||', '[ <-> ]']);
 /** A process is only ever replaced by one of `callable`, so that the system does not turn into its own specification. */
 export function* processChanges(outline: Outline, place: Place, callable: ReadonlySet<Definition>): Generator<Change> {
   const { node, owner, guards, isNested } = place;
-  if (outline.typeOf(node) === 'Proc') for (const name of CONSTANTS) yield ['replace-process', node, name];
+  for (const name of outline.typeOf(node) === 'Proc' ? CONSTANTS : []) {
+    // Older scripts define their own DIV.
+    if (!outline.leadsTo(node.scope!.find(name)?.definition, owner)) yield ['replace-process', node, name];
+  }
   if (node.kind === 'name' && node.binding!.definition && isProcess(node.type)) {
     const isPeer = (other: Binding): boolean =>
       (other.kind === 'local' || callable.has(other.definition!)) &&
