@@ -25,7 +25,7 @@ generateParsers('src');
 const bundles = await Promise.all([
   build({
     ...common,
-    entryPoints: ['src/index.ts'],
+    entryPoints: { index: 'src/library.ts' },
     outdir: 'dist',
     chunkNames: 'chunks/[name]-[hash]',
     splitting: true,

@@ -1,30 +1,18 @@
-// The library. Each function loads its analysis on first use.
+// The only door for the command and the studio: the library, and the plumbing that a front end needs beyond it.
 
-export type { Flow } from './analyses/noninterference/flow.ts';
-export type { Completion } from './analyses/noninterference/labelling.ts';
-export type { Repair } from './analyses/noninterference/repairs.ts';
-export { DEFAULT_MAX_STATES, LimitReached, type Limits, type Progress } from './base/budget.ts';
+export * from './library.ts';
+
+export type { Belief, Evidence, MendEvidence } from './analyses/opacity/evidence.ts';
+export type { StateBelief, StateOutcome } from './analyses/opacity/state-check.ts';
+export type { TaskLeak, TaskOutcome } from './analyses/opacity/task-check.ts';
+export type { PolicyEvidence } from './analyses/policy/evidence.ts';
+export { DEFAULT_MAX_STATES } from './base/budget.ts';
 export { extensionOf } from './base/files.ts';
-export type { Detail, Finding, Verdict } from './base/finding.ts';
-export { InputError, type Position, type Problem } from './base/problem.ts';
-export { checkFileSize, type InputFile } from './base/source.ts';
-export { check, type CheckAnswer } from './checks/check.ts';
-export { explore } from './checks/explore.ts';
-export * from './checks/exposure.ts';
-export { label, openLabelling } from './checks/label.ts';
-export type { LabelAnswer, LabelOptions } from './checks/label-report.ts';
-export type { LabelAssistant } from './checks/labelling.ts';
+export { checkFileSize } from './base/source.ts';
 export { MODEL_EXTENSIONS } from './checks/model.ts';
-export * from './checks/refine.ts';
-export { type CheckResult, type ExitStatus, type FailedReport, type Report, worstStatus } from './checks/report.ts';
-export type { Questions, Request } from './checks/request.ts';
-export type { ExploreAnswer } from './checks/size.ts';
+export { worstStatus } from './checks/report.ts';
 export { specPathFor } from './checks/spec/spec.ts';
-export { assistSearch } from './engine/assist.ts';
-export type { Level } from './models/element.ts';
-export { convert, type ConvertAnswer } from './reports/convert.ts';
-export { createFormatter, type Format, FORMATS, type Formatter } from './reports/formatter.ts';
-export * from './mutation/mutate.ts';
+export { FORMATS } from './reports/formatter.ts';
+export * from './reports/mutation-html.ts';
 export * from './reports/tasks.ts';
 export * from './reports/view.ts';
-export * from './reports/mutation-html.ts';

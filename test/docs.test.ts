@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { root } from './support/command.ts';
@@ -17,4 +17,18 @@ test('every link between pages leads to a file', () => {
       .map(([, target]) => `${page}: ${target}`),
   );
   expect(broken).toEqual([]);
+});
+
+test('every error code and export is in the manual', async () => {
+  const read = (path) => readFileSync(join(root, path), 'utf8');
+  const manual = pages.map(read).join('');
+  const sources = readdirSync(join(root, 'src'), { recursive: true }).filter((name) => /\.tsx?$/.test(name));
+  const errorCode = /(?:\bcode: |\b(?:errorAt|error|refuse|blame\w*)\((?:[^'`;]|\[[^\]]*\])*?)'([a-z]+\/[a-z-]+)'/g;
+  const codes = new Set(
+    sources.flatMap((name) => Array.from(read(`src/${name}`).matchAll(errorCode), ([, code]) => code)),
+  );
+  expect(codes.size).toBeGreaterThan(80);
+  expect([...codes].filter((code) => !manual.includes(`\`${code}\``))).toEqual([]);
+  const exported = Object.keys(await import('../src/library.ts'));
+  expect(exported.filter((name) => !read('docs/library.md').includes(`\`${name}`))).toEqual([]);
 });

@@ -3,11 +3,6 @@ import { answer } from './job.ts';
 import type { Answer, FailedReport, Report } from './report.ts';
 import type { Request } from './request.ts';
 
-export type { Belief, Evidence, MendEvidence } from '../analyses/opacity/evidence.ts';
-export type { Deduction, ObserverExposure } from '../analyses/opacity/exposure.ts';
-export type { StateBelief, StateOutcome } from '../analyses/opacity/state-check.ts';
-export type { TaskLeak, TaskOutcome } from '../analyses/opacity/task-check.ts';
-
 export interface ExposureAnswer extends Answer, Exposure {
   /** False if a limit stopped the work for some observer. */
   complete: boolean;

@@ -4,9 +4,6 @@ import { answer } from './job.ts';
 import type { Answer, FailedReport, Report } from './report.ts';
 import type { Request } from './request.ts';
 
-export * from './audit.ts';
-export type { PolicyEvidence, TreeNode } from '../analyses/policy/evidence.ts';
-
 export interface RefineOptions {
   /** Check that each pattern's threat is possible without the plan's controls, and impossible with them. */
   threats?: boolean;

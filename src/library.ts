@@ -1,0 +1,30 @@
+// What the package exports. Each function loads its analysis on first use.
+
+export { audit, type AuditAnswer, type AuditRequest } from './checks/audit.ts';
+export { check, type CheckAnswer } from './checks/check.ts';
+export { explore } from './checks/explore.ts';
+export { exposure, type ExposureAnswer } from './checks/exposure.ts';
+export { init, type InitAnswer } from './checks/init.ts';
+export { label, openLabelling } from './checks/label.ts';
+export { refine, type RefineAnswer, type RefineOptions } from './checks/refine.ts';
+export { mutate } from './mutation/mutate.ts';
+export { convert, type ConvertAnswer } from './reports/convert.ts';
+export { createFormatter, type Format, type FormatOptions, type Formatter } from './reports/formatter.ts';
+export { assistSearch } from './engine/assist.ts';
+export { LimitReached, type Limits, type Progress } from './base/budget.ts';
+export { InputError, type Position, type Problem } from './base/problem.ts';
+
+export type { Flow } from './analyses/noninterference/flow.ts';
+export type { Completion } from './analyses/noninterference/labelling.ts';
+export type { Repair } from './analyses/noninterference/repairs.ts';
+export type { Deduction, ObserverExposure } from './analyses/opacity/exposure.ts';
+export type { TreeNode } from './analyses/policy/evidence.ts';
+export type { Detail, Finding, Verdict } from './base/finding.ts';
+export type { InputFile } from './base/source.ts';
+export type { LabelAnswer, LabelOptions } from './checks/label-report.ts';
+export type { LabelAssistant } from './checks/labelling.ts';
+export type { CheckResult, ExitStatus, FailedReport, Report } from './checks/report.ts';
+export type { Questions, Request } from './checks/request.ts';
+export type { ExploreAnswer } from './checks/size.ts';
+export type { Level } from './models/element.ts';
+export type { Mutant, MutateAnswer, MutateOptions } from './mutation/types.ts';
