@@ -10,7 +10,7 @@ import { listFindings, resultFindings } from './findings.ts';
 import { scoreOf, scoreVerdict, tallyOf, weakPointsOf } from './score.ts';
 import { type Candidate, chooseMutants, textOf } from './selection.ts';
 import { knownFrom, overallFate, sweepOf } from './sweep.ts';
-import { type Batch, type Trial, tryBatch } from './trial.ts';
+import { type Batch, type Memory, type Trial, tryBatch } from './trial.ts';
 import type { Fate, MutateAnswer, MutateRequest } from './types.ts';
 
 /** Unless the user sets limits, a mutant may take this many times what the original took, and at least the minimum. */
@@ -120,17 +120,15 @@ async function tryAll(
   runner?: Runner,
 ): Promise<Fate[][]> {
   const fates = candidates.map((): Fate[] => []);
+  const memory: Memory = {};
   const progress = { unit: 'mutants', done: 0, total: stages.length * candidates.length };
   for (const { job, limits, batchSize } of stages) {
     const request = { ...job.request, ...limits, onProgress: () => onProgress?.({ ...progress }) };
     const here: Runner = {
       width: 1,
-      perform: async ({ input }) => ({ value: await tryBatch(request, input as Batch) }),
+      perform: async ({ input }) => ({ value: await tryBatch(request, input as Batch, memory) }),
     };
-    const trials = candidates.map(({ edits }, index) => ({
-      edits,
-      known: knownFrom(fates[index]),
-    }));
+    const trials = candidates.map(({ edits }, index) => ({ edits, known: knownFrom(fates[index]) }));
     const batches = Array.from({ length: Math.ceil(trials.length / batchSize) }, (_, index) =>
       trials.slice(index * batchSize, (index + 1) * batchSize),
     );

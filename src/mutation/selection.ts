@@ -6,6 +6,9 @@ import { mutatorFor } from './mutators.ts';
 import { type Edit, edited, type Slip } from './slip.ts';
 import type { Mutant, MutateOptions } from './types.ts';
 
+const MAX_MUTANTS = 250_000;
+const MAX_EDITED_CHARACTERS = 100_000_000;
+
 export interface Candidate {
   readonly mutant: Mutant;
   readonly edits: readonly Edit[];
@@ -55,10 +58,26 @@ export async function chooseMutants(job: Job, options: MutateOptions): Promise<C
   });
 }
 
+function withinLimits(slips: Iterable<Slip>): Slip[] {
+  const all: Slip[] = [];
+  let characters = 0;
+  for (const slip of slips) {
+    for (const { text } of slip.edits) characters += text.length;
+    if (all.push(slip) <= MAX_MUTANTS && characters <= MAX_EDITED_CHARACTERS) continue;
+    const message = `The model is too large to mutate: the limit is ${counted(MAX_MUTANTS, 'mutant')}, whose changes take ${MAX_EDITED_CHARACTERS / 1e6} MB.`;
+    throw new InputError({
+      code: 'mutate/too-large',
+      message,
+      remedy: 'Mutate a smaller instance, or one part of it.',
+    });
+  }
+  return all;
+}
+
 /** Of several slips that give the same text, the first stands for all. */
 function distinct(slips: Iterable<Slip>, text: string): Slip[] {
   const seen = new Set(['']);
-  return [...slips]
+  return withinLimits(slips)
     .toSorted((a, b) => a.start - b.start)
     .filter(({ edits }) => {
       const key = edits.length === 1 ? changeOf(text, edits[0]) : JSON.stringify(edits);

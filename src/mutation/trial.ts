@@ -22,22 +22,28 @@ export interface Trial {
   readonly known?: 'killed' | 'different';
 }
 
-/** The original that this thread read last. It only saves work: no result depends on it. */
-let last: { key: string; original: Job; examiner: Examiner } | undefined;
+/** Holds the original that was read last. It only saves work: no result depends on it. */
+export interface Memory {
+  last?: { key: string; original: Job; examiner: Examiner };
+}
 
-export async function tryBatch(request: Request, { key, trials }: Batch): Promise<Fate[]> {
-  if (last?.key !== key) {
+const THREAD_MEMORY: Memory = {};
+
+export async function tryBatch(request: Request, { key, trials }: Batch, memory = THREAD_MEMORY): Promise<Fate[]> {
+  if (memory.last?.key !== key) {
     const original = await openJob(request);
-    last = { key, original, examiner: (await mutatorFor(original)).examiner(original) };
+    memory.last = { key, original, examiner: (await mutatorFor(original)).examiner(original) };
   }
-  const { original, examiner } = last;
+  const { original, examiner } = memory.last;
   const fates: Fate[] = [];
   for (const trial of trials) {
     try {
       fates.push(await fateOf({ ...original, request }, examiner, trial));
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      fates.push({ outcome: 'invalid', reason: reasonOf(error) });
+      // A fault of our own on one odd model must not cost the user all the others.
+      if (error instanceof InputError) fates.push({ outcome: 'invalid', reason: reasonOf(error) });
+      else if (error instanceof LimitReached) fates.push({ outcome: 'unknown', reason: error.message });
+      else fates.push({ outcome: 'unknown', reason: `internal error, please report it: ${String(error)}` });
     }
   }
   return fates;

@@ -5,6 +5,7 @@ import { chooseMutants, textOf } from '../../src/mutation/selection.ts';
 import { campaign, find, listed } from '../mutation/support.ts';
 import { hushflow } from '../support/command.ts';
 import { corpusFile, corpusPath } from '../support/corpus.ts';
+import { parallelProcess } from '../support/nets.ts';
 
 const PURSE = ['csp', 'purse', 'purse.csp'];
 
@@ -37,6 +38,10 @@ test('a sweep shows that `id != to` survives with three purses only', async () =
     ['survived', 'killed', 'killed'],
   ]);
   expect(sweep).toMatchObject({ changing: mutant, needed: [4] });
+});
+
+test('a net with too many mutants is refused', async () => {
+  await expect(listed({ name: 'n.lola', content: parallelProcess(100, 100) })).rejects.toThrow('too large to mutate');
 });
 
 function onlyBadInput(error): undefined {

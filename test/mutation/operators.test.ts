@@ -1,3 +1,4 @@
+import { BpmnModdle } from 'bpmn-moddle';
 import { expect, test } from 'vitest';
 import { Source } from '../../src/base/source.ts';
 import { readModel } from '../../src/checks/model.ts';
@@ -113,7 +114,7 @@ test('every workflow operator fires, and each mutant can be read', async () => {
   const mutants = await listed(model);
   expect(new Set(mutants.map(({ operator }) => operator))).toEqual(new Set(workflow.operators));
   expect(mutants.map(slipOf)).toEqual(
-    expect.arrayContaining(['forallmay ⇒ forall', 'may ⇒ ', '-= ⇒ +=', 'y,x ⇒ x,y', '!Secret(x,y) ⇒ Secret(x,y)']),
+    expect.arrayContaining(['forallmay ⇒ forall', 'may ⇒ ', 'Ask -= (x,y) ⇒ Ask += (x,y)', 'Told += (y,x) ⇒ Told += (x,y)', '!Secret(x,y) ⇒ Secret(x,y)']),
   );
   for (const { id } of mutants) await read('m.spec', await printed({ model }, id));
   expect((await listed(model, { property: true })).at(-1).site).toBe('Declassify Secret');
@@ -191,4 +192,15 @@ test('each slip in BPMN gives the diagram that it names', async () => {
 test('a message flow can be dropped or sent to another task', async () => {
   const model = file('m.bpmn', collaboration({ One: flows('start1 > A'), Two: flows('start2 > B > C') }, 'A > B'));
   expect((await listed(model)).map(slipOf)).toEqual(expect.arrayContaining(['A → B ⇒ (nothing)', 'A → B ⇒ A → C']));
+});
+
+test('a printed BPMN mutant has no dangling reference, and every flow of it is drawn', async () => {
+  const model = example('tender-mended.bpmn');
+  const mutants = await listed(model);
+  for (const { id, operator } of new Map(mutants.map((mutant) => [mutant.operator, mutant])).values()) {
+    const { warnings, elementsById, rootElement } = await new BpmnModdle().fromXML(await printed({ model }, id));
+    const drawn = rootElement.diagrams[0].plane.planeElement.filter(({ waypoint }) => waypoint?.length > 1);
+    const lines = Object.values(elementsById).filter(({ $type }) => /(Sequence|Message)Flow$/.test($type));
+    expect([operator, warnings, drawn.length]).toEqual([operator, [], lines.length]);
+  }
 });

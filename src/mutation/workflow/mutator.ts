@@ -85,13 +85,15 @@ class WorkflowEditor {
     const { keyword, mayWord, isMay, binders, statements } = block;
     if (mayWord) yield ['swap-may', mayWord, ''];
     else if (binders.length > 0) yield ['swap-may', keyword, isMay ? 'forall' : 'forallmay'];
-    for (const { guard, relation, operator, terms } of statements) {
+    for (const { guard, relation, operator, terms, end } of statements) {
       if (statements.length > 1) yield ['drop-statement', guard, this.#fixed(guard, false)];
       yield* this.conditionChanges(guard, variables);
-      yield ['swap-update', operator, operator.text === '+=' ? '-=' : '+='];
-      yield* this.#termChanges(terms, variables);
+      const update = { start: relation.start, end };
+      yield* this.#within(update, [['swap-update', operator, operator.text === '+=' ? '-=' : '+=']]);
+      yield* this.#within(update, this.#termChanges(terms, variables));
       if (this.#writes.some((other) => other !== relation && other.text === relation.text)) {
-        yield* this.#relationChanges(relation, (name) => this.#writes.some((write) => write.text === name));
+        const isWritten = (name: string): boolean => this.#writes.some((write) => write.text === name);
+        yield* this.#within(update, this.#relationChanges(relation, isWritten));
       }
     }
   }
@@ -113,10 +115,10 @@ class WorkflowEditor {
           yield ['drop-condition', part, texts.toSpliced(at, 1, ...kept).join(own)];
         }
       } else if (part.kind === 'atom') {
-        yield* this.#termChanges(part.terms, variables);
-        if (!this.#isLastRead(part)) yield* this.#relationChanges(part.relation, () => true);
+        yield* this.#within(part, this.#termChanges(part.terms, variables));
+        if (!this.#isLastRead(part)) yield* this.#within(part, this.#relationChanges(part.relation, () => true));
       } else if (part.kind === 'equal' || part.kind === 'unequal') {
-        for (const term of [part.left, part.right]) yield* this.#termChanges([term], variables);
+        for (const term of [part.left, part.right]) yield* this.#within(part, this.#termChanges([term], variables));
       }
     }
   }
@@ -133,6 +135,11 @@ class WorkflowEditor {
       both,
       rewritten(this.#text, both, [first, this.#slice(second)], [second, this.#slice(first)]),
     ];
+  }
+
+  /** The same changes, shown as changes to the text around them. */
+  *#within(whole: Span, changes: Iterable<Change>): Generator<Change> {
+    for (const [operator, span, text] of changes) yield [operator, whole, rewritten(this.#text, whole, [span, text])];
   }
 
   *#termChanges(terms: readonly TermSyntax[], variables: readonly Term[]): Generator<Change> {
