@@ -114,7 +114,13 @@ test('every workflow operator fires, and each mutant can be read', async () => {
   const mutants = await listed(model);
   expect(new Set(mutants.map(({ operator }) => operator))).toEqual(new Set(workflow.operators));
   expect(mutants.map(slipOf)).toEqual(
-    expect.arrayContaining(['forallmay ⇒ forall', 'may ⇒ ', 'Ask -= (x,y) ⇒ Ask += (x,y)', 'Told += (y,x) ⇒ Told += (x,y)', '!Secret(x,y) ⇒ Secret(x,y)']),
+    expect.arrayContaining([
+      'forallmay ⇒ forall',
+      'may ⇒ ',
+      'Ask -= (x,y) ⇒ Ask += (x,y)',
+      'Told += (y,x) ⇒ Told += (x,y)',
+      '!Secret(x,y) ⇒ Secret(x,y)',
+    ]),
   );
   for (const { id } of mutants) await read('m.spec', await printed({ model }, id));
   expect((await listed(model, { property: true })).at(-1).site).toBe('Declassify Secret');

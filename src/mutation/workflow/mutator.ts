@@ -116,7 +116,11 @@ class WorkflowEditor {
         }
       } else if (part.kind === 'atom') {
         yield* this.#within(part, this.#termChanges(part.terms, variables));
-        if (!this.#isLastRead(part)) yield* this.#within(part, this.#relationChanges(part.relation, () => true));
+        if (!this.#isLastRead(part))
+          yield* this.#within(
+            part,
+            this.#relationChanges(part.relation, () => true),
+          );
       } else if (part.kind === 'equal' || part.kind === 'unequal') {
         for (const term of [part.left, part.right]) yield* this.#within(part, this.#termChanges([term], variables));
       }
