@@ -69,6 +69,7 @@ test('only models and specs under the folder are listed, read or written', async
     expect([path, (await ask(`files/${path}`)).status, (await put(path, NET)).status]).toEqual([path, 403, 403]);
   }
   expect((await put('script.sh', 'true')).status).toBe(403);
+  expect((await put('new.xml', '<settings/>')).status).toBe(403);
   expect(existsSync(join(folder, 'missing.tpn'))).toBe(false);
 });
 

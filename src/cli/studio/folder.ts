@@ -22,7 +22,7 @@ const SPEC_PART_ENDINGS = ['ttl', 'owl', 'rdf', 'ofn', 'nt', 'yaml', 'yml', 'jso
 /** The opened folder. Paths are relative to it, with `/`, and lead only to model and spec files inside it. */
 export class Folder {
   readonly #root: string;
-  /** The model that was named on the command line. */
+  /** The model that was named on the command line. It alone may be a link to a file elsewhere. */
   readonly #first: string | undefined;
 
   private constructor(root: string, first?: string) {
@@ -34,8 +34,7 @@ export class Folder {
     if (withFileErrors(path, () => statSync(path, { throwIfNoEntry: false }))?.isDirectory())
       return new Folder(realpathSync(path));
     const { content } = requireFile(path);
-    const real = realpathSync(path);
-    if (await isModel(real, content)) return new Folder(dirname(real), basename(real));
+    if (await isModel(path, content)) return new Folder(realpathSync(dirname(path)), basename(path));
     const remedy = `Name a folder, or a file that ends in ${MODEL_EXTENSIONS.map((ending) => `.${ending}`).join(', ')}.`;
     throw new InputError({ code: 'file/unknown-format', message: 'This file is no model.', remedy, file: path });
   }
@@ -66,7 +65,7 @@ export class Folder {
   /** Writes only over the `expected` version, or where there is no file if none is given. Gives the new version. */
   async write(path: string, content: Uint8Array, expected: string | undefined): Promise<string> {
     const file = this.#resolve(path);
-    if (!(await isModelOrSpec(file, readFile(file) ?? content))) throw notOurs();
+    if (!(await isModelOrSpec(file, readFile(file))) || !(await isModelOrSpec(file, content))) throw notOurs();
     const present = readFile(file);
     if ((present && versionOf(present)) !== expected) throw new Refusal(412, 'The file has changed on disk.');
     await writeFile(file, content);
@@ -81,6 +80,7 @@ export class Folder {
   }
 
   #holds(path: string): boolean {
+    if (this.#first !== undefined && path === join(this.#root, this.#first) && existsSync(path)) return true;
     let nearest = path;
     while (!existsSync(nearest)) {
       if (existsSync(dirname(nearest)) && isLink(nearest)) return false;

@@ -5,8 +5,10 @@ type Work<T> = (thread: Thread) => Promise<T>;
 
 /** Most work ends sooner than a new worker would start, so outdated work gets this long. */
 const GRACE_MS = 150;
+/** An answer that is out of date stays this long, so that the page does not flicker. */
+const STALE_MS = 500;
 
-/** One question, asked again after each edit, on a thread of its own. The last answer stays until the next one comes. */
+/** One question, asked again after each edit, on a thread of its own. */
 export class Analysis<T> {
   status: 'idle' | 'running' | 'done' | 'stopped' = 'idle';
   value: T | undefined;
@@ -16,6 +18,7 @@ export class Analysis<T> {
   readonly #onChange: () => void;
   #latest: Work<T> | undefined;
   #isBusy = false;
+  #expiry: ReturnType<typeof setTimeout> | undefined;
   #deadline: ReturnType<typeof setTimeout> | undefined;
 
   constructor(onChange: () => void) {
@@ -29,6 +32,10 @@ export class Analysis<T> {
   /** With `buildsOnLast`, the work under way is left to finish, since this needs what it leaves in the worker. */
   ask(work: Work<T>, buildsOnLast = false): void {
     this.#latest = work;
+    if (this.status !== 'running') {
+      clearTimeout(this.#expiry);
+      this.#expiry = setTimeout(() => this.status === 'running' && this.#forget(), STALE_MS);
+    }
     this.status = 'running';
     this.progress = undefined;
     if (!this.#isBusy) void this.#run(work);
@@ -38,8 +45,13 @@ export class Analysis<T> {
   /** Ends the work, and forgets the answer. */
   stop(status: 'idle' | 'stopped' = 'stopped'): void {
     if (this.#isBusy) this.thread.stop();
-    this.#latest = this.value = this.problem = undefined;
+    this.#latest = undefined;
     this.status = status;
+    this.#forget();
+  }
+
+  #forget(): void {
+    this.value = this.problem = undefined;
     this.#onChange();
   }
 

@@ -13,12 +13,15 @@ export class Binding {
   problem: Problem | undefined;
   readonly #session: Session;
   readonly #onChange: () => void;
-  readonly #opened: Promise<DiagramEditor>;
+  readonly #onHover: Surface['onHover'];
+  readonly #create: () => Promise<DiagramEditor>;
+  #opened: Promise<DiagramEditor> | undefined;
   #editor: DiagramEditor | undefined;
   /** The text that the diagram stands for. */
   #drawn: string | undefined;
-  /** Loads, and edits whose text has yet to reach the draft. */
+  /** Edits whose text has yet to reach the draft. */
   #pending = 0;
+  #isLoading = false;
   #hasViewport = false;
   #shown: { frame?: Frame; story?: Story } = {};
 
@@ -31,24 +34,9 @@ export class Binding {
   ) {
     this.#session = session;
     this.#onChange = onChange;
-    this.#opened = loadEditor(notation).then((Editor) => new Editor(container));
-    void this.#attempt(async () => {
-      const editor = (this.#editor = await this.#opened);
-      const { surface } = editor;
-      surface.onHover = onHover;
-      surface.onActivate = (id) => session.activate(id);
-      surface.onEdit = () => this.#takeEdit(editor);
-      // An editor that fails halfway through a command shows what is in no text, so it starts again from the text.
-      surface.events.on('error', () => {
-        if (this.#pending > 0) return;
-        this.#drawn = undefined;
-        session.fail(new Error('The editor could not make that change here. Make it under Source.'));
-      });
-      surface.events.on('root.set', () => {
-        drawTokens(surface, this.#shown.frame);
-        onChange();
-      });
-    });
+    this.#onHover = onHover;
+    this.#create = () => loadEditor(notation).then((Editor) => new Editor(container));
+    this.#open();
   }
 
   get surface(): Surface | undefined {
@@ -69,7 +57,7 @@ export class Binding {
   /** Call after every change of the session. */
   update(isEditable: boolean): void {
     const [editor, { draft, pane, replay, story }] = [this.#editor, this.#session];
-    if (!editor || pane !== 'diagram' || this.#pending > 0) return;
+    if (!editor || pane !== 'diagram' || this.#isLoading || this.#pending > 0) return;
     const { surface } = editor;
     surface.isEditable = isEditable;
     if (draft.texts.model !== this.#drawn) return this.#load(editor);
@@ -86,7 +74,30 @@ export class Binding {
   }
 
   destroy(): void {
-    this.#opened.then((editor) => editor.destroy()).catch(() => {});
+    this.#opened?.then((editor) => editor.destroy()).catch(() => {});
+  }
+
+  #open(): void {
+    this.#editor = this.#drawn = undefined;
+    this.#hasViewport = false;
+    void this.#attempt(async () => {
+      const editor = (this.#editor = await (this.#opened = this.#create()));
+      const { surface } = editor;
+      surface.onHover = this.#onHover;
+      surface.onActivate = (id) => this.#session.activate(id);
+      surface.onEdit = () => this.#takeEdit(editor);
+      surface.events.on('root.set', () => {
+        drawTokens(surface, this.#shown.frame);
+        this.#onChange();
+      });
+      // An editor that fails halfway through a command reports no later edit, so a new one starts from the text.
+      surface.events.on('error', () => {
+        if (this.#isLoading || this.#editor !== editor) return;
+        this.destroy();
+        this.#open();
+        this.#session.fail(new Error('The editor could not make that change here. Make it under Source.'));
+      });
+    });
   }
 
   #load(editor: DiagramEditor): void {
@@ -115,9 +126,9 @@ export class Binding {
   }
 
   async #attempt(work: () => Promise<void>): Promise<void> {
-    this.#pending++;
+    this.#isLoading = true;
     this.problem = await work().then(() => undefined, problemOf);
-    this.#pending--;
+    this.#isLoading = false;
     this.#onChange();
   }
 }

@@ -75,6 +75,9 @@ export class Surface {
       ({ trigger }: { trigger: string }) => void (trigger !== 'clear' && this.onEdit()),
     );
     events.on(['canvas.viewbox.changing', 'commandStack.changed'], () => void (this.#isFitted = false));
+    const resizes = new ResizeObserver(() => (this.#isFitted ? this.fit() : this.canvas.resized()));
+    resizes.observe(this.canvas.getContainer());
+    events.on('diagram.destroy', () => resizes.disconnect());
     events.on('diagram.clear', () => this.#painted.clear());
   }
 

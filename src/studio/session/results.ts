@@ -80,7 +80,8 @@ export class Results {
     this.given = given;
     if (!subject || !this.isProcess) return;
     const last = this.#labelled?.model === subject.model.content ? this.#labelled.given : undefined;
-    if (last?.size === given.size && [...given].every(([id, level]) => last.get(id) === level)) return;
+    const isSame = last?.size === given.size && [...given].every(([id, level]) => last.get(id) === level);
+    if (isSame && this.labels.status !== 'stopped') return;
     this.#labelled = { model: subject.model.content, given };
     this.repairs.stop('idle');
     this.labels.ask((thread) => thread.run('complete', subject, given), last !== undefined);

@@ -40,6 +40,7 @@ export class Session {
   /** Edits that take time are made one after the other. */
   #queue: Promise<void> = Promise.resolve();
   #queued = 0;
+  #isClosed = false;
   /** How many of them have yet to reach the draft. */
   #writing = 0;
   /** The model as the spec knows it, while edits of the diagram have yet to be followed. */
@@ -189,6 +190,7 @@ export class Session {
   }
 
   close(): void {
+    this.#isClosed = true;
     this.#dropStory();
     this.results.close();
   }
@@ -213,7 +215,7 @@ export class Session {
 
   /** An edit that waits behind this one will be read in its turn, so this reading can be left out. */
   async #read(): Promise<void> {
-    if (this.#queued > 1) return this.#host.changed();
+    if (this.#queued > 1 || this.#isClosed) return this.#host.changed();
     const { draft, results } = this;
     const { texts, subject } = draft;
     this.#dropStory();
@@ -221,7 +223,7 @@ export class Session {
     this.#host.changed();
     try {
       const inspection = await quickThread.run('inspect', subject, this.#unfollowed);
-      if (draft.texts !== texts) return;
+      if (draft.texts !== texts || this.#isClosed) return;
       this.#unfollowed = undefined;
       draft.edit('spec', inspection.specText, 'amend');
       if (draft.texts !== texts) results.check(draft.subject);

@@ -16,7 +16,7 @@ import type { Element, Shape } from 'diagram-js/lib/model/Types.js';
 import { ICONS } from '../../icons.ts';
 import type { Services } from '../surface.ts';
 import { ChangeHandler, sized } from './behaviour.ts';
-import { isArc, isNode, type NetNode } from './parts.ts';
+import { isArc, isNode, type NetArc, type NetNode } from './parts.ts';
 
 interface Entry {
   group: string;
@@ -49,6 +49,12 @@ export class NetTools {
     services.get<DirectEditing>('directEditing').registerProvider(this);
     const events = services.get<EventBus>('eventBus');
     events.on('element.dblclick', ({ element }: { element: Element }) => this.#rename(element));
+    // A new bend changes where the arc meets its nodes.
+    events.on(
+      'commandStack.connection.updateWaypoints.postExecute',
+      ({ context }: { context: { connection: NetArc } }) =>
+        services.get<Modeling>('modeling').layoutConnection(context.connection),
+    );
     events.on(['element.mousedown', 'drag.init', 'canvas.viewbox.changing'], () =>
       services.get<DirectEditing>('directEditing').complete(),
     );
