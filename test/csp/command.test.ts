@@ -30,6 +30,15 @@ test('--assert picks assertions, and --set overrides a constant', () => {
   expect(run('check', 'count.csp', '--set', 'M=1').stdout).toContain('Did you mean "N"');
 });
 
+test('a counterexample says that it leaves out hidden events, and --verbose shows them with who did what', () => {
+  expect(run('check', 'count.csp').stdout).toContain('1 hidden event (add --verbose)');
+  expect(run('check', 'count.csp', '--verbose').stdout).toContain('up → (pass) → down');
+  expect(checksOf('--verbose')[1].counterexample.components.map(({ events }) => events)).toEqual([
+    ['up', 'pass'],
+    ['pass', 'down', 'down'],
+  ]);
+});
+
 test('explore measures the process of an assertion', () => {
   const { models } = run('explore', 'count.csp', '--format', 'json').json;
   expect(models[0]).toMatchObject({ states: 3, edges: 4, deadlock: false, complete: true });

@@ -92,9 +92,11 @@ export function describeCounterexample(found: Counterexample, isVerbose: boolean
   const details: Detail[] = [{ label: 'after', steps: seen ?? trace }, ...flawDetails(found)];
   if (found.shortest === false)
     details.push({ label: 'note', text: 'the system is large, and a shorter run may exist' });
-  if (!isVerbose) return details;
+  
   const run = steps.filter(({ event }) => event !== 'τ').map(({ event, hidden }) => (hidden ? `(${event})` : event));
-  if (run.length > trace.length) details.push({ label: 'with hidden events', steps: run });
+  const hidden = run.length - trace.length;
+  if (hidden > 0 && isVerbose) details.push({ label: 'with hidden events', steps: run });
+  else if (hidden > 0) details.push({ label: 'left out', text: `${counted(hidden, 'hidden event')} (add --verbose)` });
   const rows = components?.map(({ name, events }) => [name, events.join(' → ')]) ?? [];
   return rows.length > 0 ? [...details, { label: 'who did what', header: ['component', 'its events'], rows }] : details;
 }

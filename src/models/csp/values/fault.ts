@@ -27,7 +27,7 @@ export class Fault extends Error {
   }
 }
 
-export const CIRCULAR = 'circular-definition';
+const CIRCULAR = 'circular-definition';
 
 export function circular(what: string, site?: Site): Fault {
   return new Fault(CIRCULAR, `${what} is needed to work out its own value.`, 'Break the circle.', site);

@@ -143,7 +143,7 @@ export function identityOf(value: Value): Value {
   return typeof value === 'object' ? value.identity : value;
 }
 
-export function hashOf(value: Value): number {
+function hashOf(value: Value): number {
   if (typeof value === 'object') return value.hash;
   return typeof value === 'string' ? value.codePointAt(0)! : Number(value) | 0;
 }
