@@ -92,7 +92,7 @@ export function describeCounterexample(found: Counterexample, isVerbose: boolean
   const details: Detail[] = [{ label: 'after', steps: seen ?? trace }, ...flawDetails(found)];
   if (found.shortest === false)
     details.push({ label: 'note', text: 'the system is large, and a shorter run may exist' });
-  
+
   const run = steps.filter(({ event }) => event !== 'τ').map(({ event, hidden }) => (hidden ? `(${event})` : event));
   const hidden = run.length - trace.length;
   if (hidden > 0 && isVerbose) details.push({ label: 'with hidden events', steps: run });

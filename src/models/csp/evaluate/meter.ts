@@ -9,6 +9,16 @@ export class Meter extends PassedBudget {
     this.bytes += bytes;
     super.countBytes(bytes);
   }
+
+  /** What was borrowed goes back to the holder too. */
+  override borrow<T>(work: () => T, maxStates?: number): T {
+    const before = this.bytes;
+    try {
+      return super.borrow(work, maxStates);
+    } finally {
+      this.countBytes(before - this.bytes);
+    }
+  }
 }
 
 /** For tables whose entries are not states, and so are limited only by time and memory. */
