@@ -15,7 +15,8 @@ const common = {
   minifyWhitespace: true,
   minifySyntax: true,
   target: 'es2023',
-  external: Object.keys(manifest.dependencies),
+  // valibot is installed only because the declarations name its types.
+  external: Object.keys(manifest.dependencies).filter((name) => name !== 'valibot'),
   define: { HUSHFLOW_VERSION: JSON.stringify(manifest.version) },
   metafile: true,
 } as const satisfies BuildOptions;
