@@ -4,7 +4,6 @@ import { toJsonSchema } from '@valibot/to-json-schema';
 import { build, type BuildOptions } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
 import { specSchema } from '../src/checks/spec/schema.ts';
-import { generateParsers } from './grammars.ts';
 import { licenceNotices } from './licences.ts';
 import { prepareQuickStart } from './quick-start.ts';
 import { buildStudio } from './studio.ts';
@@ -22,7 +21,6 @@ const common = {
 } as const satisfies BuildOptions;
 
 rmSync('dist', { recursive: true, force: true });
-generateParsers('src');
 const bundles = await Promise.all([
   build({
     ...common,

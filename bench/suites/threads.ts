@@ -1,0 +1,41 @@
+import { corpusPath } from '../../test/support/corpus.ts';
+import { inputFile, type Row, timeCommand } from '../measure.ts';
+import { parallelProcess } from '../../test/support/nets.ts';
+
+const contest = (name: string): string => corpusPath('nets/mcc-2021-pt/models', `${name}.pnml`);
+const json = (...args: string[]): string[] => [...args, '--format', 'json', '--max-states', '250000000'];
+
+/** Wall time, since the point is to use a second core. */
+function speedUp(what: string, args: string[], runs: number): Row {
+  const [one, two] = ['1', '2'].map((jobs) => timeCommand([...json(...args), '--jobs', jobs], { runs }));
+  if (one.stdout !== two.stdout) throw new Error(`Two threads change the report on ${what}`);
+  const detail = `${one.wall.toFixed(1)} s against ${two.wall.toFixed(1)} s; ${Math.round(one.megabytes)} MB`;
+  return { what: `two threads: ${what}`, value: one.wall / two.wall, unit: '× one thread', atLeast: 1.6, detail };
+}
+
+/** Four counters that need a word each, and between them have 100 million states. */
+function sixteenByteNet(): string {
+  const counters = [0, 1, 2, 3];
+  const steps = counters.map((n) => `TRANSITION t${n} CONSUME c${n}:1000000; PRODUCE;`);
+  return `PLACE ${counters.map((n) => `c${n}`)}; MARKING ${counters.map((n) => `c${n}:99000000`)};\n${steps.join('\n')}`;
+}
+
+export default async function* (): AsyncGenerator<Row> {
+  yield speedUp(
+    'explore 11 branches of 4 tasks (49 million states)',
+    ['explore', inputFile('wide.lola', parallelProcess(11, 4))],
+    1,
+  );
+  yield speedUp('explore Peterson-PT-3', ['explore', contest('Peterson-PT-3')], 3);
+  yield speedUp('explore phils13.csp', ['explore', corpusPath('csp/bench-philosophers/phils13.csp')], 3);
+  yield speedUp('explore ASLink-PT-01a (189 million states)', ['explore', contest('ASLink-PT-01a')], 1);
+  const { megabytes, stdout, cpu } = timeCommand(json('explore', inputFile('counters.lola', sixteenByteNet())));
+  if (JSON.parse(stdout).models[0].states !== 1e8) throw new Error('The search of 100 million states did not finish');
+  yield {
+    what: '100 million states of 16 bytes',
+    value: megabytes,
+    unit: 'MB',
+    atMost: 4096,
+    detail: `${cpu.toFixed(1)} s`,
+  };
+}
