@@ -39,10 +39,10 @@ export function listFindings(mutants: readonly Mutant[]): Finding[] {
 
 export function resultFindings(result: Result, verdict: Verdict, request: MutateRequest): Finding[] {
   const { mutants, sweep, weakPoints } = result;
-  const summary = summaryOf(result, verdict, request.minScore);
-  const sizes = sweep ? [sweepFinding(sweep, mutants)] : [];
-  if (mutants.length <= FEW) return [...mutants.map(storyOf), ...sizes, summary];
   const { verbose = false } = request;
+  const summary = summaryOf(result, verdict, request.minScore);
+  const sizes = sweep ? [sweepFinding(sweep, mutants, verbose)] : [];
+  if (mutants.length <= FEW) return [...mutants.map(storyOf), ...sizes, summary];
   const table = (rule: string, title: string, own: readonly Mutant[], column: string): Finding[] => {
     if (own.length === 0) return [];
     const rows = mutantTable(verbose ? own : smallest(own), [column], (mutant) => [remarkOn(mutant)]);
@@ -125,16 +125,28 @@ function weakPointFinding(points: readonly WeakPoint[], verbose: boolean): Findi
   };
 }
 
-function sweepFinding({ name, sizes, changing, needed }: Sweep, mutants: readonly Mutant[]): Finding {
+function sweepFinding({ name, sizes, changing, needed }: Sweep, mutants: readonly Mutant[], verbose: boolean): Finding {
   const columns = sizes.map(({ value }) => `${name}=${value}`);
   const ids = new Set(changing);
-  const isEscape = ({ outcome, outcomes }: Mutant): boolean => outcome === 'killed' && outcomes!.includes('survived');
-  const own = mutants.filter(({ id }) => ids.has(id)).sort((a, b) => Number(isEscape(b)) - Number(isEscape(a)));
-  const kills = sizes.map(({ killed }, size) => `${grouped(killed)} with ${columns[size]}`);
-  const details: Detail[] = [
-    ...(own.length > 0 ? [mutantTable(own, columns, ({ outcomes }) => outcomes!), { lines: [''] }] : []),
-    { label: 'killed', text: kills.join(', ') },
+  const own = mutants.filter(({ id }) => ids.has(id));
+  const valuesWith = ({ outcomes }: Mutant, wanted: string): number[] =>
+    sizes.flatMap(({ value }, size) => (outcomes![size] === wanted ? [value] : []));
+  const isLostAgain = (mutant: Mutant): boolean =>
+    Math.min(...valuesWith(mutant, 'killed')) < Math.max(...valuesWith(mutant, 'survived'));
+  const lostAgain = own.filter(isLostAgain);
+  const others = own.filter((mutant) => !isLostAgain(mutant));
+  const shown = [...lostAgain, ...(verbose ? others : smallest(others))];
+  const table = [
+    mutantTable(shown, columns, ({ outcomes }) => outcomes!),
+    ...more(others.length, verbose),
+    { lines: [''] },
   ];
+  const kills = sizes.map(({ killed }, size) => `${grouped(killed)} with ${columns[size]}`);
+  const details: Detail[] = [...(own.length > 0 ? table : []), { label: 'killed', text: kills.join(', ') }];
+  if (lostAgain.length > 0) {
+    const which = `${lostAgain.length === 1 ? 'mutant' : 'mutants'} ${listed(lostAgain.map(({ id }) => `${id}`))}`;
+    details.push({ label: 'beware', text: `a larger ${name} misses what a smaller one kills: ${which}` });
+  }
   if (needed.length > 0) {
     const values = listed(needed.map((value) => `${name}=${value}`));
     details.push({ label: 'sizes needed', text: `${values}, to kill all that any of these sizes kills` });

@@ -2,10 +2,10 @@ import { tallyOf } from './score.ts';
 import type { Trial } from './trial.ts';
 import type { Fate, Mutant, MutantOutcome, MutateOptions, Sweep } from './types.ts';
 
-const PRECEDENCE: readonly MutantOutcome[] = ['killed', 'unknown', 'survived', 'invalid'];
+const PRECEDENCE: readonly MutantOutcome[] = ['killed', 'unknown', 'invalid', 'survived'];
 const BEHAVIOURS = ['different', 'less', 'unknown', 'same'];
 
-/** One size that kills a mutant is enough. Of a survivor's sizes, the last at which it differs most speaks for it. */
+/** One size that kills a mutant is enough, and it survives only if it survives each. Of a survivor's sizes, the last at which it differs most speaks for it. */
 export function overallFate(
   fates: readonly Fate[],
   { name, values }: NonNullable<MutateOptions['sweep']>,
