@@ -10,7 +10,7 @@ export { refine, type RefineAnswer, type RefineOptions } from './checks/refine.t
 export { mutate } from './mutation/mutate.ts';
 export { convert, type ConvertAnswer } from './reports/convert.ts';
 export { createFormatter, type Format, type FormatOptions, type Formatter } from './reports/formatter.ts';
-export { assistSearch } from './engine/assist.ts';
+export { assistSearch } from './checks/assist.ts';
 export { LimitReached, type Limits, type Progress } from './base/budget.ts';
 export { InputError, type Position, type Problem } from './base/problem.ts';
 

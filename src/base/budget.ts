@@ -9,7 +9,7 @@ export interface Limits {
 }
 
 export interface Resources extends Limits {
-  /** Lets a large search use a second thread: start one that passes a structured clone of `work` to `assistSearch`. */
+  /** Lets a large search use more threads: start some, each of which passes a structured clone of `work` to `assistSearch`. */
   lendThread?: (work: object) => void;
 }
 

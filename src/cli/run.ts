@@ -18,7 +18,7 @@ import { failure } from './failure.ts';
 import { diskAccess, findModels, type ModelPath, readFile, requireFile } from './files.ts';
 import { interruptible } from './interruptible.ts';
 import { INTERRUPTED } from './jobs/runner.ts';
-import { startSearchThread } from './jobs/search-thread.ts';
+import { startSearchThreads } from './jobs/search-thread.ts';
 import { Session, SIGNAL_STATUS } from './jobs/session.ts';
 import type { CommonOptions } from './options.ts';
 import { openOutput } from './output.ts';
@@ -67,7 +67,8 @@ export async function runOnModels(
   });
   const [specs, disk] = [new SpecFinder(), diskAccess(models)];
   const onCtrlC = interruptible(() => session.interrupt(SIGNAL_STATUS.SIGINT));
-  const lendThread = (options.jobs ?? 1) > 1 ? startSearchThread : undefined;
+  const { jobs = 1 } = options;
+  const lendThread = jobs > 1 ? (search: object): void => startSearchThreads(search, jobs - 1) : undefined;
 
   const finish = async ({ path, isFound }: ModelPath): Promise<Finished> => {
     try {

@@ -1,16 +1,20 @@
 import type { Budget } from '../base/budget.ts';
-import { enlarged, outOfMemory } from './int-list.ts';
-import { BATCH_CAPACITY, Pipeline, RING_LENGTH } from './pipeline.ts';
-import { hashState, sameState } from './state-store.ts';
-import { NO_LABEL, Successors, type TransitionSystem } from './system.ts';
-import { type Candidates, Visited } from './visited.ts';
+import { type Batch, Expansion, NO_STATE } from './expansion.ts';
+import { outOfMemory } from './int-list.ts';
+import { RING_LENGTH, SLOT_CAPACITY } from './ring.ts';
+import { sameState } from './state-store.ts';
+import { Successors, type TransitionSystem } from './system.ts';
+import { Team } from './team.ts';
+import { Visited } from './visited.ts';
 
-export const NO_STATE = -1;
-/** From this many states on, batches are large, and a second thread pays for its start. */
+export { NO_STATE };
+
+/** From this many states on, batches are large, and more threads pay for their start. */
 const LARGE_SEARCH = 50_000;
+/** The edges to aim at in one batch. */
 const SMALL_BATCH = 256;
-const LARGE_BATCH = BATCH_CAPACITY / 2;
-const MAX_UNDER_WAY = (RING_LENGTH + 2) * BATCH_CAPACITY;
+const LARGE_BATCH = SLOT_CAPACITY / 2;
+const MAX_UNDER_WAY = (RING_LENGTH + 2) * SLOT_CAPACITY;
 const MAX_SHARED_WORDS = 2 ** 31 - 1;
 
 export interface SearchOptions {
@@ -28,16 +32,11 @@ export interface Path {
   labels: number[];
 }
 
-interface Counts {
-  edges: number;
-  deadlock: number;
-}
-
 /**
  * Visits each reachable state once. The counts stay readable after a limit has stopped it. They move on only when a batch
- * has been stored, and batches are cut by the states alone, so a second thread changes no count.
+ * has been stored, and batches are cut by the states alone, so more threads change no count.
  */
-export class BreadthFirstSearch implements Counts {
+export class BreadthFirstSearch {
   /** State `id` starts at `words[id * width]`. */
   readonly store: { readonly width: number; words: Int32Array; size: number };
   edges = 0;
@@ -47,17 +46,12 @@ export class BreadthFirstSearch implements Counts {
   readonly #budget: Budget;
   readonly #options: SearchOptions;
   readonly #visited: Visited;
-  readonly #batch: Successors;
-  #hashes: Int32Array = new Int32Array(16);
-  #sources: Int32Array = new Int32Array(16);
-  /** The counts as far as states have been expanded, and as of each batch that the second thread has. */
-  readonly #ahead: Counts = { edges: 0, deadlock: NO_STATE };
-  readonly #underWay: Counts[] = [];
-  #pipeline: Pipeline | undefined;
-  #mayAskForThread: boolean;
+  readonly #expansion: Expansion;
+  #team: Team | undefined;
+  #mayAskForThreads: boolean;
   #found = NO_STATE;
   #bytesCounted = 0;
-  #sharedRoom = 0;
+  #sharedRoom = Infinity;
 
   constructor(system: TransitionSystem, budget: Budget, options: SearchOptions = {}) {
     this.#visited = new Visited(system.width, options.keepPaths ?? false);
@@ -65,28 +59,24 @@ export class BreadthFirstSearch implements Counts {
     this.#system = system;
     this.#budget = budget;
     this.#options = options;
-    this.#batch = new Successors(system.width);
-    this.#mayAskForThread = budget.lendThread !== undefined && typeof SharedArrayBuffer === 'function';
+    this.#expansion = new Expansion(system, this.#visited);
+    this.#mayAskForThreads = budget.lendThread !== undefined && typeof SharedArrayBuffer === 'function';
   }
 
   /** The first goal state, or NO_STATE if there is none. */
   run(): number {
     try {
-      this.#system.start(this.#batch);
-      this.#batch.labels.fill(NO_LABEL);
-      this.#noteSource(0, NO_STATE);
-      this.#submit(true);
-      for (let next = 0, layerEnd = 0; this.#found === NO_STATE;) {
-        if (next === layerEnd) layerEnd = this.store.size;
-        if (next === layerEnd) break;
-        next = this.#fillBatch(next, layerEnd);
-        const isOver = this.#options.until?.() ?? false;
-        this.#submit(isOver || next === layerEnd);
-        if (isOver) break;
+      let isOver = this.#admit(this.#expansion.start());
+      for (let first = 0, degree = SMALL_BATCH / 16; !isOver && first < this.store.size;) {
+        const { edges } = this;
+        const end = this.store.size;
+        isOver = this.#expandLayer(first, end, Math.ceil((end < LARGE_SEARCH ? SMALL_BATCH : LARGE_BATCH) / degree));
+        degree = Math.max(1, (this.edges - edges) / (end - first));
+        first = end;
       }
       return this.#found;
     } finally {
-      this.#pipeline?.stop();
+      this.#team?.disband();
     }
   }
 
@@ -110,90 +100,35 @@ export class BreadthFirstSearch implements Counts {
     return { states, labels };
   }
 
-  #fillBatch(first: number, layerEnd: number): number {
-    try {
-      return this.#expand(first, layerEnd);
-    } catch (error) {
-      // One thread would not have come this far if an earlier batch holds a goal.
-      this.#collect(0);
-      if (this.#found === NO_STATE) throw error;
-      return first;
+  /** True if the search has ended. */
+  #expandLayer(first: number, end: number, stride: number): boolean {
+    const { until } = this.#options;
+    if (this.#mayAskForThreads && end > LARGE_SEARCH) this.#askForThreads();
+    if (this.#team) return this.#team.expandLayer(first, end, stride, (...result) => this.#account(...result), until);
+    for (; first < end; first += stride) {
+      if (this.#admit(this.#expansion.expand(first, Math.min(end, first + stride))) || until?.()) return true;
     }
+    return false;
   }
 
-  #expand(first: number, layerEnd: number): number {
-    const batch = this.#batch;
-    const { vias, parents } = this.#visited;
-    const { words, width } = this.store;
-    const size = first < LARGE_SEARCH ? SMALL_BATCH : LARGE_BATCH;
-    let next = first;
-    let edges = 0;
-    for (const end = Math.min(layerEnd, first + size); next < end && batch.count < size; next++) {
-      const before = batch.count;
-      batch.skipped = 0;
-      this.#system.expand(words, next * width, batch, vias[next] - 1);
-      const degree = batch.count - before + batch.skipped;
-      edges += degree;
-      if (degree === 0 && this.#ahead.deadlock === NO_STATE) this.#ahead.deadlock = next;
-      if (parents) this.#noteSource(before, next);
-    }
-    this.#ahead.edges += edges;
-    return next;
+  #admit(batch: Batch): boolean {
+    this.#visited.admit(batch);
+    return this.#account(this.#visited.store.size, batch.edges, batch.deadlock);
   }
 
-  #noteSource(from: number, source: number): void {
-    const { count } = this.#batch;
-    if (count > this.#sources.length) this.#sources = enlarged(this.#sources, from, count);
-    for (let index = from; index < count; index++) this.#sources[index] = source;
-  }
-
-  /** Stores the batch, or has it stored. With `waits`, it and all before it are stored on return. */
-  #submit(waits: boolean): void {
-    const candidates = this.#takeBatch();
-    const delegates = !waits && candidates.count <= BATCH_CAPACITY && this.#pipeline?.isUp;
-    this.#collect(delegates ? RING_LENGTH - 1 : 0);
-    if (this.#found !== NO_STATE) return;
-    if (delegates) {
-      this.#pipeline?.send(candidates);
-      this.#underWay.push({ edges: this.#ahead.edges, deadlock: this.#ahead.deadlock });
-      return;
-    }
-    this.#visited.admit(candidates);
-    this.#account(this.#ahead);
-    if (this.#mayAskForThread && this.store.size > LARGE_SEARCH) this.#askForThread();
-  }
-
-  #takeBatch(): Candidates {
-    const { words, labels, count, width } = this.#batch;
-    this.#batch.count = 0;
-    if (count > this.#hashes.length) this.#hashes = enlarged(this.#hashes, 0, count);
-    if (count > this.#sources.length) this.#sources = enlarged(this.#sources, 0, count);
-    const hashes = this.#hashes;
-    for (let index = 0; index < count; index++) hashes[index] = hashState(words, index * width, width);
-    return { words, labels, hashes, sources: this.#sources, count };
-  }
-
-  /** Takes the batches that are stored by now, and waits for more until at most this many are under way. */
-  #collect(most: number): void {
-    const underWay = this.#underWay;
-    while (this.#found === NO_STATE && underWay.length > 0 && (underWay.length > most || this.#pipeline?.hasResult)) {
-      this.#pipeline?.receive();
-      this.#account(underWay.shift() as Counts);
-    }
-  }
-
-  #account({ edges, deadlock }: Counts): void {
+  /** True if one of the new states is a goal. */
+  #account(size: number, edges: number, deadlock: number): boolean {
     const { store } = this;
-    const { words, width, size } = this.#visited.store;
+    const { words, width } = this.#visited.store;
     const { goal } = this.#options;
     const allowed = Math.min(size, this.#budget.maxStates);
-    this.edges = edges;
-    this.deadlock = deadlock;
+    this.edges += edges;
+    if (this.deadlock === NO_STATE) this.deadlock = deadlock;
     store.words = words;
     for (let state = store.size; goal && state < allowed; state++) {
       if (!goal(words, state * width)) continue;
       store.size = (this.#found = state) + 1;
-      return;
+      return true;
     }
     store.size = allowed;
     this.#budget.countStates(size);
@@ -201,20 +136,22 @@ export class BreadthFirstSearch implements Counts {
     const bytes = this.#visited.bytesFor(size + Math.min(size >> 3, MAX_UNDER_WAY));
     this.#budget.countBytes(bytes - this.#bytesCounted);
     this.#bytesCounted = bytes;
-    if (this.#pipeline && size > this.#sharedRoom) throw outOfMemory();
+    if (size > this.#sharedRoom) throw outOfMemory();
+    return false;
   }
 
   /** Shared memory cannot move, so it is reserved for as many states as the limits allow. */
-  #askForThread(): void {
+  #askForThreads(): void {
     const { width } = this.store;
     const { maxStates, maxBytes } = this.#budget;
     const wanted = Math.min(maxStates, Math.floor(maxBytes / (4 * width + 6)));
-    this.#mayAskForThread = false;
-    this.#sharedRoom = Math.min(wanted, Math.floor(MAX_SHARED_WORDS / Math.max(width, 2)) - MAX_UNDER_WAY);
+    const room = Math.min(wanted, Math.floor(MAX_SHARED_WORDS / Math.max(width, 2)) - MAX_UNDER_WAY);
+    this.#mayAskForThreads = false;
     // Wide states would fill the longest array too soon.
-    if (this.#sharedRoom < Math.min(wanted, 16 * MAX_UNDER_WAY)) return;
+    if (room < Math.min(wanted, 8 * MAX_UNDER_WAY)) return;
     try {
-      this.#pipeline = new Pipeline(this.#visited, this.#sharedRoom + MAX_UNDER_WAY, this.#budget);
+      this.#team = new Team(this.#system, this.#visited, room + MAX_UNDER_WAY, this.#budget);
+      this.#sharedRoom = room;
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
     }

@@ -6,6 +6,8 @@ import { enlarged } from './int-list.ts';
  */
 export interface TransitionSystem {
   readonly width: number;
+  /** Plain data from which another thread can build the same system, and so share the work of expanding states. */
+  readonly blueprint?: object;
   /** Appends the initial states. */
   start(into: Successors): void;
   /**

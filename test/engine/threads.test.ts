@@ -8,7 +8,7 @@ import { parallelProcess } from '../support/nets.ts';
 
 const HELPER = `import(${JSON.stringify(pathToFileURL(`${root}/dist/index.js`).href)})
   .then(({ assistSearch }) => assistSearch(require('node:worker_threads').workerData))`;
-const [SENT, DONE] = [0, 16];
+const [STORED, HELPERS] = [32, 112];
 
 /** A random graph on 400,000 numbers, of which the successors of `poison` cannot be computed. */
 function scrambled(poison = -1) {
@@ -18,7 +18,7 @@ function scrambled(poison = -1) {
     start: (into) => into.push(-1, Int32Array.of(1, ~1), 0),
     expand(states, at, into) {
       if (states[at] === poison) throw new Error('poison');
-      for (let label = 0; label < (states[at] % 1009 === 0 ? 0 : states[at] % 99_991 === 5 ? 5000 : 4); label++) {
+      for (let label = 0; label < (states[at] % 1009 === 0 ? 0 : states[at] % 99_991 === 5 ? 9000 : 4); label++) {
         next[0] = (Math.imul(states[at] * 5 + label, 0x9e3779b1) >>> 7) % 400_000;
         next[1] = ~next[0];
         into.push(label, next, 0);
@@ -32,11 +32,11 @@ function outcome(system, limits, goal, isThreaded) {
   let signals;
   const lendThread = (work) => {
     new Worker(HELPER, { eval: true, workerData: work }).unref();
-    ({ signals } = work);
-    Atomics.wait(signals, DONE, 0, 20_000);
+    ({ signals } = work.ring);
+    while (Atomics.wait(signals, HELPERS, 0, 10) === 'timed-out');
   };
   const watched = (states, at) => {
-    batchesSent = Math.max(batchesSent, signals?.[SENT] ?? 0);
+    batchesSent = Math.max(batchesSent, signals?.[STORED] ?? 0);
     return states[at] === goal;
   };
   const budget = new Budget({ ...limits, lendThread: isThreaded ? lendThread : undefined });
@@ -70,9 +70,25 @@ test.each([
   expect(outcome(system, limits, goal, true)).toEqual(alone);
 });
 
-test('the command gives the same report with --jobs 2', () => {
-  const folder = scratch({ 'a.lola': parallelProcess(10, 3) });
-  const [one, two] = ['1', '2'].map((jobs) => hushflow(['explore', 'a.lola', '--jobs', jobs], folder).stdout);
-  expect(one).toContain('1,048,578 states');
-  expect(two).toBe(one);
+test.each([
+  ['a complete search', parallelProcess(10, 3), [], '1,048,578 states'],
+  [
+    'a limit',
+    parallelProcess(11, 3).replace('MARKING start', 'MARKING start, end'),
+    ['--max-states', '2000000'],
+    'At least 2,000,000 states',
+  ],
+  [
+    'a count that overflows late',
+    `${parallelProcess(10, 3)} TRANSITION a CONSUME p9_3, p8_3, p7_3, p6_3, p5_3; PRODUCE end:2;`,
+    [],
+    'states',
+  ],
+])('the command gives the same report on one, two and three threads, after %s', (_, net, flags, shown) => {
+  const folder = scratch({ 'a.lola': net });
+  const [one, ...more] = ['1', '2', '3'].map(
+    (jobs) => hushflow(['explore', 'a.lola', '--jobs', jobs, ...flags], folder).stdout,
+  );
+  expect(one).toContain(shown);
+  expect(more).toEqual([one, one]);
 });

@@ -1,6 +1,7 @@
 import { Worker } from 'node:worker_threads';
 
-/** The thread ends with its search. If it fails to start, the search goes on without it. */
-export function startSearchThread(search: object): void {
-  new Worker(__filename, { workerData: { search } }).on('error', () => {}).unref();
+/** The threads end with their search. If one fails to start, the search goes on without it. */
+export function startSearchThreads(search: object, count: number): void {
+  for (let started = 0; started < count; started++)
+    new Worker(__filename, { workerData: { search } }).on('error', () => {}).unref();
 }

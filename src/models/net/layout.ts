@@ -18,6 +18,8 @@ export class Overflow extends Error {
  * between them shares a field, which holds the *code* of the marked one, or 0. Either way, firing adds a constant to each word.
  */
 export class Layout {
+  /** What it was made from. */
+  readonly fields: ConstructorParameters<typeof Layout>;
   readonly width: number;
   readonly word: Int32Array;
   readonly shift: Int32Array;
@@ -35,6 +37,7 @@ export class Layout {
   /** `counterBits` is by place. A place in no set and with no bits is not stored, and always reads as empty. */
   constructor(exclusiveSets: readonly (readonly number[])[], counterBits: Uint8Array) {
     const places = counterBits.length;
+    this.fields = [exclusiveSets, counterBits];
     const table = new Int32Array(5 * places);
     const column = (index: number): Int32Array => table.subarray(index * places, (index + 1) * places);
     [this.word, this.shift, this.mask, this.code, this.unit] = [0, 1, 2, 3, 4].map(column);

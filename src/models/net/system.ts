@@ -1,7 +1,7 @@
 import type { ActionSystem } from '../../engine/stubborn.ts';
 import { NO_LABEL, type Successors } from '../../engine/system.ts';
 import { type Expander, firingOrder, generateExpander } from './generate.ts';
-import type { Layout } from './layout.ts';
+import { Layout } from './layout.ts';
 import type { Marking, Net } from './net.ts';
 import { type Structure, structureOf } from './structure.ts';
 
@@ -10,6 +10,16 @@ const EXPANSIONS_BEFORE_GENERATING = 400;
 
 const GROUPS = ['takers', 'fillers', 'emptiers', 'inhibited', 'resetters'] as const;
 const [TAKERS, FILLERS, EMPTIERS, INHIBITED, RESETTERS] = GROUPS.keys();
+
+interface NetBlueprint {
+  readonly net: Net;
+  readonly fields: Layout['fields'];
+}
+
+/** For a thread that only expands states. */
+export function rebuildNetSystem({ net, fields }: NetBlueprint): NetSystem {
+  return new NetSystem(net, new Layout(...fields), []);
+}
 
 /** A net as a transition system. Labels are transitions, by index. Any method that fires may throw `Overflow`. */
 export class NetSystem implements ActionSystem {
@@ -51,6 +61,10 @@ export class NetSystem implements ActionSystem {
         if (structure.takers[place].length < structure.takers[watched].length) watched = place;
       (inputs.length > 0 ? this.#watchers[watched] : this.#withoutInputs).push(transition);
     });
+  }
+
+  get blueprint(): NetBlueprint {
+    return { net: this.net, fields: this.layout.fields };
   }
 
   start(into: Successors): void {
