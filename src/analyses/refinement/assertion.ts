@@ -14,6 +14,7 @@ import { type Counterexample, describeCounterexample, nameViolation } from './co
 import type { SearchResult } from './evidence.ts';
 import { checkFreedom } from './freedom.ts';
 import { checkDeterminism, checkRefinement } from './refinement.ts';
+import { type Claim, replay } from './replay.ts';
 import { type Search, searchForDeadlock, searchReducing } from './strategy.ts';
 import { checkTrace } from './trace.ts';
 
@@ -69,15 +70,16 @@ export function checkAssertion(
     (semantics) => {
       if (property === 'condition')
         return { isTrue: csp.program.evaluate(assertion.process) === true, states: 0, transitions: 0 };
-      const behaviour = semantics.behaviourOf(processOf(csp, assertion, assertion.process));
+      const claim = claimOf(csp, assertion, semantics);
       const {
         violation,
         isShortest = true,
         states,
         transitions,
-      } = search(csp, assertion, behaviour, semantics, budget);
+      } = search(claim, assertion.isReduced, semantics, budget);
+      if (violation) replay(violation, claim, budget);
       const named = violation && {
-        ...nameViolation(violation, behaviour, semantics.catalogue, isVerbose),
+        ...nameViolation(violation, claim.process, semantics.catalogue, isVerbose),
         shortest: isShortest,
       };
       return { isTrue: !violation, counterexample: named, states, transitions };
@@ -102,27 +104,30 @@ export function processOf({ program }: CspModel, { tauPriority }: Assertion, nod
   return tauPriority ? program.library.withTauPriority(process, program.evaluate(tauPriority)) : process;
 }
 
-function search(
-  csp: CspModel,
-  assertion: Assertion,
-  behaviour: Behaviour,
-  semantics: Semantics,
-  budget: Budget,
-): SearchResult {
-  const { property, model, against, isReduced } = assertion;
-  const normalForm = (node: Expression): NormalForm => semantics.normalFormOf(processOf(csp, assertion, node));
+export function claimOf(csp: CspModel, assertion: Assertion, semantics: Semantics): Claim {
+  const { property, model, against } = assertion;
+  const behaviourOf = (node: Expression): Behaviour => semantics.behaviourOf(processOf(csp, assertion, node));
+  const claim = { property, model, process: behaviourOf(assertion.process) };
+  if (property === 'refines') return { ...claim, specification: behaviourOf(against!) };
+  if (property !== 'has trace') return claim;
+  return {
+    ...claim,
+    trace: csp.program.evaluate<Sequence>(against!).items.map((event) => semantics.catalogue.event(event)),
+  };
+}
+
+export function search(claim: Claim, isReduced: boolean, semantics: Semantics, budget: Budget): SearchResult {
+  const { property, model, process: behaviour, specification, trace } = claim;
   const reducing = (run: Search): SearchResult => searchReducing(behaviour, run, isReduced, budget);
   switch (property) {
     case 'refines': {
-      const run: Search = (own, meter) => checkRefinement(normalForm(against!), own, model, meter);
+      const run: Search = (own, meter) => checkRefinement(semantics.normalFormOf(specification!), own, model, meter);
       return precisionOf(model) === 'exact' ? run(behaviour, budget) : reducing(run);
     }
     case 'deterministic':
       return reducing((own, meter) => checkDeterminism(new NormalForm(own, meter), own, model, meter));
-    case 'has trace': {
-      const trace = csp.program.evaluate<Sequence>(against!).items.map((event) => semantics.catalogue.event(event));
-      return reducing((own, meter) => checkTrace(own, trace, model, meter));
-    }
+    case 'has trace':
+      return reducing((own, meter) => checkTrace(own, trace!, model, meter));
     case 'deadlock free':
       return searchForDeadlock(behaviour, model === 'FD', isReduced, budget);
     default:

@@ -1,3 +1,4 @@
+import type { Nfa } from '../../engine/nfa.ts';
 import type { Lasso } from '../../models/csp/machine/divergence.ts';
 import type { Acceptance } from '../../models/csp/machine/normal-form.ts';
 
@@ -18,7 +19,11 @@ export type Flaw =
 export interface Violation {
   /** The labels of the run, silent steps included. */
   readonly labels: readonly number[];
+  /** The state at the start and after each step. */
+  readonly states: readonly Int32Array[];
   readonly flaw: Flaw;
+  /** What the search stored of the specification, or for determinism of the process itself. */
+  readonly stored?: Nfa;
   /** What the process offered before each step, where that matters and it was stable. */
   readonly offers?: readonly (Acceptance | undefined)[];
 }

@@ -1,7 +1,7 @@
 import type { Budget } from '../../base/budget.ts';
 import { BreadthFirstSearch } from '../../engine/breadth-first.ts';
 import type { Successors, TransitionSystem } from '../../engine/system.ts';
-import { type Behaviour, TAU, TICK } from '../../models/csp/machine/behaviour.ts';
+import { type Behaviour, stateIn, TAU, TICK } from '../../models/csp/machine/behaviour.ts';
 import { Divergence } from '../../models/csp/machine/divergence.ts';
 import type { Flaw, SearchResult } from './evidence.ts';
 
@@ -24,8 +24,13 @@ export function findFlaw(
   const search = new BreadthFirstSearch(watched, budget, { keepPaths: true, until: () => found !== undefined });
   search.run();
   isReplaying = true;
-  const violation = found && { labels: search.pathTo(found.state).labels, flaw: found.flaw };
-  return { violation, states: search.store.size, transitions: search.edges };
+  const counts = { states: search.store.size, transitions: search.edges };
+  if (!found) return { ...counts, violation: undefined };
+  const { labels, states } = search.pathTo(found.state);
+  return {
+    ...counts,
+    violation: { labels, states: states.map((own) => stateIn(search.store, own)), flaw: found.flaw },
+  };
 }
 
 /** Leaves out the states after a tick, which are no deadlocks. A tick still counts as a move. */

@@ -4,6 +4,7 @@ import { storeInitialStates } from '../../engine/graph.ts';
 import { IntList } from '../../engine/int-list.ts';
 import { StateStore } from '../../engine/state-store.ts';
 import { Successors } from '../../engine/system.ts';
+import { stateIn } from '../../models/csp/machine/behaviour.ts';
 import type { Reduced } from '../../models/csp/machine/reduction.ts';
 import type { SearchResult } from './evidence.ts';
 import { dropTicks } from './freedom.ts';
@@ -33,10 +34,12 @@ export function nearestDeadlock(reduced: Reduced, budget: Budget): SearchResult 
       continue;
     }
     if (fewest === 0) {
-      const labels: number[] = [];
-      for (let at = state; parents.items[at] !== NO_STATE; at = parents.items[at]) labels.push(vias.items[at]);
+      const path: number[] = [];
+      for (let at = state; at !== NO_STATE; at = parents.items[at]) path.push(at);
+      path.reverse();
+      const labels = path.slice(1).map((at) => vias.items[at]);
       return {
-        violation: { labels: labels.reverse(), flaw: { kind: 'deadlock' } },
+        violation: { labels, states: path.map((at) => stateIn(store, at)), flaw: { kind: 'deadlock' } },
         isShortest: false,
         states: store.size,
         transitions,

@@ -133,9 +133,10 @@ function search(spec: NormalForm, process: Behaviour, rules: Rules, budget: Budg
     return offer.hasSilentStep || offer.canEnd ? undefined : offer.events;
   };
   const offers = isStepwise ? found.states.map(offerAt) : undefined;
-  if (found.cause === 'test') return { ...counts, violation: { labels: found.labels, flaw: first!, offers } };
+  const run = { labels: found.labels, states: found.states, stored: spec.nfa };
+  if (found.cause === 'test') return { ...counts, violation: { ...run, flaw: first!, offers } };
   const letters = found.labels.map(letterOf(process)).filter((letter) => letter >= 0);
   const isTrace = letters.reduce((node, letter) => spec.subsets.step(node, letter), spec.subsets.closure()) !== 0;
   const flaw: Flaw = { kind: isTrace ? 'refusal-trace' : 'trace', event: letters.at(-1)! };
-  return { ...counts, violation: { labels: found.labels, flaw, offers: isTrace ? offers : undefined } };
+  return { ...counts, violation: { ...run, flaw, offers: isTrace ? offers : undefined } };
 }

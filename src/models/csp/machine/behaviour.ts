@@ -1,4 +1,5 @@
 import type { LabelledGraph } from '../../../engine/bisimulation.ts';
+import { sameState, type StateStore } from '../../../engine/state-store.ts';
 import { NO_LABEL, Successors, type TransitionSystem } from '../../../engine/system.ts';
 
 /** Events are numbers. The script's own start at `FIRST_EVENT`, and `-e` is the silent step that hiding makes of `e`. */
@@ -14,6 +15,21 @@ export abstract class Behaviour implements TransitionSystem {
 
   eventOf(label: number): number {
     return label;
+  }
+
+  /** As `expand`, but never by generated code. */
+  expandPlainly(states: Int32Array, at: number, into: Successors): void {
+    this.expand(states, at, into);
+  }
+
+  /** For replay. `moves` is a buffer to work in. */
+  hasStep(from: Int32Array, label: number, to: Int32Array, moves: Successors): boolean {
+    const { width } = this;
+    moves.count = 0;
+    this.expandPlainly(from, 0, moves);
+    for (let move = 0; move < moves.count; move++)
+      if (moves.labels[move] === label && sameState(moves.words, move * width, to, 0, width)) return true;
+    return false;
   }
 
   /** False only if no endless run is silent. */
@@ -45,6 +61,10 @@ export function keepMoves(moves: Successors, from: number, keeps: (label: number
     labels[kept++] = labels[move];
   }
   moves.count = kept;
+}
+
+export function stateIn({ words, width }: Pick<StateStore, 'words' | 'width'>, state: number): Int32Array {
+  return words.slice(state * width, (state + 1) * width);
 }
 
 export function pushWord(into: Successors, label: number, word: number): void {

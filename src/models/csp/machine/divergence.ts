@@ -2,7 +2,7 @@ import type { Budget } from '../../../base/budget.ts';
 import { IntList } from '../../../engine/int-list.ts';
 import { StateStore } from '../../../engine/state-store.ts';
 import { Successors } from '../../../engine/system.ts';
-import type { Behaviour } from './behaviour.ts';
+import { type Behaviour, stateIn } from './behaviour.ts';
 
 const [UNSEEN, ON_PATH, CONVERGES, DIVERGES] = [0, 1, 2, 3];
 
@@ -10,6 +10,8 @@ const [UNSEEN, ON_PATH, CONVERGES, DIVERGES] = [0, 1, 2, 3];
 export interface Lasso {
   readonly lead: number[];
   readonly loop: number[];
+  /** The state after each of those steps. */
+  readonly states: readonly Int32Array[];
 }
 
 /** Tells which states can go on silently for ever, by depth-first searches that share what they learn. */
@@ -83,7 +85,8 @@ export class Divergence {
     const states = entries.filter((_, at) => at % 3 === 1);
     if (!this.lasso) {
       const labels = [...entries.filter((_, at) => at % 3 === 0).subarray(1), label];
-      this.lasso = { loop: labels.splice(states.indexOf(state)), lead: labels };
+      const after = [...states.subarray(1), state].map((own) => stateIn(this.#store, own));
+      this.lasso = { loop: labels.splice(states.indexOf(state)), lead: labels, states: after };
     }
     for (const own of states) this.#marks.items[own] = DIVERGES;
     this.#path.length = 0;

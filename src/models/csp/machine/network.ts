@@ -1,3 +1,4 @@
+import { sameState } from '../../../engine/state-store.ts';
 import { NO_LABEL, type Successors } from '../../../engine/system.ts';
 import type { Process } from '../values/process.ts';
 import { Behaviour, TAU } from './behaviour.ts';
@@ -70,6 +71,28 @@ export class Network extends Behaviour {
     if (++this.#expansions === EXPANSIONS_BEFORE_CODE && this.isFinite)
       this.#generated = generateExpander(tables, this.packing);
     this.#successors(states, at, into, sleepers, disturbed, END, Infinity);
+  }
+
+  override expandPlainly(states: Int32Array, at: number, into: Successors): void {
+    this.#successors(states, at, into, 0, 0, END, Infinity);
+  }
+
+  /** Each leaf of the rule follows an edge by its port, and the others stay. */
+  override hasStep(from: Int32Array, rule: number, to: Int32Array, { words }: Successors): boolean {
+    const { tables, packing, width } = this;
+    if (!(rule in tables.ruleEvent)) return false;
+    for (let word = 0; word < width; word++) words[word] = from[word];
+    for (let entry = tables.firstPort[rule]; entry < tables.firstPort[rule + 1]; entry++) {
+      const port = tables.rulePorts[entry];
+      const leaf = tables.portLeaf[port];
+      const source = packing.slotOf(from, 0, leaf);
+      const target = packing.slotOf(to, 0, leaf);
+      let edge = tables.find(source, port);
+      if (edge < 0) return false;
+      for (; tables.edgeTarget[edge] !== target; edge++) if (!tables.hasTwin(source, edge)) return false;
+      packing.put(words, 0, leaf, target);
+    }
+    return sameState(words, 0, to, 0, width);
   }
 
   override expandSilent(states: Int32Array, at: number, into: Successors, enough = Infinity): void {

@@ -63,6 +63,16 @@ export class Prioritised extends Behaviour {
   expand(states: Int32Array, at: number, into: Successors): void {
     const from = into.count;
     this.inner.expand(states, at, into);
+    this.#holdBack(into, from);
+  }
+
+  override expandPlainly(states: Int32Array, at: number, into: Successors): void {
+    const from = into.count;
+    this.inner.expandPlainly(states, at, into);
+    this.#holdBack(into, from);
+  }
+
+  #holdBack(into: Successors, from: number): void {
     const call = ++this.#calls;
     let lowest = Infinity;
     for (let move = from; move < into.count; move++) {

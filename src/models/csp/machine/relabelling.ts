@@ -67,6 +67,16 @@ export class Relabelled extends Behaviour {
   expand(states: Int32Array, at: number, into: Successors): void {
     const from = into.count;
     this.#inner.expand(states, at, into);
+    this.#rewrite(into, from);
+  }
+
+  override expandPlainly(states: Int32Array, at: number, into: Successors): void {
+    const from = into.count;
+    this.#inner.expandPlainly(states, at, into);
+    this.#rewrite(into, from);
+  }
+
+  #rewrite(into: Successors, from: number): void {
     for (let move = from, end = into.count; move < end; move++) {
       const images = this.#relabel(this.#inner.eventOf(into.labels[move]));
       into.labels[move] = images[0];

@@ -58,8 +58,7 @@ export class Semantics {
     return this.#behaviours.get(number)!;
   }
 
-  normalFormOf(process: Process): NormalForm {
-    const behaviour = this.behaviourOf(process);
+  normalFormOf(behaviour: Behaviour): NormalForm {
     if (!this.#normalForms.has(behaviour)) this.#normalForms.set(behaviour, new NormalForm(behaviour, this.budget));
     return this.#normalForms.get(behaviour)!;
   }
