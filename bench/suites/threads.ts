@@ -27,6 +27,7 @@ export default async function* (): AsyncGenerator<Row> {
     1,
   );
   yield speedUp('explore Peterson-PT-3', ['explore', contest('Peterson-PT-3')], 3);
+  yield speedUp('explore DLCround-PT-03a (24 million states)', ['explore', contest('DLCround-PT-03a')], 1);
   yield speedUp('explore phils13.csp', ['explore', corpusPath('csp/bench-philosophers/phils13.csp')], 3);
   yield speedUp('explore ASLink-PT-01a (189 million states)', ['explore', contest('ASLink-PT-01a')], 1);
   const { megabytes, stdout, cpu } = timeCommand(json('explore', inputFile('counters.lola', sixteenByteNet())));

@@ -12,6 +12,9 @@ const BACKLOG = 8;
 
 // Each signal has a cache line of its own. The first three count turns.
 const [POSTED, CLAIMED, STORED, STORING, SIZE, PULSE, STOPPED, HELPERS] = [0, 16, 32, 48, 64, 80, 96, 112];
+// While the table grows: its length and size, the pieces of states that nobody has taken, and those not yet entered.
+const [NEW_LENGTH, OLD_SIZE, PIECES_FREE, PIECES_OPEN] = [128, 129, 144, 160];
+const PIECE = 16_384;
 // The head of a slot. `FILLED` holds the turn plus one, or its negative where the expansion was handed back.
 const [FIRST, END, FILLED, COUNT, EDGES, DEADLOCK, SIZE_AFTER] = [0, 1, 2, 3, 4, 5, 6];
 
@@ -31,7 +34,7 @@ export function ringMemory({ store }: Visited): RingMemory {
     sources: column(),
     head: sharedInts(16),
   }));
-  const signals = sharedInts(128);
+  const signals = sharedInts(176);
   signals[SIZE] = store.size;
   return { slots, signals };
 }
@@ -49,6 +52,7 @@ export class Ring {
     this.#slots = slots;
     this.#signals = signals;
     this.#visited = visited;
+    visited.store.shareRehash = (length, size) => this.#rehash(length, size);
   }
 
   /** How many turns have been stored. */
@@ -122,6 +126,17 @@ export class Ring {
     return true;
   }
 
+  /** Does a piece of the table's growth, if one is waiting. */
+  helpRehash(): boolean {
+    const signals = this.#signals;
+    const free = Atomics.load(signals, PIECES_FREE);
+    if (free === 0) return false;
+    if (Atomics.compareExchange(signals, PIECES_FREE, free, free - 1) !== free) return true;
+    this.#visited.store.reinsert(signals[NEW_LENGTH], (free - 1) * PIECE, Math.min(free * PIECE, signals[OLD_SIZE]));
+    Atomics.sub(signals, PIECES_OPEN, 1);
+    return true;
+  }
+
   /** For the next turn to store, after it was handed back. */
   storeInstead(turn: number, batch: Batch): void {
     const { head } = this.#slotOf(turn);
@@ -149,6 +164,15 @@ export class Ring {
     this.#slotOf(turn).head[SIZE_AFTER] = store.size;
     Atomics.store(this.#signals, SIZE, store.size);
     this.#signal(STORED, turn + 1);
+  }
+
+  #rehash(length: number, size: number): void {
+    const signals = this.#signals;
+    signals[NEW_LENGTH] = length;
+    signals[OLD_SIZE] = size;
+    Atomics.store(signals, PIECES_OPEN, Math.ceil(size / PIECE));
+    this.#signal(PIECES_FREE, Math.ceil(size / PIECE));
+    while (Atomics.load(signals, PIECES_OPEN) > 0) this.helpRehash();
   }
 
   #catchUp(): void {

@@ -27,8 +27,12 @@ export class StateStore {
   /** The table is the start of this array, and grows in place while it can. */
   slots: Int32Array = new Int32Array(FIRST_SLOTS);
   size = 0;
+  /** Set where threads share the store: has them `reinsert` all states, and returns when they have. */
+  shareRehash: ((length: number, size: number) => void) | undefined;
   #mask = FIRST_SLOTS - 1;
   #room = 0;
+  /** Takes what `prefetch` reads, or the compiler would drop the reads. */
+  readonly #sink = [0];
   readonly #budget: Budget | undefined;
 
   /** Without a budget, the caller watches the size. */
@@ -59,12 +63,11 @@ export class StateStore {
   }
 
   /** Reads the first slot for each hash, so that the cache misses overlap instead of stalling the probes one by one. */
-  prefetch(hashes: Int32Array, from: number, to: number): number {
+  prefetch(hashes: Int32Array, from: number, to: number, mask = this.#mask): void {
     const { slots } = this;
-    const mask = this.#mask;
     let touched = 0;
     for (let index = from; index < to; index++) touched |= slots[hashes[index] & mask];
-    return touched;
+    this.#sink[0] = touched;
   }
 
   /** Takes note that another thread has filled the same memory up to this size. */
@@ -101,21 +104,30 @@ export class StateStore {
   }
 
   #rehash(length: number): void {
-    const { size, width, words } = this;
     this.#budget?.countBytes(4 * (length - this.#mask - 1));
     if (length > this.slots.length) this.slots = enlarged(this.slots, 0, length);
     else this.slots.fill(0, 0, this.#mask + 1);
-    const { slots } = this;
-    const mask = (this.#mask = length - 1);
-    const hashes = new Int32Array(Math.min(size, PREFETCH_SPAN));
-    for (let first = 0; first < size; first += PREFETCH_SPAN) {
-      const count = Math.min(PREFETCH_SPAN, size - first);
+    this.#mask = length - 1;
+    if (this.shareRehash) this.shareRehash(length, this.size);
+    else this.reinsert(length, 0, this.size);
+  }
+
+  /** Enters stored states into a cleared table of this length. Threads may do so at once, each for its own states. */
+  reinsert(length: number, from: number, to: number): void {
+    const { width, words, slots } = this;
+    const mask = length - 1;
+    const isShared = this.shareRehash !== undefined;
+    const hashes = new Int32Array(Math.min(to - from, PREFETCH_SPAN));
+    for (let first = from; first < to; first += PREFETCH_SPAN) {
+      const count = Math.min(PREFETCH_SPAN, to - first);
       for (let index = 0; index < count; index++) hashes[index] = hashState(words, (first + index) * width, width);
-      this.prefetch(hashes, 0, count);
+      this.prefetch(hashes, 0, count, mask);
       for (let index = 0; index < count; index++) {
+        const entry = (hashes[index] & ~mask) | (first + index + 1);
         let slot = hashes[index] & mask;
-        while (slots[slot] !== 0) slot = (slot + 1) & mask;
-        slots[slot] = (hashes[index] & ~mask) | (first + index + 1);
+        while (slots[slot] !== 0 || (isShared && Atomics.compareExchange(slots, slot, 0, entry) !== 0))
+          slot = (slot + 1) & mask;
+        if (!isShared) slots[slot] = entry;
       }
     }
   }

@@ -54,6 +54,7 @@ export class Team {
         ring.post(this.#posted++, first, Math.min(end, first + stride));
       }
       if (stored === this.#posted) break;
+      if (ring.helpRehash()) continue;
       if (ring.isHandedBack(stored)) {
         const isOwn = held?.turn === stored;
         ring.storeInstead(
@@ -104,7 +105,7 @@ export function help(work: object, build: (blueprint: never) => TransitionSystem
   if (ring.enrol() > 0 && !expansion) return;
   while (!ring.isStopped) {
     const { pulse } = ring;
-    if (ring.storeNext()) continue;
+    if (ring.helpRehash() || ring.storeNext()) continue;
     const turn = expansion ? ring.claim() : NO_TURN;
     if (turn === NO_TURN) ring.rest(pulse);
     else {
