@@ -121,11 +121,14 @@ export function search(claim: Claim, isReduced: boolean, semantics: Semantics, b
   const reducing = (run: Search): SearchResult => searchReducing(behaviour, run, isReduced, budget);
   switch (property) {
     case 'refines': {
-      const run: Search = (own, meter) => checkRefinement(semantics.normalFormOf(specification!), own, model, meter);
+      const run: Search = (own, meter) =>
+        checkRefinement(semantics.normalFormOf(specification!), own, model, semantics.catalogue, meter);
       return precisionOf(model) === 'exact' ? run(behaviour, budget) : reducing(run);
     }
     case 'deterministic':
-      return reducing((own, meter) => checkDeterminism(new NormalForm(own, meter), own, model, meter));
+      return reducing((own, meter) =>
+        checkDeterminism(new NormalForm(own, meter), own, model, semantics.catalogue, meter),
+      );
     case 'has trace':
       return reducing((own, meter) => checkTrace(own, trace!, model, meter));
     case 'deadlock free':

@@ -54,7 +54,7 @@ export function nameViolation(
     steps: events.map((event) => ({ event: name(event), hidden: event <= TAU })),
     event: 'event' in flaw ? name(flaw.event) : undefined,
     accepts: 'accepts' in flaw ? names(flaw.accepts) : undefined,
-    required: 'required' in flaw ? flaw.required.map(names) : undefined,
+    required: 'required' in flaw ? catalogue.sortedSets(flaw.required).map((events) => events.map(name)) : undefined,
     loop: 'lasso' in flaw ? flaw.lasso.loop.map((label) => name(process.eventOf(label))) : undefined,
     offers:
       offers && [...events, 1].flatMap((event, at) => (event > TAU ? [offers[at] ? names(offers[at]) : null] : [])),

@@ -17,8 +17,9 @@ export function findFlaw(
     if (found && !isReplaying) return;
     const from = into.count;
     system.expand(states, at, into, via);
-    const flaw = isReplaying ? undefined : inspect(states, at, into, from);
-    if (flaw) found = { state: at / system.width, flaw };
+    // `inspect` may drop moves, and the path must not be found again by one of those.
+    const flaw = inspect(states, at, into, from);
+    if (flaw) found ??= { state: at / system.width, flaw };
   };
   const watched = { width: system.width, start: (into: Successors) => system.start(into), expand };
   const search = new BreadthFirstSearch(watched, budget, { keepPaths: true, until: () => found !== undefined });

@@ -3,6 +3,7 @@ import { InclusionSearch } from '../../engine/inclusion.ts';
 import { Subsets } from '../../engine/subsets.ts';
 import { Successors } from '../../engine/system.ts';
 import type { Behaviour } from '../../models/csp/machine/behaviour.ts';
+import type { Catalogue } from '../../models/csp/machine/catalogue.ts';
 import { Divergence } from '../../models/csp/machine/divergence.ts';
 import { type Acceptance, letterOf, type NormalForm } from '../../models/csp/machine/normal-form.ts';
 import type { SemanticModel } from '../../models/csp/syntax/tree.ts';
@@ -17,6 +18,7 @@ export function checkRefinement(
   spec: NormalForm,
   process: Behaviour,
   model: SemanticModel,
+  catalogue: Catalogue,
   budget: Budget,
 ): SearchResult {
   const failures: Judge = (offer, node) => {
@@ -27,7 +29,9 @@ export function checkRefinement(
   };
   const revivals: Judge = (offer, node) => {
     const revived = new Set(spec.acceptances(node).flatMap((events) => (offer.covers(events) ? events : [])));
-    const event = offer.events.find((own) => !revived.has(own) && spec.subsets.step(node, own) !== 0);
+    const event = catalogue
+      .sorted(offer.events.filter((own) => !revived.has(own) && spec.subsets.step(node, own) !== 0))
+      .at(0);
     return (
       failures(offer, node) ?? (event === undefined ? undefined : { kind: 'revival', accepts: offer.events, event })
     );
@@ -47,11 +51,14 @@ export function checkDeterminism(
   own: NormalForm,
   process: Behaviour,
   model: SemanticModel,
+  catalogue: Catalogue,
   budget: Budget,
 ): SearchResult {
   const judge: Judge = (offer, node) => {
-    const event = own.subsets.lettersAt(node).find((letter) => !offer.has(letter));
-    return event === undefined ? undefined : { kind: 'nondeterminism', accepts: offer.events, event };
+    const possible = own.subsets.lettersAt(node);
+    if (offer.covers(possible)) return undefined;
+    const [event] = catalogue.sorted([...possible].filter((letter) => !offer.has(letter)));
+    return { kind: 'nondeterminism', accepts: offer.events, event };
   };
   return search(own, process, { judge, seesDivergence: model === 'FD', excuses: false, isStepwise: false }, budget);
 }

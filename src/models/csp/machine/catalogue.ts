@@ -48,7 +48,18 @@ export class Catalogue {
 
   /** In the order of the script's declarations, whatever order they were met in. */
   sorted(events: readonly number[]): number[] {
-    return events.toSorted((a, b) => (a === TICK || b === TICK ? a - b : compare(this.valueOf(a), this.valueOf(b))));
+    return events.toSorted((a, b) => this.#compare(a, b));
+  }
+
+  /** Each set in that order, and the sets by size and then by their events. */
+  sortedSets(sets: readonly (readonly number[])[]): number[][] {
+    return sets
+      .map((events) => this.sorted(events))
+      .sort((a, b) => a.length - b.length || a.reduce((order, event, at) => order || this.#compare(event, b[at]), 0));
+  }
+
+  #compare(a: number, b: number): number {
+    return a < FIRST_EVENT || b < FIRST_EVENT ? a - b : compare(this.valueOf(a), this.valueOf(b));
   }
 
   number(process: Process): number {

@@ -1,4 +1,4 @@
-import { StateStore } from '../../../engine/state-store.ts';
+import { sameState, StateStore } from '../../../engine/state-store.ts';
 import { Successors } from '../../../engine/system.ts';
 import { Lazy } from '../values/fault.ts';
 import type { Process } from '../values/process.ts';
@@ -54,12 +54,20 @@ export class Embedded {
     const moves = this.#takeBuffer(width);
     const current = store.words.slice(state * width, (state + 1) * width);
     let landmark = current.slice();
-    for (let steps = 1; ; steps++) {
+    const advance = (): boolean => {
       moves.count = 0;
       behaviour.expandSilent(current, 0, moves, 1);
-      if (moves.count === 0) break;
+      if (moves.count === 0) return false;
       for (let word = 0; word < width; word++) current[word] = moves.words[word];
-      if (current.every((word, index) => word === landmark[index])) break;
+      return true;
+    };
+    for (let steps = 1; advance(); steps++) {
+      if (sameState(current, 0, landmark, 0, width)) {
+        // However a loop is entered, it must come to rest in the same state: the first of them to have been stored.
+        let first = store.add(current, 0);
+        while (advance() && !sameState(current, 0, landmark, 0, width)) first = Math.min(first, store.add(current, 0));
+        return first;
+      }
       if ((steps & (steps - 1)) === 0) landmark = current.slice();
       if ((steps & 1023) === 0) this.#semantics.budget.countStates(steps);
     }

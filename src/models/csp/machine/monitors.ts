@@ -1,17 +1,21 @@
 import type { Budget } from '../../../base/budget.ts';
 import type { LabelledGraph } from '../../../engine/bisimulation.ts';
 import { type Behaviour, TICK } from './behaviour.ts';
+import type { Catalogue } from './catalogue.ts';
 import { type MarkedNode, spelledOut } from './compress.ts';
 import { type Acceptance, minimal, NormalForm } from './normal-form.ts';
 
 const [ALARMED, STOPPED] = [-1, -2];
 
 /** `deter`: a deterministic refinement, which offers one least acceptance after each trace. */
-export function determinised(behaviour: Behaviour, budget: Budget): LabelledGraph {
+export function determinised(behaviour: Behaviour, catalogue: Catalogue, budget: Budget): LabelledGraph {
   const normal = new NormalForm(behaviour, budget);
   const { subsets } = normal;
   return spelledOut(subsets.closure(), budget, (node) => ({
-    steps: (normal.leastAcceptances(node)[0] ?? []).map((event) => [event, subsets.step(node, event)]),
+    steps: (catalogue.sortedSets(normal.leastAcceptances(node))[0] ?? []).map((event) => [
+      event,
+      subsets.step(node, event),
+    ]),
   }))!;
 }
 
@@ -24,17 +28,18 @@ export function watchdog(
   events: readonly number[],
   alarm: number,
   watchesRefusals: boolean,
+  catalogue: Catalogue,
   budget: Budget,
 ): LabelledGraph {
   const normal = new NormalForm(specification, budget);
   const { subsets } = normal;
   return spelledOut(subsets.closure(), budget, (node): MarkedNode => {
     if (node < 0) return { steps: node === ALARMED ? [[alarm, STOPPED]] : [] };
-    const allowed = [...subsets.lettersAt(node)];
+    const allowed = catalogue.sorted([...subsets.lettersAt(node)]);
     const forbidden = events.filter((event) => !allowed.includes(event));
     const steps = [...allowed, ...forbidden].map((event) => [event, subsets.step(node, event) || ALARMED] as const);
     if (!watchesRefusals) return { steps };
-    const acceptances = hittingSets(normal.leastAcceptances(node), budget);
+    const acceptances = catalogue.sortedSets(hittingSets(normal.leastAcceptances(node), budget));
     return { steps, acceptances, diverges: acceptances.length === 0 && !allowed.includes(TICK) };
   })!;
 }

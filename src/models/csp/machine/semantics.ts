@@ -3,7 +3,7 @@ import type { LabelledGraph } from '../../../engine/bisimulation.ts';
 import { Meter, metered, TableMeter, within } from '../evaluate/meter.ts';
 import type { Process } from '../values/process.ts';
 import type { ValueSet } from '../values/sets.ts';
-import { type Behaviour, GraphBehaviour } from './behaviour.ts';
+import { type Behaviour, GraphBehaviour, TAU, TICK } from './behaviour.ts';
 import { type Catalogue, unguarded } from './catalogue.ts';
 import { compress, type Precision, storedGraph } from './compress.ts';
 import { isChase } from './embedded.ts';
@@ -82,13 +82,29 @@ export class Semantics {
     const isMonitor = name === 'deter' || name.endsWith('_watchdog');
     const behaviour = (isMonitor ? this.exact : this).behaviourOf(inner);
     const { firstEdge, labels, targets } = metered(new Meter(this.budget), (meter) => {
-      if (name === 'deter') return determinised(behaviour, meter);
-      if (!isMonitor) return compress(name, this.#graphOf(behaviour, meter), this.#precision, new TableMeter(meter));
+      if (name === 'deter') return determinised(behaviour, this.catalogue, meter);
+      if (!isMonitor) return this.#compress(name, this.#graphOf(behaviour, meter), new TableMeter(meter));
       const watched = events.items.map((event) => this.catalogue.event(event));
-      return watchdog(behaviour, watched, this.catalogue.event(alarm), name === 'failure_watchdog', meter);
+      return watchdog(
+        behaviour,
+        watched,
+        this.catalogue.event(alarm),
+        name === 'failure_watchdog',
+        this.catalogue,
+        meter,
+      );
     });
     this.budget.countBytes(4 * (firstEdge.length + 2 * labels.length));
     return { firstEdge: firstEdge.slice(), labels: labels.slice(), targets: targets.slice() };
+  }
+
+  /** Works on events numbered as they are declared, so that the result does not depend on what earlier checks met. */
+  #compress(name: string, graph: LabelledGraph, budget: Budget): LabelledGraph {
+    const events = this.catalogue.sorted([...new Set(graph.labels).add(TAU).add(TICK)]);
+    const ranks = new Map(events.map((event, rank) => [event, rank]));
+    const ranked = { ...graph, labels: graph.labels.map((event) => ranks.get(event)!) };
+    const smaller = compress(name, ranked, this.#precision, budget);
+    return { ...smaller, labels: smaller.labels.map((rank) => events[rank]) };
   }
 
   /** A large network is stored under stubborn sets, where they keep enough. */
