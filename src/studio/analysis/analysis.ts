@@ -14,6 +14,8 @@ export class Analysis<T> {
   value: T | undefined;
   problem: Problem | undefined;
   progress: Progress | undefined;
+  /** Resolves when the work under way has ended. */
+  answered: Promise<void> = Promise.resolve();
   readonly thread = new Thread();
   readonly #onChange: () => void;
   #latest: Work<T> | undefined;
@@ -38,7 +40,7 @@ export class Analysis<T> {
     }
     this.status = 'running';
     this.progress = undefined;
-    if (!this.#isBusy) void this.#run(work);
+    if (!this.#isBusy) this.answered = this.#run(work);
     else if (!buildsOnLast) this.#deadline ??= setTimeout(() => this.thread.stop(), GRACE_MS);
   }
 
@@ -67,6 +69,6 @@ export class Analysis<T> {
     if (this.#latest === work) {
       Object.assign(this, answer, { status: 'done' });
       this.#onChange();
-    } else if (this.#latest) void this.#run(this.#latest);
+    } else if (this.#latest) await this.#run(this.#latest);
   }
 }

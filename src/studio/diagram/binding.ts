@@ -63,7 +63,7 @@ export class Binding {
     if (draft.texts.model !== this.#drawn) return this.#load(editor);
     if (this.problem) return;
     if (isEditable) editor.prepare?.();
-    surface.mark(marksOf(this.#session));
+    if (!this.#session.isLabelling) surface.mark(marksOf(this.#session));
     const frame = replay?.frames[replay.at];
     if (frame !== this.#shown.frame) {
       drawTokens(surface, frame, replay?.frames[replay.at - 1]);
@@ -110,7 +110,7 @@ export class Binding {
       if (viewbox) canvas.viewbox(viewbox);
       else editor.surface.fit(true);
       this.#hasViewport = true;
-    });
+    }).then(this.#session.onDrawn);
   }
 
   #takeEdit(editor: DiagramEditor): void {

@@ -4,6 +4,7 @@ import { problemOf, quickThread } from '../analysis/thread.ts';
 import type { Notation } from '../diagram/editor.ts';
 import type { Draft, Part } from '../files/draft.ts';
 import { endingOf } from '../words.ts';
+import { after, untilPainted } from './pauses.ts';
 import { Replay } from './replay.ts';
 import { Results } from './results.ts';
 
@@ -16,6 +17,10 @@ export interface Host {
   changed(this: void): void;
   tell(this: void, text: string): void;
 }
+
+/** How long other work waits for the first diagram, and for the labels that follow from a click. */
+const FIRST_DIAGRAM_MS = 1500;
+const LABELS_MS = 50;
 
 /** One open model: its texts, what is known of them, and what the user is looking at. */
 export class Session {
@@ -36,6 +41,10 @@ export class Session {
   site: string | number | undefined;
   /** Where a text editor should go. Each request is a new object. */
   spot: { part: Part; position: Position } | undefined;
+  /** Call when the diagram has been drawn, or cannot be. */
+  onDrawn: () => void = () => {};
+  /** Set for a moment after a click, so that its label and those that follow are painted in one go. */
+  isLabelling = false;
   readonly #host: Host;
   /** Edits that take time are made one after the other. */
   #queue: Promise<void> = Promise.resolve();
@@ -52,6 +61,9 @@ export class Session {
     this.results = new Results(host.changed);
     this.notation = notationOf(draft.nameOf('model'), draft.texts.model);
     this.pane = this.notation ? 'diagram' : 'model';
+    // Starting the workers would take the cores from the first diagram.
+    const drawn = new Promise<void>((resolve) => (this.onDrawn = resolve));
+    if (this.notation) this.#enqueue(() => untilPainted(drawn, FIRST_DIAGRAM_MS));
     this.recheck();
   }
 
@@ -138,7 +150,15 @@ export class Session {
       }
     }
     this.results.complete(given);
-    this.#write(async () => this.draft.edit('spec', await quickThread.run('relabel', this.draft.subject, changes)));
+    this.isLabelling = true;
+    const answered = Promise.race([this.results.labels.answered, after(LABELS_MS)]).then(() => {
+      this.isLabelling = false;
+      this.#host.changed();
+    });
+    this.#write(async () => {
+      await untilPainted(answered, LABELS_MS);
+      this.draft.edit('spec', await quickThread.run('relabel', this.draft.subject, changes));
+    });
   }
 
   repair({ changes, implied }: Repair): void {
