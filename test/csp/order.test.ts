@@ -57,3 +57,17 @@ Late(n) = if n == 0 then Ring(0) else h -> Late(n - 1)
 assert chase((a?n -> Late(n)) \\ {h}) :[divergence free]`);
   expect([counterexample.trace, counterexample.loop]).toEqual([['a.0'], ['h']]);
 });
+
+test.each(['Open', 'Open ; STOP'])(
+  'an earlier search of %s, which is explored as it goes, changes nothing',
+  (process) => {
+    const script = `transparent chase
+channel a, b, c, d, e, x, y
+Count(n) = a -> Count(n + 1)
+Late = e -> e -> (y -> STOP [] x -> STOP)
+Open = (c -> (x -> STOP [] y -> STOP) [] d -> Late [] b -> Count(0)) [| {b} |] STOP
+`;
+    const [earlier, own] = [`assert ${process} :[has trace [T]]: <d, e, e, y>\n`, `assert ${process} :[deadlock free]`];
+    expect(evidence(outcomes(script + earlier + own)[1])).toEqual(evidence(outcomes(script + own)[0]));
+  },
+);

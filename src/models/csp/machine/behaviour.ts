@@ -37,6 +37,11 @@ export abstract class Behaviour implements TransitionSystem {
     return true;
   }
 
+  /** Whether the order of its successors depends on the order in which its states are first expanded. */
+  get isShapedByUse(): boolean {
+    return false;
+  }
+
   /** Appends the successors by silent steps. It may stop after `enough` of them. */
   expandSilent(states: Int32Array, at: number, into: Successors, _enough = Infinity): void {
     const from = into.count;

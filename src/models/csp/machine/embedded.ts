@@ -27,6 +27,7 @@ export class Embedded {
       const inner = process.operands[0] as Process;
       const behaviour = isChase(process) ? semantics.exact.behaviourOf(inner) : semantics.behaviourOf(process);
       semantics.heap.countBytes(MACHINE_BYTES);
+      semantics.exact.hasShapedTerms ||= behaviour.isShapedByUse;
       const store = new StateStore(behaviour.width, semantics.budget);
       store.add(behaviour.initialState(), 0);
       return { behaviour, store };

@@ -47,6 +47,10 @@ export class Network extends Behaviour {
     return this.tables.leaves.every(({ size }) => size !== undefined);
   }
 
+  override get isShapedByUse(): boolean {
+    return !this.isFinite;
+  }
+
   override get mayDiverge(): boolean {
     return (this.#mayDiverge ??= !this.isFinite || loopingRules(this.tables).length > 0);
   }

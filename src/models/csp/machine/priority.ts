@@ -44,6 +44,10 @@ export class Prioritised extends Behaviour {
     };
   }
 
+  override get isShapedByUse(): boolean {
+    return this.inner.isShapedByUse;
+  }
+
   override get mayDiverge(): boolean {
     return this.inner.mayDiverge;
   }

@@ -60,6 +60,10 @@ export class Relabelled extends Behaviour {
     this.#relabel = relabel;
   }
 
+  override get isShapedByUse(): boolean {
+    return this.#inner.isShapedByUse;
+  }
+
   start(into: Successors): void {
     this.#inner.start(into);
   }

@@ -25,8 +25,10 @@ export class Semantics {
   readonly catalogue: Catalogue;
   readonly budget: Budget;
   readonly heap: Budget;
-  readonly terms: Terms;
-  readonly surveyor = new Surveyor(this);
+  terms: Terms;
+  surveyor = new Surveyor(this);
+  /** Of `exact`, for all: whether a term holds a behaviour that is shaped by use. */
+  hasShapedTerms = false;
   /** For the operands of functions that see more than the model does. */
   readonly exact: Semantics;
   readonly #precision: Precision;
@@ -61,6 +63,17 @@ export class Semantics {
   normalFormOf(behaviour: Behaviour): NormalForm {
     if (!this.#normalForms.has(behaviour)) this.#normalForms.set(behaviour, new NormalForm(behaviour, this.budget));
     return this.#normalForms.get(behaviour)!;
+  }
+
+  /** Drops what is shaped by use, so that no check depends on those before it. Compressions and finite networks stay. */
+  forgetUse(withTerms: boolean): void {
+    for (const [number, behaviour] of this.#behaviours) {
+      const usesTerms = !(behaviour instanceof GraphBehaviour || behaviour instanceof Network);
+      if (!behaviour.isShapedByUse && !(withTerms && usesTerms)) continue;
+      this.#behaviours.delete(number);
+      this.#normalForms.delete(behaviour);
+    }
+    if (withTerms) [this.terms, this.surveyor, this.hasShapedTerms] = [new Terms(this), new Surveyor(this), false];
   }
 
   #build(process: Process): Behaviour {

@@ -4,6 +4,7 @@ import type { Process } from '../values/process.ts';
 import { TAU, TICK } from './behaviour.ts';
 import type { Semantics } from './semantics.ts';
 import { componentEdges, componentState } from './survey.ts';
+import type { Terms } from './terms.ts';
 import { type Component, meeting, wire } from './wiring.ts';
 
 export const CLOSED = -1;
@@ -49,6 +50,7 @@ export class Tables {
   /** By leaf: rises when a rule is anchored in it. */
   readonly versions: number[];
   readonly #semantics: Semantics;
+  readonly #terms: Terms;
   readonly #termOf: number[] = [];
   readonly #timesOffered: number[] = [];
   readonly #end = meeting((event, ports) => this.#addRule(event, ports));
@@ -58,6 +60,7 @@ export class Tables {
   constructor(process: Process, semantics: Semantics) {
     const { terms, surveyor, catalogue } = semantics;
     this.#semantics = semantics;
+    this.#terms = terms;
     const graphs: (LabelledGraph | undefined)[] = [];
     this.leaves = wire(process, catalogue, (event, ports) => this.#addRule(event, ports)).map((component) => {
       const initial = componentState(terms, terms.of(component.process));
@@ -76,7 +79,7 @@ export class Tables {
   /** Gives the slot its edges, and makes the rules that they complete. */
   open(leaf: number, slot: number): void {
     if (this.#failure) throw this.#failure;
-    const edges = componentEdges(this.#semantics.terms, this.#termOf[slot], this.leaves[leaf].clock);
+    const edges = componentEdges(this.#terms, this.#termOf[slot], this.leaves[leaf].clock);
     this.#addRow(
       leaf,
       slot,
@@ -96,7 +99,7 @@ export class Tables {
 
   resolve(edge: number): void {
     if (this.edgeTarget[edge] >= 0) return;
-    const term = componentState(this.#semantics.terms, ~this.edgeTarget[edge]);
+    const term = componentState(this.#terms, ~this.edgeTarget[edge]);
     const { slots } = this.leaves[this.portLeaf[this.edgePort[edge]]];
     if (!slots.has(term)) slots.set(term, this.#addSlot(term));
     this.edgeTarget[edge] = slots.get(term)!;

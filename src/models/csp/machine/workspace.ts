@@ -22,6 +22,8 @@ export class Workspace {
     meter.passTo(budget);
     let isWhole = false;
     try {
+      const withTerms = this.#semantics.get('exact')?.hasShapedTerms === true;
+      for (const semantics of this.#semantics.values()) semantics.forgetUse(withTerms);
       const result = work(this.#semanticsFor(precision));
       isWhole = true;
       return result;
