@@ -62,7 +62,7 @@ export function plan(anyJob: Job): Check[] {
 }
 
 function verdictOf(net: Net, found: Leaks, labels: Labels, wording: Wording, repair: Repair | undefined): Outcome {
-  const doubt = found.doubt ?? doubtAbout(net, (element) => labels[element] ?? 'low');
+  const doubt = found.doubt() ?? doubtAbout(net, (element) => labels[element] ?? 'low');
   if (found.leaks.length > 0) {
     const findings = found.leaks.map((leak) => wording.leak(leak, found.isSafe));
     const label = findings.length === 1 ? 'to mend it' : `to mend all ${findings.length}`;
@@ -87,9 +87,10 @@ function certificate({ triples }: Leaks, wording: Wording): Finding {
 /** The leak stands whether or not there is time to find its repair. */
 function bestRepair(found: Leaks, labels: Labels, budget: Budget): Repair | undefined {
   try {
-    const implications = found.implications();
-    const [best] = implications ? findRepairs(implications, labels, budget) : [];
-    return best && { ...best, isSmallest: best.isSmallest && found.isSafe };
+    const [best] = findRepairs(found.implications, labels, budget);
+    // On a net that is not safe every potential triple is a link, so none is missing.
+    if (!best || (found.isSafe && found.doubt() !== undefined)) return undefined;
+    return { ...best, isSmallest: best.isSmallest && found.isSafe };
   } catch (error) {
     if (error instanceof LimitReached) return undefined;
     throw error;

@@ -65,7 +65,7 @@ function toDot(anyJob: Job): string {
   const { net } = job.model;
   const labels = givenLabels(job, net);
   const { leaks, doubt } = findLeaks(net, labels, budgetFor(job));
-  if (doubt !== undefined) job.notes.push(`The picture may not show every leak: ${doubt}.`);
+  if (doubt() !== undefined) job.notes.push(`The picture may not show every leak: ${doubt()}.`);
   return netToDot(
     net,
     labels,

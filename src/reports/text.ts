@@ -118,5 +118,6 @@ const CONTROLS = /[\u0000-\u001F\u007F-\u009F\u202A-\u202E\u2066-\u2069]/g;
 
 /** Users' names must not steer the terminal or turn the line round. */
 function inert(text: string): string {
+  if (text.search(CONTROLS) < 0) return text;
   return text.replace(CONTROLS, (control) => (control === '\t' || control === '\n' ? ' ' : '\uFFFD'));
 }

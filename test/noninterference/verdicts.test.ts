@@ -24,7 +24,7 @@ test.each([
       const markings = reachable(net);
       fc.pre(markings !== undefined);
       const { leaks, doubt } = findLeaks(net, labels, new Budget());
-      expect(doubt).toBeUndefined();
+      expect(doubt()).toBeUndefined();
       expect(leaks.length === 0).toBe(isSecure(net, markings, labels));
       seen.add(`${isSafe(markings)} ${leaks.length === 0}`);
     }),
@@ -96,7 +96,7 @@ test('a limit never gives a false proof', () => {
       let isProof = false;
       try {
         const { leaks, doubt } = findLeaks(net, labels, new Budget({ maxStates }));
-        isProof = leaks.length === 0 && doubt === undefined;
+        isProof = leaks.length === 0 && doubt() === undefined;
       } catch (error) {
         expect(error.name).toBe('LimitReached');
       }

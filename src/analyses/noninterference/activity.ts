@@ -55,6 +55,8 @@ export class SafeNet {
   isHasty = false;
   #budget: Budget;
   readonly #slicer: Slicer;
+  readonly #initial: Int32Array;
+  readonly #marking: Int32Array;
   readonly #plain: (readonly Decided[] | undefined)[];
   /** What directed searches found, for each set of downgraders. Null stands for an inactive triple. */
   readonly #probed = new WeakMap<ReadonlySet<number>, Map<Triple, Witness | null>>();
@@ -66,6 +68,8 @@ export class SafeNet {
     this.#budget = budget;
     this.#graph = graph;
     this.#slicer = new Slicer(net);
+    this.#initial = initialMarking(net);
+    this.#marking = initialMarking(net);
     this.#effort = firstEffort(net);
     this.#plain = net.transitions.map(() => undefined);
   }
@@ -107,7 +111,8 @@ export class SafeNet {
       this.#fromGraph([triple], downgraders) ??
       this.#probe(triple, downgraders);
     if (!witness) throw new Error('An active triple has no witness');
-    confirmActive(this.net, triple, witness, this.#isDowngrader(downgraders));
+    this.#marking.set(this.#initial);
+    confirmActive(this.net, triple, witness, this.#isDowngrader(downgraders), this.#marking);
     return witness;
   }
 

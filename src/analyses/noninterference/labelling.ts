@@ -94,7 +94,7 @@ export class Labelling {
     if (this.#closure.clash === undefined) return [];
     const budget = this.#newBudget();
     this.#safe.renew(budget);
-    return findRepairs(this.#closure.implications, this.#labels, budget, this.#safe);
+    return [...findRepairs(this.#closure.implications, this.#labels, budget, this.#safe)];
   }
 
   #flows(links: readonly Link[]): NetFlow[] {

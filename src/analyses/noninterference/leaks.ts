@@ -1,12 +1,12 @@
 import { type Budget, LimitReached } from '../../base/budget.ts';
 import type { Level } from '../../models/element.ts';
 import type { Doubling } from '../../models/net/bounds.ts';
-import type { Net } from '../../models/net/net.ts';
+import { elementOf, type Net } from '../../models/net/net.ts';
 import { openSafeNet, potentialActivity, SafeNet, tryOpenSafeNet } from './activity.ts';
 import { flowAlong, type NetFlow, witnessedFlow } from './flow.ts';
 import { Implications, labelledAs, type Labels, type Link, linksTo } from './implications.ts';
 import { findPartings } from './parting.ts';
-import type { Decided } from './triples.ts';
+import { type Decided, potentialTriples, type Triple } from './triples.ts';
 
 /** What a directed look for a leak may cost before the long way to find out whether the net is safe. */
 const EFFORT_BEFORE_SAFENESS = 20_000;
@@ -17,10 +17,10 @@ export interface Leaks {
   readonly leaks: readonly NetFlow[];
   /** Each potential triple from a high step to a low one. */
   readonly triples: readonly Decided[];
-  /** The graph behind the verdict, if it is fit to build repairs on. */
-  readonly implications: () => Implications | undefined;
-  /** Why the absence of a leak proves nothing. */
-  readonly doubt?: string;
+  /** The graph behind the verdict, to build repairs on. */
+  readonly implications: Implications;
+  /** Why a missing leak or link proves nothing. Following further links may bring up a reason. */
+  readonly doubt: () => string | undefined;
   /** Whether the leaks are active triples of a net that is known to be safe. */
   readonly isSafe: boolean;
   /** Set if the net is known not to be. */
@@ -29,12 +29,17 @@ export interface Leaks {
 
 /** Noninterference, with unlabelled tasks taken as low. */
 export function findLeaks(net: Net, labels: Labels, budget: Budget): Leaks {
-  const potential = new Spread(new Implications(net, potentialActivity(net)), labels);
-  if (potential.triples.length === 0) return { leaks: [], triples: [], implications: () => undefined, isSafe: false };
+  let spread: Spread | undefined;
+  const potential = (): Spread => (spread ??= new Spread(new Implications(net, potentialActivity(net)), labels));
+  if (!touchesLowTask(net, labels) && potential().triples.length === 0) {
+    return { leaks: [], triples: [], implications: potential().implications, doubt: () => undefined, isSafe: false };
+  }
   let opened = tryOpenSafeNet(net, budget);
   if (!opened) {
     // Which routing is high depends on whether the net is safe, so then that must come first.
-    const early = potential.hasHighRouting ? undefined : leaksByBehaviour(potential, budget, EFFORT_BEFORE_SAFENESS);
+    const early = potential().hasHighRouting
+      ? undefined
+      : leaksByBehaviour(potential(), budget, EFFORT_BEFORE_SAFENESS);
     try {
       opened = early?.leaks.length
         ? budget.attempt(() => openSafeNet(net, budget), EFFORT_FOR_A_FULL_LIST)
@@ -45,7 +50,16 @@ export function findLeaks(net: Net, labels: Labels, budget: Budget): Leaks {
     if (!opened) return early as Leaks;
   }
   if (opened instanceof SafeNet) return leaksByTriples(opened, labels);
-  return { ...leaksByBehaviour(potential, budget), doubling: opened };
+  return { ...leaksByBehaviour(potential(), budget), doubling: opened };
+}
+
+/** Spares most nets the search for potential triples through routing. */
+function touchesLowTask(net: Net, labels: Labels): boolean {
+  const isLowTask = ({ low }: Triple): boolean =>
+    elementOf(net, low).role === 'task' && (labels[net.transitions[low].element] ?? 'low') === 'low';
+  return net.transitions.some(
+    ({ element }, step) => labels[element] === 'high' && potentialTriples(net, step).some(isLowTask),
+  );
 }
 
 /** Why a secure verdict would prove nothing: the labels tell apart tasks in a part whose runs the net does not give exactly. */
@@ -67,12 +81,7 @@ function leaksByTriples(safe: SafeNet, labels: Labels): Leaks {
   const implications = new Implications(safe.net, safe.activity(downgraders));
   const spread = new Spread(implications, labels);
   const leaks = spread.chains().map((links) => witnessedFlow(implications, links, safe, downgraders));
-  const doubt = safe.limit?.message;
-  const complete = (): Implications | undefined => {
-    implications.spread(implications.nodesLabelled(labels, 'high'), labels);
-    return safe.limit ? undefined : implications;
-  };
-  return { leaks, triples: spread.triples, implications: complete, doubt, isSafe: true };
+  return { leaks, triples: spread.triples, implications, doubt: () => safe.limit?.message, isSafe: true };
 }
 
 function leaksByBehaviour(spread: Spread, budget: Budget, maxEffort?: number): Leaks {
@@ -87,7 +96,7 @@ function leaksByBehaviour(spread: Spread, budget: Budget, maxEffort?: number): L
     return [flowAlong(implications, [...linksTo(last.from, spread.high), last], witness)];
   });
   const decided = triples.map((triple) => ({ triple, status: statusOf(triple) }));
-  return { leaks, triples: decided, implications: () => implications, doubt: limit?.message, isSafe: false };
+  return { leaks, triples: decided, implications, doubt: () => limit?.message, isSafe: false };
 }
 
 /** The high labels, spread over the routing that the user did not label. */

@@ -32,7 +32,12 @@ const MAX_TRIALS = 60;
  * The fewest given labels to turn round, and the fewest tasks to make downgraders, best first. Without `safe`, the
  * downgraders are those of a minimum cut, although one that stands aside may also make a triple inactive.
  */
-export function findRepairs(implications: Implications, labels: Labels, budget: Budget, safe?: SafeNet): Repair[] {
+export function* findRepairs(
+  implications: Implications,
+  labels: Labels,
+  budget: Budget,
+  safe?: SafeNet,
+): Generator<Repair> {
   const exposed = [...implications.spread(implications.nodesLabelled(labels, 'high'), labels).keys()];
   const relabelled = relabel(implications, labels, budget);
   const candidates: Candidate[] = [{ kind: 'relabel', labels: relabelled, implications, isSmallest: true }];
@@ -45,18 +50,17 @@ export function findRepairs(implications: Implications, labels: Labels, budget: 
     };
     candidates.push(safe ? fewerDowngraders(safe, labels, cut) : cut);
   }
-  const repairs = candidates.flatMap((candidate) => rechecked(candidate, labels) ?? []);
-  // Giving up a secret is the last thing that a user wants to hear.
-  const cost = ({ changes }: Repair): number[] => {
-    const given = changes.filter(({ from }) => from === 'high').length;
-    return [Number(given === labelledAs(labels, 'high').length), changes.length, given];
+  const secrets = labelledAs(labels, 'high');
+  const cost = ({ labels: mended }: Candidate): number => {
+    const changes = mended.reduce((count, level, element) => count + Number(level !== labels[element]), 0);
+    const lost = secrets.filter((element) => mended[element] !== 'high').length;
+    // Giving up every secret is the last thing that a user wants to hear, and giving up fewer breaks a tie.
+    return (lost === secrets.length ? labels.length : 0) + changes + lost / secrets.length;
   };
-  return repairs.toSorted(
-    (a, b) =>
-      cost(a)
-        .map((own, index) => own - cost(b)[index])
-        .find(Boolean) ?? 0,
-  );
+  for (const candidate of candidates.toSorted((a, b) => cost(a) - cost(b))) {
+    const repair = rechecked(candidate, labels);
+    if (repair) yield repair;
+  }
 }
 
 /** The high side of a minimum cut is closed under the links, and as large as it can be. */

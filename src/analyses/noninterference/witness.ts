@@ -36,24 +36,28 @@ function placesOf({ inputs, outputs, inhibitors, resets }: Transition): number[]
   return [...inputs, ...outputs, ...inhibitors].map(({ place }) => place).concat(resets);
 }
 
-/** Replays the definition of an active triple on a safe net. */
+/** Replays the definition of an active triple on a safe net. `marking` starts as the initial one, and is used up. */
 export function confirmActive(
   net: Net,
   triple: Triple,
   witness: Witness,
   isDowngrader: (step: number) => boolean,
+  marking: Int32Array,
 ): void {
-  const { kind, place, high, low } = triple;
-  const marking = replay(net, witness.before);
-  const afterHigh = replay(net, [high], marking);
-  confirm(afterHigh[place] - marking[place] === (isFilling(triple) ? 1 : -1));
-  const current = kind === 'causal' ? afterHigh : marking;
-  const tokens = current[place];
+  const { kind, place } = triple;
+  const high = net.transitions[triple.high];
+  for (const step of witness.before) play(net.transitions[step], marking);
+  const left = high.resets.includes(place) ? 0 : marking[place] - weightOn(high.inputs, place);
+  confirm(
+    isEnabled(high, marking) && left + weightOn(high.outputs, place) - marking[place] === (isFilling(triple) ? 1 : -1),
+  );
+  if (kind === 'causal') play(high, marking);
+  const tokens = marking[place];
   for (const step of witness.between) {
-    play(net.transitions[step], current);
-    confirm(current[place] === tokens && !isDowngrader(step) && !net.transitions[step].resets.includes(place));
+    play(net.transitions[step], marking);
+    confirm(marking[place] === tokens && !isDowngrader(step) && !net.transitions[step].resets.includes(place));
   }
-  confirm(isEnabled(net.transitions[low], current));
+  confirm(isEnabled(net.transitions[triple.low], marking));
 }
 
 /** Replays the behavioural definition: two runs that differ only in the high step, and part at the triple's place. */

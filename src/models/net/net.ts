@@ -58,13 +58,10 @@ export type Marking = ArrayLike<number>;
 
 export const MAX_TOKENS = 2 ** 30 - 1;
 
-const initialMarkings = new WeakMap<readonly Place[], Int32Array>();
-
-/** A fresh copy. */
 export function initialMarking({ places }: Net): Int32Array {
-  let marking = initialMarkings.get(places);
-  if (!marking) initialMarkings.set(places, (marking = new Int32Array(places.map(({ tokens }) => tokens))));
-  return marking.slice();
+  const marking = new Int32Array(places.length);
+  for (let place = 0; place < marking.length; place++) marking[place] = places[place].tokens;
+  return marking;
 }
 
 export function elementOf(net: Net, transition: number): Element {
