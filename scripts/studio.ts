@@ -1,6 +1,5 @@
 import { cpSync, readdirSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { build, type BuildOptions } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
 import { MODEL_EXTENSIONS } from '../src/checks/model.ts';
 
@@ -19,17 +18,6 @@ const common = {
   metafile: true,
 } as const satisfies BuildOptions;
 
-/** diagram-js draws its menus with its own Preact, and with htm, which would find ours. They open only if both use the same. */
-const onePreactForMenus: Plugin = {
-  name: 'one-preact-for-menus',
-  setup: (bundler) =>
-    bundler.onResolve({ filter: /^preact$/ }, ({ importer, path, kind }) =>
-      /node_modules[\\/]htm[\\/]/.test(importer)
-        ? bundler.resolve(path, { kind, resolveDir: resolve('node_modules/@bpmn-io/diagram-js-ui') })
-        : undefined,
-    ),
-};
-
 /** Builds the static site into dist/studio, and gives the files that went into it. */
 export async function buildStudio(): Promise<string[]> {
   const bundles = await Promise.all([
@@ -37,7 +25,6 @@ export async function buildStudio(): Promise<string[]> {
       ...common,
       entryPoints: ['src/studio/main.tsx'],
       splitting: true,
-      plugins: [onePreactForMenus],
       chunkNames: 'chunks/[name]-[hash]',
     }),
     // One file, so that a worker that was cancelled starts again with one read from the cache. It needs no Graphviz.
