@@ -5,6 +5,11 @@ import { outcomes } from './support.ts';
 
 const evidence = ({ verdict, counterexample }) => ({ verdict, counterexample });
 
+test('in a condition, not binds tighter than and', () => {
+  const script = 'assert not true and false\nassert not (true and false)\nassert not false\nassert not STOP [T= SKIP';
+  expect(outcomes(script).map(({ verdict }) => verdict)).toEqual(['violated', 'holds', 'holds', 'holds']);
+});
+
 const claims = (spec, process) => [
   'c -> b -> a -> STOP :[deadlock free]',
   `${spec} [T= ${process}`,

@@ -12,7 +12,8 @@ const MODELS: Readonly<Record<string, readonly SemanticModel[]>> = {
 
 /** What follows `assert`. */
 export function parseAssertion(tokens: Tokens, parser: ExpressionParser): Assertion {
-  const { start } = tokens.next;
+  const first = tokens.next;
+  const { start } = first;
   const isNegated = tokens.accept('not');
   const process = parser.expression();
   const assertion: Assertion = {
@@ -47,6 +48,11 @@ export function parseAssertion(tokens: Tokens, parser: ExpressionParser): Assert
       tokens.accept(':');
       assertion.against = parser.expression();
     }
+  }
+  if (isNegated && assertion.property === 'condition') {
+    // In a condition, `not` binds as it does anywhere else.
+    tokens.next = first;
+    Object.assign(assertion, { isNegated: false, process: parser.expression() });
   }
   while (tokens.at(':[')) {
     const { words, at } = parseOption(tokens);
