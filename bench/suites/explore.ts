@@ -19,6 +19,8 @@ const NETS = [
   'ShieldIIPt-PT-001B',
 ];
 
+const SPIN_DEFAULT_SLOTS = 2 ** 24;
+
 /** One bit for each place of a safe net, and one indivisible step for each transition. */
 function promela(net: Net): string {
   const steps = net.transitions.map(({ inputs }, step) => {
@@ -41,7 +43,7 @@ export default async function* (): AsyncGenerator<Row> {
       yield { what: `${name} (install spin for the ratios)`, value: own.cpu, unit: 's', detail };
       continue;
     }
-    const spin = timeSpin(name, promela((await openJob({ model })).model.net), states);
+    const spin = timeSpin(name, promela((await openJob({ model })).model.net), Math.max(states, SPIN_DEFAULT_SLOTS));
     if (spin.states !== states) throw new Error(`Spin counts ${spin.states} states in ${name}, and Hushflow ${states}`);
     speeds.push(spin.cpu / own.cpu);
     memories.push(own.megabytes / spin.megabytes);
