@@ -11,7 +11,7 @@ export { extensionOf } from './base/files.ts';
 export { checkFileSize } from './base/source.ts';
 export { MODEL_EXTENSIONS } from './checks/model.ts';
 export { worstStatus } from './checks/report.ts';
-export { specPathFor } from './checks/spec/spec.ts';
+export { ownSpecPaths, SHARED_SPEC_NAMES, specPathFor } from './checks/spec/spec.ts';
 export { FORMATS } from './reports/formatter.ts';
 export * from './reports/mutation-html.ts';
 export * from './reports/tasks.ts';

@@ -27,6 +27,19 @@ test('a change on disk is taken up when there is no work to lose', async () => {
   await eventually(() => user.labelOf('pay')).toBe('Confidential');
 });
 
+test('a spec file of another ending is edited in place, and a shared one is copied', async () => {
+  const spec = 'labels: { high: [Pay] } # kept\n';
+  for (const name of ['audit.security.yml', 'hushflow.security.yaml']) {
+    const user = await openStudio({ 'audit.pnml': AUDIT, [name]: spec });
+    await eventually(() => user.labelOf('pay')).toBe('Confidential');
+    await user.click('ask');
+    await user.press('Save');
+    const saved = name.startsWith('audit') ? name : 'audit.security.yaml';
+    await eventually(() => user.read(saved)).toBe('labels: { high: [Pay, Ask for receipts] } # kept\n');
+    if (saved !== name) expect(user.read(name)).toBe(spec);
+  }
+});
+
 test('leaving with unsaved work warns', async () => {
   const user = await openStudio({ 'audit.pnml': AUDIT });
   await user.click('pay');

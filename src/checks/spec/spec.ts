@@ -32,3 +32,11 @@ export const NO_SPEC: Spec = {
 export function specPathFor(model: string): string {
   return `${model.replace(/\.[^./\\]+$/, '')}.security.yaml`;
 }
+
+/** The names that a model's own spec file may have. The first that exists counts. */
+export function ownSpecPaths(model: string): string[] {
+  return ['yaml', 'yml', 'json'].map((ending) => specPathFor(model).replace(/yaml$/, ending));
+}
+
+/** The same for the spec file that the models in a folder share. */
+export const SHARED_SPEC_NAMES: readonly string[] = ownSpecPaths('hushflow');

@@ -20,7 +20,8 @@ import {
   refine,
   type Repair,
   type Run,
-  specPathFor,
+  ownSpecPaths,
+  SHARED_SPEC_NAMES,
   type SpecView,
 } from '../../index.ts';
 import { type Slip, slipOf, storiesOf, type Story, storyOf } from './stories.ts';
@@ -61,7 +62,13 @@ const assistantOf = lastOnly(openLabelling);
 /** All that the page asks of the library. Each throws `InputError` on bad input. */
 export const TASKS = {
   readText,
-  specPathFor,
+  /** Where the command would look for a model's spec, as far up as the opened folder. */
+  specPaths(model: string): { own: string[]; shared: string[] } {
+    const parts = model.split('/');
+    const folders = parts.map((_, depth) => parts.slice(0, depth)).reverse();
+    const shared = folders.flatMap((folder) => SHARED_SPEC_NAMES.map((name) => [...folder, name].join('/')));
+    return { own: ownSpecPaths(model), shared };
+  },
   drawBpmn,
   drawNet: async (subject: Subject) => (await viewOf(subject)).drawNet(),
   play: async (subject: Subject, run: Run) => (await viewOf(subject)).play(run),

@@ -37,9 +37,15 @@ export class Draft {
       const stored = await shelf.read(name);
       return { name, stored, text: stored ? await quickThread.run('readText', { name, ...stored }) : '' };
     };
+    // A spec of the model's own replaces a shared one, so it starts as a copy of that.
+    const readSpec = async (): Promise<Kept> => {
+      const { own, shared } = await quickThread.run('specPaths', path);
+      const found = (await Promise.all([...own, ...shared].map(read))).find(({ stored }) => stored);
+      return found && own.includes(found.name) ? found : { name: own[0], text: found?.text ?? '' };
+    };
     const [model, spec] = await Promise.all([
       fresh ? { name: path, text: '', stored: undefined } : read(path),
-      quickThread.run('specPathFor', path).then(read),
+      readSpec(),
     ]);
     if (!fresh && !model.stored) throw new Error(`There is no file ${path}.`);
     return new Draft(shelf, model, spec, fresh ?? {});
