@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { root } from './support/command.ts';
 import { pages, testTranscripts } from './support/transcripts.ts';
 
-testTranscripts('console');
+testTranscripts();
 
 test('every link between pages leads to a file', () => {
   const broken = pages.flatMap((page) =>

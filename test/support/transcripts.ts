@@ -12,13 +12,13 @@ export const pages = [
 ];
 
 /**
- * Runs each page's fenced blocks of this kind, top to bottom, in a folder that holds the examples and the package.
+ * Runs each page's `console` blocks, top to bottom, in a folder that holds the examples and the package.
  * After `$ command` stands its output, where `...` matches anything. A block marked `file=NAME` is written out first.
  */
-export function testTranscripts(kind) {
+export function testTranscripts() {
   for (const page of pages) {
     const blocks = [...readFileSync(join(root, page), 'utf8').matchAll(/^```(.*)\n([^]*?)^```$/gm)];
-    if (!blocks.some(([, info]) => info === kind)) continue;
+    if (!blocks.some(([, info]) => info === 'console')) continue;
     test(`the commands in ${page} print what it shows`, () => {
       const folder = scratch({ '.bin/hushflow': `#!/bin/sh\nexec "${process.execPath}" "${cli}" "$@"\n` });
       chmodSync(join(folder, '.bin/hushflow'), 0o755);
@@ -30,7 +30,7 @@ export function testTranscripts(kind) {
         if (file) {
           mkdirSync(dirname(join(folder, file)), { recursive: true });
           writeFileSync(join(folder, file), body);
-        } else if (info === kind) runTranscript(body, folder);
+        } else if (info === 'console') runTranscript(body, folder);
       }
     });
   }

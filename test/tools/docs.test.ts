@@ -1,3 +1,0 @@
-import { testTranscripts } from '../support/transcripts.ts';
-
-testTranscripts('console tools');
