@@ -46,8 +46,9 @@ async function* campaign(): AsyncGenerator<Row> {
   const children = [server];
   const purse = inputFile('purse.csp', corpusText('csp/purse', 'purse.csp'));
   const timeWith = async (count: number): Promise<ReturnType<typeof timeCommand>> => {
-    const workers = Array.from({ length: count }, () =>
-      spawn(process.execPath, [cli, 'worker', '--queue', url, '--jobs', '1']),
+    // Each worker gets one core, or a lone one would use the other for V8's compiler and collector.
+    const workers = Array.from({ length: count }, (_, core) =>
+      spawn('taskset', ['-c', String(core), process.execPath, cli, 'worker', '--queue', url, '--jobs', '1']),
     );
     children.push(...workers);
     await Promise.all(workers.map(({ stderr }) => once(stderr, 'data')));
@@ -61,7 +62,7 @@ async function* campaign(): AsyncGenerator<Row> {
     const [one, two] = [await timeWith(1), await timeWith(2)];
     if (one.stdout !== two.stdout) throw new Error('The report depends on the number of workers.');
     yield {
-      what: 'a mutation campaign on two workers',
+      what: 'a mutation campaign on two workers, a core each',
       value: one.wall / two.wall,
       unit: '× one worker',
       atLeast: 1.7,
