@@ -22,7 +22,12 @@ export function withCommonOptions(command: Command): Command {
     .option('--jobs <n>', 'threads to use (default: one for each core, once the work is worth it)', wholeNumber)
     .option('--max-states <n>', 'states that a search may store', wholeNumber, DEFAULT_MAX_STATES)
     .addOption(memoryOption())
-    .option('--timeout <seconds>', 'time for each check', positiveNumber)
+    .option('--timeout <seconds>', 'time for each check', positiveNumber);
+}
+
+/** For the commands whose work can go to other machines. */
+export function withJobOptions(command: Command): Command {
+  return withCommonOptions(command)
     .addOption(queueOption())
     .option(
       '--queue-wait <seconds>',
@@ -80,7 +85,7 @@ export function wholeNumber(text: string): number {
   throw new InvalidArgumentError('Give a whole number, 1 or more.');
 }
 
-export function positiveNumber(text: string): number {
+function positiveNumber(text: string): number {
   if (Number(text) > 0) return Number(text);
   throw new InvalidArgumentError('Give a number above 0.');
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { check, type FailedReport, InputError, type Report, type Request } from '../../index.ts';
 import { writeFile } from '../files.ts';
-import { type CommonOptions, withCommonOptions, withQuestionOptions } from '../options.ts';
+import { type CommonOptions, withJobOptions, withQuestionOptions } from '../options.ts';
 import { runOnModels } from '../run.ts';
 
 export function addCheck(program: Command): void {
@@ -9,7 +9,7 @@ export function addCheck(program: Command): void {
     .command('check')
     .description('decide every property that the model, its spec file or the flags state')
     .argument('<model...>', 'model files, or folders of them');
-  withCommonOptions(withQuestionOptions(command))
+  withJobOptions(withQuestionOptions(command))
     .option('--certificate <file>', 'workflows: write the proof as SMT-LIB')
     .action((paths: string[], { certificate, ...options }: CommonOptions & { certificate?: string }) =>
       runOnModels(paths, options, certificate === undefined ? check : (request) => certify(request, certificate)),

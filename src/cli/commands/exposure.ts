@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { exposure } from '../../index.ts';
-import { collect, type CommonOptions, withCommonOptions } from '../options.ts';
+import { collect, type CommonOptions, withJobOptions } from '../options.ts';
 import { runOnModels } from '../run.ts';
 
 export function addExposure(program: Command): void {
@@ -13,5 +13,5 @@ export function addExposure(program: Command): void {
       'only this lane:NAME or pool:NAME, or someone who sees this task (repeatable)',
       collect,
     );
-  withCommonOptions(command).action((paths: string[], options: CommonOptions) => runOnModels(paths, options, exposure));
+  withJobOptions(command).action((paths: string[], options: CommonOptions) => runOnModels(paths, options, exposure));
 }

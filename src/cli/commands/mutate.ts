@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Formatter, InputError, mutate, type MutateOptions, mutationHtml, type Request } from '../../index.ts';
 import { requireFile } from '../files.ts';
-import { collect, type CommonOptions, wholeNumber, withCommonOptions, withQuestionOptions } from '../options.ts';
+import { collect, type CommonOptions, wholeNumber, withJobOptions, withQuestionOptions } from '../options.ts';
 import { openOutput } from '../output.ts';
 import { requestFor, runOnModels } from '../run.ts';
 
@@ -16,7 +16,7 @@ export function addMutate(program: Command): void {
     .command('mutate')
     .description("find the one-step slips that break the model's properties, and those that go unnoticed")
     .argument('<model>', 'a CSPm script, workflow, BPMN model or net whose properties hold');
-  withCommonOptions(withQuestionOptions(command))
+  withJobOptions(withQuestionOptions(command))
     .option('--list', 'name the mutants, and check nothing')
     .addOption(new Option('--print <id>', 'give one mutant as a model file').argParser(wholeNumber).conflicts('list'))
     .option('--operator <name>', 'only the mutants of this operator (repeatable)', collect)
