@@ -19,7 +19,7 @@ export function check(request: Request): Promise<Report<CheckAnswer> | FailedRep
   return answer(request, checkJob);
 }
 
-export async function checkJob(job: Job): Promise<CheckAnswer> {
+async function checkJob(job: Job): Promise<CheckAnswer> {
   const waivers = job.spec.data.waivers && new (await import('./waivers.ts')).Waivers(job);
   const checks: CheckResult[] = [];
   const findings: Finding[][] = [];

@@ -6,7 +6,7 @@ import type { Subject } from '../analyses/opacity/subject.ts';
 import { checkTasks, taskClaim, type TaskQuestion } from '../analyses/opacity/task-check.ts';
 import type { Budget } from '../base/budget.ts';
 import type { Outcome } from '../base/finding.ts';
-import { groupBy } from '../base/groups.ts';
+import { groupBy } from '../base/collections.ts';
 import type { Position } from '../base/problem.ts';
 import { type Blame, NameIndex, Selectors } from '../models/selector.ts';
 import type { Job } from './job.ts';

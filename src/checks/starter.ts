@@ -1,5 +1,5 @@
 import { isWorkflowNet } from '../analyses/soundness/workflow-net.ts';
-import { groupBy } from '../base/groups.ts';
+import { groupBy } from '../base/collections.ts';
 import type { AutomatonModel } from '../models/automaton/automaton.ts';
 import type { Element, Participant } from '../models/element.ts';
 import type { Net } from '../models/net/net.ts';

@@ -1,5 +1,5 @@
 import type { Detail, Finding, Verdict } from '../base/finding.ts';
-import { groupBy } from '../base/groups.ts';
+import { groupBy } from '../base/collections.ts';
 import { counted, grouped, listed } from '../base/words.ts';
 import { oneLine } from '../models/element.ts';
 import { isEquivalent, sizeOf } from './score.ts';

@@ -1,5 +1,5 @@
 import type { Verdict } from '../base/finding.ts';
-import { groupBy } from '../base/groups.ts';
+import { groupBy } from '../base/collections.ts';
 import type { Mutant, MutantOutcome, Tally, WeakPoint } from './types.ts';
 
 export function tallyOf(outcomes: readonly MutantOutcome[]): Tally {

@@ -45,7 +45,7 @@ function reportBody(report: Report | FailedReport, paint: Paint, width: number):
   return blocks.map((block, index) => (index === 0 ? block : separator(index - 1) + block)).join('');
 }
 
-export function problemText(problem: Problem, paint: Paint = (_, text) => text): string {
+function problemText(problem: Problem, paint: Paint = (_, text) => text): string {
   const { code, message, remedy, file, line, column, excerpt } = problem;
   const [first, ...more] = message.split('\n').map(inert);
   const body = [

@@ -1,5 +1,5 @@
 import { type Budget, limitOf, type LimitReached } from '../../base/budget.ts';
-import { groupBy } from '../../base/groups.ts';
+import { groupBy } from '../../base/collections.ts';
 import { findPump, Unbounded } from '../../models/net/bounds.ts';
 import type { Net } from '../../models/net/net.ts';
 import { probeParting } from './probes.ts';

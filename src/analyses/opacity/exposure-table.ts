@@ -1,5 +1,5 @@
 import type { Detail, Finding } from '../../base/finding.ts';
-import { groupBy } from '../../base/groups.ts';
+import { groupBy } from '../../base/collections.ts';
 import type { Position } from '../../base/problem.ts';
 import { counted, listed, quoted } from '../../base/words.ts';
 import { inexact } from './evidence.ts';

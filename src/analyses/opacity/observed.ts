@@ -1,5 +1,5 @@
 import type { Budget } from '../../base/budget.ts';
-import { groupBy } from '../../base/groups.ts';
+import { groupBy } from '../../base/collections.ts';
 import { nodeCount } from '../../engine/graph.ts';
 import { IntList } from '../../engine/int-list.ts';
 import { type Nfa, SILENT } from '../../engine/nfa.ts';

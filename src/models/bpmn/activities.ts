@@ -1,7 +1,8 @@
+import { closure } from '../../base/collections.ts';
 import { combined, holdsToken, type Spot, type Way } from './builder.ts';
 import type { Compensation } from './compensation.ts';
 import { type Activity, hasTrigger } from './diagram.ts';
-import { closure, isEventSubProcess, isInternal, type Node, type Scope, startsOf, successors } from './tree.ts';
+import { isEventSubProcess, isInternal, type Node, type Scope, startsOf, successors } from './tree.ts';
 import type { Wiring } from './wiring.ts';
 
 /** An activity occurs when it completes. One that can be interrupted, or has an inside, begins with a silent step. */

@@ -1,3 +1,4 @@
+import { closure } from '../../base/collections.ts';
 import { Budget, LimitReached } from '../../base/budget.ts';
 import { findCrowding } from '../net/crowding.ts';
 import { Exclusion } from '../net/exclusion.ts';
@@ -7,16 +8,7 @@ import { catcherOf, type Compensation } from './compensation.ts';
 import { triggersOf } from './diagram.ts';
 import { isWideJoin } from './gateways.ts';
 import type { Signals } from './signals.ts';
-import {
-  closure,
-  described,
-  isEventSubProcess,
-  isInternal,
-  type Node,
-  successors,
-  type Tree,
-  withContent,
-} from './tree.ts';
+import { described, isEventSubProcess, isInternal, type Node, successors, type Tree, withContent } from './tree.ts';
 import type { Wiring } from './wiring.ts';
 
 export interface Inexact {

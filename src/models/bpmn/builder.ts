@@ -1,6 +1,7 @@
+import { closure } from '../../base/collections.ts';
 import type { Arc, Place, Transition } from '../net/net.ts';
 import type { Part } from './diagram.ts';
-import { cached, type Channel, closure, type Flow, type Node, type Scope } from './tree.ts';
+import { cached, type Channel, type Flow, type Node, type Scope } from './tree.ts';
 
 /**
  * - `flow`: a token of the case, on a sequence flow or before an element. Two at once are a fault.

@@ -1,8 +1,8 @@
+import { closure } from '../../base/collections.ts';
 import { combined, type Spot, type Way } from './builder.ts';
 import { hasTrigger, triggersOf } from './diagram.ts';
 import {
   cached,
-  closure,
   isEventSubProcess,
   isThrow,
   type Node,

@@ -1,5 +1,5 @@
 import { extensionOf, type FileAccess } from '../../base/files.ts';
-import { groupBy } from '../../base/groups.ts';
+import { groupBy } from '../../base/collections.ts';
 import { InputError } from '../../base/problem.ts';
 import { Source } from '../../base/source.ts';
 

@@ -1,11 +1,10 @@
-import { groupBy } from '../../base/groups.ts';
+import { closure, groupBy } from '../../base/collections.ts';
 import { holdsToken } from './builder.ts';
 import { catcherOf, type Compensation } from './compensation.ts';
 import { hasTrigger } from './diagram.ts';
 
 import type { SideTable } from './side-table.ts';
 import {
-  closure,
   described,
   interrupts,
   isEventSubProcess,

@@ -1,9 +1,9 @@
-import { groupBy } from '../../base/groups.ts';
+import { closure, groupBy } from '../../base/collections.ts';
 import type { Element, Participant } from '../element.ts';
 import type { Message } from '../net/net.ts';
 import type { Step } from './builder.ts';
 import { type FlowNode, type Lane, nameOf, type Part, type Pool } from './diagram.ts';
-import { type BpmnFile, cached, type Channel, closure, isRouting, type Node, type Scope, type Tree } from './tree.ts';
+import { type BpmnFile, cached, type Channel, isRouting, type Node, type Scope, type Tree } from './tree.ts';
 import { scopePart } from './wiring.ts';
 
 type Holder = Lane | Pool;

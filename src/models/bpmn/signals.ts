@@ -1,7 +1,7 @@
-import { groupBy } from '../../base/groups.ts';
+import { closure, groupBy } from '../../base/collections.ts';
 import { combined, type Spot, type Step, type Way } from './builder.ts';
 import { hasTrigger } from './diagram.ts';
-import { cached, closure, described, isRouting, type Node, refuse, type Tree } from './tree.ts';
+import { cached, described, isRouting, type Node, refuse, type Tree } from './tree.ts';
 import { triggering, waitsOf } from './waits.ts';
 import type { Wiring } from './wiring.ts';
 

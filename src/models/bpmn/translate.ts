@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/groups.ts';
+import { groupBy } from '../../base/collections.ts';
 import type { Net } from '../net/net.ts';
 import { translateActivity } from './activities.ts';
 import { Approximations } from './approximations.ts';

@@ -1,3 +1,4 @@
+import { closure } from '../../base/collections.ts';
 import type { Source } from '../../base/source.ts';
 import { quoted } from '../../base/words.ts';
 import { type Connection, type Diagram, type FlowNode, hasTrigger, nameOf, type Part } from './diagram.ts';
@@ -112,13 +113,6 @@ export function described({ part }: Node | Scope): string {
 
 export function refuse(node: Node, code: string, message: string, remedy: string): Error {
   return node.scope.file.source.errorAt(node.part.offset, code, message, remedy);
-}
-
-/** All that can be reached from the seeds, themselves included. */
-export function closure<T>(seeds: Iterable<T>, next: (item: T) => Iterable<T>): Set<T> {
-  const reached = new Set(seeds);
-  for (const item of reached) for (const other of next(item)) reached.add(other);
-  return reached;
 }
 
 /** Where a token at this node can go next, within its scope. */

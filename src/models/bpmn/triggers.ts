@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/groups.ts';
+import { groupBy } from '../../base/collections.ts';
 import { hasTrigger, type Trigger, triggersOf } from './diagram.ts';
 import {
   cached,

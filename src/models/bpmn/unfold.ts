@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/groups.ts';
+import { closure, groupBy } from '../../base/collections.ts';
 import { MAX_NESTING } from '../../base/source.ts';
 import { grouped, quoted } from '../../base/words.ts';
 import { type FlowNode, hasTrigger, nameOf, type Part, triggersOf } from './diagram.ts';
@@ -6,7 +6,6 @@ import {
   type BpmnFile,
   cached,
   type Channel,
-  closure,
   described,
   isThrow,
   type Node,

@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/groups.ts';
+import { groupBy } from '../../base/collections.ts';
 import type { Source } from '../../base/source.ts';
 import type { Connection, Diagram, FlowNode, Lane } from '../../models/bpmn/diagram.ts';
 import { childNamed, escapeXml, readXml, type XmlElement } from '../../models/xml.ts';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/groups.ts';
+import { groupBy } from '../../base/collections.ts';
 import type { Binding } from '../../models/csp/names/scope.ts';
 import type { Script } from '../../models/csp/names/script.ts';
 import type { Definition, Expression } from '../../models/csp/syntax/tree.ts';

@@ -1,3 +1,4 @@
+import { closure } from '../../base/collections.ts';
 import type { Script } from '../../models/csp/names/script.ts';
 import type { Assertion, Definition, Expression } from '../../models/csp/syntax/tree.ts';
 import { pruned, type Type } from '../../models/csp/types/type.ts';
@@ -16,7 +17,7 @@ export interface Sides {
 export function sidesOf(script: Script, chosen: readonly number[] = []): Sides[] {
   const loose = script.expressions.flatMap(({ node, owner }) => (owner ? [] : [node]));
   const reachedFrom = (...spans: (Span | undefined)[]): Set<Definition> =>
-    closure(
+    withUsed(
       loose.flatMap((node) => (spans.some((span) => span && contains(span, node)) ? (definitionOf(node) ?? []) : [])),
     );
   return script.assertions.flatMap((assertion, index) => {
@@ -31,7 +32,7 @@ export function sidesOf(script: Script, chosen: readonly number[] = []): Sides[]
  * channel. In a chain of refinements, a process that one assertion checks counts even if the next takes it as its specification.
  */
 export function systemOf(script: Script, sides: readonly Sides[]): Set<Definition> {
-  const data = closure(script.definitions.filter(({ kind }) => kind === 'constructor'));
+  const data = withUsed(script.definitions.filter(({ kind }) => kind === 'constructor'));
   const isSpecified = (own: Definition): boolean => sides.some(({ against }) => against.has(own));
   const isRefining = (own: Definition): boolean =>
     isProcess(own.bindings[0]?.type) &&
@@ -56,8 +57,6 @@ export function partsOf(value: Expression): Expression[] {
   return value.kind === 'dot' ? value.items : [value];
 }
 
-function closure(roots: Iterable<Definition>): Set<Definition> {
-  const found = new Set(roots);
-  for (const { uses } of found) for (const { definition } of uses) if (definition) found.add(definition);
-  return found;
+function withUsed(roots: Iterable<Definition>): Set<Definition> {
+  return closure(roots, ({ uses }) => [...uses].flatMap(({ definition }) => definition ?? []));
 }

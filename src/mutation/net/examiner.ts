@@ -1,5 +1,5 @@
 import type { Budget } from '../../base/budget.ts';
-import { groupBy } from '../../base/groups.ts';
+import { groupBy } from '../../base/collections.ts';
 import type { Job } from '../../checks/job.ts';
 import type { NetModel } from '../../checks/model.ts';
 import type { BpmnModel } from '../../models/bpmn/read.ts';

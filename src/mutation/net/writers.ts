@@ -1,5 +1,5 @@
 import { extensionOf } from '../../base/files.ts';
-import { groupBy } from '../../base/groups.ts';
+import { groupBy } from '../../base/collections.ts';
 import type { Source } from '../../base/source.ts';
 import { LOLA } from '../../models/net/formats/lola.ts';
 import { TPN } from '../../models/net/formats/tpn.ts';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/groups.ts';
+import { groupBy } from '../../base/collections.ts';
 import type { Source } from '../../base/source.ts';
 import type { Connection, Diagram, FlowNode, Lane } from '../../models/bpmn/diagram.ts';
 import { parseDiagram } from '../../models/bpmn/parse.ts';
@@ -25,7 +25,7 @@ const POOL_GAP = 40;
 const EVENT = 36;
 
 /** Draws pools, lanes, nodes, sequence flows and message flows, whatever drawing the file has. */
-export function layOutBpmn(diagram: Diagram): BpmnLayout {
+function layOutBpmn(diagram: Diagram): BpmnLayout {
   const { stripes, bandOf, shifts } = stripesOf(diagram);
   const inside = groupBy(diagram.nodes, ({ container }) => container);
   const byId = new Map(diagram.nodes.map((node) => [node.id, node]));

@@ -1,5 +1,5 @@
 import { isWorkflowNet } from '../../analyses/soundness/workflow-net.ts';
-import { groupBy } from '../../base/groups.ts';
+import { groupBy } from '../../base/collections.ts';
 import type { Model } from '../../checks/model.ts';
 
 /** The parts of a model that can be labelled. Only nets and BPMN models have any. */

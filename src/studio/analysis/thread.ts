@@ -12,7 +12,7 @@ export interface Call {
 type Reply = { progress: Progress } | { id: number; value?: unknown; problem?: Problem };
 
 /** What went wrong, in a form to show. */
-export class Failure extends Error {
+class Failure extends Error {
   readonly problem: Problem;
 
   constructor(problem: Problem) {

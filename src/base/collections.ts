@@ -7,3 +7,10 @@ export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Ma
   }
   return groups;
 }
+
+/** All that can be reached from the seeds, themselves included. */
+export function closure<T>(seeds: Iterable<T>, next: (item: T) => Iterable<T>): Set<T> {
+  const reached = new Set(seeds);
+  for (const item of reached) for (const other of next(item)) reached.add(other);
+  return reached;
+}
