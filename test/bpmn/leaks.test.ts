@@ -45,6 +45,12 @@ test.each([
   expect(await verdictOf(file, ['H*'])).toBe('holds');
 });
 
+test('a low signal that only a high task may hear is not called a leak', async () => {
+  const special = { H: sub('H1'), H2: on('H', 'signal:S'), L: throws('signal:S') };
+  expect(await verdictOf(model('start > and > H; and > L', special), ['H*'])).toBe('unknown');
+  expect(await verdictOf(model('start > and > H > L2; and > L', special), ['H*'])).toBe('violated');
+});
+
 test('a secret that is checked with one of its many instances never holds', async () => {
   const file = (M) => model('start > L > xor > M; xor > end', { M });
   const verdict = async (M) =>

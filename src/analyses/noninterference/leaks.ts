@@ -1,4 +1,5 @@
 import { type Budget, LimitReached } from '../../base/budget.ts';
+import { quoted } from '../../base/words.ts';
 import type { Level } from '../../models/element.ts';
 import type { Doubling } from '../../models/net/bounds.ts';
 import { elementOf, type Net } from '../../models/net/net.ts';
@@ -29,6 +30,24 @@ export interface Leaks {
 
 /** Noninterference, with unlabelled tasks taken as low. */
 export function findLeaks(net: Net, labels: Labels, budget: Budget): Leaks {
+  const found = findCandidates(net, labels, budget);
+  // A step that only senses a place occurs either way, so that shows no leak. What it then sets off may, or may not.
+  const isSensed = ({ low, place }: Triple): boolean => net.transitions[low].senses?.includes(place) ?? false;
+  const sensed = found.leaks.find(({ triple }) => isSensed(triple));
+  if (!sensed) return found;
+  const reason = `a high task decides who hears the signal of ${quoted(elementOf(net, sensed.triple.low).name)}; a task secret can tell whether that shows`;
+  return {
+    ...found,
+    leaks: found.leaks.filter(({ triple }) => !isSensed(triple)),
+    triples: found.triples.map(({ triple, status }) => ({
+      triple,
+      status: status === 'active' && isSensed(triple) ? 'undecided' : status,
+    })),
+    doubt: () => found.doubt() ?? reason,
+  };
+}
+
+function findCandidates(net: Net, labels: Labels, budget: Budget): Leaks {
   let spread: Spread | undefined;
   const potential = (): Spread => (spread ??= new Spread(new Implications(net, potentialActivity(net)), labels));
   if (!touchesLowTask(net, labels) && potential().triples.length === 0) {

@@ -35,6 +35,8 @@ export interface Effect {
   readonly sends?: readonly Channel[];
   readonly receives?: Channel;
   readonly opens?: Scope;
+  /** What it tests only picks one of the ways to do the step, and cannot hold the step up. */
+  readonly isSensing?: true;
 }
 
 /** One of several ways to do part of a step. */
@@ -104,6 +106,11 @@ export function transitionOf({ silent, effects }: Step, element: number): Transi
     for (const spot of gives) outputs.set(spot, (outputs.get(spot) ?? 0) + 1);
   }
   for (const spot of kept) outputs.set(spot, (outputs.get(spot) ?? 0) + 1);
+  const tested = (isSensing: true | undefined): Spot[] =>
+    effects.flatMap((own) =>
+      own.isSensing === isSensing ? [...(own.takes ?? []), ...(own.reads ?? []), ...(own.absent?.() ?? [])] : [],
+    );
+  const needed = new Set(effects.some(({ isSensing }) => isSensing) ? tested(undefined) : []);
   const arc = ({ index }: Spot, weight = 1): Arc => ({ place: index, weight });
   return {
     element,
@@ -112,5 +119,6 @@ export function transitionOf({ silent, effects }: Step, element: number): Transi
     outputs: [...outputs].map(([spot, weight]) => arc(spot, weight)),
     inhibitors: [...inhibitors].filter((spot) => !inputs.has(spot)).map((spot) => arc(spot)),
     resets: [...resets].map(({ index }) => index),
+    senses: tested(true).flatMap((spot) => (needed.has(spot) ? [] : spot.index)),
   };
 }

@@ -64,7 +64,7 @@ export class Signals {
       return [
         ...combined([ways(false).flat()], rivals.length > 0 ? rivals : [[]]),
         [{ absent: () => this.#approach(spot) }],
-      ];
+      ].map((way) => way.map((effect) => ({ ...effect, isSensing: true })));
     });
     if (choices.reduce((count, { length }) => count * length, 1) <= MAX_BROADCASTS) {
       return combined([[{ clears: () => flags, gives: flags }]], ...choices);

@@ -24,6 +24,8 @@ export interface Transition {
   /** Each place must hold fewer tokens than the weight. Only translations make inhibitors and resets. */
   readonly inhibitors: readonly Arc[];
   readonly resets: readonly number[];
+  /** Places that it tests although its element can occur either way, as a signal's throw looks for listeners. */
+  readonly senses?: readonly number[];
 }
 
 /** A message between participants. A transition in `sentBy` or `receivedBy` sends or takes one. */
