@@ -1,4 +1,4 @@
-import { type Budget, LimitReached } from '../base/budget.ts';
+import { type Budget, limitOf } from '../base/budget.ts';
 import type { Finding } from '../base/finding.ts';
 import { counted } from '../base/words.ts';
 import { BreadthFirstSearch, NO_STATE } from '../engine/breadth-first.ts';
@@ -19,13 +19,7 @@ export interface ExploreAnswer extends Answer {
 /** Counts states and edges. `supply` calls back with the system, and again if it had to start afresh. */
 export function measure(budget: Budget, supply: (search: (system: TransitionSystem) => void) => void): ExploreAnswer {
   let search: BreadthFirstSearch | undefined;
-  let reason: string | undefined;
-  try {
-    supply((system) => (search = new BreadthFirstSearch(system, budget)).run());
-  } catch (error) {
-    if (!(error instanceof LimitReached)) throw error;
-    reason = error.message;
-  }
+  const reason = limitOf(() => supply((system) => (search = new BreadthFirstSearch(system, budget)).run()))?.message;
   const complete = reason === undefined;
   const { store, edges = 0, deadlock: deadState = NO_STATE } = search ?? {};
   const states = store?.size ?? 0;
