@@ -14,3 +14,15 @@ export function closure<T>(seeds: Iterable<T>, next: (item: T) => Iterable<T>): 
   for (const item of reached) for (const other of next(item)) reached.add(other);
   return reached;
 }
+
+/** Every way to pick one item from each list, the last list changing fastest. Callers bound the count first. */
+export function cartesianProduct<T>(lists: readonly (readonly T[])[]): T[][] {
+  const picks: T[][] = [];
+  const at = lists.map(() => 0);
+  for (let turning = lists.some(({ length }) => length === 0) ? -1 : 0; turning >= 0;) {
+    picks.push(lists.map((list, index) => list[at[index]]));
+    for (turning = lists.length - 1; turning >= 0 && ++at[turning] === lists[turning].length; turning--)
+      at[turning] = 0;
+  }
+  return picks;
+}
