@@ -3,8 +3,9 @@ import { imageUnder, transpose } from '../evaluate/builtins.ts';
 import type { Process } from '../values/process.ts';
 import type { Sequence } from '../values/sequences.ts';
 import type { ValueSet } from '../values/sets.ts';
-import { Behaviour, FIRST_EVENT, keepMoves, TAU } from './behaviour.ts';
+import { type Behaviour, FIRST_EVENT, keepMoves, TAU } from './behaviour.ts';
 import type { Catalogue } from './catalogue.ts';
+import { Adjusted } from './wrapper.ts';
 
 /** An event cannot happen while one of a lower level, or one of those `above` it, can. Silent steps have level 0. */
 interface Standing {
@@ -19,18 +20,14 @@ const UNORDERED = -1;
 const TOP: Standing = { level: 0, isUrgent: true, above: [] };
 
 /** `prioritise` and `prioritisepo`. */
-export class Prioritised extends Behaviour {
-  readonly width: number;
-  readonly inner: Behaviour;
+export class Prioritised extends Adjusted {
   readonly #rank: (event: number) => Standing;
   readonly #standings: (Standing | undefined)[] = [];
   readonly #offeredIn: number[] = [];
   #calls = 0;
 
   constructor(inner: Behaviour, { operands }: Process, catalogue: Catalogue) {
-    super();
-    this.width = inner.width;
-    this.inner = inner;
+    super(inner);
     const [, events, order, maximal] = operands as ValueSet[];
     const higher = order && imageUnder(transpose(order));
     this.#rank = (event) => {
@@ -44,39 +41,11 @@ export class Prioritised extends Behaviour {
     };
   }
 
-  override get isShapedByUse(): boolean {
-    return this.inner.isShapedByUse;
-  }
-
-  override get mayDiverge(): boolean {
-    return this.inner.mayDiverge;
-  }
-
-  override eventOf(label: number): number {
-    return this.inner.eventOf(label);
-  }
-
-  start(into: Successors): void {
-    this.inner.start(into);
-  }
-
   override expandSilent(states: Int32Array, at: number, into: Successors, enough?: number): void {
     this.inner.expandSilent(states, at, into, enough);
   }
 
-  expand(states: Int32Array, at: number, into: Successors): void {
-    const from = into.count;
-    this.inner.expand(states, at, into);
-    this.#holdBack(into, from);
-  }
-
-  override expandPlainly(states: Int32Array, at: number, into: Successors): void {
-    const from = into.count;
-    this.inner.expandPlainly(states, at, into);
-    this.#holdBack(into, from);
-  }
-
-  #holdBack(into: Successors, from: number): void {
+  protected adjust(into: Successors, from: number): void {
     const call = ++this.#calls;
     let lowest = Infinity;
     for (let move = from; move < into.count; move++) {

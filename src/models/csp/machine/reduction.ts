@@ -1,16 +1,15 @@
 import { StubbornSets } from '../../../engine/stubborn.ts';
 import type { Successors } from '../../../engine/system.ts';
 import { NetworkActions } from './actions.ts';
-import { Behaviour, TAU } from './behaviour.ts';
+import { type Behaviour, TAU } from './behaviour.ts';
 import { Network } from './network.ts';
 import { loopingRules } from './silent-loops.ts';
+import { Wrapper } from './wrapper.ts';
 
 const MAX_TESTS_PER_ACTION = 200;
 
 /** A network under stubborn sets. Its labels are the network's own. */
-export class Reduced extends Behaviour {
-  readonly width: number;
-  readonly inner: Network;
+export class Reduced extends Wrapper<Network> {
   readonly actions: NetworkActions;
   /** Actions that were enabled, and those of them that were taken, so far. */
   #enabled = 0;
@@ -34,9 +33,7 @@ export class Reduced extends Behaviour {
   }
 
   private constructor(inner: Network, actions: NetworkActions, mayLead: boolean[] | undefined) {
-    super();
-    this.width = inner.width;
-    this.inner = inner;
+    super(inner);
     this.actions = actions;
     this.#stubborn = new StubbornSets(actions);
     this.#mayLead = mayLead;
@@ -45,18 +42,6 @@ export class Reduced extends Behaviour {
   /** Whether it has left out enough to pay for the time that it takes over each state. */
   get isWorthwhile(): boolean {
     return this.#taken < 0.6 * this.#enabled && this.actions.tests < MAX_TESTS_PER_ACTION * this.#enabled;
-  }
-
-  override get mayDiverge(): boolean {
-    return this.inner.mayDiverge;
-  }
-
-  override eventOf(label: number): number {
-    return this.inner.eventOf(label);
-  }
-
-  start(into: Successors): void {
-    this.inner.start(into);
   }
 
   expand(states: Int32Array, at: number, into: Successors): void {

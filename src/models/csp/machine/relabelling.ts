@@ -5,8 +5,9 @@ import type { Site } from '../values/fault.ts';
 import type { Process } from '../values/process.ts';
 import type { ValueSet } from '../values/sets.ts';
 import { type Value, ValueTable } from '../values/value.ts';
-import { Behaviour, FIRST_EVENT } from './behaviour.ts';
+import { type Behaviour, FIRST_EVENT } from './behaviour.ts';
 import type { Catalogue } from './catalogue.ts';
+import { Adjusted } from './wrapper.ts';
 
 /** What each event becomes. */
 export type Relabelling = (event: number) => readonly number[];
@@ -47,42 +48,26 @@ export function pairing(pairs: readonly (readonly Value[])[], site: Site, catalo
   };
 }
 
-/** A hiding or renaming of a behaviour that is no network. */
-export class Relabelled extends Behaviour {
-  readonly width: number;
-  readonly #inner: Behaviour;
+/** A hiding or renaming of a behaviour that is no network. Its labels are events. */
+export class Relabelled extends Adjusted {
   readonly #relabel: Relabelling;
 
   constructor(inner: Behaviour, relabel: Relabelling) {
-    super();
-    this.width = inner.width;
-    this.#inner = inner;
+    super(inner);
     this.#relabel = relabel;
   }
 
-  override get isShapedByUse(): boolean {
-    return this.#inner.isShapedByUse;
+  override get mayDiverge(): boolean {
+    return true;
   }
 
-  start(into: Successors): void {
-    this.#inner.start(into);
+  override eventOf(label: number): number {
+    return label;
   }
 
-  expand(states: Int32Array, at: number, into: Successors): void {
-    const from = into.count;
-    this.#inner.expand(states, at, into);
-    this.#rewrite(into, from);
-  }
-
-  override expandPlainly(states: Int32Array, at: number, into: Successors): void {
-    const from = into.count;
-    this.#inner.expandPlainly(states, at, into);
-    this.#rewrite(into, from);
-  }
-
-  #rewrite(into: Successors, from: number): void {
+  protected adjust(into: Successors, from: number): void {
     for (let move = from, end = into.count; move < end; move++) {
-      const images = this.#relabel(this.#inner.eventOf(into.labels[move]));
+      const images = this.#relabel(this.inner.eventOf(into.labels[move]));
       into.labels[move] = images[0];
       for (let image = 1; image < images.length; image++) into.push(images[image], into.words, move * this.width);
     }
