@@ -1,9 +1,10 @@
 import { groupBy } from '../../base/collections.ts';
+import { type Box, centreOf, moved, type Point } from '../../base/geometry.ts';
 import type { Source } from '../../base/source.ts';
 import type { Connection, Diagram, FlowNode, Lane } from '../../models/bpmn/diagram.ts';
 import { parseDiagram } from '../../models/bpmn/parse.ts';
 import { escapeXml } from '../../models/xml.ts';
-import { type Box, centreOf, inLayers, type Point } from './layers.ts';
+import { inLayers } from './layers.ts';
 
 /** By id. Pools come before their lanes, and sub-processes, which are drawn open, before what they hold. */
 export interface BpmnLayout {
@@ -169,10 +170,6 @@ function sizeOf({ kind }: FlowNode, inner: Box | undefined): Pick<Box, 'width' |
   if (kind === 'activity') return { width: 100, height: 80 };
   const side = ['start', 'end', 'catch', 'throw', 'boundary'].includes(kind) ? EVENT : 50;
   return { width: side, height: side };
-}
-
-function moved<Thing extends Point>(thing: Thing, by: Point): Thing {
-  return { ...thing, x: thing.x + by.x, y: thing.y + by.y };
 }
 
 /** At right angles, turning in the gaps between columns. An edge that goes back runs below all that is between its ends. */

@@ -1,15 +1,5 @@
 import { groupBy } from '../../base/collections.ts';
-
-export interface Point {
-  x: number;
-  y: number;
-}
-
-/** `x` and `y` are those of the top left corner. */
-export interface Box extends Point {
-  width: number;
-  height: number;
-}
+import type { Box, Point } from '../../base/geometry.ts';
 
 export interface GraphToDraw {
   /** A node stays in its band. Bands are stacked from the top, in the order of their numbers. */
@@ -73,10 +63,6 @@ export function inLayers({ nodes, edges, isLoose, bandCount, gap }: GraphToDraw)
   });
   const boxOf = ({ x, y: top, width: across, height }: Box): Box => ({ x, y: top, width: across, height });
   return { boxes: slots.map(boxOf), passes: passes.map((between) => between.map(boxOf)), bands };
-}
-
-export function centreOf({ x, y, width, height }: Box): Point {
-  return { x: x + width / 2, y: y + height / 2 };
 }
 
 function emptySlot(column: number): Omit<Slot, 'band' | 'width' | 'height'> {

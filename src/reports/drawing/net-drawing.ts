@@ -1,7 +1,8 @@
+import { type Box, centreOf, distance, type Point } from '../../base/geometry.ts';
 import type { Source } from '../../base/source.ts';
 import type { Net } from '../../models/net/net.ts';
 import { childNamed, readXml, rootElementName, type XmlElement } from '../../models/xml.ts';
-import { type Box, centreOf, inLayers, type Point } from './layers.ts';
+import { inLayers } from './layers.ts';
 
 /** `x` and `y` are those of its centre. */
 export interface DrawnNode extends Point {
@@ -98,8 +99,7 @@ function asInFile({ nodes, arcs }: NetDrawing, root: XmlElement): NetDrawing | u
   const spots = new Set(Array.from(placed.values(), ({ x, y }) => `${x} ${y}`));
   if (nodes.some(({ id }) => !placed.has(id)) || spots.size * 2 <= nodes.length) return undefined;
   const lengths = arcs
-    .map(({ source, target }) => [placed.get(nodes[source].id)!, placed.get(nodes[target].id)!])
-    .map(([a, b]) => Math.hypot(a.x - b.x, a.y - b.y))
+    .map(({ source, target }) => distance(placed.get(nodes[source].id)!, placed.get(nodes[target].id)!))
     .filter((length) => length > 0)
     .sort((a, b) => a - b);
   const scale = Math.max(1, Math.round((2 * ROOMY_ARC) / (lengths[lengths.length >> 1] ?? ROOMY_ARC)) / 2);

@@ -1,9 +1,9 @@
+import { atTipOf, type Box, boxAround, boxFrom, centreOf, middleOf, type Point } from '../../base/geometry.ts';
 import { Source } from '../../base/source.ts';
 import type { Diagram } from '../../models/bpmn/diagram.ts';
 import { oneLine } from '../../models/element.ts';
 import { childNamed, readXml, type XmlElement } from '../../models/xml.ts';
 import { withBpmnDiagram } from '../drawing/bpmn-layout.ts';
-import type { Box, Point } from '../drawing/layers.ts';
 import type { Picture } from '../illustrate.ts';
 import { drawShape, LETTER_WIDTH, textLines } from './bpmn-shapes.ts';
 import { type Marks, toneOf } from './marks.ts';
@@ -53,16 +53,9 @@ function drawPlane(
     .toSorted((a, b) => b.box!.width * b.box!.height - a.box!.width * a.box!.height);
   if (shapes.length === 0) return undefined;
   const edges = parts.filter(({ points }) => points.length > 1);
-  const boxes = parts.flatMap(({ box, label, points }) => [
-    ...(box ? [box] : []),
-    ...(label ? [label] : []),
-    ...points,
-  ]);
-  const least = (value: (box: Box) => number): number =>
-    boxes.reduce((low, box) => Math.min(low, value(box)), Infinity);
-  const [left, top] = [least(({ x }) => x) - MARGIN, least(({ y }) => y) - MARGIN / 2];
-  const width = MARGIN - least((box) => -box.x - box.width) - left;
-  const height = MARGIN - least((box) => -box.y - box.height) - top;
+  const all = boxAround(parts.flatMap(({ box, label, points }) => [box ?? [], label ?? [], points].flat()));
+  const [left, top] = [all.x - MARGIN, all.y - MARGIN / 2];
+  const [width, height] = [all.width + 2 * MARGIN, all.height + 1.5 * MARGIN];
   const group = (id: string, inner: Markup): Markup => markup`<g class="${marks.classesOf(id)}">${inner}</g>`;
   return markup`<svg class="bpmn" role="img" aria-label="The process" viewBox="${left} ${top} ${width} ${height}" width="${width}" style="min-width:${Math.round(width / 2)}px">${[
     shapes.map(({ id, part, drawn, box, label }) => group(id, drawShape(part, drawn, box!, label))),
@@ -73,15 +66,12 @@ function drawPlane(
 }
 
 function drawEdge({ name: tag, attributes }: XmlElement, points: readonly Point[], label: Box | undefined): Markup {
-  const [before, end] = points.slice(-2);
-  const angle = Math.round((Math.atan2(end.y - before.y, end.x - before.x) * 180) / Math.PI);
   const kind = tag === 'sequenceFlow' ? 'flow' : tag === 'messageFlow' ? 'message' : 'association';
   const name = oneLine(attributes.name ?? '');
   const middle = middleOf(points);
-  const at = label ? { x: label.x + label.width / 2, y: label.y + label.height / 2 } : { ...middle, y: middle.y - 10 };
+  const at = label ? centreOf(label) : { ...middle, y: middle.y - 10 };
   return markup`<polyline class="${kind}" points="${points.map(({ x, y }) => `${x},${y} `)}"/>${
-    tag !== 'association' &&
-    markup`<path class="tip ${kind}" d="M0 0l-9 -4v8z" transform="translate(${end.x} ${end.y}) rotate(${angle})"/>`
+    tag !== 'association' && markup`<path class="tip ${kind}" d="M0 0l-9 -4v8z" transform="${atTipOf(points)}"/>`
   }${textLines(name, at, Math.max(FLOW_LABEL_WIDTH, (label?.width ?? 0) + LETTER_WIDTH), 'outside')}`;
 }
 
@@ -94,11 +84,6 @@ function drawBadges(marks: Marks, id: string, { x, y }: Point): Markup[] {
   });
 }
 
-function middleOf(points: readonly Point[]): Point {
-  const [a, b] = points.slice((points.length >> 1) - 1);
-  return { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 };
-}
-
 function boundsOf(element: XmlElement | undefined): Box | undefined {
   const bounds = childNamed(element, 'Bounds');
   const box = bounds && boxOf(bounds);
@@ -106,6 +91,6 @@ function boundsOf(element: XmlElement | undefined): Box | undefined {
 }
 
 function boxOf({ attributes }: XmlElement): Box {
-  const [x, y, width, height] = ['x', 'y', 'width', 'height'].map((key) => Math.round(Number(attributes[key])) || 0);
-  return { x, y, width, height };
+  const { x, y, width, height } = boxFrom(attributes);
+  return { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) };
 }

@@ -1,6 +1,6 @@
+import { type Box, centreOf, type Point } from '../../base/geometry.ts';
 import { oneLine } from '../../models/element.ts';
 import { childNamed, type XmlElement } from '../../models/xml.ts';
-import { type Box, centreOf, type Point } from '../drawing/layers.ts';
 import { wrapped } from '../wrap.ts';
 import { type Content, type Markup, markup } from './markup.ts';
 
