@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { LimitReached } from '../../src/base/budget.ts';
 import { InputError } from '../../src/base/problem.ts';
 import { root } from '../support/command.ts';
-import { outcomes, problemOf, verdicts } from './support.ts';
+import { outcomes, outcomesOf, problemOf, read, verdicts } from './support.ts';
 
 const CHECK = '\nassert P :[deadlock free]';
 
@@ -39,6 +39,39 @@ describe('bad input gives an error at its place', () => {
   ])('%j', (script, code, line, column) => {
     expect(problemOf(() => verdicts(script + CHECK))).toMatchObject({ code: `csp/${code}`, line, column });
   });
+});
+
+test.each([
+  ['P = b -> P', 'declare it with "channel b"'],
+  ['P = a -> a', 'needs an arrow'],
+  ['P = SKIP -> P', '"P ; Q"'],
+  ['P = STOP || STOP', '"P [| shared |] Q"'],
+  ['P = a -> P | a -> P', 'A choice is'],
+  ['P = STOP [| {c} |] STOP', '{| c, d |}'],
+  ['P = STOP \\ a', '{| c, d |}'],
+  ['P = c -> P', 'A field is missing'],
+  ['P = c.1.1 -> P', 'more fields'],
+  ['P(n) = STOP', 'Give it its arguments'],
+  ['P = STOP\nQ = P(1)', 'takes no arguments'],
+  ['P = [] x : <1> @ STOP', 'set(s)'],
+  ['channel d : 0..2', 'stands in braces'],
+  ['P = if 1 = 0 then STOP else P', '"=="'],
+  ['P = true && true & P', '"and"'],
+  ['P = STOP // done', 'A comment starts'],
+  ['P = a → P', '"->"'],
+  ['P = STOP;', 'ends without it'],
+  ['P = STOP;\nQ = P', 'ends without it'],
+  ['P = STOP\nassert P [T = P', '"[T="'],
+  ['P = STOP\nassert P [deadlock free]', '":[deadlock free]"'],
+  ['P = (a ->\n  STOP\nQ = P', 'Add ")" to end what starts at line 3, column 6'],
+])("a newcomer's slip gets a remedy of its own: %j", (script, remedy) => {
+  expect(problemOf(() => verdicts(`channel a\nchannel c : {0, 1}\n${script}${CHECK}`)).remedy).toContain(remedy);
+});
+
+test('a limit that strikes inside a lazy sequence does not end later checks', () => {
+  const model = read('s = <x | x <- <1..20000>, x % 2 == 0>\nassert #s == 10000');
+  expect(() => outcomesOf(model, { timeout: -1 })).toThrow(LimitReached);
+  expect(outcomesOf(model)[0].verdict).toBe('holds');
 });
 
 test('an error of evaluation names the calls that led to it', () => {

@@ -73,6 +73,23 @@ test('each compression keeps every verdict, wherever it stands', () => {
   agrees(related(terms(2, COMPRESSIONS), terms(1, COMPRESSIONS)));
 });
 
+test('a compression does not change which hidden step chase takes', () => {
+  const compressing = new RegExp(`\\b(${COMPRESSIONS.join('|')})\\(`, 'g');
+  fc.assert(
+    fc.property(definitions, terms(3, COMPRESSIONS), (own, term) => {
+      fc.pre(new Naive(own).isSmall(term));
+      const script = scriptOf(own, [term, term], (p, q) =>
+        ['{}', '{a, b}'].flatMap((set) => {
+          const [one, other] = [p, q].map((name) => `chase(${name} \\ ${set})`);
+          return [`${one} [FD= ${other}`, `${other} [FD= ${one}`];
+        }),
+      ).replace(/^T1 = .*/m, (line) => line.replace(compressing, '('));
+      expect(new Set(verdicts(`transparent chase\n${script}`)), script).toEqual(new Set(['holds']));
+    }),
+    RUNS,
+  );
+});
+
 test('partial-order reduction keeps every verdict', () => {
   agrees(related(networks, terms(0)), ':[partial order reduce]');
 });

@@ -40,7 +40,7 @@ export function mapOf(entries: readonly (readonly Value[])[]): ValueMap {
   );
 }
 
-function entriesOf({ items }: ValueMap): Value[][] {
+export function entriesOf({ items }: ValueMap): Value[][] {
   return items.flatMap((key, at) => (at % 2 === 0 ? [[key, items[at + 1]]] : []));
 }
 
@@ -113,11 +113,9 @@ export const FUNCTIONS: Readonly<Record<string, (...args: never[]) => Value>> = 
   head: (sequence: Sequence) => nonEmpty('head', sequence).at(0),
   tail: (sequence: Sequence) => nonEmpty('tail', sequence).drop(1),
   concat: (sequences: Sequence) =>
-    Sequence.lazy(
-      (function* () {
-        for (const sequence of forced(sequences)) yield* forced(sequence as Sequence);
-      })(),
-    ),
+    Sequence.lazy(function* () {
+      for (const sequence of forced(sequences)) yield* forced(sequence as Sequence);
+    }),
   elem: (value: Value, sequence: Sequence) => {
     for (const item of forced(sequence)) if (compare(item, value) === 0) return true;
     return false;

@@ -240,7 +240,7 @@ export class Translator {
     const yields = isRange
       ? `yield*counting(${values[0]},${values[1] ?? 'Infinity'});`
       : values.map((value) => `yield ${value};`).join('');
-    return `lazyList(function*(){${this.#loops(statements, true, yields)}}())`;
+    return `lazyList(function*(){${this.#loops(statements, true, yields)}})`;
   }
 
   #loops(statements: readonly Statement[], isOrdered: boolean, body: string): string {

@@ -17,20 +17,22 @@ import { externalChoice, internalChoice, make, type Process, sequence } from '..
 import { counting, Sequence } from '../values/sequences.ts';
 import { isSubset, NO_VALUES, range, setOf, union, unionOfAll, ValueSet } from '../values/sets.ts';
 import { BRIEF, show } from '../values/show.ts';
-import { Closure, compare, Failed, forced, Tag, Tuple, type Value } from '../values/value.ts';
-import { mapOf } from './builtins.ts';
+import { Closure, compare, Failed, forced, placeOf, Tag, Tuple, type Value, ValueMap } from '../values/value.ts';
+import { entriesOf, mapOf } from './builtins.ts';
 
-/** `a <= b`: subsets, prefixes, and tuples in dictionary order. */
+/** `a <= b`: subsets, prefixes, submaps whose values are at most the other's, and tuples in dictionary order. */
 function atMost(a: Value, b: Value): boolean {
   if (a instanceof ValueSet) return isSubset(a, forced(b as ValueSet));
   if (a instanceof Sequence) {
     const other = forced(b as Sequence);
     return a.items.every((item, index) => other.has(index) && compare(item, other.at(index)) === 0);
   }
-  if (!(a instanceof Tuple)) return compare(a, b) <= 0;
-  const { items } = b as Tuple;
-  const at = a.items.findIndex((item, index) => index >= items.length || compare(item, items[index]) !== 0);
-  return at < 0 || (at < items.length && atMost(a.items[at], items[at]));
+  if (!(a instanceof ValueMap)) return compare(a, b) <= 0;
+  const { items } = b as ValueMap;
+  return entriesOf(a).every(([key, value]) => {
+    const { at, isFound } = placeOf(items, key, 2);
+    return isFound && atMost(value, items[at + 1]);
+  });
 }
 
 function divisor(site: Site, number: number): number {

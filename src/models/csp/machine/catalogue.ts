@@ -1,4 +1,5 @@
 import { blame, type Runtime } from '../evaluate/runtime.ts';
+import { COMPRESSIONS } from '../types/builtins.ts';
 import { Fault } from '../values/fault.ts';
 import type { Process } from '../values/process.ts';
 import { nameOf, show } from '../values/show.ts';
@@ -20,13 +21,18 @@ export function unguarded(process: Process | undefined): unknown {
 /** Numbers the events and processes of one script, and remembers what each deferred process works out to. */
 export class Catalogue {
   readonly runtime: Runtime;
-  readonly #events = new ValueTable<Value>();
-  readonly #processes = new ValueTable<Process>();
-  readonly #unfolded: (Process | undefined)[] = [];
-  readonly #names = new Map<Process, Process>();
+  readonly #events: ValueTable<Value>;
+  readonly #processes: ValueTable<Process>;
+  readonly #unfolded: (Process | undefined)[];
+  readonly #names: Map<Process, Process>;
 
-  constructor(runtime: Runtime) {
+  /** With `twin`, the two share all their numbers. */
+  constructor(runtime: Runtime, twin?: Catalogue) {
     this.runtime = runtime;
+    this.#events = twin ? twin.#events : new ValueTable();
+    this.#processes = twin ? twin.#processes : new ValueTable();
+    this.#unfolded = twin ? twin.#unfolded : [];
+    this.#names = twin ? twin.#names : new Map<Process, Process>();
   }
 
   event(value: Value): number {
@@ -110,6 +116,18 @@ export class Catalogue {
     }
     for (const number of passed) this.#unfolded[number] = process;
     if (named && process.form !== 'offers') this.#names.set(process, named);
+    return process;
+  }
+}
+
+/** Reads each compression as the process that it is applied to. */
+export class UncompressedCatalogue extends Catalogue {
+  override unfold(start: Process): Process {
+    let process = super.unfold(start);
+    for (let count = 0; process.form === 'function' && COMPRESSIONS.includes(process.site!.name!); count++) {
+      if (count > MAX_UNFOLDINGS) throw unguarded(this.named(process));
+      process = super.unfold(process.operands[0] as Process);
+    }
     return process;
   }
 }

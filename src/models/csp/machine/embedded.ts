@@ -25,9 +25,9 @@ export class Embedded {
     this.#semantics = semantics;
     this.#parts = new Lazy(() => {
       const inner = process.operands[0] as Process;
-      const behaviour = isChase(process) ? semantics.exact.behaviourOf(inner) : semantics.behaviourOf(process);
+      const behaviour = isChase(process) ? semantics.uncompressed.behaviourOf(inner) : semantics.behaviourOf(process);
       semantics.heap.countBytes(MACHINE_BYTES);
-      semantics.exact.hasShapedTerms ||= behaviour.isShapedByUse;
+      semantics.noteEmbedded(behaviour);
       const store = new StateStore(behaviour.width, semantics.budget);
       store.add(behaviour.initialState(), 0);
       return { behaviour, store };

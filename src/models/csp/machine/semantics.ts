@@ -4,7 +4,7 @@ import { Meter, metered, TableMeter, within } from '../evaluate/meter.ts';
 import type { Process } from '../values/process.ts';
 import type { ValueSet } from '../values/sets.ts';
 import { type Behaviour, GraphBehaviour, TAU, TICK } from './behaviour.ts';
-import { type Catalogue, unguarded } from './catalogue.ts';
+import { type Catalogue, UncompressedCatalogue, unguarded } from './catalogue.ts';
 import { compress, type Precision, storedGraph } from './compress.ts';
 import { isChase } from './embedded.ts';
 import { determinised, watchdog } from './monitors.ts';
@@ -27,14 +27,14 @@ export class Semantics {
   readonly heap: Budget;
   terms: Terms;
   surveyor = new Surveyor(this);
-  /** Of `exact`, for all: whether a term holds a behaviour that is shaped by use. */
-  hasShapedTerms = false;
   /** For the operands of functions that see more than the model does. */
   readonly exact: Semantics;
   readonly #precision: Precision;
   readonly #behaviours = new Map<number, Behaviour>();
   readonly #normalForms = new Map<Behaviour, NormalForm>();
   readonly #building = new Set<number>();
+  #uncompressed: Semantics | undefined;
+  #hasShapedTerms = false;
 
   constructor(catalogue: Catalogue, precision: Precision = 'exact', exact?: Semantics) {
     this.catalogue = catalogue;
@@ -43,6 +43,23 @@ export class Semantics {
     this.#precision = precision;
     this.exact = exact ?? this;
     this.terms = new Terms(this);
+  }
+
+  /** For the operand of `chase`, which would take other hidden steps in a compressed process than in the one written. */
+  get uncompressed(): Semantics {
+    const { catalogue, exact } = this;
+    if (catalogue instanceof UncompressedCatalogue) return this;
+    return (exact.#uncompressed ??= new Semantics(new UncompressedCatalogue(catalogue.runtime, catalogue)));
+  }
+
+  /** Of `exact`, for all: whether a term holds a behaviour that is shaped by use. */
+  get hasShapedTerms(): boolean {
+    return this.#hasShapedTerms || this.#uncompressed?.hasShapedTerms === true;
+  }
+
+  /** For a behaviour that is to stand inside a term. */
+  noteEmbedded({ isShapedByUse }: Behaviour): void {
+    this.exact.#hasShapedTerms ||= isShapedByUse;
   }
 
   behaviourOf(written: Process): Behaviour {
@@ -73,7 +90,8 @@ export class Semantics {
       this.#behaviours.delete(number);
       this.#normalForms.delete(behaviour);
     }
-    if (withTerms) [this.terms, this.surveyor, this.hasShapedTerms] = [new Terms(this), new Surveyor(this), false];
+    this.#uncompressed?.forgetUse(withTerms);
+    if (withTerms) [this.terms, this.surveyor, this.#hasShapedTerms] = [new Terms(this), new Surveyor(this), false];
   }
 
   #build(process: Process): Behaviour {

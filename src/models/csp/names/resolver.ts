@@ -10,10 +10,9 @@ import { type Binding, isConstant, Scope } from './scope.ts';
 export class Resolver {
   /** Every expression met, parents first, with the top-level definition that holds it. */
   readonly expressions: { node: Expression; owner?: Definition }[] = [];
-
+  readonly builtins = new Map<string, Binding>();
   readonly #sources: Sources;
   readonly #declareLocals: (declarations: Declaration[], scope: Scope) => Definition[];
-  readonly builtins = new Map<string, Binding>();
   readonly #open: Definition[] = [];
   #bindings = 0;
 
@@ -44,8 +43,8 @@ export class Resolver {
     return binding;
   }
 
-  unknown({ name, start }: Name, scope: Scope): InputError {
-    let remedy = offerNearest(name, [...scope.visible().keys(), ...Object.keys(SIGNATURES)]);
+  unknown({ name, start }: Name, scope: Scope, otherwise = ''): InputError {
+    let remedy = offerNearest(name, [...scope.visible().keys(), ...Object.keys(SIGNATURES)]) + otherwise;
     if (name.includes(':')) remedy = 'Check that the module exports it. A module with parameters needs an instance.';
     if (EXTERNALS.has(name)) remedy = `Add the line "transparent ${name}".`;
     if (TIMED_ONLY.has(name)) remedy = 'Use it inside a Timed section.';
@@ -182,6 +181,9 @@ export class Resolver {
   }
 
   #prefix({ event, fields, body }: Node<'prefix'>, scope: Scope): void {
+    const channel = event.kind === 'dot' ? event.items[0] : event;
+    if (channel.kind === 'name' && !this.#find(channel.name, scope))
+      throw this.unknown(channel, scope, ` If it is new, declare it with "channel ${channel.name}".`);
     this.expression(event, scope);
     const taken = new Scope();
     let hasInput = false;

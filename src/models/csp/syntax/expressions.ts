@@ -82,10 +82,11 @@ export class ExpressionParser {
 
   #within<Result>(setting: Setting, closing: string | undefined, parse: () => Result): Result {
     const outer = this.#setting;
+    const { start } = this.#tokens.next;
     this.#setting = setting;
     const result = parse();
     this.#setting = outer;
-    if (closing) this.#tokens.expect(closing);
+    if (closing) this.#tokens.close(closing, start);
     return result;
   }
 
@@ -257,6 +258,7 @@ export class ExpressionParser {
 
   #collection(kind: 'set' | 'sequence' | 'productions', closing: string): Unplaced {
     const tokens = this.#tokens;
+    const { start } = tokens.next;
     const collection = this.#within(kind === 'sequence' ? kind : 'brackets', undefined, () => {
       const items = tokens.at(closing) ? [] : tokens.list(() => this.expression());
       const isRange = kind !== 'productions' && items.length === 1 && tokens.accept('..');
@@ -264,7 +266,7 @@ export class ExpressionParser {
       return { kind, items, isRange, statements: tokens.accept('|') ? this.#statements() : [] };
     });
     if (kind === 'sequence' && tokens.at('>=')) tokens.takeLetter();
-    else tokens.expect(closing);
+    else tokens.close(closing, start);
     return collection;
   }
 }

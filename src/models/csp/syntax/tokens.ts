@@ -1,6 +1,7 @@
 import type { InputError } from '../../../base/problem.ts';
 import { MAX_NESTING, type Source } from '../../../base/source.ts';
 import { quoted } from '../../../base/words.ts';
+import { hintAt } from './hints.ts';
 import type { Sources } from './sources.ts';
 import type { Name, Span } from './tree.ts';
 
@@ -78,6 +79,13 @@ export class Tokens {
     return this.take();
   }
 
+  /** Takes the bracket or keyword that ends what began at `opening`. */
+  close(kind: string, opening: number): void {
+    if (this.accept(kind)) return;
+    const { line, column } = this.source.positionAt(opening - this.#base);
+    throw this.unexpected(quoted(kind), `Add ${quoted(kind)} to end what starts at line ${line}, column ${column}.`);
+  }
+
   name(): Name {
     const { text: name, start, end } = this.expect('name', 'a name');
     return { name, start, end };
@@ -96,14 +104,18 @@ export class Tokens {
     throw this.sources.errorAt(this.next.start, 'too-deep', message, 'Give some of its parts names of their own.');
   }
 
-  unexpected(wanted: string): InputError {
+  unexpected(wanted: string, remedy = 'Check the brackets and operators up to here.'): InputError {
     const found = this.at('end') ? 'the end of the file' : quoted(this.next.text);
     const at = this.at('end') ? this.end : this.next.start;
-    return this.error(at, `Expected ${wanted}, but found ${found}.`, 'Check the brackets and operators up to here.');
+    return this.error(at, `Expected ${wanted}, but found ${found}.`, this.#hintAt(this.next.start) ?? remedy);
   }
 
   error(offset: number, message: string, remedy: string): InputError {
     return this.sources.errorAt(offset, 'syntax', message, remedy);
+  }
+
+  #hintAt(offset: number): string | undefined {
+    return hintAt(this.source.text, offset - this.#base);
   }
 
   #scan(from: number): Token {
@@ -128,7 +140,8 @@ export class Tokens {
     if (`"'`.includes(text[at]))
       throw this.error(start, 'This quotation mark is not closed.', 'Close it on this line.');
     const letter = String.fromCodePoint(text.codePointAt(at)!);
-    throw this.error(start, `${quoted(letter)} has no meaning in CSPm.`, 'Write names and operators in plain ASCII.');
+    const remedy = this.#hintAt(start) ?? 'Write names and operators in plain ASCII.';
+    throw this.error(start, `${quoted(letter)} has no meaning in CSPm.`, remedy);
   }
 
   #skipSpace(from: number): number {

@@ -6,6 +6,7 @@ import type { Sources } from '../syntax/sources.ts';
 import type { Definition, Expression, Node, Operator, Pairing, Pattern, Span, Statement } from '../syntax/tree.ts';
 import { builtinType } from './annotations.ts';
 import { SIGNATURES } from './builtins.ts';
+import { FILL_THE_FIELDS, remedyFor } from './remedies.ts';
 import {
   BOOL,
   CHAR,
@@ -259,13 +260,8 @@ export class ExpressionTyper {
     const error = (message: string, remedy: string): InputError =>
       this.#sources.errorAt(start, 'type', message, remedy);
     if (unmet) return error(`Values of type ${show(unmet.type)} ${LACKS[unmet.constraint]}.`, 'Use another type here.');
-    const dots = 'Give each field of the channel or constructor one value of its type.';
-    if (!wanted) return error(`The dotted parts do not fit together: ${show(found)}.`, dots);
+    if (!wanted) return error(`The dotted parts do not fit together: ${show(found)}.`, FILL_THE_FIELDS);
     const [is, needs] = [show(found), show(wanted)];
-    const isDotted = /\.|=>/.test(is + needs);
-    const remedy = isDotted
-      ? `${dots} A dot binds more loosely than "==" or "+".`
-      : 'Change it, or the place where it is used.';
-    return error(`This has type ${is}, but ${needs} is needed here.`, remedy);
+    return error(`This has type ${is}, but ${needs} is needed here.`, remedyFor(is, needs));
   }
 }

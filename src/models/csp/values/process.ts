@@ -64,10 +64,6 @@ export class Process extends Composite {
   override get rank(): number {
     return this.#rank;
   }
-
-  is<Kind extends Form>(form: Kind): this is { operands: Operands[Kind] } {
-    return this.form === form;
-  }
 }
 
 export function make<Kind extends Form>(form: Kind, operands: Operands[Kind], site?: Site): Process {
@@ -94,21 +90,26 @@ export function internalChoice(site: Site, branches: Process[]): Process {
   );
 }
 
-/** Branches that only offer events become one list of offers. */
+/** Neighbouring branches that only offer events become one list of offers. */
 export function externalChoice(clock: Value, timeless: ValueSet, branches: Process[]): Process {
-  const offers: [Value, ...Value[]] = [clock];
-  const others: Process[] = [];
+  const parts: Process[] = [];
+  let offers: Value[] | undefined;
   for (const branch of branches) {
     const { operands } = forced(branch);
     const isPlain =
       branch.form === 'offers' &&
       compare(operands[0], clock) === 0 &&
       (clock === false || operands.every((event, index) => index % 2 === 0 || compare(event, clock) !== 0));
-    if (!isPlain) others.push(branch);
-    else for (let index = 1; index < operands.length; index++) offers.push(operands[index]);
+    if (!isPlain) {
+      parts.push(branch);
+      offers = undefined;
+    } else if (operands.length > 1) {
+      if (!offers) parts.push(new Process('offers', (offers = [clock])));
+      for (let index = 1; index < operands.length; index++) offers.push(operands[index]);
+    }
   }
-  if (others.length === 0 || offers.length > 1) others.unshift(new Process('offers', offers));
-  return others.length === 1 ? others[0] : make('choice', [clock === false ? NO_VALUES : timeless, ...others]);
+  if (parts.length < 2) return parts[0] ?? make('offers', [clock]);
+  return make('choice', [clock === false ? NO_VALUES : timeless, ...parts]);
 }
 
 export function sequence(steps: readonly Process[]): Process {

@@ -1,15 +1,22 @@
-import { circular, Lazy, requireRoom } from './fault.ts';
+import { circular, Fault, Lazy, requireRoom } from './fault.ts';
 import { compare, Composite, forced, type Value } from './value.ts';
 
 /** The members made so far, and where further ones come from. */
 interface Feed {
   readonly made: Value[];
-  source?: Iterator<Value>;
-  /** Why the source cannot be asked: it is running, or it threw. */
+  /** Lists all members from the first. Undefined once all are made. */
+  source?: () => Iterator<Value>;
+  running?: Iterator<Value>;
+  /** Why the source cannot be asked: it is at work, or it has met a fault. */
   obstacle?: () => unknown;
 }
 
 const whileRunning = (): unknown => circular('A sequence');
+
+function resumed(source: Iterator<Value>, done: number): Iterator<Value> {
+  for (let count = 0; count < done; count++) source.next();
+  return source;
+}
 
 /** A sequence, which may be lazy and endless. */
 export class Sequence extends Composite {
@@ -28,7 +35,7 @@ export class Sequence extends Composite {
     return new Sequence({ made: items as Value[] }, 0);
   }
 
-  static lazy(this: void, source: Iterator<Value>): Sequence {
+  static lazy(this: void, source: () => Iterator<Value>): Sequence {
     return new Sequence({ made: [], source }, 0);
   }
 
@@ -41,16 +48,14 @@ export class Sequence extends Composite {
   /** A chain of these, as a recursive function makes, is walked in a loop. */
   static joinLater(this: void, first: Sequence, second: () => Sequence): Sequence {
     const halves: [Sequence, Lazy<Sequence>] = [forced(first), new Lazy(second)];
-    const joined = Sequence.lazy(
-      (function* () {
-        for (let [left, right] = halves, links = 0; ; requireRoom(++links)) {
-          yield* left;
-          const rest = forced(right.value);
-          if (!rest.#halves) return yield* rest;
-          [left, right] = rest.#halves;
-        }
-      })(),
-    );
+    const joined = Sequence.lazy(function* () {
+      for (let [left, right] = halves, links = 0; ; requireRoom(++links)) {
+        yield* left;
+        const rest = forced(right.value);
+        if (!rest.#halves) return yield* rest;
+        [left, right] = rest.#halves;
+      }
+    });
     joined.#halves = halves;
     return joined;
   }
@@ -69,12 +74,14 @@ export class Sequence extends Composite {
       requireRoom(feed.made.length);
       feed.obstacle = whileRunning;
       try {
-        const next = feed.source.next();
-        if (next.done) feed.source = undefined;
+        const next = (feed.running ??= resumed(feed.source(), feed.made.length)).next();
+        if (next.done) feed.source = feed.running = undefined;
         else feed.made.push(next.value);
         feed.obstacle = undefined;
       } catch (error) {
-        feed.obstacle = () => error;
+        // A limit ends only this check. The next one that needs the sequence starts its source again.
+        feed.obstacle = error instanceof Fault ? () => error : undefined;
+        feed.running = undefined;
         throw error;
       }
     }

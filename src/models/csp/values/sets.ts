@@ -1,3 +1,4 @@
+import { cartesianProduct } from '../../../base/collections.ts';
 import { Fault, requireRoom, unlessCircular } from './fault.ts';
 import { counting, Sequence } from './sequences.ts';
 import {
@@ -147,10 +148,10 @@ export function setOf(values: Value[]): ValueSet {
   return new ValueSet(sorted(values));
 }
 
-/** Every way to pick one item from each list. */
+/** The cartesian product, unless it is too large. */
 export function combinations<Item>(lists: readonly (readonly Item[])[]): Item[][] {
   requireRoom(lists.reduce((count, { length }) => count * length, 1));
-  return lists.reduce<Item[][]>((heads, list) => heads.flatMap((head) => list.map((item) => [...head, item])), [[]]);
+  return cartesianProduct(lists);
 }
 
 export function productEstimate(sets: readonly ValueSet[]): number {
