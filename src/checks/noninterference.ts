@@ -4,10 +4,10 @@ import { doubtAbout, findLeaks, type Leaks } from '../analyses/noninterference/l
 import { findRepairs, type Repair } from '../analyses/noninterference/repairs.ts';
 import type { TripleStatus } from '../analyses/noninterference/triples.ts';
 import { Wording } from '../analyses/noninterference/wording.ts';
-import { type Budget, LimitReached } from '../base/budget.ts';
+import { type Budget, limitOf } from '../base/budget.ts';
 import { type Finding, type Outcome, undecided } from '../base/finding.ts';
 import { counted, quoted } from '../base/words.ts';
-import { elementOf, type Net } from '../models/net/net.ts';
+import { type Net } from '../models/net/net.ts';
 import { type Job, requireKind } from './job.ts';
 import { givenLabels } from './labels.ts';
 import type { Check } from './plan.ts';
@@ -49,11 +49,11 @@ export function plan(anyJob: Job): Check[] {
     }
     const outcome = verdictOf(net, found, labels, wording, repair);
     if (found.triples.length > 0) outcome.findings.push(certificate(found, wording));
-    const triples = found.triples.map(({ triple: { kind, place, high, low }, status }) => ({
+    const triples = found.triples.map(({ triple: { kind, place, highElement, lowElement }, status }) => ({
       kind,
       place: net.places[place].id,
-      high: elementOf(net, high).id,
-      low: elementOf(net, low).id,
+      high: net.elements[highElement].id,
+      low: net.elements[lowElement].id,
       status,
     }));
     return { ...outcome, leaks: found.leaks.map((leak) => namedFlow(net, leak)), triples, unlabelled, repair };
@@ -86,13 +86,9 @@ function certificate({ triples }: Leaks, wording: Wording): Finding {
 
 /** The leak stands whether or not there is time to find its repair. */
 function bestRepair(found: Leaks, labels: Labels, budget: Budget): Repair | undefined {
-  try {
-    const [best] = findRepairs(found.implications, labels, budget);
-    // On a net that is not safe every potential triple is a link, so none is missing.
-    if (!best || (found.isSafe && found.doubt() !== undefined)) return undefined;
-    return { ...best, isSmallest: best.isSmallest && found.isSafe };
-  } catch (error) {
-    if (error instanceof LimitReached) return undefined;
-    throw error;
-  }
+  let best: Repair | undefined;
+  limitOf(() => ([best] = findRepairs(found.implications, labels, budget)));
+  // On a net that is not safe every potential triple is a link, so none is missing.
+  if (!best || (found.isSafe && found.doubt() !== undefined)) return undefined;
+  return { ...best, isSmallest: best.isSmallest && found.isSafe };
 }

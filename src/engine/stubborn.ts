@@ -16,6 +16,25 @@ export interface ActionSystem extends TransitionSystem {
   blockers(states: Int32Array, at: number, action: number, into: number[]): number;
 }
 
+/** The same states and steps, with another account of which actions interfere. */
+export function withConflicts(
+  system: ActionSystem,
+  groups: ActionSystem['groups'],
+  conflicts: ActionSystem['conflicts'],
+): ActionSystem {
+  return {
+    width: system.width,
+    actionCount: system.actionCount,
+    groups,
+    conflicts,
+    start: system.start.bind(system),
+    expand: system.expand.bind(system),
+    enabledActions: system.enabledActions.bind(system),
+    fire: system.fire.bind(system),
+    blockers: system.blockers.bind(system),
+  };
+}
+
 /** The look for a small set may cost as much as this many closures over all actions. */
 const CLOSURES_WORTH_TRYING = 4;
 

@@ -93,7 +93,7 @@ const ATTRIBUTE = /\s+([^\s=/<>]+)\s*=\s*(?:"([^"]*)"|'([^']*)')/y;
 const TAG_END = /\s*\/?>/y;
 
 /** saxen's own reader refuses white space round `=`, which XML allows. */
-function readAttributes(text: string, from: number): Record<string, string> | undefined {
+export function readAttributes(text: string, from: number): Record<string, string> | undefined {
   const attributes: Record<string, string> = {};
   TAG_END.lastIndex = ATTRIBUTE.lastIndex = from;
   for (let match = ATTRIBUTE.exec(text); match; match = ATTRIBUTE.exec(text)) {
@@ -125,12 +125,13 @@ export function escapeXml(text: string): string {
   return text.replace(/[<>&"'\n\t]/g, (letter) => `&#${letter.charCodeAt(0)};`);
 }
 
+const MAX_CODE_POINT = 0x10ffff;
 const ENTITIES: Readonly<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 
 /** saxen's own decoder cuts code points to 16 bits. */
 export function unescapeXml(text: string): string {
   if (!text.includes('&')) return text;
-  return text.replace(/&(?:#(x[\da-fA-F]{1,5}|\d{1,6})|(amp|lt|gt|quot|apos));/g, (_, code?: string, name = '') =>
-    code ? String.fromCodePoint(Number(`0${code}`)) : ENTITIES[name],
+  return text.replace(/&(?:#(x[\da-fA-F]+|\d+)|(amp|lt|gt|quot|apos));/g, (whole, code?: string, name = '') =>
+    code ? (Number(`0${code}`) > MAX_CODE_POINT ? whole : String.fromCodePoint(Number(`0${code}`))) : ENTITIES[name],
   );
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { check, label } from '../../src/index.ts';
 import { hushflow, scratch, root } from '../support/command.ts';
 import { collaboration, ends, eventSub, flows, model, on, starts, sub, throws, catches, undoable } from './draw.ts';
 import { checked } from './support.ts';
@@ -45,10 +46,33 @@ test.each([
   expect(await verdictOf(file, ['H*'])).toBe('holds');
 });
 
-test('a low signal that only a high task may hear is not called a leak', async () => {
-  const special = { H: sub('H1'), H2: on('H', 'signal:S'), L: throws('signal:S') };
-  expect(await verdictOf(model('start > and > H; and > L', special), ['H*'])).toBe('unknown');
-  expect(await verdictOf(model('start > and > H > L2; and > L', special), ['H*'])).toBe('violated');
+const aside = (interrupts) => eventSub('X', { X: starts('signal:S', interrupts) });
+
+test.each([
+  ['interrupts a sub-process', { H: sub('H1'), X: on('H', 'signal:S') }],
+  ['does not interrupt', { X: on('H', 'signal:S', false) }],
+  ['starts an event sub-process', { H: sub('H1', { Aside: aside(true) }) }],
+  [
+    'races with another signal',
+    { H: sub('H1 > race > X; race > H2', { X: catches('signal:S'), H2: catches('signal:S') }) },
+  ],
+])('a low signal does not leak a high task whose listener %s, but that listener does', async (_, special) => {
+  const content = model('start > and > H0 > H; and > L > L2', { ...special, L: throws('signal:S') });
+  expect(await verdictOf(content, ['H*', 'X'])).toBe('holds');
+  const file = { name: 'test.bpmn', content };
+  const completion = await label({ model: file, high: ['H0'], low: ['L', 'L2'] });
+  expect(completion).toMatchObject({ verdict: 'holds', high: expect.arrayContaining(['X']) });
+  const { checks, findings } = await check({
+    model: file,
+    high: completion.high.filter((id) => id !== 'X').map((id) => `id:${id}`),
+  });
+  expect(checks[0].leaks.map(({ low }) => low)).toContain('X');
+  expect(JSON.stringify(findings)).toContain('hears the signal of');
+});
+
+test('a low task leaks the high listener that interrupts it, though a low task throws the signal', async () => {
+  const special = { Sub: sub('L2'), H: on('Sub', 'signal:S'), L: throws('signal:S') };
+  expect(await verdictOf(model('start > and > Sub; and > L', special))).toBe('violated');
 });
 
 test('a secret that is checked with one of its many instances never holds', async () => {

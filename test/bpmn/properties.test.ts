@@ -1,11 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Budget } from '../../src/base/budget.ts';
+import { label } from '../../src/index.ts';
 import { plainNet } from '../../src/models/net/plain.ts';
 import { isEnabled } from '../../src/models/net/token-game.ts';
 import { ends, model, sub } from './draw.ts';
-import { blocks, drawBlock, drawn, graphs } from './random.ts';
-import { after, checked, reachable, read } from './support.ts';
+import { blocks, drawBlock, drawn, graphs, signalling } from './random.ts';
+import { after, Belief, checked, reachable, read } from './support.ts';
 
 const subsetsOf = (items) => items.reduce((sets, item) => sets.flatMap((set) => [set, [...set, item]]), [[]]).slice(1);
 
@@ -76,6 +77,45 @@ test('gateways that do nothing change no verdict', async () => {
       expect(await verdicts(drawBlock(tree, (flow) => padding[flow % padding.length]).file)).toEqual(
         await verdicts(file),
       );
+    }),
+  );
+});
+
+/** Whether the same low tasks can follow from both markings, while no high task completes. */
+function looksAlike(net, lows, markings) {
+  const isHidden = ({ silent, element }) => silent || net.elements[element].role === 'routing';
+  const keyOf = (pair) => pair.map((belief) => belief.markings.map(String).sort().join('|')).join('#');
+  const first = markings.map((marking) => new Belief(net, isHidden, [marking]));
+  const pairs = new Map([[keyOf(first), first]]);
+  for (const pair of pairs.values()) {
+    for (const low of lows) {
+      const next = pair.map((belief) => belief.told(low));
+      if ((next[0].markings.length === 0) !== (next[1].markings.length === 0)) return false;
+      pairs.set(keyOf(next), next);
+    }
+  }
+  return true;
+}
+
+test('with signals, check accepts what label completes, and then no high task changes what low tasks can do', async () => {
+  await fc.assert(
+    fc.asyncProperty(signalling, fc.nat(), async (tree, pick) => {
+      const { file } = drawBlock(tree);
+      const { net } = read(file);
+      const tasks = net.elements.filter(({ role }) => role === 'task').map(({ id }) => id);
+      const markings = reachable(net, 150);
+      fc.pre(tasks.length > 0 && markings.length < 150);
+      const { verdict, high, free } = await label({
+        model: { name: 'test.bpmn', content: file },
+        high: [`id:${tasks[pick % tasks.length]}`],
+      });
+      fc.pre(verdict === 'holds');
+      expect((await checked(file, undefined, { high: high.map((id) => `id:${id}`) })).checks[0].verdict).toBe('holds');
+      const steps = net.transitions.filter(({ silent, element }) => !silent && high.includes(net.elements[element].id));
+      for (const marking of markings) {
+        for (const step of steps.filter((own) => isEnabled(own, marking)))
+          expect(looksAlike(net, free, [marking, after(step, marking)])).toBe(true);
+      }
     }),
   );
 });

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { catches, ends, model, on, sub, throws } from './draw.ts';
+import { catches, ends, eventSub, model, on, starts, sub, throws } from './draw.ts';
 
 /** Any graph of tasks and gateways, as edges between ids. */
 export const graphs = fc
@@ -26,6 +26,17 @@ export const blocks = fc.letrec((tie) => ({
   ),
 })).block;
 
+/** Three parallel blocks that talk by signals, with every kind of listener. */
+export const signalling = (() => {
+  const leaf = fc.constantFrom('task', 'task', 'skip', 'shout', 'shout', 'hear').map((kind) => [kind]);
+  const pair = (inner) =>
+    fc.oneof(
+      leaf,
+      fc.tuple(fc.constantFrom('then', 'then', 'xor', 'loop', 'cut', 'beside', 'aside', 'race'), inner, inner),
+    );
+  return fc.tuple(pair(pair(leaf)), pair(leaf), leaf).map(([a, b, c]) => ['fork', a, ['fork', b, c]]);
+})();
+
 /** `padding(n)` gives the gateways to put into flow number `n`. */
 export function drawBlock(tree, padding = () => []) {
   const tasks = [];
@@ -49,6 +60,21 @@ export function drawBlock(tree, padding = () => []) {
         return join(from, fresh(kind, (kind === 'shout' ? throws : catches)('signal:S')));
       if (kind === 'then') return add(add(from, first), second);
       if (kind === 'sub') return add(join(from, fresh('Sub', sub(...scope(first)))), second);
+      if (kind === 'fork' || kind === 'race') {
+        const split = join(from, fresh(kind === 'fork' ? 'and' : 'race'));
+        return [first, second].map((block) => add(kind === 'fork' ? split : add(split, ['hear']), block))[0];
+      }
+      if (kind === 'cut' || kind === 'beside') {
+        const host = join(from, fresh('Sub', sub(...scope(first))));
+        add(fresh('hear', on(host, 'signal:S', kind === 'cut')), second);
+        return host;
+      }
+      if (kind === 'aside') {
+        const [text, inner] = scope(first);
+        const listener = fresh('hear');
+        const Aside = eventSub(listener, { [listener]: starts('signal:S', second[0] === 'task') });
+        return join(from, fresh('Sub', sub(text, { ...inner, [fresh('Aside')]: Aside })));
+      }
       const prefix = { loop: 'xor', stop: 'xor', late: 'Slow', watched: 'Sub' }[kind] ?? kind;
       const split = join(from, fresh(prefix, kind === 'watched' && sub(...scope(first))));
       if (kind === 'stop') return (join(split, fresh('stop', ends('terminate'))), split);

@@ -66,7 +66,7 @@ export function namedFlow(net: Net, { origin, kind, routing, triple, run }: NetF
     kind,
     place: net.places[triple.place].id,
     high: net.elements[origin].id,
-    low: elementOf(net, triple.low).id,
+    low: net.elements[triple.lowElement].id,
     path: routing.length > 0 ? routing.map((element) => net.elements[element].id) : undefined,
     witness,
   };

@@ -2,7 +2,7 @@ import type { Level } from '../../models/element.ts';
 import type { Net } from '../../models/net/net.ts';
 import { structureOf } from '../../models/net/structure.ts';
 import type { Activity } from './activity.ts';
-import type { Triple } from './triples.ts';
+import type { Decided, Triple } from './triples.ts';
 
 /** By element; undefined where the user said nothing. */
 export type Labels = readonly (Level | undefined)[];
@@ -38,10 +38,11 @@ export class Implications {
     this.net = net;
     this.activity = activity;
     this.#transitionsOf = net.elements.map(() => []);
-    net.transitions.forEach(({ element, outputs }, step) => {
+    net.transitions.forEach(({ element, outputs, broadcast }, step) => {
       this.#transitionsOf[element].push(step);
+      if (broadcast) for (const listener of broadcast.listeners) this.#transitionsOf[listener.element].push(step);
       if (net.elements[element].role === 'task') return;
-      for (const { place } of outputs) this.#routedBy.set(place, [...(this.#routedBy.get(place) ?? []), step]);
+      for (const { place } of outputs) if (!this.#routedBy.get(place)?.push(step)) this.#routedBy.set(place, [step]);
     });
     const hasRouting = net.elements.some(({ role }) => role === 'routing');
     this.#firstPlaceNode = net.elements.length + net.transitions.length;
@@ -50,8 +51,7 @@ export class Implications {
     this.#links.length = this.nodeCount;
   }
 
-  nodeOf(step: number): number {
-    const { element } = this.net.transitions[step];
+  nodeOf(step: number, element = this.net.transitions[step].element): number {
     return this.isTask(element) ? element : this.net.elements.length + step;
   }
 
@@ -70,7 +70,20 @@ export class Implications {
     return node < this.#firstPlaceNode ? this.net.transitions[node - this.net.elements.length].element : undefined;
   }
 
-  stepsOf(node: number): readonly number[] {
+  /** The node of the step that a triple affects. */
+  targetOf({ low, lowElement }: Triple): number {
+    return this.nodeOf(low, lowElement);
+  }
+
+  /** The potential triples in which this node is the high one. */
+  triplesFrom(node: number): readonly Decided[] {
+    const steps = this.#stepsOf(node);
+    if (steps.length === 1 && !this.net.transitions[steps[0]].broadcast) return this.activity(steps[0]);
+    const element = this.elementOf(node);
+    return steps.flatMap((step) => this.activity(step).filter(({ triple }) => triple.highElement === element));
+  }
+
+  #stepsOf(node: number): readonly number[] {
     if (node < this.net.elements.length) return this.isTask(node) ? this.#transitionsOf[node] : [];
     return node < this.#firstPlaceNode ? [node - this.net.elements.length] : [];
   }
@@ -111,13 +124,12 @@ export class Implications {
 
   #linksFromSteps(from: number): Link[] {
     const links: Link[] = [];
-    for (const step of this.stepsOf(from)) {
-      for (const { triple, status } of this.activity(step)) {
-        const to = this.nodeOf(triple.low);
-        if (status === 'active' && to !== from) links.push({ from, to, triple });
-      }
-      if (this.isTask(from)) this.#linkBack(from, step, links);
+    for (const { triple, status } of this.triplesFrom(from)) {
+      const to = this.targetOf(triple);
+      if (status === 'active' && to !== from) links.push({ from, to, triple });
     }
+    if (this.isTask(from) && this.#routedBy.size > 0)
+      for (const step of this.#transitionsOf[from]) this.#linkBack(from, step, links);
     return links;
   }
 
@@ -131,8 +143,11 @@ export class Implications {
   }
 
   #linkBack(from: number, step: number, links: Link[]): void {
-    for (const { place } of this.net.transitions[step].inputs) {
-      if (this.#routedBy.has(place)) links.push({ from, to: this.#firstPlaceNode + place });
+    const { inputs, broadcast } = this.net.transitions[step];
+    const listener = broadcast?.listeners.find(({ element }) => element === from);
+    for (const { place } of inputs) {
+      const isOwn = listener ? listener.needs.includes(place) : !broadcast?.senses.includes(place);
+      if (isOwn && this.#routedBy.has(place)) links.push({ from, to: this.#firstPlaceNode + place });
     }
   }
 

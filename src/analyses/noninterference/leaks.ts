@@ -1,18 +1,20 @@
-import { type Budget, LimitReached } from '../../base/budget.ts';
-import { quoted } from '../../base/words.ts';
+import { type Budget, limitOf } from '../../base/budget.ts';
 import type { Level } from '../../models/element.ts';
 import type { Doubling } from '../../models/net/bounds.ts';
-import { elementOf, type Net } from '../../models/net/net.ts';
+import { type Net } from '../../models/net/net.ts';
 import { openSafeNet, potentialActivity, SafeNet, tryOpenSafeNet } from './activity.ts';
 import { flowAlong, type NetFlow, witnessedFlow } from './flow.ts';
 import { Implications, labelledAs, type Labels, type Link, linksTo } from './implications.ts';
 import { findPartings } from './parting.ts';
-import { type Decided, potentialTriples, type Triple } from './triples.ts';
+import { type Decided, isOfListener, potentialTriples, type Triple } from './triples.ts';
 
 /** What a directed look for a leak may cost before the long way to find out whether the net is safe. */
 const EFFORT_BEFORE_SAFENESS = 20_000;
 /** With a leak in hand, what it is worth to learn that the net is safe, and so to list every active triple. */
 const EFFORT_FOR_A_FULL_LIST = 200_000;
+
+const UNSAFE_SIGNALS =
+  'the model is not safe, and then its signals cannot be followed exactly; join its parallel paths, or use a task secret';
 
 export interface Leaks {
   readonly leaks: readonly NetFlow[];
@@ -30,24 +32,6 @@ export interface Leaks {
 
 /** Noninterference, with unlabelled tasks taken as low. */
 export function findLeaks(net: Net, labels: Labels, budget: Budget): Leaks {
-  const found = findCandidates(net, labels, budget);
-  // A step that only senses a place occurs either way, so that shows no leak. What it then sets off may, or may not.
-  const isSensed = ({ low, place }: Triple): boolean => net.transitions[low].senses?.includes(place) ?? false;
-  const sensed = found.leaks.find(({ triple }) => isSensed(triple));
-  if (!sensed) return found;
-  const reason = `a high task decides who hears the signal of ${quoted(elementOf(net, sensed.triple.low).name)}; a task secret can tell whether that shows`;
-  return {
-    ...found,
-    leaks: found.leaks.filter(({ triple }) => !isSensed(triple)),
-    triples: found.triples.map(({ triple, status }) => ({
-      triple,
-      status: status === 'active' && isSensed(triple) ? 'undecided' : status,
-    })),
-    doubt: () => found.doubt() ?? reason,
-  };
-}
-
-function findCandidates(net: Net, labels: Labels, budget: Budget): Leaks {
   let spread: Spread | undefined;
   const potential = (): Spread => (spread ??= new Spread(new Implications(net, potentialActivity(net)), labels));
   if (!touchesLowTask(net, labels) && potential().triples.length === 0) {
@@ -59,13 +43,9 @@ function findCandidates(net: Net, labels: Labels, budget: Budget): Leaks {
     const early = potential().hasHighRouting
       ? undefined
       : leaksByBehaviour(potential(), budget, EFFORT_BEFORE_SAFENESS);
-    try {
-      opened = early?.leaks.length
-        ? budget.attempt(() => openSafeNet(net, budget), EFFORT_FOR_A_FULL_LIST)
-        : openSafeNet(net, budget);
-    } catch (error) {
-      if (!(error instanceof LimitReached && early?.leaks.length)) throw error;
-    }
+    if (early?.leaks.length)
+      limitOf(() => (opened = budget.attempt(() => openSafeNet(net, budget), EFFORT_FOR_A_FULL_LIST)));
+    else opened = openSafeNet(net, budget);
     if (!opened) return early as Leaks;
   }
   if (opened instanceof SafeNet) return leaksByTriples(opened, labels);
@@ -74,8 +54,8 @@ function findCandidates(net: Net, labels: Labels, budget: Budget): Leaks {
 
 /** Spares most nets the search for potential triples through routing. */
 function touchesLowTask(net: Net, labels: Labels): boolean {
-  const isLowTask = ({ low }: Triple): boolean =>
-    elementOf(net, low).role === 'task' && (labels[net.transitions[low].element] ?? 'low') === 'low';
+  const isLowTask = ({ lowElement }: Triple): boolean =>
+    net.elements[lowElement].role === 'task' && (labels[lowElement] ?? 'low') === 'low';
   return net.transitions.some(
     ({ element }, step) => labels[element] === 'high' && potentialTriples(net, step).some(isLowTask),
   );
@@ -107,7 +87,9 @@ function leaksByBehaviour(spread: Spread, budget: Budget, maxEffort?: number): L
   const { implications } = spread;
   const triples = spread.triples.map(({ triple }) => triple);
   const isLow = (step: number): boolean => spread.isLow(implications.nodeOf(step));
-  const { witnesses, statusOf, limit } = findPartings(implications.net, triples, isLow, budget, maxEffort);
+  const { net } = implications;
+  const plain = triples.filter((triple) => !isOfListener(net, triple));
+  const { witnesses, statusOf, limit } = findPartings(net, plain, isLow, budget, maxEffort);
   const leaks = triples.flatMap((triple) => {
     const witness = witnesses.get(triple);
     if (!witness) return [];
@@ -115,7 +97,10 @@ function leaksByBehaviour(spread: Spread, budget: Budget, maxEffort?: number): L
     return [flowAlong(implications, [...linksTo(last.from, spread.high), last], witness)];
   });
   const decided = triples.map((triple) => ({ triple, status: statusOf(triple) }));
-  return { leaks, triples: decided, implications, doubt: () => limit?.message, isSafe: false };
+  // Runs are compared transition by transition, and so not past a throw that finds other listeners in each.
+  const hasBroadcast = triples.length > 0 && net.transitions.some(({ broadcast }) => broadcast);
+  const doubt = limit?.message ?? (hasBroadcast ? UNSAFE_SIGNALS : undefined);
+  return { leaks, triples: decided, implications, doubt: () => doubt, isSafe: false };
 }
 
 /** The high labels, spread over the routing that the user did not label. */
@@ -137,10 +122,8 @@ class Spread {
     this.high = high;
     this.hasHighRouting = high.size > this.#sources.length;
     for (const node of high.keys()) {
-      for (const step of implications.stepsOf(node)) {
-        for (const decided of implications.activity(step)) {
-          if (this.isLow(implications.nodeOf(decided.triple.low))) this.triples.push(decided);
-        }
+      for (const decided of implications.triplesFrom(node)) {
+        if (this.isLow(implications.targetOf(decided.triple))) this.triples.push(decided);
       }
     }
   }

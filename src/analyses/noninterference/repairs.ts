@@ -149,13 +149,14 @@ function tasksInTheWay(safe: SafeNet, implications: Implications, labels: Labels
   const end = [...reached.keys()].find(isLow);
   if (end === undefined) return undefined;
   const downgraders = new Set(labelledAs(labels, 'downgrade'));
-  const steps = linksTo(end, reached).flatMap(({ to, triple }) => {
+  const elements = linksTo(end, reached).flatMap(({ to, triple }) => {
     const isReason = ({ triple: own, status }: Decided): boolean => status === 'active' && own.kind === 'conflict';
-    const reason = triple ?? implications.stepsOf(to).flatMap(implications.activity).find(isReason)?.triple;
-    return reason ? [reason.low, ...tightened(net, reason, safe.witness([reason], downgraders)).between] : [];
+    const reason = triple ?? implications.triplesFrom(to).find(isReason)?.triple;
+    if (!reason) return [];
+    const { between } = tightened(net, reason, safe.witness([reason], downgraders));
+    return [reason.lowElement, ...between.map((step) => net.transitions[step].element)];
   });
-  const elements = new Set(steps.map((step) => net.transitions[step].element));
-  return [...elements].filter(
+  return [...new Set(elements)].filter(
     (element) => labels[element] === 'low' || (!labels[element] && implications.isTask(element)),
   );
 }

@@ -10,6 +10,9 @@ export interface Triple {
   readonly place: number;
   readonly high: number;
   readonly low: number;
+  /** Whose steps they are: that of the transition, or a listener whose part a signal's throw does at this place. */
+  readonly highElement: number;
+  readonly lowElement: number;
   /** False where `low` needs the place empty. */
   readonly needsToken: boolean;
 }
@@ -25,17 +28,38 @@ export interface Decided {
 export function potentialTriples(net: Net, high: number): Triple[] {
   const { changes, takers, inhibited } = structureOf(net);
   const triples: Triple[] = [];
-  const add = (place: number, fills: boolean): void => {
-    for (const low of takers[place]) {
-      if (low !== high) triples.push({ kind: fills ? 'causal' : 'conflict', place, high, low, needsToken: true });
-    }
-    for (const low of inhibited[place]) {
-      if (low !== high) triples.push({ kind: fills ? 'conflict' : 'causal', place, high, low, needsToken: false });
+  const { element, broadcast } = net.transitions[high];
+  const addFor = (highElement: number, place: number, fills: boolean, needsToken: boolean): void => {
+    const kind = fills === needsToken ? 'causal' : 'conflict';
+    for (const low of (needsToken ? takers : inhibited)[place]) {
+      const reader = net.transitions[low];
+      if (reader.broadcast?.senses.includes(place)) {
+        for (const { element: lowElement, needs } of reader.broadcast.listeners) {
+          if (needs.includes(place)) triples.push({ kind, place, high, low, highElement, lowElement, needsToken });
+        }
+      } else if (low !== high) {
+        triples.push({ kind, place, high, low, highElement, lowElement: reader.element, needsToken });
+      }
     }
   };
+  const add = (place: number, fills: boolean, highElement = element): void => {
+    addFor(highElement, place, fills, true);
+    if (inhibited[place].length > 0) addFor(highElement, place, fills, false);
+  };
+  const { resets } = net.transitions[high];
   for (const { place, weight } of changes[high]) add(place, weight > 0);
-  for (const place of net.transitions[high].resets) add(place, false);
+  for (const place of resets) add(place, false);
+  for (const listener of broadcast?.listeners ?? []) {
+    const own = new Set(listener.changes);
+    for (const { place, weight } of changes[high]) if (own.has(place)) add(place, weight > 0, listener.element);
+    for (const place of resets) if (own.has(place)) add(place, false, listener.element);
+  }
   return triples;
+}
+
+/** Whether a listener stands at either end, in place of the throw that it hears. */
+export function isOfListener({ transitions }: Net, { high, low, highElement, lowElement }: Triple): boolean {
+  return highElement !== transitions[high].element || lowElement !== transitions[low].element;
 }
 
 /** Whether `high` adds the token in this triple, rather than takes it. */

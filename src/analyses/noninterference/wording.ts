@@ -61,11 +61,11 @@ export class Wording {
   /** Anica's certificate. */
   triples(triples: readonly Decided[]): Detail {
     const net = this.#net;
-    const rows = triples.map(({ triple: { kind, place, high, low }, status }) => [
+    const rows = triples.map(({ triple: { kind, place, highElement, lowElement }, status }) => [
       status,
       kind,
-      elementOf(net, high).name,
-      elementOf(net, low).name,
+      net.elements[highElement].name,
+      net.elements[lowElement].name,
       net.places[place].name,
     ]);
     return { header: ['status', 'kind', 'high', 'low', this.#hasOwnPlaces ? 'place' : 'at'], rows };
@@ -96,11 +96,11 @@ export class Wording {
   }
 
   #low({ triple }: NetFlow): string {
-    return quoted(elementOf(this.#net, triple.low).name);
+    return quoted(this.#net.elements[triple.lowElement].name);
   }
 
   #finding(flow: NetFlow, verdict: Finding['verdict'], rule: string, title: string, details: Detail[]): Finding {
-    const low = elementOf(this.#net, flow.triple.low);
+    const low = this.#net.elements[flow.triple.lowElement];
     const elements = [this.#net.elements[flow.origin].id];
     for (const element of flow.routing) elements.push(this.#net.elements[element].id);
     elements.push(low.id);
@@ -127,6 +127,9 @@ export class Wording {
           : `with ${step} ${last === undefined ? 'at the start' : `after ${quoted(last)}`}`;
       const link = routing.length > 0 ? `, and ${high} is tied to that through ${through}` : '';
       return `the same run ${change} cannot go on to ${low}${this.#hasOwnPlaces ? `, for lack of tokens on ${place}` : ''}${link}`;
+    }
+    if (triple.lowElement !== this.#net.transitions[triple.low].element) {
+      return `${high} decides whether ${low} hears the signal of ${quoted(elementOf(this.#net, triple.low).name)}`;
     }
     if (routing.length > 0) {
       if (kind === 'causal') return `${low} follows ${high}, through ${through}`;

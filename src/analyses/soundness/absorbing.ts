@@ -1,4 +1,4 @@
-import type { ActionSystem } from '../../engine/stubborn.ts';
+import { type ActionSystem, withConflicts } from '../../engine/stubborn.ts';
 import type { Transition } from '../../models/net/net.ts';
 import { structureOf } from '../../models/net/structure.ts';
 import type { NetSystem } from '../../models/net/system.ts';
@@ -34,17 +34,7 @@ export function withAbsorption(system: NetSystem): ActionSystem {
     groups[own] = [...new Set(mixed.flatMap((group) => groups[group]))].filter((other) => !isHarmless(other));
     return [...conflicts.filter((group) => !mixed.includes(group)), own];
   };
-  return {
-    width: system.width,
-    actionCount: system.actionCount,
-    groups,
-    conflicts: (step) => (known[step] ??= findConflicts(step)),
-    start: system.start.bind(system),
-    expand: system.expand.bind(system),
-    enabledActions: system.enabledActions.bind(system),
-    fire: system.fire.bind(system),
-    blockers: system.blockers.bind(system),
-  };
+  return withConflicts(system, groups, (step) => (known[step] ??= findConflicts(step)));
 }
 
 /** The places that it clears without looking at them. */

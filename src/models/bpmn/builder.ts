@@ -1,5 +1,5 @@
-import { closure } from '../../base/collections.ts';
-import type { Arc, Place, Transition } from '../net/net.ts';
+import { cartesianProduct, closure, groupBy } from '../../base/collections.ts';
+import type { Arc, Broadcast, Place, Transition } from '../net/net.ts';
 import type { Part } from './diagram.ts';
 import { cached, type Channel, type Flow, type Node, type Scope } from './tree.ts';
 
@@ -35,8 +35,8 @@ export interface Effect {
   readonly sends?: readonly Channel[];
   readonly receives?: Channel;
   readonly opens?: Scope;
-  /** What it tests only picks one of the ways to do the step, and cannot hold the step up. */
-  readonly isSensing?: true;
+  /** In a signal's throw: the event that hears it by this effect, or `nobody` for the test that none waits. */
+  readonly heardBy?: Node | 'nobody';
 }
 
 /** One of several ways to do part of a step. */
@@ -50,7 +50,7 @@ export interface Step {
 
 /** Each way to do all the parts. */
 export function combined(...parts: (readonly Way[])[]): Way[] {
-  return parts.reduce<Way[]>((ways, part) => ways.flatMap((way) => part.map((more) => [...way, ...more])), [[]]);
+  return cartesianProduct(parts).map((ways) => ([] as Way).concat(...ways));
 }
 
 export function holdsToken({ kind }: Spot): boolean {
@@ -85,7 +85,7 @@ export class NetBuilder {
   }
 }
 
-export function transitionOf({ silent, effects }: Step, element: number): Transition {
+export function transitionOf({ owner, silent, effects }: Step, elementOf: (owner: Node | Scope) => number): Transition {
   const [inputs, kept, inhibitors, resets] = [new Set<Spot>(), new Set<Spot>(), new Set<Spot>(), new Set<Spot>()];
   const outputs = new Map<Spot, number>();
   for (const spot of effects.flatMap(({ reads = [] }) => reads)) {
@@ -106,19 +106,32 @@ export function transitionOf({ silent, effects }: Step, element: number): Transi
     for (const spot of gives) outputs.set(spot, (outputs.get(spot) ?? 0) + 1);
   }
   for (const spot of kept) outputs.set(spot, (outputs.get(spot) ?? 0) + 1);
-  const tested = (isSensing: true | undefined): Spot[] =>
-    effects.flatMap((own) =>
-      own.isSensing === isSensing ? [...(own.takes ?? []), ...(own.reads ?? []), ...(own.absent?.() ?? [])] : [],
-    );
-  const needed = new Set(effects.some(({ isSensing }) => isSensing) ? tested(undefined) : []);
   const arc = ({ index }: Spot, weight = 1): Arc => ({ place: index, weight });
   return {
-    element,
+    element: elementOf(owner),
     silent,
     inputs: [...inputs].map((spot) => arc(spot)),
     outputs: [...outputs].map(([spot, weight]) => arc(spot, weight)),
     inhibitors: [...inhibitors].filter((spot) => !inputs.has(spot)).map((spot) => arc(spot)),
     resets: [...resets].map(({ index }) => index),
-    senses: tested(true).flatMap((spot) => (needed.has(spot) ? [] : spot.index)),
+    broadcast: effects.some(({ heardBy }) => heardBy) ? broadcastOf(effects, elementOf) : undefined,
+  };
+}
+
+function broadcastOf(effects: Way, elementOf: (listener: Node) => number): Broadcast {
+  const places = (way: Way, spotsOf: (effect: Effect) => Spot[]): number[] => [
+    ...new Set(way.flatMap(spotsOf).map(({ index }) => index)),
+  ];
+  const tested = ({ takes = [], reads = [], absent }: Effect): Spot[] => [...takes, ...reads, ...(absent?.() ?? [])];
+  const changed = ({ takes = [], gives = [], clears }: Effect): Spot[] => [...takes, ...gives, ...(clears?.() ?? [])];
+  const parts = groupBy(effects, ({ heardBy }) => heardBy);
+  const needed = new Set(places(parts.get(undefined) ?? [], tested));
+  return {
+    senses: places(effects, tested).filter((place) => !needed.has(place)),
+    listeners: [...parts].flatMap(([listener, way]) =>
+      typeof listener === 'object'
+        ? { element: elementOf(listener), needs: places(way, tested), changes: places(way, changed) }
+        : [],
+    ),
   };
 }

@@ -1,14 +1,9 @@
+import { type Box, boxFrom, centreOf } from '../../base/geometry.ts';
 import type { Source } from '../../base/source.ts';
 import { childNamed, readXml } from '../xml.ts';
 import type { FlowNode, Lane } from './diagram.ts';
 
-interface Box {
-  readonly plane: number;
-  readonly x: number;
-  readonly y: number;
-  readonly width: number;
-  readonly height: number;
-}
+type DrawnBox = Box & { readonly plane: number };
 
 const SKIPPED = new Set(['process', 'collaboration', 'BPMNEdge', 'BPMNLabel', 'extensionElements']);
 
@@ -30,22 +25,21 @@ export function withDrawnMembers(lanes: readonly Lane[], nodes: readonly FlowNod
   });
 }
 
-function readBoxes(source: Source): Map<string, Box> {
-  const boxes = new Map<string, Box>();
+function readBoxes(source: Source): Map<string, DrawnBox> {
+  const boxes = new Map<string, DrawnBox>();
   readXml(source, SKIPPED).children.forEach((diagram, plane) => {
     for (const shape of childNamed(diagram, 'BPMNPlane')?.children ?? []) {
       const bounds = childNamed(shape, 'Bounds')?.attributes;
       const id = shape.attributes.bpmnElement?.replace(/^.*:/, '');
       if (!bounds || !id || boxes.has(id)) continue;
-      const [x, y, width, height] = [bounds.x, bounds.y, bounds.width, bounds.height].map(Number);
-      boxes.set(id, { plane, x, y, width, height });
+      boxes.set(id, { plane, ...boxFrom(bounds) });
     }
   });
   return boxes;
 }
 
-function holds(lane: Box | undefined, node: Box | undefined): boolean {
+function holds(lane: DrawnBox | undefined, node: DrawnBox | undefined): boolean {
   if (!lane || node?.plane !== lane.plane) return false;
-  const [x, y] = [node.x + node.width / 2 - lane.x, node.y + node.height / 2 - lane.y];
-  return x >= 0 && x < lane.width && y >= 0 && y < lane.height;
+  const { x, y } = centreOf(node);
+  return x >= lane.x && x < lane.x + lane.width && y >= lane.y && y < lane.y + lane.height;
 }

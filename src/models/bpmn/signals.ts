@@ -59,12 +59,14 @@ export class Signals {
       const ways = (isFinal: boolean): Way[] =>
         group
           .filter(({ wait }) => wait.isFinal === isFinal)
-          .map(({ catcher, wait }) => triggering(wiring, catcher, wait));
+          .map(({ catcher, wait }) =>
+            triggering(wiring, catcher, wait).map((effect) => ({ ...effect, heardBy: catcher })),
+          );
       const rivals = ways(true);
       return [
         ...combined([ways(false).flat()], rivals.length > 0 ? rivals : [[]]),
-        [{ absent: () => this.#approach(spot) }],
-      ].map((way) => way.map((effect) => ({ ...effect, isSensing: true })));
+        [{ absent: () => this.#approach(spot), heardBy: 'nobody' }],
+      ];
     });
     if (choices.reduce((count, { length }) => count * length, 1) <= MAX_BROADCASTS) {
       return combined([[{ clears: () => flags, gives: flags }]], ...choices);

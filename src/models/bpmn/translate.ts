@@ -36,7 +36,7 @@ export function translate(tree: Tree): Translation {
   signals.finish();
   const table = new SideTable(tree);
   const exact: Net = {
-    transitions: wiring.steps.map((step) => transitionOf(step, table.elementOf(step.owner))),
+    transitions: wiring.steps.map((step) => transitionOf(step, (owner) => table.elementOf(owner))),
     places: wiring.spots.map(({ id, name, tokens, offset }) => ({ id, name, tokens, offset })),
     messages: table.messages(wiring.steps),
     elements: table.elements,

@@ -24,8 +24,19 @@ export interface Transition {
   /** Each place must hold fewer tokens than the weight. Only translations make inhibitors and resets. */
   readonly inhibitors: readonly Arc[];
   readonly resets: readonly number[];
-  /** Places that it tests although its element can occur either way, as a signal's throw looks for listeners. */
-  readonly senses?: readonly number[];
+  readonly broadcast?: Broadcast;
+}
+
+/** A signal's throw has a transition for each set of listeners that it may find waiting, and does their part too. */
+export interface Broadcast {
+  /** The places that it tests only to learn who waits. The throw occurs whatever they hold. */
+  readonly senses: readonly number[];
+  /** The elements that hear it, each with the places that it needs and changes in doing so. */
+  readonly listeners: readonly {
+    readonly element: number;
+    readonly needs: readonly number[];
+    readonly changes: readonly number[];
+  }[];
 }
 
 /** A message between participants. A transition in `sentBy` or `receivedBy` sends or takes one. */
