@@ -69,6 +69,11 @@ test.each([
     'holds',
   ],
   ['without a target every relation is seen', 'forall x O(x) -> R += (x) forall x True -> T += (x)', 'violated'],
+  [
+    "the observer's name in one target binds nothing in another",
+    'forall x,y O(x,y) -> R += (x,y); True -> T += (x) Declassify O(x,y): x = y Target R(xt,a), T(a)',
+    'violated',
+  ],
   ['a constant may be the observer', 'forall. O() -> T += (chair:A) Target T(xt)', 'violated'],
   ['a release can name a constant', 'forall. O() -> T += (chair:A) Declassify O(): xt = chair Target T(xt)', 'holds'],
   ['two constants may coincide', 'forall x:A O(x) & a:A = b:A -> T += (x) Target T(xt)', 'violated'],

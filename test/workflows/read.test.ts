@@ -70,6 +70,9 @@ test.each([
   ['not-state', `${BLOCK}Declassify O(p): ‸O(p)`],
   ['two-runs', `${BLOCK}forall x,p ‸R'(x,p) -> S += (x)`],
   ['observer', `${BLOCK}forall p O(p) -> S += (p)‸`],
+  ['observer', 'forall x,y O(x,y) -> R += (x,y) Target R(xt,y), R(y,‸xt)'],
+  ['observer', 'forall x O(x) -> R += (x); O(x) -> S += (c:A) Target R(xt), S(‸c)'],
+  ['syntax', `${BLOCK}Causality ‸causal`],
   ['no-agent', `${BLOCK}‸forallmay. True -> S += ()`],
   ['no-such-block', `${BLOCK}Invariant after ‸1..2: True`],
   ['empty', '‸Workflow loop { }'],
@@ -83,6 +86,33 @@ test.each([
 test.each(['Asign', 'assign', 'Assing'])('%s, which nothing writes, is taken for a slip', (typed) => {
   const { notes } = read(example('conference-leaking').replace('Assign(x,p) & Review', `${typed}(x,p) & Review`));
   expect(notes).toEqual([expect.stringMatching(`"${typed}" on line 9 .* Did you mean "Assign"`)]);
+});
+
+test.each([
+  ['forall x O(x) -> Raed += (x) forall x True -> Read += (x) Target Read(xt)', '"Raed" on line 1 is written but'],
+  ['forall x:User, y:Usr O(x) -> R += (y) forall x:User O(x) -> T += (x) Target xt:User', '"Usr" on line 1 is a sort'],
+  ['forall x O(x) -> R += (x) Declassify O(x): True', 'reads no secret'],
+])('a slip that makes a workflow safe draws a note: %s', (text, note) => {
+  expect(read(text).notes[0]).toContain(note);
+});
+
+test.each([
+  ['forall x R += (x)', 'True ->'],
+  ['forall x -> R += (x)', 'True ->'],
+  ['forall x O(x) -> R(x)', 'R += (x,y)'],
+  ['forall x in A O(x) -> R += (x)', 'x:Staff'],
+  [`${BLOCK}O(p) -> S += (x)`, 'with ";"'],
+  [`${BLOCK}target R(xt,p)`, 'Did you mean "Target"'],
+  [`${BLOCK}Target R(xt,p) ${BLOCK}`, 'above the sections'],
+  [`loop { ${BLOCK}Target R(xt,p)`, 'Close the loop'],
+  [`${BLOCK}Declassify O(p)`, ': True'],
+  [`${BLOCK}Causality 2`, '--agents 2'],
+])("a newcomer's slip gets a remedy of its own: %s", (text, remedy) => {
+  expect(problemOf(text).remedy).toContain(remedy);
+});
+
+test('comments may start with # or //, and a section may have a colon', () => {
+  expect(meaning(`# one\nWorkflow:\n// two\n${BLOCK}Target: R(xt,p)`)).toBe(meaning(`${BLOCK}Target R(xt,p)`));
 });
 
 test('an oracle with a name of its own draws no warning', () => {

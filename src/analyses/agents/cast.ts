@@ -71,21 +71,22 @@ export interface Move {
   removed: string[];
 }
 
-/** Two lists of lines side by side, with the labels in their first row. */
+/** Two lists of lines side by side, with the label in the first row. What both have comes first, and is written once. */
 export function sideBySide(
   left: readonly string[],
   right: readonly string[],
   label: string,
   remarks: readonly string[] = [],
 ): string[][] {
-  const height = Math.max(1, left.length, right.length, remarks.length);
+  const shared = new Set(left.filter((line) => right.includes(line)));
+  const own = [left, right].map((lines) => lines.filter((line) => !shared.has(line)));
+  const height = Math.max(own[0].length, own[1].length, remarks.length);
   const cell = (lines: readonly string[], row: number): string => lines[row] ?? (row === 0 ? '–' : '');
-  return Array.from({ length: height }, (_, row) => [
-    row === 0 ? label : '',
-    cell(left, row),
-    cell(right, row),
-    remarks[row] ?? '',
-  ]);
+  const rows = [
+    ...[...shared].map((line) => [line, 'the same', '']),
+    ...Array.from({ length: height }, (_, row) => [cell(own[0], row), cell(own[1], row), remarks[row] ?? '']),
+  ];
+  return rows.map((row, at) => [at === 0 ? label : '', ...row]);
 }
 
 export function linesOf({ oracles, choices, added, removed }: Move): string[] {

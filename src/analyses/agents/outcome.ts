@@ -74,8 +74,11 @@ export function checkWorkflow(question: WorkflowQuestion, budget: Budget): Workf
 
 function tellProof({ workflow, agents, certificate, verbose }: WorkflowQuestion, proved: Proved): Evidence {
   const invariant = invariantLines(workflow, proved);
-  const hidden = verbose ? 0 : Math.max(0, invariant.length - MAX_LINES_SHOWN);
-  const lines = hidden > 0 ? [...invariant.slice(0, -hidden), `and ${hidden} more (--verbose shows all)`] : invariant;
+  const shown = verbose
+    ? invariant
+    : invariant.filter((line) => !line.startsWith('after 0: ')).slice(0, MAX_LINES_SHOWN);
+  const hidden = invariant.length - shown.length;
+  const lines = hidden > 0 ? [...shown, `and ${hidden} more (--verbose shows all)`] : shown;
   const { constants, rigid } = proved.product.causality;
   const named = listed(constants.map(({ name }) => name));
   const who = rigid.size > 0 ? `those of ${named} that are marked causal` : named;

@@ -1,9 +1,10 @@
+import { InputError } from '../../base/problem.ts';
 import type { Source } from '../../base/source.ts';
 import { type Lexicon, Scanner } from '../scanner.ts';
 import type { AtomSyntax, Expression, Name, TermSyntax } from './syntax.ts';
 
 const LEXICON: Lexicon = {
-  gap: /\s+|%.*/y,
+  gap: /\s+|(?:%|#|\/\/).*/y,
   token: /[\p{L}_][\p{L}\p{M}\p{N}_]*|\d+|<->|<=>|->|=>|[-−+!]=|==|&&|\|\||\/\\|\\\/|\.\.|[^]/uy,
   code: 'workflow/syntax',
 };
@@ -11,6 +12,7 @@ const LEXICON: Lexicon = {
 export const SECTIONS = ['Workflow', 'Declassify', 'Target', 'Causality', 'Invariant'];
 export const ARROW = ['→', '->', '=>', '⇒', '⟶'];
 export const FORALL = ['forall', '∀'];
+export const UPDATES = ['+=', '-=', '−='];
 const EXISTS = ['exists', '∃'];
 const IFF = ['↔', '<->', '<=>', '⇔'];
 const OR = ['∨', '||', '|', '\\/', 'or'];
@@ -21,6 +23,7 @@ const FALSE = ['False', 'false', '⊥'];
 const RESERVED = new Set(
   [SECTIONS, FORALL, EXISTS, OR, AND, NOT, TRUE, FALSE, 'forallmay', 'may', 'loop', 'choose'].flat(),
 );
+const ALWAYS = 'An update needs a guard before it. For one that always happens, write "True -> R += (x)".';
 const MAX_DEPTH = 100;
 const MAX_TERMS = 32;
 const MAX_LENGTH = 1_000_000;
@@ -29,8 +32,6 @@ const MAX_LENGTH = 1_000_000;
 export class FormulaParser extends Scanner {
   /** Where the last token taken ends. */
   declare end: number;
-  /** How many blocks, loops and choices were read. */
-  parts = 0;
   #depth = 0;
 
   constructor(source: Source) {
@@ -41,6 +42,11 @@ export class FormulaParser extends Scanner {
   override take(): string {
     this.end = this.offset + this.token.length;
     return super.take();
+  }
+
+  override unexpected(wanted: string, remedy?: string): InputError {
+    const { problem } = super.unexpected(wanted);
+    return new InputError({ ...problem, remedy: remedy ?? problem.remedy });
   }
 
   acceptAny(tokens: readonly string[]): boolean {
@@ -75,7 +81,7 @@ export class FormulaParser extends Scanner {
   }
 
   tuple(): TermSyntax[] {
-    this.expect('(');
+    if (!this.accept('(')) throw this.unexpected('"("', 'Put the arguments in parentheses: (x,y), or () for none.');
     const terms = this.token === ')' ? [] : this.terms();
     this.expect(')', ',');
     return terms;
@@ -125,6 +131,7 @@ export class FormulaParser extends Scanner {
       const body = this.nested(() => this.formula(isGuard));
       return { kind: FORALL.includes(token) ? 'forall' : 'exists', binders, body, start, end: this.end };
     }
+    if (isGuard && ARROW.includes(token)) throw this.unexpected('a condition', ALWAYS);
     return this.#named(this.name('a condition'));
   }
 
@@ -132,6 +139,7 @@ export class FormulaParser extends Scanner {
     const { start, text } = name;
     if (text === 'differs' && this.isAtName()) return { kind: 'differs', atom: this.atom(), start, end: this.end };
     if (text === 'informed' && this.isAtName()) return { kind: 'informed', agent: this.term(), start, end: this.end };
+    if (UPDATES.includes(this.token)) throw this.unexpected('"("', ALWAYS);
     if (!/^(?:[:=≠]|[!=]=)$/.test(this.token)) return this.atom(name);
     const left = this.term(name);
     const kind = this.acceptAny(['≠', '!=']) ? 'unequal' : 'equal';

@@ -1,5 +1,7 @@
 import type { Source } from '../../base/source.ts';
-import { ARROW, FORALL, FormulaParser, SECTIONS } from './parse-formula.ts';
+import { listed, quoted } from '../../base/words.ts';
+import { isNear } from './notes.ts';
+import { ARROW, FORALL, FormulaParser, SECTIONS, UPDATES } from './parse-formula.ts';
 import type {
   AtomSyntax,
   BlockSyntax,
@@ -16,123 +18,158 @@ const MAX_PARTS = 1000;
 const MAX_STATEMENTS = 100;
 
 export function parseWorkflow(source: Source): WorkflowSyntax {
-  const parser = new FormulaParser(source);
-  parser.accept('Workflow');
-  const body = readParts(parser);
-  const releases: ReleaseSyntax[] = [];
-  const targets: AtomSyntax[] = [];
-  const invariants: InvariantSyntax[] = [];
-  let observer: TermSyntax | undefined;
-  let causality: TermSyntax[] | undefined;
+  return new WorkflowParser(source).file();
+}
 
-  const readEntries = (readOne: () => unknown): void => {
-    while (parser.token !== '' && !SECTIONS.includes(parser.token)) {
-      readOne();
-      parser.acceptAny([',', ';']);
+class WorkflowParser extends FormulaParser {
+  #partCount = 0;
+
+  file(): WorkflowSyntax {
+    this.#acceptSection('Workflow');
+    const body = this.#parts();
+    const releases: ReleaseSyntax[] = [];
+    const targets: AtomSyntax[] = [];
+    const invariants: InvariantSyntax[] = [];
+    let observer: TermSyntax | undefined;
+    let causality: TermSyntax[] | undefined;
+    while (this.token !== '') {
+      if (this.#acceptSection('Declassify')) this.#entries(releases, () => this.#release());
+      else if (this.#acceptSection('Invariant')) this.#entries(invariants, () => this.#invariant());
+      else if (this.#acceptSection('Causality')) this.#entries((causality ??= []), () => this.#causalAgent());
+      else if (this.#acceptSection('Target')) {
+        do {
+          const name = this.name('a relation');
+          if (this.token === ':' && !observer) observer = this.term(name);
+          else targets.push(this.atom(name));
+        } while (this.acceptAny([',', ';']) || this.isAtName());
+      } else throw this.#stray('a section such as "Target"');
     }
-  };
-  const readTarget = (): void => {
-    const name = parser.name('a relation');
-    if (parser.token === ':' && !observer) observer = parser.term(name);
-    else targets.push(parser.atom(name));
-  };
-
-  while (parser.token !== '') {
-    if (parser.accept('Declassify')) readEntries(() => releases.push(readRelease(parser)));
-    else if (parser.accept('Target')) {
-      do readTarget();
-      while (parser.acceptAny([',', ';']) || parser.isAtName());
-    } else if (parser.accept('Invariant')) readEntries(() => invariants.push(readInvariant(parser)));
-    else if (parser.accept('Causality')) {
-      const agents = (causality ??= []);
-      readEntries(() => agents.push(parser.term()));
-    } else throw parser.unexpected('"forall", "forallmay", "loop", "choose" or a section such as "Target"');
+    return { body, releases, observer, targets, causality, invariants };
   }
-  return { body, releases, observer, targets, causality, invariants };
-}
 
-function readParts(parser: FormulaParser): PartSyntax[] {
-  const parts: PartSyntax[] = [];
-  while (PART_WORDS.includes(parser.token)) {
-    parts.push(readPart(parser));
-    parser.accept(';');
+  #acceptSection(name: string): boolean {
+    if (!this.accept(name)) return false;
+    this.accept(':');
+    return true;
   }
-  return parts;
-}
 
-function readPart(parser: FormulaParser): PartSyntax {
-  if (++parser.parts > MAX_PARTS) throw parser.tooLarge(`There are more than ${MAX_PARTS} blocks, loops and choices.`);
-  const start = parser.offset;
-  if (parser.accept('loop')) {
-    if (parser.accept('(')) {
-      parser.expect('*');
-      parser.expect(')');
+  #entries<Entry>(into: Entry[], read: () => Entry): void {
+    while (this.token !== '' && !SECTIONS.includes(this.token)) {
+      into.push(read());
+      this.acceptAny([',', ';']);
     }
-    return { kind: 'loop', body: readBody(parser), start, end: parser.end };
   }
-  if (!parser.accept('choose')) return readBlock(parser);
-  const branches = [readBody(parser)];
-  parser.expect('or');
-  do branches.push(readBody(parser));
-  while (parser.accept('or'));
-  return { kind: 'choose', branches, start, end: parser.end };
-}
 
-/** Parts in braces, or a single part without them. */
-function readBody(parser: FormulaParser): PartSyntax[] {
-  return parser.nested(() => {
-    if (PART_WORDS.includes(parser.token)) return [readPart(parser)];
-    parser.expect('{');
-    const parts = readParts(parser);
-    parser.expect('}', 'forall', 'forallmay', 'loop', 'choose');
+  /** The error for a token that neither starts a block nor is the `end` of their list. */
+  #stray(end: string): Error {
+    const { token } = this;
+    if (PART_WORDS.includes(token)) return this.unexpected(end, 'Move this above the sections.');
+    const wanted = listed([...['forall', 'forallmay', 'loop', 'choose'].map(quoted), end], 'or');
+    if (end === '"}"' && (token === '' || SECTIONS.includes(token)))
+      return this.unexpected(wanted, 'Close the loop or branch with "}".');
+    const meant = [...PART_WORDS, ...SECTIONS].find((word) => word.length > 1 && isNear(word, token));
+    if (meant !== undefined) return this.unexpected(wanted, `Did you mean ${quoted(meant)}?`);
+    const isStatement = token === ',' || this.isAtName();
+    return this.unexpected(
+      wanted,
+      isStatement ? 'Start a block with "forall", and join the statements of one block with ";".' : undefined,
+    );
+  }
+
+  #parts(): PartSyntax[] {
+    const parts: PartSyntax[] = [];
+    while (PART_WORDS.includes(this.token)) {
+      parts.push(this.#part());
+      this.accept(';');
+    }
     return parts;
-  });
-}
-
-function readBlock(parser: FormulaParser): BlockSyntax {
-  const keyword = parser.word();
-  const binders = parser.token === '.' ? [] : parser.terms();
-  parser.accept('.');
-  const mayWord = parser.token === 'may' ? parser.word() : undefined;
-  parser.accept('.');
-  const statements = [readStatement(parser)];
-  while (parser.accept(';') && ![...PART_WORDS, ...SECTIONS, '}', ''].includes(parser.token)) {
-    if (statements.length === MAX_STATEMENTS)
-      throw parser.tooLarge(`The block has more than ${MAX_STATEMENTS} statements.`);
-    statements.push(readStatement(parser));
   }
-  const isMay = keyword.text === 'forallmay' || mayWord !== undefined;
-  const { end } = statements[statements.length - 1];
-  return { kind: 'block', keyword, mayWord, isMay, binders, statements, start: keyword.start, end };
-}
 
-function readStatement(parser: FormulaParser): StatementSyntax {
-  const guard = parser.formula(true);
-  if (!parser.acceptAny(ARROW)) parser.expect('->', '→');
-  const relation = parser.name('a relation');
-  if (!['+=', '-=', '−='].includes(parser.token)) parser.expect('-=', '+=');
-  return { guard, relation, operator: parser.word(), terms: parser.tuple(), start: guard.start, end: parser.end };
-}
+  #part(): PartSyntax {
+    if (++this.#partCount > MAX_PARTS)
+      throw this.tooLarge(`There are more than ${MAX_PARTS} blocks, loops and choices.`);
+    const start = this.offset;
+    if (this.accept('loop')) {
+      if (this.accept('(')) {
+        this.expect('*');
+        this.expect(')');
+      }
+      return { kind: 'loop', body: this.#body(), start, end: this.end };
+    }
+    if (!this.accept('choose')) return this.#block();
+    const branches = [this.#body()];
+    this.expect('or');
+    do branches.push(this.#body());
+    while (this.accept('or'));
+    return { kind: 'choose', branches, start, end: this.end };
+  }
 
-function readRelease(parser: FormulaParser): ReleaseSyntax {
-  const atom = parser.atom();
-  parser.expect(':');
-  return { atom, condition: parser.formula(), start: atom.start, end: parser.end };
-}
+  /** Parts in braces, or a single part without them. */
+  #body(): PartSyntax[] {
+    return this.nested(() => {
+      if (PART_WORDS.includes(this.token)) return [this.#part()];
+      this.expect('{');
+      const parts = this.#parts();
+      if (!this.accept('}')) throw this.#stray('"}"');
+      return parts;
+    });
+  }
 
-function readInvariant(parser: FormulaParser): InvariantSyntax {
-  const start = parser.offset;
-  if (!parser.accept('after')) return { formula: parser.formula(), start, end: parser.end };
-  const readNumber = (): number => {
-    if (!/^\d/.test(parser.token)) throw parser.unexpected('the number of a block');
-    return Number(parser.take());
-  };
-  const after = [];
-  do {
-    const from = parser.offset;
-    const first = readNumber();
-    after.push({ first, last: parser.accept('..') ? readNumber() : first, start: from, end: parser.end });
-  } while (parser.accept(','));
-  parser.expect(':');
-  return { after, formula: parser.formula(), start, end: parser.end };
+  #block(): BlockSyntax {
+    const keyword = this.word();
+    const binders = this.token === '.' ? [] : this.terms();
+    if (this.token === 'in' || this.token === '∈') throw this.unexpected('a condition', 'Give a sort as in "x:Staff".');
+    this.accept('.');
+    const mayWord = this.token === 'may' ? this.word() : undefined;
+    this.accept('.');
+    const statements = [this.#statement()];
+    while (this.accept(';') && ![...PART_WORDS, ...SECTIONS, '}', ''].includes(this.token)) {
+      if (statements.length === MAX_STATEMENTS)
+        throw this.tooLarge(`The block has more than ${MAX_STATEMENTS} statements.`);
+      statements.push(this.#statement());
+    }
+    const isMay = keyword.text === 'forallmay' || mayWord !== undefined;
+    const { end } = statements[statements.length - 1];
+    return { kind: 'block', keyword, mayWord, isMay, binders, statements, start: keyword.start, end };
+  }
+
+  #statement(): StatementSyntax {
+    const guard = this.formula(true);
+    if (!this.acceptAny(ARROW)) this.expect('->', '→');
+    const relation = this.name('a relation');
+    if (!UPDATES.includes(this.token))
+      throw this.unexpected('"+=" or "-="', `Write an update as in "${relation.text} += (x,y)".`);
+    return { guard, relation, operator: this.word(), terms: this.tuple(), start: guard.start, end: this.end };
+  }
+
+  #release(): ReleaseSyntax {
+    const atom = this.atom();
+    if (!this.accept(':')) throw this.unexpected('":"', 'Say when the observer may know it. For always, add ": True".');
+    return { atom, condition: this.formula(), start: atom.start, end: this.end };
+  }
+
+  /** An agent model written here would otherwise be read as the name of one causal agent. */
+  #causalAgent(): TermSyntax {
+    if (!/^(?:stubborn|causal|\d+)$/i.test(this.token)) return this.term();
+    const remedy = `List the causal agents, as in "a:Staff, b:Staff", or pass --agents ${this.token.toLowerCase()}.`;
+    throw this.unexpected('a name for one causal agent', remedy);
+  }
+
+  #invariant(): InvariantSyntax {
+    const start = this.offset;
+    if (!this.accept('after')) return { formula: this.formula(), start, end: this.end };
+    const after = [];
+    do {
+      const from = this.offset;
+      const first = this.#blockNumber();
+      after.push({ first, last: this.accept('..') ? this.#blockNumber() : first, start: from, end: this.end });
+    } while (this.accept(','));
+    this.expect(':');
+    return { after, formula: this.formula(), start, end: this.end };
+  }
+
+  #blockNumber(): number {
+    if (!/^\d/.test(this.token)) throw this.unexpected('the number of a block');
+    return Number(this.take());
+  }
 }

@@ -56,8 +56,8 @@ export function resolveWorkflow(source: Source, syntax: WorkflowSyntax): Workflo
 
 function namesIn(source: Source, { body, observer, targets }: WorkflowSyntax): Names {
   const sorts = new SortInference(source);
-  const given = [observer, ...targets.map(({ terms }) => terms.at(0))].flatMap((term) => term?.name.text ?? []);
-  const observerNames = given.length > 0 ? given : DEFAULT_OBSERVER_NAMES;
+  const given = observer ?? targets.at(0)?.terms.at(0);
+  const observerNames = given ? [given.name.text] : DEFAULT_OBSERVER_NAMES;
   return {
     source,
     sorts,
@@ -103,10 +103,19 @@ function bindPattern(names: Names, section: 'Target' | 'Declassify', { terms }: 
   return new Scope(names, section).bind([...new Map(fresh.map((term) => [term.name.text, term])).values()]);
 }
 
+/** Its first argument is the observer, under whatever name. That name holds in this target alone. */
 function resolveTarget(names: Names, target: AtomSyntax): Atom {
-  if (target.terms.length > 0) return bindPattern(names, 'Target', target)[0].atom(target);
-  const remedy = 'Name a relation whose first argument is the observer.';
-  throw names.source.errorAt(target.start, 'workflow/observer', 'This target has no observer.', remedy);
+  const refusal = (offset: number, message: string): Error =>
+    names.source.errorAt(offset, 'workflow/observer', message, 'Name a relation whose first argument is the observer.');
+  if (target.terms.length === 0) throw refusal(target.start, 'This target has no observer.');
+  const { text: owner, start } = target.terms[0].name;
+  if (names.constants.has(owner)) throw refusal(start, `${quoted(owner)} is a constant, not the observer.`);
+  const misplaced = target.terms.find(({ name }) => name.text !== owner && names.observerNames.has(name.text));
+  if (misplaced) {
+    const message = `The observer ${quoted(misplaced.name.text)} sees only the tuples in which it comes first.`;
+    throw refusal(misplaced.start, message);
+  }
+  return bindPattern({ ...names, observerNames: new Set([owner]) }, 'Target', target)[0].atom(target);
 }
 
 function resolveRelease(names: Names, release: ReleaseSyntax, oracles: ReadonlySet<string>): Release {
@@ -154,9 +163,9 @@ function resolveInvariant(names: Names, { after, formula, start }: InvariantSynt
   return { offset: start, after: numbers, formula: new Scope(names, 'Invariant').formula(formula) };
 }
 
-function requireBound({ source, unsorted }: Names): void {
+function requireBound({ source, unsorted, observer }: Names): void {
   for (const [name, offset] of unsorted) {
-    const remedy = `Bind it as a variable. For a constant, write it once in a block with its sort, as in ${name}:Staff.`;
+    const remedy = `Bind it as a variable; the observer is called ${observer.name}. For a constant, write it once in a block with its sort, as in ${name}:Staff.`;
     throw source.errorAt(offset, 'workflow/unbound', `${quoted(name)} is not bound here.`, remedy);
   }
 }
