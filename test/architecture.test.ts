@@ -11,6 +11,8 @@ function mayImport(file, target) {
   if (target.startsWith('node:')) return from === 'cli';
   if (!target.startsWith('.')) return true;
   const [to] = posix.join(posix.dirname(file), target).split('/');
+  // Through index.ts, the page would bundle the library that its worker already holds.
+  if (from === 'studio' && to === 'base') return true;
   if (FRONT_ENDS.includes(from)) return to === from || to === 'index.ts';
   return LAYERS.includes(to) && LAYERS.indexOf(to) <= LAYERS.indexOf(from);
 }
