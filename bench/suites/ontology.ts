@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
-import { staffRun } from '../../src/analyses/policy/controls/staffing.ts';
+import { staffRun } from '../../src/analyses/policy/staffing/staffing.ts';
 import { Budget, LimitReached } from '../../src/base/budget.ts';
 import { isRight } from '../../test/controls/twin.ts';
 import { instances } from '../../test/controls/wsp.ts';

@@ -1,9 +1,10 @@
-import type { PlannedControl, Task } from '../analyses/policy/controls/control.ts';
-import type { Staff } from '../analyses/policy/controls/staff.ts';
+import type { PlannedControl } from '../analyses/policy/controls/control.ts';
+import type { Staff } from '../analyses/policy/staffing/staff.ts';
 import { evidenceOf, type PolicyEvidence } from '../analyses/policy/evidence.ts';
 import { PolicyFindings } from '../analyses/policy/findings.ts';
 import { covers, type Problem, refineGoals } from '../analyses/policy/refinement.ts';
 import { isTask, titleOf } from '../analyses/policy/words.ts';
+import type { Thing } from '../analyses/temporal/things.ts';
 import type { Budget } from '../base/budget.ts';
 import type { Outcome } from '../base/finding.ts';
 import { listed } from '../base/words.ts';
@@ -26,13 +27,13 @@ export async function refineJob(job: Job, { threats, exports }: RefineOptions): 
   const outcome: Outcome & Partial<PolicyEvidence> = await runCheck(checkOf(job, problem, true), budgetFor(job));
   const answer = { ...outcome, exitStatus: statusOf(outcome.verdict) };
   if (!exports || !outcome.plan) return answer;
-  const { exportControls } = await import('../analyses/policy/controls/export.ts');
+  const { exportControls } = await import('../analyses/policy/export/export.ts');
   return { ...answer, files: exportControls(outcome.plan.controls, tasksOf(problem), problem.staff) };
 }
 
 export interface ChosenControls {
   controls: PlannedControl[];
-  tasks: Task[];
+  tasks: Thing[];
   staff?: Staff;
   /** The policies that no control covers. */
   open: string[];
@@ -55,8 +56,8 @@ export async function chosenControls(job: Job): Promise<ChosenControls> {
   return { controls, tasks: tasksOf(problem), staff: problem.staff, open: uncovered };
 }
 
-function tasksOf({ lexicon }: Problem): Task[] {
-  return lexicon.terms.things.filter(isTask).map(({ id, name }) => ({ id, name }));
+function tasksOf({ lexicon }: Problem): Thing[] {
+  return lexicon.terms.things.filter(isTask);
 }
 
 function checkOf({ source, request, notes }: Job, problem: Problem, drawsTrees: boolean): Check {

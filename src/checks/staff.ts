@@ -1,4 +1,4 @@
-import type { Staff } from '../analyses/policy/controls/staff.ts';
+import type { Staff } from '../analyses/policy/staffing/staff.ts';
 import { offerNearest, quoted } from '../base/words.ts';
 import type { Selectable } from '../models/element.ts';
 import { Selectors } from '../models/selector.ts';

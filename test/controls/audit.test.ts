@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { auditLog } from '../../src/analyses/policy/controls/audit.ts';
+import { auditLog } from '../../src/analyses/policy/audit/audit.ts';
 import { InputError } from '../../src/base/problem.ts';
 import { control, task } from './samples.ts';
 
@@ -54,6 +54,16 @@ test.each(
     'XES a byte at a time': bytewise(XES),
     'XES as a web stream': new Blob([XES]).stream(),
     'XES in Latin-1': Buffer.from(XES.replace('?>', ' encoding="ISO-8859-1"?>'), 'latin1'),
+    'XES with all the white space that XML allows': XES.replace(/(key|value)=/g, '$1 =\n\t').replace(
+      /(<\/?\w+|")(\/?>)/g,
+      '$1 $2',
+    ),
+    'XES with single quotes and end tags': XES.replaceAll('"', "'").replaceAll('/>', '></string>'),
+    'XES with a DOCTYPE, CDATA and tags in a comment': XES.replace(
+      '<log>',
+      '<!DOCTYPE log [<!ELEMENT log ANY>]><log><![CDATA[<trace>]]><!-- <trace a = " -->',
+    ),
+    'XES with a prefix': XES.replace(/<(\/?)(?=\w)/g, '<$1xes:'),
     'XES past the first piece': XES.replace('<log>', `<log>${'<!-- é -->\n'.repeat(20_000)}`),
     CSV,
     'gzipped CSV': gzipSync(CSV),
@@ -81,8 +91,29 @@ test.each(
   });
 });
 
-test('a case is unknown even if the task without a performer is all that it has', async () => {
-  expect(outcome(await run(csv([ROWS[0], ROWS[2], ROWS[4]])))).toEqual([[], ['3']]);
+test('any event with no performer makes its case unknown, unless the case surely broke a control', async () => {
+  const rows = [
+    '1,t1,ann',
+    '1,Pay,bob',
+    '2,t1,',
+    '3,File,',
+    '3,File,',
+    '3,Pay,bob',
+    '4,t1,ann',
+    '4,File,',
+    '4,Pay,ann',
+  ];
+  const audit = await run(['case,activity,user', ...rows].join('\n'));
+  expect([audit.cases, outcome(audit)]).toEqual([{ clean: 1, violated: 1, unknown: 2 }, [['4'], []]]);
+  expect(audit.withoutPerformer).toEqual([
+    { activity: 't1', cases: ['2'] },
+    { activity: 'File', cases: ['3'] },
+  ]);
+});
+
+test('an attribute value stays as it is where white space round "=" is allowed for', async () => {
+  const content = bytewise(XES.replaceAll('Zoë', "a > b = 'c'").replaceAll('value=', 'value = '));
+  expect((await run(content)).controls[0].violated[0].performer).toBe("a > b = 'c'");
 });
 
 test('only completed events count', async () => {

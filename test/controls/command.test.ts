@@ -22,6 +22,12 @@ test.each([
   expect(audit(['1,Check,ann', `1,Pay,${payer}`]).status).toBe(status);
 });
 
+test('a task or an activity that the spec calls automatic needs no performer', () => {
+  const rows = ['1,Check,', '1,Send mail,', '1,Pay,bob'];
+  const statuses = ['[Check]', '[check, "Send *"]'].map((list) => audit(rows, [], `${SPEC}automatic: ${list}`).status);
+  expect(statuses).toEqual([3, 0]);
+});
+
 test('--alias and --column join the words of the log to ours', () => {
   const report = audit(
     ['Check,7,ann', 'PAID,7,ann'],
@@ -38,6 +44,7 @@ test('a limit leaves the audit unknown', () => {
 test.each([
   ['usage/unknown-field', undefined, ['--column', 'user=x'], SPEC],
   ['selector/no-match', undefined, ['--alias', 'a=Pai'], SPEC],
+  ['selector/no-match', 2, [], `${SPEC}automatic: [Chek]`],
   ['staff/unknown-person', 4, [], `${SPEC}staff:\n  people: [ann, bob]\n  tasks: { Pay: [bbo] }`],
   ['selector/no-match', 4, [], `${SPEC}staff:\n  people: [ann, bob]\n  tasks: { Pai: [bob] }`],
 ])('%s is bad input, at line %s', (code, line, flags, spec) => {

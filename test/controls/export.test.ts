@@ -1,7 +1,7 @@
 import cedar from '@cedar-policy/cedar-wasm/nodejs';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, test } from 'vitest';
-import { exportControls } from '../../src/analyses/policy/controls/export.ts';
+import { exportControls } from '../../src/analyses/policy/export/export.ts';
 import { control, plans, task } from './samples.ts';
 
 function cedarOf(files) {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { anyStaff } from '../../src/analyses/policy/controls/staff.ts';
-import { staffRun } from '../../src/analyses/policy/controls/staffing.ts';
+import { anyStaff } from '../../src/analyses/policy/staffing/staff.ts';
+import { staffRun } from '../../src/analyses/policy/staffing/staffing.ts';
 import { Budget } from '../../src/base/budget.ts';
 import { control, staffOf, task } from './samples.ts';
 import { isRight } from './twin.ts';

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { expect, test } from 'vitest';
-import { auditLog } from '../../src/analyses/policy/controls/audit.ts';
+import { auditLog } from '../../src/analyses/policy/audit/audit.ts';
 import { control, task } from '../controls/samples.ts';
 import { corpusPath, corpusText } from '../support/corpus.ts';
 
@@ -22,6 +22,7 @@ test.each(Object.entries(counts))('%s has the known counts', { timeout: 60_000 }
     performers: expected.resources,
     eventsWithoutPerformer: expected.eventsWithoutResource,
   });
+  expect(audit.cases.clean + audit.cases.violated === expected.traces).toBe(expected.eventsWithoutResource === 0);
   const broken = (from) =>
     new Set(audit.controls.slice(from, from + 2).flatMap(({ violated }) => violated.map((entry) => entry.case))).size;
   expect(expected.pairs.map((_, index) => [broken(4 * index), broken(4 * index + 2)])).toEqual(

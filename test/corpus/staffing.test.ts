@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { staffRun } from '../../src/analyses/policy/controls/staffing.ts';
+import { staffRun } from '../../src/analyses/policy/staffing/staffing.ts';
 import { Budget } from '../../src/base/budget.ts';
 import { isRight } from '../controls/twin.ts';
 import { instances } from '../controls/wsp.ts';

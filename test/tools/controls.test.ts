@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { exportControls } from '../../src/analyses/policy/controls/export.ts';
+import { exportControls } from '../../src/analyses/policy/export/export.ts';
 import { control, plans, task } from '../controls/samples.ts';
 import { scratch } from '../support/command.ts';
 

@@ -4,7 +4,7 @@ import { counted, listed, offerNearest, quoted } from '../../base/words.ts';
 import type { Thing } from '../temporal/things.ts';
 import type { Conflict, Staffing } from './admissibility.ts';
 import { CONTROL_KINDS, controlSentence } from './controls/control.ts';
-import type { Assignment } from './controls/staffing.ts';
+import type { Assignment } from './staffing/staffing.ts';
 import { threatOutcome } from './evidence.ts';
 import { type Pattern, solves } from './pattern.ts';
 import type { Problem, Refinement, Threat } from './refinement.ts';

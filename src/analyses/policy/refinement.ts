@@ -7,7 +7,7 @@ import type { Thing } from '../temporal/things.ts';
 import { Admissibility, type Conflict, type Staffing, type TaskControl } from './admissibility.ts';
 import { choosePlan, type Plan } from './choose.ts';
 import type { PlannedControl } from './controls/control.ts';
-import type { Staff } from './controls/staff.ts';
+import type { Staff } from './staffing/staff.ts';
 import type { Pattern, Word } from './pattern.ts';
 import { Scopes } from './scopes.ts';
 import { findAttack, isCircumstance, type ThreatStep } from './threat.ts';

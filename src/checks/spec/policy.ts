@@ -42,4 +42,5 @@ export const policyEntries = {
   ),
   ontology: v.optional(ontologySchema),
   staff: v.optional(staffSchema),
+  automatic: v.optional(described('Tasks that a machine does, so that their events need no performer.', selectors)),
 };

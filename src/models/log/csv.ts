@@ -2,7 +2,7 @@ import { parse, type Parser } from 'csv-parse/browser/esm';
 import type { InputError } from '../../base/problem.ts';
 import { offerNearest, quoted } from '../../base/words.ts';
 import { ACTIVITY, BLANKS, CASE, type Columns, type Field, FIELDS, type Intake } from './intake.ts';
-import { type Case, putInOrder } from './order.ts';
+import { type CaseRows, putInOrder } from './order.ts';
 import type { LogReader } from './read.ts';
 import { logError } from './text.ts';
 
@@ -26,7 +26,7 @@ export class CsvReader implements LogReader {
   readonly #file: string;
   readonly #columns: Columns;
   readonly #intake: Intake;
-  readonly #cases = new Map<string, Case>();
+  readonly #cases = new Map<string, CaseRows>();
   #parser: Parser | undefined;
   #failure: unknown;
   #titleLines = 0;
@@ -50,7 +50,7 @@ export class CsvReader implements LogReader {
     await new Promise((resolve) => this.#parser!.on('error', resolve).on('end', resolve).resume().end());
     if (this.#failure) throw this.#failure;
     putInOrder([...this.#cases.values()], (line, message, remedy) => this.#error('log/time', line, message, remedy));
-    for (const [id, { events }] of this.#cases) this.#intake.endCase(id, events);
+    for (const [id, own] of this.#cases) this.#intake.endCase(id, own);
   }
 
   /** The header is the first line that, under some delimiter, names the most of what we need. */
@@ -123,11 +123,10 @@ export class CsvReader implements LogReader {
     const id = row[CASE]!.normalize('NFKC');
     let own = this.#cases.get(id);
     if (!own) this.#cases.set(id, (own = { events: [], lines: [] }));
-    const event = this.#intake.event(row);
-    if (event || this.#cases.size > cases) this.#intake.held++;
-    if (!event) return;
-    own.events.push(event);
-    own.lines.push(line);
+    this.#intake.add(row, own);
+    const isKept = own.events.length > own.lines.length;
+    if (isKept) own.lines.push(line);
+    if (isKept || this.#cases.size > cases) this.#intake.held++;
   }
 
   #takeHeader(header: string[]): void {

@@ -28,6 +28,22 @@ export interface LogCounts {
   eventsWithoutPerformer: number;
 }
 
+/** What an activity is to those who read the log. */
+export interface Activity {
+  /** Its task, if they want its events. */
+  readonly task?: string;
+  readonly isAutomatic: boolean;
+}
+
+export interface Case {
+  events: CaseEvent[];
+  /** The activities that have an event with no performer, wanted or not, unless they are automatic. */
+  withoutPerformer?: Set<string>;
+}
+
+/** Performs an automatic task, where the log names nobody. */
+const MACHINE = '(automatic)';
+
 /** What exporters write where there is no value. */
 export const BLANKS = new Set([
   '',
@@ -45,14 +61,13 @@ export function detached(text: string): string {
 
 /** Counts the rows of a log, and makes events of those that matter. */
 export class Intake {
-  /** Each activity, with the task that is wanted of it, if any. */
-  readonly activities = new Map<string, string | undefined>();
+  readonly activities = new Map<string, Activity>();
   /** Events of wanted tasks that record a start, a scheduling or the like. */
   unfinished = 0;
   /** Events and cases that a reader keeps until the end. */
   held = 0;
-  readonly #taskOf: (activity: string) => string | undefined;
-  readonly #onCase: (id: string, events: readonly CaseEvent[]) => void;
+  readonly #meaningOf: (activity: string) => Activity;
+  readonly #onCase: (id: string, own: Case) => void;
   /** One spelling for each person, by folded name and by the name as written. */
   readonly #spellings: Map<string, string>;
   readonly #people: Map<string, string>;
@@ -63,11 +78,11 @@ export class Intake {
   #unnamed = 0;
 
   constructor(
-    taskOf: (activity: string) => string | undefined,
-    onCase: (id: string, events: readonly CaseEvent[]) => void,
+    meaningOf: (activity: string) => Activity,
+    onCase: (id: string, own: Case) => void,
     people: readonly string[] = [],
   ) {
-    this.#taskOf = taskOf;
+    this.#meaningOf = meaningOf;
     this.#onCase = onCase;
     this.#spellings = new Map(people.map((person) => [folded(person), person]));
     this.#people = new Map(people.map((person) => [person, person]));
@@ -88,15 +103,19 @@ export class Intake {
     return [...this.#people].filter(([written, person]) => person !== '' && written.trim() !== person);
   }
 
-  event(row: Row): CaseEvent | undefined {
+  add(row: Row, into: Case): void {
     this.#events++;
-    const performer = this.#person(row[PERFORMER]) || undefined;
-    if (performer === undefined) this.#unnamed++;
-    else if (!this.#performers.has(row[PERFORMER]!)) this.#performers.add(detached(row[PERFORMER]!));
-    const activity = row[ACTIVITY]!;
-    if (!this.activities.has(activity)) this.activities.set(detached(activity), this.#taskOf(activity));
-    const task = this.activities.get(activity);
-    if (task === undefined) return undefined;
+    const name = row[ACTIVITY]!;
+    let activity = this.activities.get(name);
+    if (!activity) this.activities.set(detached(name), (activity = this.#meaningOf(name)));
+    let performer = this.#person(row[PERFORMER]) || undefined;
+    if (performer === undefined) {
+      this.#unnamed++;
+      if (activity.isAutomatic) performer = MACHINE;
+      else (into.withoutPerformer ??= new Set()).add(name);
+    } else if (!this.#performers.has(row[PERFORMER]!)) this.#performers.add(detached(row[PERFORMER]!));
+    const { task } = activity;
+    if (task === undefined) return;
     const [lifecycle, role] = [row[LIFECYCLE], row[ROLE]];
     if (lifecycle && !/^\s*complete/i.test(lifecycle)) return void this.unfinished++;
     let facts: Partial<Record<Fact, boolean>> | undefined;
@@ -105,12 +124,19 @@ export class Intake {
       if (text) (facts ??= {})[fact] = TRUTHS.get(text.trim().toLowerCase());
     });
     const roles = role ? [role, ...role.split(/[,;|]/)].map((own) => own.trim()) : undefined;
-    return { task, performer, countersigner: this.#person(row[COUNTERSIGNER]), roles, time: row[TIME], facts };
+    into.events.push({
+      task,
+      performer,
+      countersigner: this.#person(row[COUNTERSIGNER]),
+      roles,
+      time: row[TIME],
+      facts,
+    });
   }
 
-  endCase(id: string, events: readonly CaseEvent[]): void {
+  endCase(id: string, own: Case): void {
     this.#cases++;
-    this.#onCase(id, events);
+    this.#onCase(id, own);
   }
 
   /** "Ann" and "ann " are one person. */

@@ -1,9 +1,8 @@
 import type { InputError } from '../../base/problem.ts';
 import { quoted } from '../../base/words.ts';
-import type { CaseEvent } from './event.ts';
+import type { Case } from './intake.ts';
 
-export interface Case {
-  events: CaseEvent[];
+export interface CaseRows extends Case {
   /** Where each event stands in the file. */
   lines: number[];
 }
@@ -17,7 +16,7 @@ const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const CLOCK = /^(\d{1,2})[:.](\d\d)(?:[:.](\d\d(?:[.,]\d+)?))?\s*([ap]m)?\s*(?:Z|UTC|GMT|([+-])(\d\d):?(\d\d)?)?$/i;
 
 /** Sorts each case by time. Events at one time stay in the file's order, or its reverse if the file runs backwards. */
-export function putInOrder(allCases: readonly Case[], blame: Blame): void {
+export function putInOrder(allCases: readonly CaseRows[], blame: Blame): void {
   const cases = allCases.filter(({ events }) => events.length > 1);
   const readings = [true, false].map((isDayFirst) =>
     cases.map(({ events }) => events.map(({ time }) => (time ? instant(time, isDayFirst) : undefined))),
@@ -40,7 +39,7 @@ export function putInOrder(allCases: readonly Case[], blame: Blame): void {
   });
 }
 
-function ordersOf(cases: readonly Case[], reading: (number | undefined)[][], blame: Blame): number[][] {
+function ordersOf(cases: readonly CaseRows[], reading: (number | undefined)[][], blame: Blame): number[][] {
   const moves = (sign: number): boolean =>
     reading.some((all) =>
       all.filter((time) => time !== undefined).some((time, at, times) => sign * (time - times[at - 1]) > 0),

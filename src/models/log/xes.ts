@@ -3,8 +3,7 @@ import type { InputError } from '../../base/problem.ts';
 import { MAX_NESTING } from '../../base/source.ts';
 import { quoted } from '../../base/words.ts';
 import { unescapeXml } from '../xml.ts';
-import type { CaseEvent } from './event.ts';
-import { ACTIVITY, type Columns, FIELDS, type Intake, type Row } from './intake.ts';
+import { ACTIVITY, type Case, type Columns, FIELDS, type Intake, type Row } from './intake.ts';
 import type { LogReader } from './read.ts';
 import { logError } from './text.ts';
 
@@ -20,6 +19,13 @@ const [LOG, TRACE, EVENT, ATTRIBUTE] = [1, 2, 3, 4];
 const MAX_TAG_LETTERS = 4 * 2 ** 20;
 const AGAIN = 'Export the log again, whole.';
 
+const ATTRIBUTES = /(?<=\s)([^\s=<>"']+)(\s*)=(\s*)("[^"<]*"|'[^'<]*')/g;
+
+/** XML allows white space round `=` and saxen does not, so it moves to the front. No later position changes. */
+function tightened(xml: string): string {
+  return /\s=|=\s/.test(xml) ? xml.replace(ATTRIBUTES, '$2$3$1=$4') : xml;
+}
+
 /** Counted from 0, within the last piece written. */
 type Where = () => { line: number; column: number };
 
@@ -30,9 +36,10 @@ export class XesReader implements LogReader {
   readonly #keys: Columns;
   readonly #fieldOf: ReadonlyMap<string, number>;
   readonly #parser = new Parser();
+  #isInDoctype = false;
   #depth = 0;
   #traces = 0;
-  #trace: { id: string; events: CaseEvent[] } | undefined;
+  #trace: (Case & { id: string }) | undefined;
   #row: Row | undefined;
   #rest = '';
   #sinceTag = 0;
@@ -52,9 +59,13 @@ export class XesReader implements LogReader {
     this.#parser
       .on('openTag', (name, attributes, _decode, _closed, where?: Where) => this.#open(name, attributes, where))
       .on('closeTag', (_name, ...more: unknown[]) => this.#close(more[2] as Where))
-      .on('warn', malformed)
+      // saxen takes the end of a DOCTYPE's declarations for stray text.
+      .on('warn', (warning, where?: Where) =>
+        this.#isInDoctype ? (this.#isInDoctype = false) : malformed(warning, where),
+      )
       .on('error', malformed)
       .on('attention', (text) => {
+        this.#isInDoctype ||= text.startsWith('<!DOCTYPE') && text.includes('[');
         if (!text.includes('<!ENTITY')) return;
         const message = 'The file declares XML entities, which are never expanded.';
         throw this.#error('xml/entity', message, 'Write their text in place, and remove the DOCTYPE.');
@@ -69,9 +80,9 @@ export class XesReader implements LogReader {
         `A tag or comment runs on for more than ${MAX_TAG_LETTERS / 2 ** 20} MB.`,
         AGAIN,
       );
-    const end = text.lastIndexOf('>') + 1;
-    if (end > 0) this.#parse(this.#rest + text.slice(0, end));
-    this.#rest = end > 0 ? text.slice(end) : this.#rest + text;
+    const end = text.lastIndexOf('<');
+    if (end >= 0) this.#parse(this.#rest + text.slice(0, end));
+    this.#rest = end >= 0 ? text.slice(end) : this.#rest + text;
   }
 
   end(): void {
@@ -80,7 +91,7 @@ export class XesReader implements LogReader {
   }
 
   #parse(text: string): void {
-    this.#parser.write(text);
+    this.#parser.write(tightened(text));
     for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.#line++;
     const lineStart = text.lastIndexOf('\n') + 1;
     this.#column = (lineStart > 0 ? 1 : this.#column) + text.length - lineStart;
@@ -88,6 +99,7 @@ export class XesReader implements LogReader {
 
   #open(tag: string, getAttributes: () => Record<string, string> | false, where?: Where): void {
     this.#sinceTag = 0;
+    this.#isInDoctype = false;
     const depth = ++this.#depth;
     if (depth === ATTRIBUTE && this.#row) {
       const { key, value } = getAttributes() || {};
@@ -118,11 +130,10 @@ export class XesReader implements LogReader {
         const message = `The event that ends here has no ${quoted(this.#keys.activity!)}.`;
         throw this.#error('log/no-activity', message, 'Name its attribute with --column activity=KEY.', where);
       }
-      const event = this.#intake.event(this.#row);
-      if (event) this.#trace!.events.push(event);
+      this.#intake.add(this.#row, this.#trace!);
       this.#row = undefined;
     } else if (depth === TRACE && this.#trace) {
-      this.#intake.endCase(this.#trace.id, this.#trace.events);
+      this.#intake.endCase(this.#trace.id, this.#trace);
       this.#trace = undefined;
     }
   }

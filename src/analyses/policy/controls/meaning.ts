@@ -1,7 +1,7 @@
 import type { Verdict } from '../../../base/finding.ts';
 import type { CaseEvent, Fact } from '../../../models/log/event.ts';
 import type { Control, ControlKind } from './control.ts';
-import type { Staff } from './staff.ts';
+import type { Staff } from '../staffing/staff.ts';
 
 export type { CaseEvent };
 export type Who = 'performer' | 'countersigner';

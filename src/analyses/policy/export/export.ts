@@ -1,9 +1,9 @@
 import { cedarRequest, writeCedar, writeCedarSchema } from './cedar.ts';
-import type { PlannedControl, Task } from './control.ts';
+import type { PlannedControl, Task } from '../controls/control.ts';
 import { gatesOf } from './gates.ts';
 import { matrixRows, writeCsv, writeMarkdown } from './matrix.ts';
 import { writeRego } from './rego.ts';
-import type { Staff } from './staff.ts';
+import type { Staff } from '../staffing/staff.ts';
 import { testCases } from './vectors.ts';
 
 /** The control matrix, the policies and their test cases, by file name. `tasks` are all those of the model. */

@@ -1,5 +1,5 @@
 import { commentText, type Gate } from './gates.ts';
-import type { Check, Condition, Who } from './meaning.ts';
+import type { Check, Condition, Who } from '../controls/meaning.ts';
 import type { AccessRequest } from './vectors.ts';
 
 const PEOPLE: Readonly<Record<Who, string>> = { performer: 'principal', countersigner: 'context.countersigner' };

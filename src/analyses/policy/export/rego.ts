@@ -1,5 +1,5 @@
 import { commentText, type Gate } from './gates.ts';
-import type { Check } from './meaning.ts';
+import type { Check } from '../controls/meaning.ts';
 
 const HEAD = `# Written by hushflow refine. A request that lacks an attribute which it needs is denied.
 package hushflow

@@ -1,5 +1,5 @@
 import type { Budget } from '../../../base/budget.ts';
-import type { Control, Task } from './control.ts';
+import type { Control, Task } from '../controls/control.ts';
 import { assignSteps } from './satisfiability.ts';
 import type { Staff } from './staff.ts';
 

@@ -1,6 +1,6 @@
-import { type Control, type ControlKind, controlLabel, type Task } from './control.ts';
-import { authorisation, type Condition, requirement } from './meaning.ts';
-import type { Staff } from './staff.ts';
+import { type Control, type ControlKind, controlLabel, type Task } from '../controls/control.ts';
+import { authorisation, type Condition, requirement } from '../controls/meaning.ts';
+import type { Staff } from '../staffing/staff.ts';
 
 /** What a policy engine checks before it lets someone perform a task. */
 export interface Gate {

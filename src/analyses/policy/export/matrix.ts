@@ -1,8 +1,8 @@
 import { stringify } from 'csv-stringify/browser/esm/sync';
-import { CONTROL_KINDS, controlLabel, controlSentence, type PlannedControl } from './control.ts';
+import { CONTROL_KINDS, controlLabel, controlSentence, type PlannedControl } from '../controls/control.ts';
 import { isEnforced } from './gates.ts';
-import { attributeOf } from './meaning.ts';
-import type { Staff } from './staff.ts';
+import { attributeOf } from '../controls/meaning.ts';
+import type { Staff } from '../staffing/staff.ts';
 
 const HEADER = ['Control', 'Task', 'Meaning', 'Goals', 'Patterns', 'NIST 800-53', 'DPV', 'Checked by', 'Log attribute'];
 
