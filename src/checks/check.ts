@@ -1,12 +1,12 @@
 import { type Budget, LimitReached } from '../base/budget.ts';
 import { type Finding, type Outcome, undecided, type Verdict, worstVerdict } from '../base/finding.ts';
 import { InputError } from '../base/problem.ts';
-import { answer, budgetFor, type Job } from './job.ts';
+import { answer, budgetFor, interruptibly, type Job } from './job.ts';
 import { type Check, planChecks } from './plan.ts';
 import { type Answer, type CheckResult, type FailedReport, type Report, statusOf } from './report.ts';
 import type { Request } from './request.ts';
 import { specPathFor } from './spec/spec.ts';
-import { unusedWaiver } from './unused-waiver.ts';
+import { unusedWaiver } from './unused.ts';
 import type { WaiverUse } from './waivers.ts';
 
 export interface CheckAnswer extends Answer {
@@ -25,9 +25,7 @@ async function checkJob(job: Job): Promise<CheckAnswer> {
   const findings: Finding[][] = [];
   const verdicts: Verdict[] = [];
   for (const planned of await requireChecks(job)) {
-    const interruptible = checks.length > 0 && job.request.interruptible;
-    const run: Check['run'] = (budget) =>
-      interruptible ? interruptible(() => planned.run(budget)) : planned.run(budget);
+    const run: Check['run'] = (budget) => interruptibly(job, () => planned.run(budget));
     const outcome = await runCheck({ kind: planned.kind, name: planned.name, run }, budgetFor(job));
     const verdict = waivers?.apply(planned, outcome) ?? outcome.verdict;
     const { findings: own, unlisted, ...evidence } = outcome;

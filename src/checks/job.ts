@@ -1,9 +1,10 @@
 import { Budget } from '../base/budget.ts';
 import { InputError } from '../base/problem.ts';
 import { Source } from '../base/source.ts';
+import { listed } from '../base/words.ts';
 import { lazy, type Model, readModel } from './model.ts';
 import type { Answer, FailedReport, Report } from './report.ts';
-import type { Request } from './request.ts';
+import { type Request, requireShape } from './request.ts';
 import { NO_SPEC, type Spec } from './spec/spec.ts';
 
 /** A request with its files read. */
@@ -19,10 +20,25 @@ export interface Job<Kind extends Model = Model> {
 const specReader = lazy(() => import('./spec/read.ts'));
 
 export async function openJob(request: Request): Promise<Job> {
+  requireShape(request);
   const source = new Source(request.model);
   const model = await readModel(source, request);
   const spec = request.spec ? (await specReader()).readSpec(new Source(request.spec)) : NO_SPEC;
-  return { request, source, model, spec, notes: [...model.notes] };
+  return { request, source, model, spec, notes: [...model.notes, ...idleFlags(request, model)] };
+}
+
+const FLAGS_OF_ONE_KIND = [
+  ['agents', 'workflow'],
+  ['certificate', 'workflow'],
+  ['set', 'csp'],
+  ['assert', 'csp'],
+] as const;
+
+/** A note, and no error: the flag may be meant for other models of the same folder. */
+function idleFlags(request: Request, model: Model): string[] {
+  return FLAGS_OF_ONE_KIND.filter(([flag, kind]) => request[flag] !== undefined && model.kind !== kind).map(
+    ([flag, kind]) => `--${flag} has no effect here: it is for ${KIND_NAMES[kind]}.`,
+  );
 }
 
 /** Does a command's work on one model. Bad input becomes the report's `error`. */
@@ -30,7 +46,7 @@ export async function answer<Fields extends Answer>(
   request: Request,
   work: (job: Job) => Fields | Promise<Fields>,
 ): Promise<Report<Fields> | FailedReport> {
-  const file = request.model.name;
+  const file = request.model?.name;
   try {
     const job = await openJob(request);
     const fields = await work(job);
@@ -45,6 +61,11 @@ export async function answer<Fields extends Answer>(
 export function budgetFor({ request }: Job): Budget {
   request.onProgress?.({ unit: 'states', done: 0 });
   return new Budget(request, request.onProgress);
+}
+
+/** Runs a search that Ctrl-C may end with `LimitReached`. Only what `search` does before its first `await` is covered. */
+export function interruptibly<T>({ request }: Job, search: () => T): T {
+  return request.interruptible ? request.interruptible(search) : search();
 }
 
 const KIND_NAMES: Readonly<Record<Model['kind'], string>> = {
@@ -65,6 +86,9 @@ export function requireKind<Kind extends Model['kind']>(
   throw new InputError({
     code: 'usage/wrong-kind',
     message: `${what} does not apply to ${KIND_NAMES[job.model.kind]}.`,
-    remedy: `Use it with ${kinds.map((kind) => KIND_NAMES[kind]).join(' or ')}.`,
+    remedy: `Use it with ${listed(
+      kinds.map((kind) => KIND_NAMES[kind]),
+      'or',
+    )}.`,
   });
 }

@@ -8,6 +8,7 @@ import type { CspModel } from '../models/csp/read.ts';
 import type { Net } from '../models/net/net.ts';
 import type { WorkflowModel } from '../models/workflow/read.ts';
 import type { Request } from './request.ts';
+import { isSpecPath } from './spec/spec.ts';
 
 export interface NetModel {
   readonly kind: 'net';
@@ -61,6 +62,10 @@ export async function readModel(source: Source, request: Request): Promise<Model
     format = FORMAT_BY_ROOT.get(rootElementName(source.text) ?? '') ?? format;
   }
   if (Object.hasOwn(READERS, format)) return READERS[format](source, request);
+  if (isSpecPath(source.name)) {
+    const remedy = 'Name the model. A spec file beside it is read by itself, and --spec names any other.';
+    throw new InputError({ code: 'file/unknown-format', message: 'This is a spec file, not a model.', remedy });
+  }
   const endings = listed(
     MODEL_EXTENSIONS.map((extension) => `.${extension}`),
     'or',

@@ -1,4 +1,4 @@
-import type { Budget } from '../base/budget.ts';
+import { type Budget, LimitReached } from '../base/budget.ts';
 import type { Outcome } from '../base/finding.ts';
 import type { Job } from './job.ts';
 import { lazy } from './model.ts';
@@ -12,6 +12,7 @@ export interface Check {
 }
 
 interface Planner {
+  readonly kind: CheckKind;
   /** The key of the spec file that asks for these checks. */
   readonly key?: string;
   /** Whether the model or the flags ask for them. */
@@ -22,24 +23,26 @@ interface Planner {
 
 const PLANNERS: readonly Planner[] = [
   {
+    kind: 'noninterference',
     key: 'labels',
     isAsked: ({ request, model }) =>
       [request.high, request.low, request.downgrade].some((selectors) => selectors?.length) ||
       (model.kind === 'net' && model.net.elements.some(({ level }) => level)),
     load: lazy(() => import('./noninterference.ts')),
   },
-  { key: 'soundness', load: lazy(() => import('./soundness.ts')) },
+  { kind: 'soundness', key: 'soundness', load: lazy(() => import('./soundness.ts')) },
   {
+    kind: 'opacity',
     key: 'opacity',
     isAsked: ({ request, model }) =>
       Boolean(request.secret?.length || request.observer?.length) ||
       (model.kind === 'automaton' && model.unmarkedIsSecret),
     load: lazy(() => import('./opacity.ts')),
   },
-  { key: 'temporal', load: lazy(() => import('./temporal.ts')) },
-  { key: 'goals', load: lazy(() => import('./policy.ts')) },
-  { isAsked: ({ model }) => model.kind === 'workflow', load: lazy(() => import('./workflow.ts')) },
-  { isAsked: ({ model }) => model.kind === 'csp', load: lazy(() => import('./csp.ts')) },
+  { kind: 'temporal', key: 'temporal', load: lazy(() => import('./temporal.ts')) },
+  { kind: 'policy', key: 'goals', load: lazy(() => import('./policy.ts')) },
+  { kind: 'workflow', isAsked: ({ model }) => model.kind === 'workflow', load: lazy(() => import('./workflow.ts')) },
+  { kind: 'refinement', isAsked: ({ model }) => model.kind === 'csp', load: lazy(() => import('./csp.ts')) },
 ];
 
 /** The checks that the model, the flags and the spec file state, in that order. */
@@ -47,6 +50,16 @@ export async function planChecks(job: Job): Promise<Check[]> {
   const rank = ({ key = '' }: Planner): number => job.spec.keys.indexOf(key);
   const asked = PLANNERS.filter((planner) => rank(planner) >= 0 || planner.isAsked?.(job));
   const checks: Check[][] = [];
-  for (const { load } of asked.toSorted((a, b) => rank(a) - rank(b))) checks.push(await (await load()).plan(job));
+  for (const planner of asked.toSorted((a, b) => rank(a) - rank(b))) checks.push(await checksOf(planner, job));
   return checks.flat();
+}
+
+/** A limit met while names are resolved leaves one check, which is `unknown`. */
+async function checksOf({ kind, load }: Planner, job: Job): Promise<Check[]> {
+  try {
+    return await (await load()).plan(job);
+  } catch (error) {
+    if (!(error instanceof LimitReached)) throw error;
+    return [{ kind, name: `the ${kind} checks`, run: () => Promise.reject(error) }];
+  }
 }

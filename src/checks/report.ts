@@ -67,6 +67,10 @@ export function worstStatus(a: ExitStatus, b: ExitStatus): ExitStatus {
 export function lostReport(file: string, kind: string, reason: string): Report {
   const { findings, ...outcome } = undecided(`${kind}/undecided`, 'the whole model', reason);
   const fields =
-    kind === 'check' ? { checks: [{ kind, name: 'the whole model', ...outcome }] } : { complete: false, reason };
+    kind === 'check'
+      ? { checks: [{ kind, name: 'the whole model', ...outcome }] }
+      : kind === 'label'
+        ? outcome
+        : { complete: false, reason };
   return { file, ...fields, findings, exitStatus: 3, notes: [] };
 }

@@ -20,6 +20,8 @@ export class Waivers {
   readonly uses: WaiverUse[];
   readonly #job: Job;
   readonly #ids = new Map<string, ReadonlySet<string>>();
+  readonly #names = new Map<string, NameIndex>();
+  #selectors: Selectors | undefined;
 
   constructor(job: Job) {
     const { spec, source } = job;
@@ -32,6 +34,10 @@ export class Waivers {
         'Give it a "rule", such as noninterference, or the name of a "check".',
       );
       if (waiver.rule === undefined && waiver.check === undefined) throw error;
+      if (waiver.tasks?.length === 0) {
+        const blame = spec.blame(['waivers', index, 'tasks']);
+        throw blame('waiver/too-wide', 'This list of tasks is empty.', 'Name a task, or remove the key to waive all.');
+      }
       const { line = 1, column = 1 } = error.problem;
       const isForOthers = waiver.model !== undefined && !namesModel(waiver.model, source.name);
       return { ...waiver, file, line, column, ...(isForOthers && { isForOthers }), waives: [] };
@@ -43,7 +49,7 @@ export class Waivers {
     if (outcome.verdict !== 'violated') return outcome.verdict;
     const { findings, unlisted } = outcome;
     const own = this.uses.filter(
-      (use) => !use.isForOthers && (use.check === undefined || matches(use.check, [check.name])),
+      (use) => !use.isForOthers && (use.check === undefined || this.#matches(use.check, check.name)),
     );
     const violations = findings.filter(({ verdict }) => verdict === 'violated');
     for (const finding of violations) {
@@ -54,7 +60,10 @@ export class Waivers {
       }
     }
     if (violations.length === 0 || violations.some(({ waived }) => waived === undefined)) return 'violated';
-    const isWhole = own.some(({ rule, tasks, waives }) => waives.length > 0 && !rule?.includes('/') && !tasks?.length);
+    const areas = new Set(violations.map(areaOf));
+    const isWhole = [...areas].every((area) =>
+      own.some(({ rule = '*', tasks }) => !tasks && this.#matches(rule, area)),
+    );
     if (unlisted !== undefined && !isWhole) {
       const reason = `${unlisted}; to accept whatever there is, waive the rule ${quoted(check.kind)} without tasks`;
       findings.push(...undecided('waiver/undecided', 'whether more lies behind the waived findings', reason).findings);
@@ -63,8 +72,14 @@ export class Waivers {
   }
 
   #covers({ rule, tasks = [] }: WaiverUse, finding: Finding): boolean {
-    if (rule !== undefined && !matches(rule, [finding.rule, finding.rule.split('/')[0]])) return false;
-    return tasks.every((task) => finding.elements?.some((id) => id === task || this.#selected(task).has(id)));
+    if (!tasks.every((task) => finding.elements?.some((id) => id === task || this.#selected(task).has(id))))
+      return false;
+    return rule === undefined || this.#matches(rule, finding.rule) || this.#matches(rule, areaOf(finding));
+  }
+
+  #matches(selector: string, name: string): boolean {
+    if (!this.#names.has(name)) this.#names.set(name, indexOf(name));
+    return this.#names.get(name)!.find(selector).length > 0;
   }
 
   /** A task that the model lacks is no error here: the waiver then matches nothing, and is reported. */
@@ -73,7 +88,7 @@ export class Waivers {
     const things = 'net' in model ? model.net : model.kind === 'automaton' ? model : undefined;
     try {
       if (things && !this.#ids.has(selector)) {
-        const found = new Selectors(things).elements(selector, blameFlag('waiver'));
+        const found = (this.#selectors ??= new Selectors(things)).elements(selector, blameFlag('waiver'));
         this.#ids.set(selector, new Set(found.map((element) => things.elements[element].id)));
       }
     } catch (error) {
@@ -84,14 +99,17 @@ export class Waivers {
   }
 }
 
-function matches(selector: string, names: readonly string[]): boolean {
-  return new NameIndex(names.map((name) => ({ id: name, name }))).find(selector).length > 0;
+function areaOf({ rule }: Finding): string {
+  return rule.split('/')[0];
+}
+
+function indexOf(name: string): NameIndex {
+  return new NameIndex([{ id: name, name }]);
 }
 
 /** By the end of its path, so that the folder in which the command runs does not matter. */
-function namesModel(selector: string, path: string): boolean {
-  const parts = path.split(/[\\/]/);
-  return matches(selector.replace(/^\.\//, ''), [
-    parts.slice(-selector.replace(/^\.\//, '').split('/').length).join('/'),
-  ]);
+function namesModel(written: string, path: string): boolean {
+  const selector = written.replace(/^\.\//, '');
+  const end = path.split(/[\\/]/).slice(-selector.split('/').length);
+  return indexOf(end.join('/')).find(selector).length > 0;
 }

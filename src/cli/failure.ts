@@ -10,3 +10,14 @@ export function problemOf(error: unknown): Problem {
   const remedy = 'This is a fault in Hushflow. Please report it with the model; HUSHFLOW_DEBUG=1 shows where it arose.';
   return { code: 'internal/fault', message, remedy };
 }
+
+/** One line for a log. */
+export function problemLine({ code, message, remedy, file, line, column }: Problem): string {
+  const where = [file, line, column].filter((part) => part !== undefined).join(':');
+  return withoutControls(`${where && `${where}: `}${message} ${remedy} [${code}]`.replaceAll('\n', ' '));
+}
+
+/** Users' names must not steer the terminal. */
+export function withoutControls(text: string): string {
+  return text.replace(/[^\P{Cc}\n]|[\u202A-\u202E\u2066-\u2069]/gu, '\uFFFD');
+}

@@ -1,12 +1,14 @@
 import { closeSync, openSync, readdirSync, readFileSync, readSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import {
   checkFileSize,
   extensionOf,
   type FileAccess,
   InputError,
   type InputFile,
+  isSpecPath,
   MODEL_EXTENSIONS,
+  offerNearest,
   processIndex,
 } from '../index.ts';
 
@@ -16,15 +18,22 @@ export interface ModelPath {
   isFound: boolean;
 }
 
+/** Whether a file of this name may be a model. */
+export function isModelPath(path: string): boolean {
+  return [...MODEL_EXTENSIONS, 'bpmn2', 'xml'].includes(extensionOf(path));
+}
+
 /** Folders stand for the models in them, by name, leaving out hidden folders and `node_modules`. */
-export function findModels(paths: readonly string[]): ModelPath[] {
+export function findModels(paths: readonly string[], onSpec?: (path: string) => void): ModelPath[] {
   return paths.flatMap((path): ModelPath[] => {
-    const found = isFolder(path) ? modelsIn(path) : [];
+    const files = isFolder(path) ? filesIn(path) : [];
+    for (const file of files) if (isSpecPath(file)) onSpec?.(file);
+    const found = files.filter(isModelPath);
     return found.length > 0 ? found.map((inner) => ({ path: inner, isFound: true })) : [{ path, isFound: false }];
   });
 }
 
-function isFolder(path: string): boolean {
+export function isFolder(path: string): boolean {
   try {
     return statSync(path).isDirectory();
   } catch {
@@ -32,15 +41,14 @@ function isFolder(path: string): boolean {
   }
 }
 
-function modelsIn(folder: string): string[] {
+function filesIn(folder: string): string[] {
   const entries = withFileErrors(folder, () => readdirSync(folder, { withFileTypes: true }));
   return entries
     .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
     .toSorted((a, b) => (a.name < b.name ? -1 : 1))
     .flatMap((entry) => {
       const path = join(folder, entry.name);
-      if (entry.isDirectory()) return modelsIn(path);
-      return [...MODEL_EXTENSIONS, 'bpmn2', 'xml'].includes(extensionOf(path)) ? [path] : [];
+      return entry.isDirectory() ? filesIn(path) : [path];
     });
 }
 
@@ -80,8 +88,16 @@ export function requireFile(name: string): InputFile {
   if (content) return { name, content };
   const problem = isFolder(name)
     ? { code: 'file/no-models', message: `The folder ${name} holds no model.`, remedy: 'Name a model file.' }
-    : { code: 'file/missing', message: `There is no file ${name}.`, remedy: 'Check the path.' };
+    : { code: 'file/missing', message: `There is no file ${name}.`, remedy: remedyForMissing(name) };
   throw new InputError({ ...problem, file: name });
+}
+
+function remedyForMissing(path: string): string {
+  if (/[*?]/.test(path)) return 'Hushflow does not expand * and ? itself: name the files, or their folder.';
+  const [folder, name] = [dirname(path), basename(path)];
+  const siblings = isFolder(folder) ? withFileErrors(folder, () => readdirSync(folder)) : [];
+  const alike = siblings.filter((other) => other.startsWith(name) || extensionOf(other) === (extensionOf(name) || '.'));
+  return alike.length > 0 ? offerNearest(name, alike) : 'Check the path.';
 }
 
 export function isSameFile(a: string, b: string): boolean {
@@ -99,12 +115,11 @@ export function withFileErrors<T>(file: string, work: () => T): T {
   try {
     return work();
   } catch (error) {
-    if (!(error instanceof Error && 'syscall' in error)) throw error;
-    throw new InputError({
-      code: 'file/access',
-      message: `${error.message}.`,
-      remedy: 'Check the path and its permissions.',
-      file,
-    });
+    throw error instanceof Error && 'syscall' in error ? fileError(file, error) : error;
   }
+}
+
+export function fileError(file: string, { message }: Error): InputError {
+  const remedy = 'Check the path, its permissions and the room on the disk.';
+  return new InputError({ code: 'file/access', message: `${file}: ${message}.`, remedy, file });
 }

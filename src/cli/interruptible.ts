@@ -6,11 +6,11 @@ const SLOT = Symbol.for('hushflow.work');
 
 /** Lets Ctrl-C end a search on the main thread, where no handler could run until the search was over. */
 export function interruptible(onInterrupt: () => void): <T>(work: () => T) => T {
+  const script = new Script(`globalThis[Symbol.for('${SLOT.description}')]()`);
   let isInterrupted = false;
   return (work) => {
     try {
       Object.assign(globalThis, { [SLOT]: work });
-      const script = new Script(`globalThis[Symbol.for('${SLOT.description}')]()`);
       if (!isInterrupted) return script.runInThisContext({ breakOnSigint: true, displayErrors: false });
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_INTERRUPTED') throw error;

@@ -1,6 +1,14 @@
-import { totalmem } from 'node:os';
+import { availableParallelism, totalmem } from 'node:os';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { DEFAULT_MAX_STATES, type Format, FORMATS, InputError, type Limits, type Questions } from '../index.ts';
+import {
+  DEFAULT_MAX_STATES,
+  extensionOf,
+  type Format,
+  FORMATS,
+  InputError,
+  type Limits,
+  type Questions,
+} from '../index.ts';
 
 export interface CommonOptions extends Limits, Omit<Questions, 'certificate'> {
   spec?: string;
@@ -13,35 +21,60 @@ export interface CommonOptions extends Limits, Omit<Questions, 'certificate'> {
 
 export const QUEUE_WAIT_SECONDS = 15;
 
+const THREADS = 'Threads and workers:';
+/** More threads than this only cost memory. The report is the same for any number. */
+const THREADS_PER_CORE = 8;
+
 export function withCommonOptions(command: Command): Command {
+  const formats = FORMATS.filter((format) => format !== 'fdr-json' || command.name() === 'check');
+  const format = new Option('--format <format>', 'how to report').choices(formats);
   return command
     .option('--spec <file>', 'the spec file (default: NAME.security.yaml beside the model)')
-    .addOption(new Option('--format <format>', 'how to report').choices(FORMATS).default('text'))
-    .option('--output <file>', 'write the report to a file')
+    .optionsGroup('Report:')
+    .addOption(format.default('text', 'by the ending of --output, or else text'))
+    .option('-o, --output <file>', 'write the report to a file')
     .option('--verbose', 'give fuller evidence')
-    .option('--jobs <n>', 'threads to use (default: one for each core, once the work is worth it)', wholeNumber)
+    .optionsGroup('Limits, past which a check is unknown:')
     .option('--max-states <n>', 'states that a search may store', wholeNumber, DEFAULT_MAX_STATES)
     .addOption(memoryOption())
-    .option('--timeout <seconds>', 'time for each check', positiveNumber);
+    .option('--timeout <seconds>', 'time for each check (default: no limit)', positiveNumber)
+    .optionsGroup(THREADS)
+    .addOption(jobsOption('threads to use (default: one for each core, once the work is worth it)'))
+    .optionsGroup('Options:')
+    .hook('preAction', settleReport);
+}
+
+function settleReport(command: Command): void {
+  const { output = '' } = command.opts<CommonOptions>();
+  if (output === '-') command.setOptionValue('output', undefined);
+  const ending = extensionOf(output);
+  if (command.getOptionValueSource('format') === 'default' && ['json', 'sarif', 'html'].includes(ending))
+    command.setOptionValue('format', ending);
 }
 
 /** For the commands whose work can go to other machines. */
 export function withJobOptions(command: Command): Command {
+  const wait = new Option('--queue-wait <seconds>', 'how long to go without a worker or the server');
   return withCommonOptions(command)
-    .addOption(queueOption())
-    .option(
-      '--queue-wait <seconds>',
-      'how long to go without a worker or the server',
-      positiveNumber,
-      QUEUE_WAIT_SECONDS,
-    );
+    .addOption(queueOption().helpGroup(THREADS))
+    .addOption(wait.argParser(positiveNumber).default(QUEUE_WAIT_SECONDS).helpGroup(THREADS));
+}
+
+export function jobsOption(description: string): Option {
+  return new Option('-j, --jobs <n>', description).argParser((text) =>
+    Math.min(wholeNumber(text), THREADS_PER_CORE * availableParallelism()),
+  );
+}
+
+export function setOption(): Option {
+  return new Option('--set <name=value>', 'CSPm: override a constant (repeatable)').argParser(setting);
 }
 
 export function memoryOption(): Option {
   const halfOfMemory = Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 21);
   return new Option('--max-memory <MB>', 'memory for each check')
     .argParser(wholeNumber)
-    .default(halfOfMemory, 'half of all');
+    .default(halfOfMemory, "half of the machine's");
 }
 
 export function queueOption(): Option {
@@ -58,21 +91,29 @@ export function queueOption(): Option {
 export function withLabelOptions(command: Command): Command {
   return command
     .option('--high <selector>', 'a confidential task, lane:NAME or pool:NAME (repeatable)', collect)
-    .option('--low <selector>', 'a public one (repeatable)', collect)
-    .option('--downgrade <selector>', 'one that may make confidential facts public (repeatable)', collect);
+    .option('--low <selector>', 'a public task, lane or pool (repeatable)', collect)
+    .option('--downgrade <selector>', 'a task that may make confidential facts public (repeatable)', collect);
 }
 
 export function withQuestionOptions(command: Command): Command {
   return withLabelOptions(command)
-    .option('--secret <task>', 'a task, state or predicate that observers must not be sure of (repeatable)', collect)
+    .option(
+      '--secret <selector>',
+      'a task, state or predicate that observers must not be sure of (repeatable)',
+      collect,
+    )
     .option('--observer <selector>', 'who is watching, such as lane:Courier (repeatable)', collect)
-    .option('--agents <model>', 'workflows: stubborn, causal, or the most causal agents', agentModel)
+    .option(
+      '--agents <model>',
+      'workflows: how users choose: stubborn, causal, or K for at most K causal ones',
+      agentModel,
+    )
     .option(
       '--assert <n>',
       'CSPm: check only this assertion, counted from 1 (repeatable)',
       (value, before: number[] = []) => [...before, wholeNumber(value)],
     )
-    .option('--set <name=value>', 'CSPm: override a constant (repeatable)', setting);
+    .addOption(setOption());
 }
 
 export function collect(value: string, before: string[] = []): string[] {
@@ -80,7 +121,7 @@ export function collect(value: string, before: string[] = []): string[] {
 }
 
 export function wholeNumber(text: string): number {
-  const value = Number(text.replaceAll('_', ''));
+  const value = Number(text.replace(/_|,(?=\d{3}(?!\d))/g, ''));
   if (Number.isSafeInteger(value) && value > 0) return value;
   throw new InvalidArgumentError('Give a whole number, 1 or more.');
 }

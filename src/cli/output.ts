@@ -11,8 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
-import { InputError } from '../index.ts';
-import { isSameFile, withFileErrors } from './files.ts';
+import { withFileErrors } from './files.ts';
 
 /** Where a report goes, piece by piece. */
 export interface Output {
@@ -23,8 +22,7 @@ export interface Output {
 
 const CHUNK_BYTES = 2 ** 20;
 
-/** `inputs` are files that the report must not replace. */
-export function openOutput(path: string | undefined, inputs: readonly string[]): Output {
+export function openOutput(path: string | undefined, _inputs?: readonly string[]): Output {
   if (path === undefined) {
     const { stdout } = process;
     const write = (text: string): boolean => {
@@ -35,13 +33,6 @@ export function openOutput(path: string | undefined, inputs: readonly string[]):
   }
   const guarded = <T>(work: () => T): T => withFileErrors(path, work);
   const existing = guarded(() => statSync(path, { throwIfNoEntry: false }));
-  if (
-    existing?.isFile() &&
-    (/\.security\.(ya?ml|json)$/.test(path) || inputs.some((input) => isSameFile(input, path)))
-  ) {
-    const message = `The report would replace ${path}, which is a model or a spec file.`;
-    throw new InputError({ code: 'usage/overwrite', message, remedy: 'Give --output another name.' });
-  }
   const { file, close } = guarded(() => {
     if (!existing) return spoolFor(path);
     // /dev/stdout may lead to a log file, which must not be replaced.

@@ -6,22 +6,22 @@ import { addConvert } from './commands/convert.ts';
 import { addExplore } from './commands/explore.ts';
 import { addExposure } from './commands/exposure.ts';
 import { addInit } from './commands/init.ts';
+import { addLabel } from './commands/label.ts';
 import { addMutate } from './commands/mutate.ts';
+import { addRefine } from './commands/refine.ts';
 import { addStudio } from './commands/studio.ts';
 import { addWorker } from './commands/worker.ts';
-import { addLabel } from './commands/label.ts';
-import { addRefine } from './commands/refine.ts';
-import { failure } from './failure.ts';
+import { failure, withoutControls } from './failure.ts';
+import { fileError } from './files.ts';
+import { addHelp } from './help.ts';
+import { checkUsage } from './usage.ts';
 import { VERSION } from './version.ts';
 
 const program = new Command('hushflow')
   .description('Tells the owner of a process what outsiders can deduce from the part they see.')
   .version(VERSION)
-  .addHelpText(
-    'after',
-    '\nExit status: 0 everything holds, 1 something is violated, 2 bad input, 3 something is unknown.',
-  )
-  .configureOutput({ outputError: (text, write) => write(text.replace(/[^\P{Cc}\n]/gu, '\uFFFD')) })
+  .hook('preAction', (_, command) => checkUsage(command))
+  .configureOutput({ outputError: (text, write) => write(withoutControls(text)) })
   .showHelpAfterError('Add --help to see the options.')
   .exitOverride();
 for (const add of [
@@ -38,14 +38,19 @@ for (const add of [
   addWorker,
 ])
   add(program);
+addHelp(program);
 
-// A reader that has seen enough, such as `head`, closes the pipe.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-});
-
-program.parseAsync().catch(async (error: unknown) => {
+async function complain(error: unknown): Promise<void> {
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
   if (!(error instanceof CommanderError))
     process.stderr.write((await createFormatter('text')).add(failure('hushflow', error)));
+}
+
+// Node's own status for a crash is 1, which here means "violated".
+process.on('uncaughtException', (error) => void complain(error).finally(() => process.exit(2)));
+// A reader that has seen enough, such as `head`, closes the pipe.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw fileError('standard output', error);
 });
+
+program.parseAsync().catch(complain);

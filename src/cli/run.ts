@@ -5,7 +5,9 @@ import {
   type Formatter,
   illustrate,
   inOrder,
+  LimitReached,
   lostReport,
+  type Problem,
   type Progress,
   type Report,
   type Request,
@@ -14,7 +16,7 @@ import {
   taskFor,
   taskKindOf,
 } from '../index.ts';
-import { failure } from './failure.ts';
+import { failure, problemLine } from './failure.ts';
 import { diskAccess, findModels, type ModelPath, readFile, requireFile } from './files.ts';
 import { interruptible } from './interruptible.ts';
 import { INTERRUPTED } from './jobs/runner.ts';
@@ -50,11 +52,13 @@ export async function runOnModels(
   work: Work,
   ownFormatter?: Formatter,
 ): Promise<void> {
-  const found = findModels(paths);
+  const specs = new SpecFinder();
+  const found = findModels(paths, (path) => specs.expect(path));
   const models = found.map(({ path }) => path);
   const formatter = ownFormatter ?? (await formatterFor(options));
-  const output = openOutput(options.output, options.spec === undefined ? models : [...models, options.spec]);
-  const tally = new Tally(found.length, taskKindOf(work) === 'check');
+  const output = openOutput(options.output);
+  const isCheck = taskKindOf(work) === 'check';
+  const tally = new Tally(found.length, isCheck);
   const kind = found.length > 1 || options.queue !== undefined ? taskKindOf(work) : undefined;
   const progress = new ProgressLine();
   const showModels = (): void => progress.show({ unit: 'models', done: tally.done, total: found.length });
@@ -65,7 +69,7 @@ export async function runOnModels(
     onProgress: kind ? onProgress : undefined,
     onNotice: (text) => progress.say(text),
   });
-  const [specs, disk] = [new SpecFinder(), diskAccess(models)];
+  const disk = diskAccess(models);
   const onCtrlC = interruptible(() => session.interrupt(SIGNAL_STATUS.SIGINT));
   const { jobs = 1 } = options;
   const lendThread = jobs > 1 ? (search: object): void => startSearchThreads(search, jobs - 1) : undefined;
@@ -79,12 +83,16 @@ export async function runOnModels(
         : illustrate(request, await work(request, session), illustration));
       return { report, isFound, isSpecShared: request.isSpecShared ?? false };
     } catch (error) {
-      return { report: failure(path, error), isFound, isSpecShared: false };
+      const isCutShort = session.interruption !== undefined && error instanceof LimitReached;
+      return { report: isCutShort ? undefined : failure(path, error), isFound, isSpecShared: false };
     }
   };
   function* unstarted(): Generator<ModelPath> {
     for (const model of found) if (!session.interruption) yield model;
   }
+
+  // A log in CI must say why the run failed, wherever the report went.
+  const complain = (problem: Problem): void => progress.say(problemLine(problem));
 
   // Nothing is printed before the first report, so that a run that is killed early leaves no torn document.
   let head = formatter.begin();
@@ -95,6 +103,7 @@ export async function runOnModels(
       const shown = report && tally.add(report, isFound, isSpecShared);
       if (!shown) continue;
       if (options.output === undefined && process.stdout.isTTY) progress.clear();
+      if (shown.error && options.output !== undefined) complain(shown.error);
       const isRead = output.write(head + formatter.add(shown));
       head = '';
       if (!isRead && tally.done < found.length) session.interrupt(CLOSED_PIPE_STATUS);
@@ -104,13 +113,13 @@ export async function runOnModels(
     progress.clear();
     await session.close();
   }
-  const summary = tally.summary();
-  output.write(head + formatter.end({ ...summary, error: session.problem ?? summary.error }));
+  const summary = tally.summary(isCheck && options.spec === undefined ? specs.unused() : []);
+  const error = session.problem ?? summary.error;
+  output.write(head + formatter.end({ ...summary, error }));
   output.close();
-  const problem = session.problem ?? summary.error;
-  // A log in CI must say why the run failed, wherever the report went.
-  if (problem && (options.output !== undefined || options.format !== 'text'))
-    progress.say(`${problem.message} ${problem.remedy} [${problem.code}]`);
+  if (error && (options.output !== undefined || options.format !== 'text')) complain(error);
+  if (options.output !== undefined && process.stderr.isTTY)
+    progress.say(`Wrote ${options.output}. ${tally.sentence()}`);
   process.exitCode = session.interruption ?? tally.status;
   session.exitSoon();
 }

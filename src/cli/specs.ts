@@ -1,13 +1,26 @@
-import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { type InputFile, ownSpecPaths, SHARED_SPEC_NAMES } from '../index.ts';
 import { readFile } from './files.ts';
 
 /** Finds each model's spec file: its own, or else the shared one of the nearest folder at or above it. */
 export class SpecFinder {
   readonly #byFolder = new Map<string, InputFile | undefined>();
+  readonly #unused = new Set<string>();
+
+  /** Notes a spec file that was seen in a folder. */
+  expect(path: string): void {
+    if (!SHARED_SPEC_NAMES.includes(basename(path))) this.#unused.add(path);
+  }
+
+  /** Those that no model has taken as its own. */
+  unused(): string[] {
+    return [...this.#unused];
+  }
 
   own(model: string): InputFile | undefined {
-    return firstOf(ownSpecPaths(model));
+    const spec = firstOf(ownSpecPaths(model));
+    if (spec) this.#unused.delete(spec.name);
+    return spec;
   }
 
   shared(folder: string): InputFile | undefined {

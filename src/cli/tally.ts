@@ -5,6 +5,7 @@ import {
   type Report,
   type RunSummary,
   UNUSED_WAIVER,
+  unusedSpec,
   unusedWaiver,
   type WaiverUse,
   worstStatus,
@@ -51,7 +52,12 @@ export class Tally {
     return this.#checked > 0 ? this.#status : 2;
   }
 
-  summary(): RunSummary {
+  sentence(): string {
+    const outcome = ['Done', 'Something is violated', 'There are errors', 'Something is unknown'];
+    return `${outcome[this.status]}: exit status ${this.status}.`;
+  }
+
+  summary(unusedSpecs: readonly string[]): RunSummary {
     const unfinished = this.#total - this.done;
     const unused = unfinished > 0 ? [] : [...this.#waivers.values()].filter(({ isUsed }) => !isUsed);
     const error = {
@@ -63,7 +69,7 @@ export class Tally {
     };
     return {
       unfinished,
-      findings: unused.map(({ use }) => unusedWaiver(use)),
+      findings: [...unused.map(({ use }) => unusedWaiver(use)), ...(unfinished > 0 ? [] : unusedSpecs.map(unusedSpec))],
       error: this.#checked === 0 && unfinished === 0 ? error : undefined,
     };
   }

@@ -17,6 +17,7 @@ const SUMMARIES = new Map([
   ['policy/conflict', 'Policies cannot all be kept'],
   ['workflow/leak', 'A user of a workflow can learn a secret'],
   ['refinement/deadlock-free', 'A process can deadlock'],
+  ['spec/unused', 'No model takes a spec file'],
   ['waiver/unused', 'A waiver matches no finding'],
 ]);
 

@@ -2,7 +2,7 @@ import type * as Sarif from 'sarif';
 import type { Detail, Finding } from '../base/finding.ts';
 import type { Position, Problem } from '../base/problem.ts';
 import { counted } from '../base/words.ts';
-import { UNUSED_WAIVER } from '../checks/unused-waiver.ts';
+import { UNUSED_SPEC, UNUSED_WAIVER } from '../checks/unused.ts';
 import { Counts } from './counts.ts';
 import type { FormatOptions, Formatter } from './formatter.ts';
 import type { IllustratedFinding } from './illustrate.ts';
@@ -12,6 +12,7 @@ import { ruleSummary } from './rules.ts';
 const SCHEMA = 'https://json.schemastore.org/sarif-2.1.0.json';
 /** Findings that only point the way on a terminal, or repeat what others say. */
 const LEFT_OUT = new Set(['exposure/next', 'exposure/overview', 'noninterference/triples']);
+const WARNINGS = new Set([UNUSED_SPEC, UNUSED_WAIVER]);
 
 /** One result to a line. The rules come last, since only then is it known which were used. */
 export function sarifFormatter({ version, folder }: FormatOptions): Formatter {
@@ -63,7 +64,7 @@ export function sarifFormatter({ version, folder }: FormatOptions): Formatter {
 /** Viewers show each result as an alert, so what holds is left out, and of the rest what is about no element. */
 function isResult({ verdict, rule, elements }: Finding): boolean {
   if (verdict !== 'info') return verdict !== 'holds';
-  return rule === UNUSED_WAIVER || (Boolean(elements?.length) && !LEFT_OUT.has(rule));
+  return WARNINGS.has(rule) || (Boolean(elements?.length) && !LEFT_OUT.has(rule));
 }
 
 function resultOf(finding: IllustratedFinding, uri: string): Sarif.Result {
@@ -78,7 +79,7 @@ function resultOf(finding: IllustratedFinding, uri: string): Sarif.Result {
     }));
   return {
     ruleId: rule,
-    level: verdict === 'violated' ? 'error' : verdict === 'unknown' || rule === UNUSED_WAIVER ? 'warning' : 'note',
+    level: verdict === 'violated' ? 'error' : verdict === 'unknown' || WARNINGS.has(rule) ? 'warning' : 'note',
     message: messageOf([title, ...details.map(detailText)].join('\n')),
     locations: [{ ...locationOf(uri, position), ...(elements.length > 0 && { logicalLocations }) }],
     codeFlows: threadFlows.length > 0 ? [{ threadFlows }] : undefined,

@@ -2,6 +2,7 @@ import type { FileAccess } from '../base/files.ts';
 import { check } from '../checks/check.ts';
 import { explore } from '../checks/explore.ts';
 import { exposure } from '../checks/exposure.ts';
+import { label } from '../checks/label.ts';
 import type { Request } from '../checks/request.ts';
 import type { FailedReport, Report } from '../checks/report.ts';
 import type { Illustration, Task } from '../checks/task.ts';
@@ -18,8 +19,7 @@ export {
 } from '../checks/task.ts';
 export { lostReport } from '../checks/report.ts';
 export { carriedAccess, gatherFiles } from '../checks/carry.ts';
-export { init, type InitAnswer } from '../checks/init.ts';
-export { UNUSED_WAIVER, unusedWaiver } from '../checks/unused-waiver.ts';
+export { UNUSED_WAIVER, unusedSpec, unusedWaiver } from '../checks/unused.ts';
 export type { WaiverUse } from '../checks/waivers.ts';
 export { processIndex } from '../models/bpmn/definers.ts';
 export type { FileAccess, Illustration };
@@ -28,7 +28,7 @@ export type { RunSummary } from './formatter.ts';
 type Performer = (request: Request, input: never) => Promise<unknown>;
 
 /** All that a worker can be asked to do. A task names its kind, and never carries code. */
-const KINDS: Readonly<Record<string, Performer>> = { check, exposure, explore, mutants: runMutants };
+const KINDS: Readonly<Record<string, Performer>> = { check, exposure, explore, label, mutants: runMutants };
 
 /** The kind of task that stands for a function of the library, if there is one. */
 export function taskKindOf(work: unknown): string | undefined {

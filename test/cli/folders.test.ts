@@ -53,13 +53,11 @@ test('a shared waiver is reported once, and only if no model uses it', () => {
   expect(stdout).toContain('2 models: 1 fine, 1 fine with waivers');
 });
 
-test('a report never replaces a model or a spec file', () => {
-  const folder = scratch({ 'a.lola': SECURE, 'a.security.yaml': '{}' });
-  for (const name of ['a.lola', 'a.security.yaml']) {
-    const before = readFileSync(`${folder}/${name}`, 'utf8');
-    expect(hushflow(['check', '.', '--output', name], folder).status).toBe(2);
-    expect(readFileSync(`${folder}/${name}`, 'utf8')).toBe(before);
-  }
+test('a spec file that has lost its model is reported', () => {
+  const folder = scratch({ 'a.lola': SECURE, 'a.security.yaml': '', 'new.lola': UNLABELLED, 'old.security.yaml': '' });
+  expect(hushflow(['check', '.', '--format', 'json'], folder).json.warnings).toMatchObject([
+    { code: 'spec/unused', file: 'old.security.yaml' },
+  ]);
 });
 
 test('init writes a spec that checks soundness, and never replaces one', () => {

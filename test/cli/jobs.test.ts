@@ -9,6 +9,7 @@ import { LEAKING, SECURE, start, switches } from './support.ts';
 test.each([
   ['check', 'json'],
   ['exposure', 'sarif'],
+  ['label', 'text'],
 ])('%s gives the same %s on any number of threads', (command, format) => {
   const [one, three] = ['1', '3'].map((jobs) =>
     hushflow([command, 'examples', '--format', format, '--jobs', jobs, '--max-states', '20000']),
@@ -101,4 +102,16 @@ test('Ctrl-C keeps the checks of a single model that were decided', async () => 
     130,
     ['holds', 'unknown', 'unknown'],
   ]);
+});
+
+test.each([
+  ['check', { models: [{ checks: [{ verdict: 'unknown' }] }] }],
+  ['explore', { models: [], summary: { unfinished: 1 } }],
+])('Ctrl-C before the first result of %s still ends a whole document', async (command, document) => {
+  const script = 'channel a\nP(n) = a -> P(n + 1)\nassert P(0) :[deadlock free]';
+  const run = start([command, 'endless.csp', '--format', 'json'], scratch({ 'endless.csp': script }));
+  await new Promise((resolve) => setTimeout(resolve, 1500));
+  run.child.kill('SIGINT');
+  const { status, stdout } = await run.ended;
+  expect([status, JSON.parse(stdout)]).toMatchObject([130, document]);
 });

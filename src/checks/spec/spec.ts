@@ -38,5 +38,9 @@ export function ownSpecPaths(model: string): string[] {
   return ['yaml', 'yml', 'json'].map((ending) => specPathFor(model).replace(/yaml$/, ending));
 }
 
-/** The same for the spec file that the models in a folder share. */
+export function isSpecPath(path: string): boolean {
+  return /\.security\.(ya?ml|json)$/.test(path);
+}
+
+/** The names of the spec file that the models in a folder share. */
 export const SHARED_SPEC_NAMES: readonly string[] = ownSpecPaths('hushflow');

@@ -5,7 +5,7 @@ const waiver = v.strictObject({
   rule: v.optional(described('A rule such as opacity/task-runs, or all rules of an analysis: opacity.', text)),
   check: v.optional(described('The name of a check.', text)),
   tasks: v.optional(described('Only findings that are about each of these.', selectors)),
-  model: v.optional(described('Only in this model: a file name, a path from the spec file, or a glob.', text)),
+  model: v.optional(described('Only in models whose path ends in this. It may be a glob.', text)),
   reason: described(
     'Why the finding is accepted.',
     v.pipe(

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { check, type FailedReport, InputError, type Report, type Request } from '../../index.ts';
 import { writeFile } from '../files.ts';
 import { type CommonOptions, withJobOptions, withQuestionOptions } from '../options.ts';
@@ -10,7 +10,7 @@ export function addCheck(program: Command): void {
     .description('decide every property that the model, its spec file or the flags state')
     .argument('<model...>', 'model files, or folders of them');
   withJobOptions(withQuestionOptions(command))
-    .option('--certificate <file>', 'workflows: write the proof as SMT-LIB')
+    .addOption(new Option('--certificate <file>', 'workflows: write the proof as SMT-LIB').conflicts('queue'))
     .action((paths: string[], { certificate, ...options }: CommonOptions & { certificate?: string }) =>
       runOnModels(paths, options, certificate === undefined ? check : (request) => certify(request, certificate)),
     );
@@ -22,10 +22,12 @@ async function certify(request: Request, target: string): Promise<Report | Faile
     throw new InputError({ code: 'usage/one-model', message, remedy: 'Check each by itself.' });
   }
   const report = await check({ ...request, certificate: true });
-  for (const result of report.error ? [] : report.checks) {
-    if (!('certificate' in result && typeof result.certificate === 'string')) continue;
-    await writeFile(target, result.certificate);
-    result.certificate = target;
-  }
+  if (report.error) return report;
+  const workflow = report.checks.find((result) => result.kind === 'workflow');
+  if (workflow?.certificate !== undefined) {
+    await writeFile(target, workflow.certificate);
+    workflow.certificate = target;
+    report.notes.push(`Wrote ${target}.`);
+  } else if (workflow) report.notes.push(`There is no proof, so ${target} was not written.`);
   return report;
 }

@@ -7,14 +7,14 @@ import { runOnModels } from '../run.ts';
 export function addConvert(program: Command): void {
   const command = program
     .command('convert')
-    .description('write a model in another format, or draw it')
+    .description('write a model in another format, or draw it with its labels and leaks')
     .argument('<in>', 'a model file')
     .argument('<out>', 'the file to write: .pnml, .lola, .fsm, .gen, .dot, .svg, or .ttl for an ABox');
   withCommonOptions(withLabelOptions(command)).action((input: string, target: string, options: CommonOptions) =>
     runOnModels([input], options, async (request) => {
-      if (request.model.name !== input || isSameFile(input, target)) {
-        const message = 'convert takes one model file, and writes another.';
-        throw new InputError({ code: 'usage/one-model', message, remedy: 'Name a model, then a new file.' });
+      if (isSameFile(input, target)) {
+        const message = `${target} is the model itself.`;
+        throw new InputError({ code: 'usage/overwrite', message, remedy: 'Name the model, then a new file.' });
       }
       const report = await convert({ ...request, to: extensionOf(target) });
       if (report.error) return report;

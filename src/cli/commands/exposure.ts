@@ -6,7 +6,7 @@ import { runOnModels } from '../run.ts';
 export function addExposure(program: Command): void {
   const command = program
     .command('exposure')
-    .description("what each lane and pool of a BPMN model can deduce about the others' tasks")
+    .description("show what each lane and pool of a BPMN model can deduce about the others' tasks")
     .argument('<model...>', 'model files, or folders of them')
     .option(
       '--observer <selector>',

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { init, InputError, specPathFor } from '../../index.ts';
-import { requireFile, writeFile } from '../files.ts';
+import { writeFile } from '../files.ts';
 import { runOnModels } from '../run.ts';
 import { SpecFinder } from '../specs.ts';
 
@@ -11,8 +11,6 @@ export function addInit(program: Command): void {
     .argument('<model>', 'a model file')
     .action((path: string) =>
       runOnModels([path], { format: 'text' }, async (request) => {
-        // Refuses a folder.
-        requireFile(path);
         if (new SpecFinder().own(path)) {
           const message = `${request.spec?.name} exists already, and is left as it is.`;
           throw new InputError({

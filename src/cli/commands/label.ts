@@ -1,7 +1,15 @@
-import type { Command } from 'commander';
-import { InputError, label, type LabelOptions, specPathFor } from '../../index.ts';
+import { type Command, Option } from 'commander';
+import {
+  type FailedReport,
+  InputError,
+  label,
+  type LabelOptions,
+  type Report,
+  type Request,
+  specPathFor,
+} from '../../index.ts';
 import { writeFile } from '../files.ts';
-import { collect, type CommonOptions, withCommonOptions, withLabelOptions } from '../options.ts';
+import { collect, type CommonOptions, withJobOptions, withLabelOptions } from '../options.ts';
 import { runOnModels } from '../run.ts';
 
 export function addLabel(program: Command): void {
@@ -10,19 +18,21 @@ export function addLabel(program: Command): void {
     .description('complete a partial labelling, or explain why none is secure and how to mend it')
     .argument('<model...>', 'Petri nets or BPMN files, or folders of them')
     .option('--why <task>', 'show the chain of flows that forces its label (repeatable)', collect)
-    .option('--write', 'store the implied labels in the spec file');
-  withCommonOptions(withLabelOptions(command)).action((paths: string[], options: CommonOptions & LabelOptions) =>
-    runOnModels(paths, options, async (request) => {
-      if (options.write && request.isSpecShared && options.spec === undefined) {
-        const message = `The labels of one model cannot go into ${request.spec?.name}, which others share.`;
-        const remedy = `Copy that file to ${specPathFor(request.model.name)} first.`;
-        throw new InputError({ code: 'usage/overwrite', message, remedy });
-      }
-      const report = await label({ ...request, why: options.why, write: options.write });
-      if (report.error || !report.updatedSpec) return report;
-      const { updatedSpec, ...rest } = report;
-      await writeFile(updatedSpec.name, updatedSpec.content);
-      return { ...rest, notes: [...rest.notes, `The labels are stored in ${updatedSpec.name}.`] };
-    }),
+    .addOption(new Option('--write', 'store the implied labels in the spec file').conflicts('queue'));
+  withJobOptions(withLabelOptions(command)).action((paths: string[], options: CommonOptions & LabelOptions) =>
+    runOnModels(paths, options, options.write ? (request) => labelAndStore(request, options) : label),
   );
+}
+
+async function labelAndStore(request: Request, options: CommonOptions): Promise<Report | FailedReport> {
+  if (request.isSpecShared && (options.spec === undefined || request.models!.length > 1)) {
+    const message = `The labels of one model cannot go into ${request.spec?.name}, which others share.`;
+    const remedy = `Copy that file to ${specPathFor(request.model.name)}, and use the copy.`;
+    throw new InputError({ code: 'usage/overwrite', message, remedy });
+  }
+  const report = await label(request);
+  if (report.error || !report.updatedSpec) return report;
+  const { updatedSpec, ...rest } = report;
+  await writeFile(updatedSpec.name, updatedSpec.content);
+  return { ...rest, notes: [...rest.notes, `The labels are stored in ${updatedSpec.name}.`] };
 }

@@ -2,6 +2,7 @@ import type { Finding } from '../base/finding.ts';
 import type { WaiverUse } from './waivers.ts';
 
 export const UNUSED_WAIVER = 'waiver/unused';
+export const UNUSED_SPEC = 'spec/unused';
 
 export function unusedWaiver({ file, line, column, reason }: WaiverUse): Finding {
   return {
@@ -14,5 +15,18 @@ export function unusedWaiver({ file, line, column, reason }: WaiverUse): Finding
     ],
     file,
     position: { line, column },
+  };
+}
+
+/** A model that was renamed without its spec file would else go unchecked in silence. */
+export function unusedSpec(file: string): Finding {
+  return {
+    verdict: 'info',
+    rule: UNUSED_SPEC,
+    title: `No model takes ${file}, so nothing in it was checked`,
+    details: [
+      { label: 'to mend it', text: 'name it after its model, as loan.security.yaml for loan.bpmn, or remove it' },
+    ],
+    file,
   };
 }
