@@ -10,9 +10,10 @@ import { sightOf } from '../../src/analyses/opacity/observer.ts';
 import { Budget } from '../../src/base/budget.ts';
 import { Source } from '../../src/base/source.ts';
 import { Subsets } from '../../src/engine/subsets.ts';
+import { exposure } from '../../src/index.ts';
 import { readFsm } from '../../src/models/automaton/fsm.ts';
 import { checksOf, fsmOf, tpnOf } from './models.ts';
-import { automatonGraph, HAS_ALIBI, netGraph, observations, shortestLeak } from './naive.ts';
+import { automatonGraph, HAS_ALIBI, netGraph, observations, shortestLeak, taskFacts } from './naive.ts';
 
 const STATES = 6;
 const DEPTH = 5;
@@ -215,5 +216,32 @@ test('task secrets agree with enumeration of the cases', async () => {
       expect(leaks.map(({ fact, observation }) => [fact, observation.length])).toEqual(expected);
     }),
     fewer(0.5),
+  );
+});
+
+test('exposure agrees with the definition for each task, with loops and with more tasks than a word has bits', async () => {
+  const COUNT = 30;
+  const step = fc.tuple(fc.nat(COUNT - 4), fc.constantFrom(1, 1, 1, 2, 3, -1, -3), fc.constantFrom(...'abcuuuuu'));
+  await fc.assert(
+    fc.asyncProperty(fc.array(step, { minLength: 20, maxLength: 40 }), async (steps) => {
+      const chain = Array.from({ length: COUNT - 1 }, (_, from) => [from, 1, from % 5 === 4 ? 'a' : 'u']);
+      const edges = [...chain, ...steps].map(([from, jump, event], at) => [
+        from,
+        event === 'u' ? `u${at % 50}` : event,
+        Math.max(0, from + jump),
+      ]);
+      const { observers, settled } = await exposure({ model: fsmOf(COUNT, edges) });
+      const found = [...settled, ...observers[0].learns].map(
+        ({ task, fact, observation = [] }) => `${task} ${fact} ${observation.length}`,
+      );
+      const hidden = new Set(edges.map(([, event]) => event).filter((event) => event[0] === 'u'));
+      const expected = [...hidden].flatMap((task) =>
+        Object.entries(taskFacts(edges, task)).flatMap(([fact, at]) =>
+          at === undefined ? [] : [`${task} ${fact} ${at}`],
+        ),
+      );
+      expect(found.filter((line) => line[0] === 'u').toSorted()).toEqual(expected.toSorted());
+    }),
+    fewer(0.1),
   );
 });

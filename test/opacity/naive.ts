@@ -114,3 +114,43 @@ export function netGraph(places, transitions, markings, { isStep, visible, label
     moves: (state) => known.get(state) ?? known.set(state, movesOf(state)).get(state),
   };
 }
+
+/**
+ * For each fact about the event: the length of a shortest observation after which it is sure. Edges are [source, event,
+ * target], the run starts in state 0, and events that start with u are silent.
+ */
+export function taskFacts(edges, task) {
+  const reach = (from, allows) => {
+    const found = new Set([from]);
+    for (const state of found) for (const edge of edges) if (edge[0] === state && allows(edge)) found.add(edge[2]);
+    return [...found];
+  };
+  const ahead = (state) => reach(state, () => true);
+  const canRun = (state) => edges.some(([from, event]) => event === task && ahead(state).includes(from));
+  const isLast = (state) => ahead(state).every((other) => ahead(other).includes(state));
+  const canAvoid = (state) => reach(state, ([, event]) => event !== task).some((end) => isLast(end) && !canRun(end));
+  // A situation is twice a state, plus one if the task has run.
+  const after = (situation, fits) =>
+    edges
+      .filter(([from, event]) => from === situation >> 1 && fits(event))
+      .map(([, event, to]) => 2 * to + ((situation & 1) | (event === task)));
+  const closed = (situations) => {
+    const found = new Set(situations);
+    for (const one of found) for (const next of after(one, (event) => event[0] === 'u')) found.add(next);
+    return [...found].toSorted((a, b) => a - b);
+  };
+  const letters = new Set(edges.map(([, event]) => event).filter((event) => event[0] !== 'u'));
+  const estimates = new Map([[closed([0]).join(), { situations: closed([0]), length: 0 }]]);
+  for (const { situations, length } of estimates.values()) {
+    for (const letter of letters) {
+      const next = closed(situations.flatMap((one) => after(one, (event) => event === letter)));
+      if (next.length > 0 && !estimates.has(next.join()))
+        estimates.set(next.join(), { situations: next, length: length + 1 });
+    }
+  }
+  const soonest = (isTrue) => [...estimates.values()].find(({ situations }) => situations.every(isTrue))?.length;
+  return {
+    runs: soonest((one) => one & 1 || !canAvoid(one >> 1)),
+    'does-not-run': soonest((one) => !(one & 1) && !canRun(one >> 1)),
+  };
+}

@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Deducer } from '../../src/analyses/opacity/deduction.ts';
 import { netSubject } from '../../src/analyses/opacity/net-subject.ts';
 import { reducedWorld, wholeWorld } from '../../src/analyses/opacity/net-world.ts';
 import { observe } from '../../src/analyses/opacity/observed.ts';
 import { sightOf } from '../../src/analyses/opacity/observer.ts';
-import { deduce, LookAhead } from '../../src/analyses/opacity/task-facts.ts';
+import { LookAhead } from '../../src/analyses/opacity/task-facts.ts';
 import { Budget } from '../../src/base/budget.ts';
 import { Source } from '../../src/base/source.ts';
 import { readTpn } from '../../src/models/net/formats/tpn.ts';
@@ -34,13 +35,12 @@ test('stubborn sets change neither what an observer learns about a task, nor how
       if (reduced.targets.length < whole.targets.length) reductions++;
       const learnt = (world) => {
         const observed = observe(world, { sight: sightOf(subject, visible), rules: [], places: [] }, budget);
-        const lookAhead = new LookAhead(subject, world, budget);
-        return named.map((_, task) =>
-          deduce(observed, lookAhead.prospectsOf([task], budget), budget).leaks.map(({ fact, leak }) => [
-            fact,
-            leak.letters.length,
-          ]),
-        );
+        const deducer = new Deducer(observed, budget);
+        const tasks = named.map((_, task) => [task]);
+        return new LookAhead(subject, world, budget).prospectsOf(tasks, budget).map((prospects) => {
+          const insights = deducer.insights(prospects);
+          return tasks.map(([task]) => insights.find((insight) => insight.tasks & (1 << task))?.letters.length);
+        });
       };
       expect(learnt(reduced)).toEqual(learnt(whole));
     }),

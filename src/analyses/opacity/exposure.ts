@@ -1,14 +1,18 @@
 import { type Budget, limitOf } from '../../base/budget.ts';
+import { Deducer, type Insight } from './deduction.ts';
 import type { Evidence } from './evidence.ts';
 import { observe } from './observed.ts';
 import { doubtOf, type Observer, ownTasks, visibleElements } from './observer.ts';
 import type { Subject, World } from './subject.ts';
-import { tellLeak } from './task-check.ts';
-import { deduce, type Fact, LookAhead, type Prospects, taskWorld } from './task-facts.ts';
+import { taskEvidence } from './task-check.ts';
+import { type Fact, LookAhead, type Prospects, TASKS_AT_ONCE, taskWorld } from './task-facts.ts';
+import { findWitness } from './witness.ts';
 
 export interface Deduction extends Evidence {
   task: string;
   fact: Fact;
+  /** Its place in the observer's `evidence`. */
+  evidence: number;
 }
 
 /** What one observer can deduce about the tasks that it does not see. Elements are given by id. */
@@ -23,6 +27,8 @@ export interface ObserverExposure {
   /** Where the model is approximated: the tasks whose answer is not sure, and what the approximation gives away. */
   unsure: { task: string; reason: string }[];
   mayLearn: Deduction[];
+  /** The runs behind the deductions. One often serves many. */
+  evidence: Evidence[];
   /** Why a limit stopped it, and the tasks that were left. */
   reason?: string;
   undecided?: string[];
@@ -35,28 +41,40 @@ export interface Exposure {
 }
 
 const BLIND: Observer = { name: '', sight: new Map(), rules: [], places: [] };
+/** What a step of a told run takes on the JavaScript heap. */
+const STEP_BYTES = 100;
 
 /** Each observer has a budget of its own. */
 export function expose(subject: Subject, observers: readonly Observer[], newBudget: () => Budget): Exposure {
   const tasks = [...subject.elements.keys()].filter((element) => subject.elements[element].role === 'task');
   const idOf = (element: number): string => subject.elements[element].id;
-  const outlooks = new Outlooks(subject);
+  let shared: Outlook | undefined;
+  // Observers that get the same world share the look ahead in it.
+  const outlookOf = (observer: Observer, budget: Budget): Outlook => {
+    const world = taskWorld(subject, observer, 'interleaving', budget);
+    if (shared?.world !== world) shared = { world, lookAhead: new LookAhead(subject, world, budget) };
+    return shared;
+  };
   const settled = new Map<number, Fact>();
   const firstLimit = limitOf(() => {
     const budget = newBudget();
-    const { prospectsOf } = outlooks.of(BLIND, budget);
-    for (const task of tasks) {
-      const fact = prospectsOf(task, budget).settled;
-      if (fact && !subject.doubtAbout([task], [])) settled.set(task, fact);
+    const { lookAhead } = outlookOf(BLIND, budget);
+    for (const { batch, prospects } of inBatches(tasks, lookAhead, budget)) {
+      batch.forEach((task, bit) => {
+        const fact = prospects.find((own) => own.settled & (1 << bit))?.fact;
+        if (fact && !subject.doubtAbout([task], [])) settled.set(task, fact);
+      });
     }
   });
   const exposureOf = (observer: Observer): ObserverExposure => {
     const { name, participant } = observer;
     const sees = visibleElements(subject, observer).map(idOf);
-    const found = { name, kind: participant?.kind, id: participant?.id, sees, learns: [], unsure: [], mayLearn: [] };
+    const about = { name, kind: participant?.kind, id: participant?.id, sees };
+    const found = { ...about, learns: [], unsure: [], mayLearn: [], evidence: [] };
     const own = new Set(ownTasks(subject, observer));
     const left = new Set(tasks.filter((task) => !own.has(task) && !settled.has(task)));
-    const limit = firstLimit ?? limitOf(() => fill(found, subject, observer, outlooks, left, newBudget()));
+    const decide = (budget: Budget): void => fill(found, subject, observer, outlookOf(observer, budget), left, budget);
+    const limit = firstLimit ?? limitOf(() => left.size > 0 && decide(newBudget()));
     return limit ? { ...found, reason: limit.message, undecided: [...left].map(idOf) } : found;
   };
   return {
@@ -67,24 +85,18 @@ export function expose(subject: Subject, observers: readonly Observer[], newBudg
 
 interface Outlook {
   readonly world: World;
-  prospectsOf(this: void, task: number, budget: Budget): Prospects;
+  readonly lookAhead: LookAhead;
 }
 
-/** Observers that get the same world share the look ahead in it. */
-class Outlooks {
-  readonly #subject: Subject;
-  #last: Outlook | undefined;
-
-  constructor(subject: Subject) {
-    this.#subject = subject;
-  }
-
-  of(observer: Observer, budget: Budget): Outlook {
-    const world = taskWorld(this.#subject, observer, 'interleaving', budget);
-    if (this.#last?.world === world) return this.#last;
-    const lookAhead = new LookAhead(this.#subject, world, budget);
-    const known: Prospects[] = [];
-    return (this.#last = { world, prospectsOf: (task, own) => (known[task] ??= lookAhead.prospectsOf([task], own)) });
+function* inBatches(
+  tasks: readonly number[],
+  lookAhead: LookAhead,
+  budget: Budget,
+): Generator<{ batch: number[]; prospects: Prospects[] }> {
+  for (let first = 0; first < tasks.length; first += TASKS_AT_ONCE) {
+    const batch = tasks.slice(first, first + TASKS_AT_ONCE);
+    const alone = batch.map((task) => [task]);
+    yield { batch, prospects: lookAhead.prospectsOf(alone, budget) };
   }
 }
 
@@ -93,28 +105,37 @@ function fill(
   found: ObserverExposure,
   subject: Subject,
   observer: Observer,
-  outlooks: Outlooks,
+  { world, lookAhead }: Outlook,
   left: Set<number>,
   budget: Budget,
 ): void {
-  if (left.size === 0) return;
-  const { world, prospectsOf } = outlooks.of(observer, budget);
+  const scene = { subject, world, observer };
   const observed = observe(world, observer, budget);
-  for (const element of left) {
-    const task = subject.elements[element].id;
-    const own = prospectsOf(element, budget);
-    const doubt = doubtOf(subject, observer, [{ elements: [element], places: [] }]);
-    const learnt = budget.borrow(() => {
-      if (own.settled) return [];
-      const deductions = deduce(observed, own, budget);
-      return deductions.leaks.map(({ fact, leak }) => ({
-        task,
-        fact,
-        ...tellLeak({ subject, world, observer }, deductions, fact, leak, budget).evidence,
-      }));
+  const deducer = new Deducer(observed, budget);
+  const told = new Map<string, number>();
+  const tell = (insight: Insight, fact: Fact): number => {
+    const key = `${fact} ${insight.start[0]} ${insight.letters.join()}`;
+    if (!told.has(key)) {
+      const witness = findWitness(scene, observed, insight, {}, budget);
+      budget.countBytes(STEP_BYTES * witness.steps.length);
+      told.set(key, found.evidence.push(taskEvidence(scene, witness, fact)) - 1);
+    }
+    return told.get(key)!;
+  };
+  const doubtOfSight = doubtOf(subject, observer, []);
+  for (const { batch, prospects } of inBatches([...left], lookAhead, budget)) {
+    const open = prospects.reduce((tasks, { all, settled }) => tasks & all & ~settled, -1);
+    const learnt = prospects.flatMap((own) =>
+      deducer.insights(own, open).map((insight) => ({ ...insight, fact: own.fact, evidence: tell(insight, own.fact) })),
+    );
+    batch.forEach((element, bit) => {
+      const task = subject.elements[element].id;
+      const doubt = doubtOfSight ?? subject.doubtAbout([element], []);
+      if (doubt) found.unsure.push({ task, reason: doubt });
+      for (const { fact, evidence } of learnt.filter(({ tasks }) => tasks & (1 << bit))) {
+        (doubt ? found.mayLearn : found.learns).push({ task, fact, ...found.evidence[evidence], evidence });
+      }
+      left.delete(element);
     });
-    if (doubt) found.unsure.push({ task, reason: doubt });
-    (doubt ? found.mayLearn : found.learns).push(...learnt);
-    left.delete(element);
   }
 }

@@ -8,13 +8,10 @@ import { NO_LABEL, type Successors, type TransitionSystem } from '../../engine/s
 import { AFTER, Alibis, BEFORE, PHASES, PICKED } from './alibis.ts';
 import { type Cover, findCover } from './cover.ts';
 import type { Notion, Secret } from './notions.ts';
-import type { Observed } from './observed.ts';
+import type { Observation, Observed } from './observed.ts';
 
 /** A shortest observation that leaves no alibi. */
-export interface Leak {
-  /** The initial states that fit it. */
-  readonly start: readonly number[];
-  readonly letters: readonly number[];
+export interface Leak extends Observation {
   /** The segment that was picked: the one after this many letters. */
   readonly segment: number;
   /** At the start and after each letter: the states that the observer thinks possible, and those of the alibis. */
@@ -22,15 +19,10 @@ export interface Leak {
   readonly alibis: readonly Int32Array[];
 }
 
-/** Undefined proves the secret opaque. Searches on one `Observed` may share its estimates. */
-export function findLeak(
-  observed: Observed,
-  secret: Secret,
-  notion: Notion,
-  budget: Budget,
-  estimates = new Subsets(observed, budget),
-): Leak | undefined {
-  return new LeakSearch(observed, secret, notion, new Alibis(estimates, secret, notion, budget), budget).run();
+/** Undefined proves the secret opaque. */
+export function findLeak(observed: Observed, secret: Secret, notion: Notion, budget: Budget): Leak | undefined {
+  const alibis = new Alibis(new Subsets(observed, budget), secret, notion, budget);
+  return new LeakSearch(observed, secret, notion, alibis, budget).run();
 }
 
 /** Stops a search so that it can start again with pruning. */

@@ -1,6 +1,6 @@
 import type { Budget } from '../../base/budget.ts';
 import type { Marking, Net } from '../../models/net/net.ts';
-import { replay } from '../../models/net/token-game.ts';
+import { play } from '../../models/net/token-game.ts';
 import { NameIndex } from '../../models/selector.ts';
 import { reducedWorld, wholeWorld } from './net-world.ts';
 import type { Semantics, Subject, World } from './subject.ts';
@@ -16,8 +16,13 @@ export function netSubject(net: Net, markings?: (budget: Budget) => Marking[]): 
   const worlds: Partial<Record<Semantics, World>> = {};
   const explore = (semantics: Semantics, budget: Budget): World =>
     paidFor((worlds[semantics] ??= wholeWorld(net, semantics, budget, markings?.(budget))), budget);
+  const marked = [...places.keys()].filter((place) => places[place].tokens > 0);
   let isSmall: boolean | undefined;
-  const markingOf = (world: World, state: number): number[] => places.map((_, place) => world.tokens(state, place));
+  const markingOf = (world: World, state: number): Int32Array => {
+    const marking = new Int32Array(places.length);
+    for (const place of world.markedPlaces(state)) marking[place] = world.tokens(state, place);
+    return marking;
+  };
   return {
     kind: 'net',
     elements,
@@ -36,14 +41,18 @@ export function netSubject(net: Net, markings?: (budget: Budget) => Marking[]): 
       return reduced ? paidFor(reduced, budget) : explore('interleaving', budget);
     },
     confirm(world, states, steps) {
+      const marking = markingOf(world, states[0]);
       steps.forEach((step, at) => {
-        const after = replay(net, step, markingOf(world, states[at]));
-        if (after.some((tokens, place) => tokens !== world.tokens(states[at + 1], place))) {
-          throw new Error('A witness does not replay');
-        }
+        for (const move of step) play(transitions[move], marking);
+        const after = states[at + 1];
+        const agrees = (place: number): boolean => marking[place] === world.tokens(after, place);
+        const hasOutputs = step.every((move) => transitions[move].outputs.every(({ place }) => agrees(place)));
+        if (!hasOutputs || !world.markedPlaces(after).every(agrees)) throw new Error('A witness does not replay');
       });
     },
-    isOwnStart: (world, state) => markingOf(world, state).every((tokens, place) => tokens === places[place].tokens),
+    isOwnStart: (world, state) =>
+      world.markedPlaces(state).length === marked.length &&
+      marked.every((place) => places[place].tokens === world.tokens(state, place)),
   };
 }
 
@@ -54,7 +63,7 @@ function paidFor(world: World, budget: Budget): World {
 
 function doubtAbout(net: Net, watched: ReadonlySet<number>, read: ReadonlySet<number>): string | undefined {
   if (net.approximations.length === 0) return undefined;
-  const touching = net.transitions.filter(({ inputs, outputs }) =>
+  const touching = (read.size === 0 ? [] : net.transitions).filter(({ inputs, outputs }) =>
     [...inputs, ...outputs].some(({ place }) => read.has(place)),
   );
   const exposed = new Set([...watched, ...touching.map(({ element }) => element)]);

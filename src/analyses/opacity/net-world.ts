@@ -1,7 +1,7 @@
 import type { Budget } from '../../base/budget.ts';
 import { buildGraph, GraphWalk, nodeCount, reversed, type StateGraph } from '../../engine/graph.ts';
 import { reducedGraph } from '../../engine/reduced-graph.ts';
-import type { ActionSystem } from '../../engine/stubborn.ts';
+import { type ActionSystem, withConflicts } from '../../engine/stubborn.ts';
 import { withBoundedNet } from '../../models/net/bounds.ts';
 import type { Marking, Net } from '../../models/net/net.ts';
 import { StepSystem } from '../../models/net/steps.ts';
@@ -40,17 +40,7 @@ export function reducedWorld(
 /** The visible transitions count as being in conflict with each other. */
 function keepingOrder(system: NetSystem, visible: readonly number[]): ActionSystem {
   const conflicts = new Map(visible.map((move) => [move, [...system.conflicts(move), system.groups.length]]));
-  return {
-    width: system.width,
-    actionCount: system.actionCount,
-    groups: [...system.groups, visible],
-    start: system.start.bind(system),
-    expand: system.expand.bind(system),
-    enabledActions: system.enabledActions.bind(system),
-    fire: system.fire.bind(system),
-    blockers: system.blockers.bind(system),
-    conflicts: (move) => conflicts.get(move) ?? system.conflicts(move),
-  };
+  return withConflicts(system, [...system.groups, visible], (move) => conflicts.get(move) ?? system.conflicts(move));
 }
 
 function worldOf({ layout }: NetSystem, { store, ...graph }: StateGraph): World {

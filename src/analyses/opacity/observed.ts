@@ -16,6 +16,13 @@ export interface Observed extends Nfa {
   readonly labels: Int32Array;
 }
 
+/** What an observer sees of a run. */
+export interface Observation {
+  /** The initial states that fit it. */
+  readonly start: readonly number[];
+  readonly letters: readonly number[];
+}
+
 const EDGES_BETWEEN_TICKS = 4096;
 const UNKNOWN = -1;
 

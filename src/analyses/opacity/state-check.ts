@@ -92,7 +92,13 @@ function decide(question: StateQuestion, explored: World, budget: Budget): State
     return { verdict: 'holds', findings: [{ verdict: 'holds', rule: 'opacity/opaque', title: claim, details: [] }] };
 
   const scene = { subject, world, observer };
-  const witness = findWitness(scene, observed, leak, (state) => !nonsecret || secret.states[state] === 1, budget);
+  const witness = findWitness(
+    scene,
+    observed,
+    leak,
+    { endsIn: nonsecret && ((state) => secret.states[state] === 1) },
+    budget,
+  );
   const evidence = evidenceOf(scene, witness, (position) => beliefAt(scene, secret, leak, position));
   const suspects = witness.noticed.flatMap(({ signs }) => signs).toReversed();
   const isOpaque = (dimmed: Observer, share: Budget): boolean =>

@@ -2,6 +2,7 @@ import type { Budget } from '../../base/budget.ts';
 import { type Finding, type Outcome, undecided, worstVerdict } from '../../base/finding.ts';
 import type { Position } from '../../base/problem.ts';
 import { listed, quoted } from '../../base/words.ts';
+import { Deducer, type Insight } from './deduction.ts';
 import {
   type Belief,
   beliefTable,
@@ -13,12 +14,11 @@ import {
   mendEvidence,
   storyOf,
 } from './evidence.ts';
-import type { Leak } from './leak.ts';
 import { findMend } from './mend.ts';
 import { type Observed, observe } from './observed.ts';
 import { doubtOf, type Observer } from './observer.ts';
 import type { Semantics, Subject } from './subject.ts';
-import { deduce, type Deductions, type Fact, HAS_RUN, LookAhead, type Prospects, taskWorld } from './task-facts.ts';
+import { type Fact, LookAhead, type Prospects, taskWorld } from './task-facts.ts';
 import { findWitness, type Scene, type Witness } from './witness.ts';
 
 export interface TaskQuestion {
@@ -66,11 +66,12 @@ export function checkTasks(question: TaskQuestion, budget: Budget): TaskOutcome 
   const world = taskWorld(subject, observer, question.semantics, budget);
   const lookAhead = new LookAhead(subject, world, budget);
   const observed = observe(world, observer, budget);
-  const outcomes = question.tasks.map((task) =>
-    budget.borrow(() =>
-      checkTask(question, { subject, world, observer }, observed, task, lookAhead.prospectsOf(task, budget), budget),
-    ),
-  );
+  const deducer = new Deducer(observed, budget);
+  const outcomes = question.tasks.map((task) => {
+    const prospects = lookAhead.prospectsOf([task], budget);
+    const learnt = prospects.flatMap((own) => deducer.insights(own).map((insight) => ({ ...own, insight })));
+    return checkTask(question, { subject, world, observer }, observed, task, { prospects, learnt }, budget);
+  });
   const verdict = worstVerdict(outcomes.map((outcome) => outcome.verdict));
   return {
     verdict,
@@ -80,12 +81,18 @@ export function checkTasks(question: TaskQuestion, budget: Budget): TaskOutcome 
   };
 }
 
+/** What the search found about one task. */
+interface Found {
+  readonly prospects: readonly Prospects[];
+  readonly learnt: readonly (Prospects & { readonly insight: Insight })[];
+}
+
 function checkTask(
   question: TaskQuestion,
   scene: Scene,
   observed: Observed,
   task: readonly number[],
-  prospects: Prospects,
+  { prospects, learnt }: Found,
   budget: Budget,
 ): TaskOutcome {
   const { subject, world, observer } = scene;
@@ -98,8 +105,7 @@ function checkTask(
     name: question.tasks.length === 1 ? question.name : undefined,
   });
   const doubt = doubtOf(subject, observer, [{ elements: task, places: [] }]);
-  const deductions = deduce(observed, prospects, budget);
-  if (deductions.leaks.length === 0) {
+  if (learnt.length === 0) {
     if (doubt) return { ...undecided('opacity/inexact', claim, inexact(doubt)), leaks: [] };
     return {
       verdict: 'holds',
@@ -107,14 +113,22 @@ function checkTask(
       findings: [{ verdict: 'holds', rule: 'opacity/opaque', title: claim, details: [], ...about }],
     };
   }
-  const told = deductions.leaks.map(({ fact, leak }) => ({ fact, ...tellLeak(scene, deductions, fact, leak, budget) }));
+  const isSettled = prospects.some(({ settled }) => settled !== 0);
+  const told = learnt.map(({ fact, tasksOf, insight }) => {
+    // The run goes on to the task itself, if the observer would not notice.
+    const prefers = fact === 'runs' ? (label: number): boolean => tasksOf[label] !== 0 : undefined;
+    const witness = findWitness(scene, observed, insight, { prefers }, budget);
+    return { fact, witness, evidence: taskEvidence(scene, witness, fact) };
+  });
   const suspects = told.flatMap(({ witness }) => witness.noticed.flatMap(({ signs }) => signs).toReversed());
-  const isOpaque = (dimmed: Observer, share: Budget): boolean =>
-    deduce(observe(world, dimmed, share), prospects, share).leaks.length === 0;
-  const mend = doubt || prospects.settled ? undefined : findMend(scene, suspects, isOpaque, budget);
+  const isOpaque = (dimmed: Observer, share: Budget): boolean => {
+    const deducer = new Deducer(observe(world, dimmed, share), share);
+    return prospects.every((own) => deducer.insights(own).length === 0);
+  };
+  const mend = doubt || isSettled ? undefined : findMend(scene, suspects, isOpaque, budget);
   const findings = told.map(({ fact, witness, evidence }): Finding => {
     const cases = `${fact === 'runs' ? 'every' : 'no'} case`;
-    const why = prospects.settled
+    const why = isSettled
       ? `${name} runs in ${cases}, so the model alone gives it away`
       : `no case ${fact === 'runs' ? 'without' : 'with'} ${name} looks like this to ${observer.name}`;
     const isStillAhead = fact === 'runs' && !evidence.witness.some((id) => ids.includes(id));
@@ -126,14 +140,14 @@ function checkTask(
       verdict: doubt ? 'unknown' : 'violated',
       rule: doubt ? 'opacity/inexact' : `opacity/task-${fact}`,
       title:
-        prospects.settled && !doubt
+        isSettled && !doubt
           ? `${name} runs in ${cases}, so it is no secret from ${observer.name}`
           : `${observer.name} ${doubt ? 'may be able to' : 'can'} tell that ${name} ${FACT_TEXTS[fact]}`,
       details: [
         ...(question.name === undefined ? [] : [{ label: 'property', text: question.name }]),
-        ...(prospects.settled ? [] : story),
+        ...(isSettled ? [] : story),
         doubt ? { label: 'why not sure', text: inexact(doubt) } : { label: 'why it is sure', text: why },
-        ...(question.isVerbose && !prospects.settled
+        ...(question.isVerbose && !isSettled
           ? [beliefTable(evidence, [`${observer.name} thinks that it`], ({ text }) => [text])]
           : []),
         ...mendDetails(observer, mend),
@@ -152,18 +166,10 @@ function checkTask(
   return { verdict: 'violated', leaks, findings };
 }
 
-/** The run goes on to the task itself, if the observer would not notice. */
-export function tellLeak(
-  scene: Scene,
-  { observed, standings }: Deductions,
-  fact: Fact,
-  leak: Leak,
-  budget: Budget,
-): { witness: Witness; evidence: Evidence } {
-  const { length } = leak.letters;
-  const hasRun = (state: number): boolean => standings[state] === HAS_RUN;
-  const witness = findWitness(scene, observed, leak, leak.estimates[length].some(hasRun) ? hasRun : () => true, budget);
+export function taskEvidence(scene: Scene, witness: Witness, fact: Fact): Evidence {
   const beliefAt = (position: number): Omit<Belief, 'fired'> =>
-    position === length ? { text: FACT_TEXTS[fact], isSure: true } : { text: 'may or may not run', isSure: false };
-  return { witness, evidence: evidenceOf(scene, witness, beliefAt) };
+    position === witness.noticed.length
+      ? { text: FACT_TEXTS[fact], isSure: true }
+      : { text: 'may or may not run', isSure: false };
+  return evidenceOf(scene, witness, beliefAt);
 }

@@ -1,40 +1,82 @@
 import type { Budget } from '../../base/budget.ts';
 import { components } from '../../engine/components.ts';
-import { GraphWalk, nodeCount, reversed } from '../../engine/graph.ts';
-import { Subsets } from '../../engine/subsets.ts';
+import { nodeCount, reversed } from '../../engine/graph.ts';
 import { worldFor } from './condition.ts';
-import { findLeak, type Leak } from './leak.ts';
-import { KINDS } from './notions.ts';
-import type { Observed } from './observed.ts';
 import { type Observer, visibleMoves } from './observer.ts';
 import { occurringIn, type Semantics, type Subject, type World } from './subject.ts';
 
-export type Fact = 'runs' | 'does-not-run';
-const FACTS: readonly Fact[] = ['runs', 'does-not-run'];
+export const FACTS = ['runs', 'does-not-run'] as const;
+export type Fact = (typeof FACTS)[number];
 
-const [MAY_RUN, MUST_RUN, CANNOT_RUN] = [0, 1, 2];
-export const HAS_RUN = 3;
+/** So many tasks are decided together, each in one bit of a word. */
+export const TASKS_AT_ONCE = 32;
 
 /** A world that is exact for what this observer, or one that sees fewer moves, learns about tasks. */
 export function taskWorld(subject: Subject, observer: Observer, semantics: Semantics, budget: Budget): World {
   const seesOnlyMoves = observer.rules.length + observer.places.length === 0 && semantics === 'interleaving';
   if (seesOnlyMoves && subject.exploreCases) return subject.exploreCases(visibleMoves(observer), budget);
-  return worldFor(
-    subject,
-    subject.explore(semantics, budget),
-    observer.rules.map(({ when }) => when),
-    budget,
-  );
+  const conditions = observer.rules.map(({ when }) => when);
+  return worldFor(subject, subject.explore(semantics, budget), conditions, budget);
 }
 
-/** How one task stands in each state of a world. */
+/**
+ * One fact about several tasks. A run is an alibi against `runs` if it lacks the task, and against `does-not-run` if it
+ * has it. Each number here is a set of the tasks, as bits.
+ */
 export interface Prospects {
-  /** 1 for each label of a step that includes the task. */
-  readonly isIn: Uint8Array;
-  /** For each state, if the task has not run yet: `MAY_RUN`, `MUST_RUN` or `CANNOT_RUN`. */
-  readonly ahead: Uint8Array;
-  /** The fact that is true in every initial state, and so follows from the model alone. */
-  readonly settled?: Fact;
+  readonly fact: Fact;
+  readonly all: number;
+  /** By label: the tasks of that step. */
+  readonly tasksOf: Int32Array;
+  /** By state: the tasks for which some way to finish the case from there is an alibi. */
+  readonly ahead: Int32Array;
+  /** The tasks of which the fact is true in every case, and so follows from the model alone. */
+  readonly settled: number;
+}
+
+/** The tasks for which a run is an alibi after one more step, which has these `tasks`. */
+export function alibiAfter(fact: Fact, alibi: number, tasks: number): number {
+  return fact === 'runs' ? alibi & ~tasks : alibi | tasks;
+}
+
+interface Edges {
+  readonly firstEdge: Int32Array;
+  readonly endEdge: Int32Array;
+  readonly targets: Int32Array;
+  readonly labels: Int32Array;
+}
+
+/** Carries alibis along the edges of a graph until nothing changes. */
+export class AlibiFlow {
+  readonly #edges: Edges;
+  readonly #isPending: Uint8Array;
+  readonly #again: Int32Array;
+
+  constructor(edges: Edges) {
+    this.#edges = edges;
+    this.#isPending = new Uint8Array(edges.firstEdge.length);
+    this.#again = new Int32Array(edges.firstEdge.length);
+  }
+
+  /** No edge may leave `states`. It takes one pass if they are in the order of the edges, and at most one for each bit. */
+  spread(alibis: Int32Array, states: Int32Array, { fact, tasksOf }: Pick<Prospects, 'fact' | 'tasksOf'>): void {
+    const { firstEdge, endEdge, targets, labels } = this.#edges;
+    const isPending = this.#isPending;
+    const again = this.#again;
+    for (let at = 0; at < states.length; at++) isPending[states[at]] = 1;
+    for (let at = 0, waiting = 0; at < states.length || waiting > 0;) {
+      const state = waiting > 0 ? again[--waiting] : states[at++];
+      isPending[state] = 0;
+      for (let edge = firstEdge[state]; edge < endEdge[state]; edge++) {
+        const target = targets[edge];
+        const gained = alibiAfter(fact, alibis[state], tasksOf[labels[edge]]) & ~alibis[target];
+        if (gained === 0) continue;
+        alibis[target] |= gained;
+        if (isPending[target] === 0) again[waiting++] = target;
+        isPending[target] = 1;
+      }
+    }
+  }
 }
 
 /**
@@ -42,105 +84,75 @@ export interface Prospects {
  * happen, or a loop with no way out.
  */
 export class LookAhead {
-  readonly #subject: Subject;
   readonly #world: World;
-  readonly #backward: GraphWalk;
-  readonly #original: Int32Array;
-  readonly #componentOf: Int32Array;
-  readonly #isLast: Uint8Array;
+  readonly #backward: AlibiFlow;
   readonly #labelCount: number;
+  /** By element: the labels of the steps in which it occurs. */
+  readonly #labelsWith: number[][];
+  readonly #componentOf: Int32Array;
+  readonly #componentCount: number;
+  /** The states, those nearest to the end first. */
+  readonly #order: Int32Array;
+  /** The states in which cases finish. */
+  readonly #last: Int32Array;
 
   constructor(subject: Subject, world: World, budget: Budget) {
     const { firstEdge, targets, labels } = world;
-    budget.countBytes(8 * targets.length + 52 * firstEdge.length);
+    budget.countBytes(12 * targets.length + 64 * firstEdge.length);
     const turned = reversed(world);
     const { componentOf, count } = components(world);
-    this.#subject = subject;
-    this.#world = world;
-    this.#backward = new GraphWalk(turned);
-    this.#original = turned.original;
-    this.#componentOf = componentOf;
-    this.#isLast = new Uint8Array(count).fill(1);
-    this.#labelCount = labels.reduce((most, label) => Math.max(most, label + 1), 0);
+    const canLeave = new Uint8Array(count);
     for (let state = 0, edge = 0; edge < targets.length; state++) {
       for (; edge < firstEdge[state + 1]; edge++) {
-        if (componentOf[targets[edge]] !== componentOf[state]) this.#isLast[componentOf[state]] = 0;
+        if (componentOf[targets[edge]] !== componentOf[state]) canLeave[componentOf[state]] = 1;
       }
     }
-  }
-
-  /** A task may be several elements. */
-  prospectsOf(task: readonly number[], budget: Budget): Prospects {
-    const { firstEdge, labels, initial, stepOf } = this.#world;
-    const states = nodeCount(this.#world);
-    budget.tick();
-    budget.countBytes(states + this.#labelCount);
-    const isIn = new Uint8Array(this.#labelCount).map((_, label) =>
-      Number(occurringIn(this.#subject, stepOf(label)).some((element) => task.includes(element))),
-    );
-    const endsWithout = this.#isLast.slice();
-    const enabling = new Uint8Array(states);
-    for (let state = 0, edge = 0; edge < labels.length; state++) {
-      for (; edge < firstEdge[state + 1]; edge++) enabling[state] |= isIn[labels[edge]];
-      if (enabling[state]) endsWithout[this.#componentOf[state]] = 0;
+    this.#world = world;
+    this.#backward = new AlibiFlow({
+      ...turned,
+      endEdge: turned.firstEdge.subarray(1),
+      labels: turned.original.map((edge) => labels[edge]),
+    });
+    this.#labelCount = labels.reduce((most, label) => Math.max(most, label + 1), 0);
+    this.#labelsWith = subject.elements.map(() => []);
+    for (let label = 0; label < this.#labelCount; label++) {
+      for (const element of occurringIn(subject, world.stepOf(label))) this.#labelsWith[element].push(label);
     }
-    const ahead = new Uint8Array(states).fill(CANNOT_RUN);
-    const walk = this.#backward.from(where(states, (state) => enabling[state]));
-    for (let at = 0; at < walk.count; at++) ahead[walk.order[at]] = MUST_RUN;
-    walk.from(
-      where(states, (state) => endsWithout[this.#componentOf[state]]),
-      (edge) => (isIn[labels[this.#original[edge]]] ? 'pass' : 'follow'),
-    );
-    for (let at = 0; at < walk.count; at++) if (ahead[walk.order[at]] === MUST_RUN) ahead[walk.order[at]] = MAY_RUN;
-    const settled = FACTS.find((fact) => initial.every((state) => isTrue(fact, ahead[state])));
-    return { isIn, ahead, settled };
+    this.#componentOf = componentOf;
+    this.#componentCount = count;
+    // Turning round the edges from states to their components sorts the states by component.
+    const oneEach = firstEdge.map((_, state) => state);
+    this.#order = reversed({ firstEdge: oneEach, targets: componentOf }).targets;
+    this.#last = this.#order.filter((state) => canLeave[componentOf[state]] === 0);
   }
-}
 
-function* where(states: number, test: (state: number) => number): Generator<number> {
-  for (let state = 0; state < states; state++) if (test(state)) yield state;
-}
+  /** For each fact. There are at most `TASKS_AT_ONCE` tasks, and each may be several elements. */
+  prospectsOf(tasks: readonly (readonly number[])[], budget: Budget): Prospects[] {
+    const all = (-1 >>> (TASKS_AT_ONCE - tasks.length)) | 0;
+    const tasksOf = new Int32Array(this.#labelCount);
+    tasks.forEach((elements, bit) => {
+      for (const element of elements) for (const label of this.#labelsWith[element]) tasksOf[label] |= 1 << bit;
+    });
+    return FACTS.map((fact) => {
+      budget.tick();
+      const ahead = new Int32Array(nodeCount(this.#world));
+      if (fact === 'runs') this.#finishWithout(ahead, all, tasksOf);
+      this.#backward.spread(ahead, this.#order, { fact, tasksOf });
+      const settled = this.#world.initial.reduce((sure, state) => sure & ~ahead[state], all);
+      return { fact, all, tasksOf, ahead, settled };
+    });
+  }
 
-function isTrue(fact: Fact, standing: number): boolean {
-  return fact === 'runs' ? standing === MUST_RUN || standing === HAS_RUN : standing === CANNOT_RUN;
-}
-
-/** What one observer learns about one task. */
-export interface Deductions {
-  /** Two copies of the world: before the task has run, and after. */
-  readonly observed: Observed;
-  /** How the task stands in each of their states. */
-  readonly standings: Uint8Array;
-  readonly leaks: readonly { readonly fact: Fact; readonly leak: Leak }[];
-}
-
-export function deduce(plain: Observed, { isIn, ahead }: Prospects, budget: Budget): Deductions {
-  const observed = doubled(plain, isIn, budget);
-  const standings = new Uint8Array(observed.states).fill(HAS_RUN);
-  standings.set(ahead);
-  const estimates = new Subsets(observed, budget);
-  const leaks = FACTS.flatMap((fact) => {
-    const states = standings.map((standing) => Number(isTrue(fact, standing)));
-    const leak = findLeak(observed, { states, noAlibi: states }, KINDS['current-state'], budget, estimates);
-    return leak ? [{ fact, leak }] : [];
-  });
-  return { observed, standings, leaks };
-}
-
-function doubled(plain: Observed, isIn: Uint8Array, budget: Budget): Observed {
-  const { states } = plain;
-  const edges = plain.targets.length;
-  budget.countBytes(24 * edges + 14 * states);
-  const twice = (numbers: Int32Array): Int32Array => {
-    const both = new Int32Array(2 * edges);
-    both.set(numbers);
-    both.set(numbers, edges);
-    return both;
-  };
-  const firstEdge = new Int32Array(2 * states + 1);
-  firstEdge.set(plain.firstEdge);
-  for (let state = 1; state <= states; state++) firstEdge[states + state] = edges + firstEdge[state];
-  const [letters, labels, targets] = [plain.letters, plain.labels, plain.targets].map(twice);
-  for (let edge = 0; edge < 2 * edges; edge++) if (edge >= edges || isIn[labels[edge]]) targets[edge] += states;
-  return { ...plain, states: 2 * states, firstEdge, endEdge: firstEdge.subarray(1), letters, labels, targets };
+  /** Gives each state in which cases finish the tasks that its loop, if it is in one, does not have. */
+  #finishWithout(ahead: Int32Array, all: number, tasksOf: Int32Array): void {
+    const { firstEdge, labels } = this.#world;
+    const componentOf = this.#componentOf;
+    const inLoop = new Int32Array(this.#componentCount);
+    for (const state of this.#last) {
+      for (let edge = firstEdge[state]; edge < firstEdge[state + 1]; edge++) {
+        inLoop[componentOf[state]] |= tasksOf[labels[edge]];
+      }
+    }
+    for (const state of this.#last) ahead[state] = all & ~inLoop[componentOf[state]];
+  }
 }

@@ -1,11 +1,9 @@
 import { type Budget, LimitReached } from '../../base/budget.ts';
 import { grouped } from '../../base/words.ts';
-import { BreadthFirstSearch, NO_STATE } from '../../engine/breadth-first.ts';
-import { nodeCount } from '../../engine/graph.ts';
+import { BreadthFirstSearch, NO_STATE, type Path } from '../../engine/breadth-first.ts';
 import { SILENT } from '../../engine/nfa.ts';
 import { NO_LABEL, type TransitionSystem } from '../../engine/system.ts';
-import type { Leak } from './leak.ts';
-import { type Observed, rulesThatApply } from './observed.ts';
+import { type Observation, type Observed, rulesThatApply } from './observed.ts';
 import { type Observer, type Sign, signsOf } from './observer.ts';
 import type { Subject, World } from './subject.ts';
 
@@ -28,50 +26,68 @@ export interface Witness {
 /** A run is told in objects on the JavaScript heap. */
 const MAX_STEPS = 500_000;
 
-/**
- * A shortest run with the leak's observation that ends in a state that `endsWell` accepts. `observed` may hold several
- * copies of the world, one after another.
- */
+/** What a witness must do besides giving the observation. */
+interface Demands {
+  readonly endsIn?: (state: number) => boolean;
+  /** It takes such a step if any run with the observation does. */
+  readonly prefers?: (label: number) => boolean;
+}
+
+/** A shortest run with this observation. */
 export function findWitness(
   { subject, world, observer }: Scene,
   observed: Observed,
-  { start, letters: word }: Leak,
-  endsWell: (state: number) => boolean,
+  observation: Observation,
+  demands: Demands,
   budget: Budget,
 ): Witness {
-  const { firstEdge, endEdge, letters, targets, labels } = observed;
-  const pair = new Int32Array(2);
-  // A state is one of the world's and the number of letters read. A label is an edge.
+  const { letters, labels } = observed;
+  const path = budget.borrow(
+    () =>
+      (demands.prefers && shortestRun(observed, observation, demands, budget)) ??
+      shortestRun(observed, observation, { endsIn: demands.endsIn }, budget),
+  );
+  if (!path) throw new Error('A leak has no run behind it');
+  const { states, labels: edges } = path;
+  if (edges.length > MAX_STEPS) {
+    const reason = `there is a leak, but its run has more than ${grouped(MAX_STEPS)} steps, too many to replay`;
+    throw new LimitReached('memory', reason);
+  }
+  const steps = edges.map((edge) => world.stepOf(labels[edge]));
+  subject.confirm(world, states, steps);
+  const noticed = [...edges.keys()]
+    .filter((step) => letters[edges[step]] !== SILENT)
+    .map((step) => ({ step, signs: signsOf(observer, rulesThatApply(world, observer, states[step]), steps[step]) }));
+  return { states, steps, noticed };
+}
+
+/** Its labels are edges. */
+function shortestRun(
+  { firstEdge, endEdge, letters, targets, labels }: Observed,
+  { start, letters: word }: Observation,
+  { endsIn, prefers }: Demands,
+  budget: Budget,
+): Path | undefined {
+  // A state of the search is one of the world's, the number of letters read, and 1 once `prefers` is met.
+  const next = new Int32Array(3);
   const system: TransitionSystem = {
-    width: pair.length,
-    start: (into) => start.forEach((state) => into.push(NO_LABEL, Int32Array.of(state, 0), 0)),
-    expand(pairs, at, into) {
-      for (let edge = firstEdge[pairs[at]]; edge < endEdge[pairs[at]]; edge++) {
-        if (letters[edge] !== SILENT && letters[edge] !== word[pairs[at + 1]]) continue;
-        pair[0] = targets[edge];
-        pair[1] = pairs[at + 1] + Number(letters[edge] !== SILENT);
-        into.push(edge, pair, 0);
+    width: next.length,
+    start: (into) => start.forEach((state) => into.push(NO_LABEL, Int32Array.of(state, 0, prefers ? 0 : 1), 0)),
+    expand(states, at, into) {
+      for (let edge = firstEdge[states[at]]; edge < endEdge[states[at]]; edge++) {
+        if (letters[edge] !== SILENT && letters[edge] !== word[states[at + 1]]) continue;
+        next[0] = targets[edge];
+        next[1] = states[at + 1] + Number(letters[edge] !== SILENT);
+        next[2] = states[at + 2] || Number(prefers!(labels[edge]));
+        into.push(edge, next, 0);
       }
     },
   };
-  const goal = (pairs: Int32Array, at: number): boolean => pairs[at + 1] === word.length && endsWell(pairs[at]);
+  const goal = (states: Int32Array, at: number): boolean =>
+    states[at + 1] === word.length && states[at + 2] === 1 && (endsIn?.(states[at]) ?? true);
   const search = new BreadthFirstSearch(system, budget, { goal, keepPaths: true });
   const last = search.run();
-  if (last === NO_STATE) throw new Error('A leak has no run behind it');
-  const { states: visited, labels: edges } = search.pathTo(last);
-  if (edges.length > MAX_STEPS) {
-    throw new LimitReached(
-      'memory',
-      `there is a leak, but its run has more than ${grouped(MAX_STEPS)} steps, too many to replay`,
-    );
-  }
-  const states = visited.map((id) => search.store.words[2 * id] % nodeCount(world));
-  const steps = edges.map((edge) => world.stepOf(labels[edge]));
-  subject.confirm(world, states, steps);
-  const noticed = edges.flatMap((edge, step) =>
-    letters[edge] === SILENT
-      ? []
-      : [{ step, signs: signsOf(observer, rulesThatApply(world, observer, states[step]), steps[step]) }],
-  );
-  return { states, steps, noticed };
+  if (last === NO_STATE) return undefined;
+  const path = search.pathTo(last);
+  return { ...path, states: path.states.map((state) => search.store.words[next.length * state]) };
 }

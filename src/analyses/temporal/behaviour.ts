@@ -1,4 +1,5 @@
 import type { Budget } from '../../base/budget.ts';
+import type { TransitionSystem } from '../../engine/system.ts';
 import { buildKripke, ENDED, type Kripke } from '../../engine/temporal/kripke.ts';
 import { type AutomatonModel, automatonSystem } from '../../models/automaton/automaton.ts';
 import type { Selectable } from '../../models/element.ts';
@@ -29,6 +30,8 @@ export interface View {
   readonly keepsBranching?: boolean;
   /** Explore only about this many states. */
   readonly enough?: number;
+  /** For a net: chooses which orders of its steps to explore. A state starts with the marking. By default, all that show. */
+  readonly reduce?: (system: NetSystem) => TransitionSystem;
 }
 
 export interface Runs {
@@ -77,11 +80,12 @@ export function netBehaviour(net: Net, working?: readonly number[]): Behaviour {
     participants,
     places,
     elementOf,
-    explore({ shows, keepsBranching = false, enough }, budget) {
+    explore({ shows, keepsBranching = false, enough, reduce }, budget) {
       const isHidden = (element: number): boolean => shows !== undefined && (element === NO_ELEMENT || !shows(element));
       const hidden = Uint8Array.from(transitions, (_, label) => +isHidden(elementOf(label)));
       const search = (system: NetSystem): Runs => {
-        const kripke = buildKripke(hurryHiddenSteps(system, hidden, keepsBranching), hidden, budget, enough);
+        const reduced = reduce?.(system) ?? hurryHiddenSteps(system, hidden, keepsBranching);
+        const kripke = buildKripke(reduced, hidden, budget, enough);
         const { words, width } = kripke.store;
         const tokens = (node: number, place: number): number => system.layout.tokens(words, node * width, place);
         const isComplete = (node: number): boolean => hasEnded(kripke, node) && isFinal((place) => tokens(node, place));
