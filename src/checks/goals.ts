@@ -5,6 +5,7 @@ import { type Goal, namesIn, type Problem, type Waiver } from '../analyses/polic
 import { isTask, Lexicon, type Value } from '../analyses/policy/words.ts';
 import { describe } from '../analyses/temporal/propositions.ts';
 import type { Thing } from '../analyses/temporal/things.ts';
+import { cartesianProduct } from '../base/collections.ts';
 import { InputError } from '../base/problem.ts';
 import { offerNearest, quoted } from '../base/words.ts';
 import { atomsOf } from '../engine/temporal/formula.ts';
@@ -104,11 +105,7 @@ function combinations({ name, arguments: given }: Label, things: readonly Thing[
   if (choices.reduce((count, { length }) => count * length, 1) > MAX_COMBINATIONS) {
     throw blameAt(0)('policy/too-large', `This stands for more than ${MAX_COMBINATIONS} goals.`, 'Name fewer tasks.');
   }
-  const all = choices.reduce<Value[][]>(
-    (lists, values) =>
-      lists.flatMap((list) => values.flatMap((value) => (list.includes(value) ? [] : [[...list, value]]))),
-    [[]],
-  );
+  const all = cartesianProduct(choices).filter((values) => new Set(values).size === values.length);
   if (all.length > 0) return all;
   throw blameAt(0)('policy/bad-label', 'The arguments name one and the same task.', 'Name different tasks.');
 }

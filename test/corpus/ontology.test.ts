@@ -3,10 +3,11 @@ import { basename } from 'node:path';
 import { RdfXmlParser } from 'rdfxml-streaming-parser';
 import { describe, expect, test } from 'vitest';
 import { CONTROL_KINDS } from '../../src/analyses/policy/controls/control.ts';
+import { closure } from '../../src/base/collections.ts';
 import { Source } from '../../src/base/source.ts';
 import { Names } from '../../src/models/ontology/names.ts';
 import { readOntology } from '../../src/models/ontology/read.ts';
-import { compound, isBuiltIn } from '../../src/models/ontology/term.ts';
+import { compound, isBuiltIn, namesIn, OWL } from '../../src/models/ontology/term.ts';
 import { Vocabulary } from '../../src/models/ontology/vocabulary.ts';
 import { entails, isBelow, NOTHING, reasonerOf, THING } from '../ontology/entailment.ts';
 import { corpusFile, corpusPath, corpusText } from '../support/corpus.ts';
@@ -46,6 +47,22 @@ describe('the cases of ELK', () => {
     for (const [name, axioms, expected] of await cases('.taxonomy', 66)) {
       const [classes] = signature(axioms);
       expect.soft(facts(axioms, classes, []), name).toEqual(facts(expected, classes, []));
+    }
+  });
+
+  test('each property taxonomy is the expected one', async () => {
+    const [top, bottom] = [`${OWL}topObjectProperty`, `${OWL}bottomObjectProperty`];
+    for (const [name, axioms, expected] of await cases('.propertytaxonomy', 11)) {
+      const roles = [...new Set([top, bottom, ...expected.flatMap(namesIn)])];
+      const parentsOf = (role) =>
+        expected.flatMap(({ head, args }) =>
+          args[0] === role || (head.startsWith('Equiv') && args.includes(role)) ? args : [],
+        );
+      for (const narrow of roles) {
+        const above = closure([narrow, top], (role) => (role === bottom ? roles : parentsOf(role)));
+        const found = roles.filter((wide) => entails(axioms, compound('SubObjectPropertyOf', narrow, wide)));
+        expect.soft(new Set(found), `${name} ${narrow}`).toEqual(above);
+      }
     }
   });
 

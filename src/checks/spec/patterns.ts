@@ -28,7 +28,7 @@ const alternative = v.strictObject({
 
 const pattern = v.strictObject({
   name: text,
-  description: v.optional(text),
+  description: v.optional(v.nullable(text, '')),
   problem: text,
   variables: v.optional(v.record(v.string(), variable)),
   context: text,
@@ -37,7 +37,7 @@ const pattern = v.strictObject({
 });
 
 export const patternFileSchema = v.strictObject({
-  version: v.literal(1, '1, the only version that this Hushflow reads'),
+  version: v.picklist([1, '1'], '1, the only version that this Hushflow reads'),
   ontology: v.optional(shortFormSchema),
   incompatible: v.optional(v.array(v.pipe(v.array(text), v.minLength(2, 'a list of two labels or more')))),
   patterns: v.array(pattern),

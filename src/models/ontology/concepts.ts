@@ -1,3 +1,4 @@
+import { closure } from '../../base/collections.ts';
 import { ANY_LITERAL, DATATYPE_FAMILIES, isDatatype, valueOf } from './literals.ts';
 import { type Compound, isCompound, type Literal, localName, OWL, type Term } from './term.ts';
 
@@ -55,10 +56,7 @@ export class Role {
 
   /** Itself included. Ask only when all axioms are in. */
   get ancestors(): readonly Role[] {
-    if (this.#ancestors) return this.#ancestors;
-    const found = new Set<Role>([this]);
-    for (const role of found) for (const parent of role.parents) found.add(parent);
-    return (this.#ancestors = [...found]);
+    return (this.#ancestors ??= [...closure<Role>([this], ({ parents }) => parents)]);
   }
 
   get allRanges(): Concept[] {

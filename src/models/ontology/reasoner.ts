@@ -1,3 +1,4 @@
+import { closure } from '../../base/collections.ts';
 import type { Concept, Concepts } from './concepts.ts';
 import type { Gap, Rules } from './rules.ts';
 import { type Context, Saturation } from './saturation.ts';
@@ -10,6 +11,8 @@ export class Reasoner {
   readonly isConsistent: boolean;
   readonly #rules: Rules;
   readonly #shared: Saturation;
+  /** Whether a member of any class may change what holds of all others. */
+  readonly #isGlobal: boolean;
 
   constructor(rules: Rules) {
     this.#rules = rules;
@@ -17,12 +20,19 @@ export class Reasoner {
     this.concepts = rules.concepts;
     this.isConsistent = this.#shared.isConsistent;
     // OWL 2 EL lets a chain have a range only if its last property has it too.
-    const loose = rules.chains.filter(({ last, result }) => {
-      const known = this.#shared.saturated([this.concepts.thing, ...last.allRanges]).subsumers;
+    const loose = rules.chains.filter(({ roles, result }) => {
+      const known = this.#shared.saturated([this.concepts.thing, ...roles.at(-1)!.allRanges]).subsumers;
       return !result.allRanges.every((range) => known.has(range));
     });
-    const construct = 'a property chain with a range of its own';
-    this.gaps = [...rules.gaps, ...loose.map(({ axiom }) => ({ axiom, construct }))];
+    const universal = rules.chains.filter(({ roles }) =>
+      roles.some((role) => rules.universal.ancestors.includes(role)),
+    );
+    this.gaps = [
+      ...rules.gaps,
+      ...loose.map(({ axiom }) => ({ axiom, construct: 'a property chain with a range of its own' })),
+      ...universal.map(({ axiom }) => ({ axiom, construct: 'topObjectProperty in a property chain' })),
+    ];
+    this.#isGlobal = rules.universalRestrictions.length > 0;
   }
 
   /** All that holds of whatever is in each of these concepts. Undefined if nothing can be. */
@@ -30,9 +40,8 @@ export class Reasoner {
     if (!this.isConsistent) return undefined;
     let saturation = this.#shared;
     // Where a member of the class would change what holds elsewhere, the question needs a saturation of its own.
-    const isGlobal = this.#rules.universal.fillers.size > 0;
     const context = saturation.saturated(roots);
-    if (isGlobal || (saturation.hasConditionals && reachesConditional(context)))
+    if (this.#isGlobal || (saturation.hasConditionals && reachesConditional(context)))
       saturation = new Saturation(this.#rules, roots);
     const { subsumers } = saturation === this.#shared ? context : saturation.saturated(roots);
     return saturation.isConsistent && !subsumers.has(this.concepts.nothing) ? subsumers : undefined;
@@ -60,10 +69,6 @@ export class Reasoner {
 }
 
 function reachesConditional(start: Context): boolean {
-  const reached = new Set([start]);
-  for (const { isConditional, outgoing } of reached) {
-    if (isConditional) return true;
-    for (const targets of outgoing?.values() ?? []) for (const target of targets) reached.add(target);
-  }
-  return false;
+  const reached = closure([start], ({ outgoing }) => [...(outgoing?.values() ?? [])].flatMap((own) => [...own]));
+  return [...reached].some(({ isConditional }) => isConditional);
 }

@@ -21,7 +21,7 @@ export class Rules {
   readonly gaps: Gap[] = [];
   /** The axioms that can have consequences. */
   readonly used: Compound[] = [];
-  readonly chains: { axiom: Compound; last: Role; result: Role }[] = [];
+  readonly chains: { axiom: Compound; roles: readonly Role[]; result: Role }[] = [];
   readonly universal = this.concepts.role(`${OWL}topObjectProperty`);
 
   constructor(axioms: readonly Compound[]) {
@@ -46,6 +46,11 @@ export class Rules {
     }
     const { parents, ranges, self } = this.universal;
     if (parents.length > 0 || ranges.length > 0 || self) this.#include(concepts.thing, concepts.self(this.universal));
+  }
+
+  /** The restrictions on roles that relate everything to everything, by filler. Ask only when all axioms are in. */
+  get universalRestrictions(): [filler: Concept, restriction: Concept][] {
+    return this.universal.ancestors.flatMap(({ fillers }) => [...fillers]);
   }
 
   #take(axiom: Compound): void {
@@ -146,8 +151,7 @@ export class Rules {
       return both;
     });
     whole.parents.push(result);
-    if (isChain) this.chains.push({ axiom, last: roles[roles.length - 1], result });
-    if (roles.includes(this.universal)) return 'topObjectProperty below another property';
+    if (isChain) this.chains.push({ axiom, roles, result });
     return firstGap([...roles, result].map(({ gap }) => gap));
   }
 }

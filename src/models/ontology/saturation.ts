@@ -190,8 +190,8 @@ export class Saturation {
 
   /** Everything is related to everything by the universal role. */
   #closeUniversal(): void {
-    const { universal, concepts } = this.#rules;
-    for (const [filler, result] of universal.fillers) {
+    const { universalRestrictions, concepts } = this.#rules;
+    for (const [filler, result] of universalRestrictions) {
       const objects = [...this.#contexts.values()].filter(({ subsumers }) => subsumers.has(concepts.thing));
       if (objects.some(({ subsumers }) => subsumers.has(filler))) for (const own of objects) this.#derive(own, result);
     }
