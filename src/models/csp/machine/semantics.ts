@@ -6,7 +6,7 @@ import type { ValueSet } from '../values/sets.ts';
 import { type Behaviour, GraphBehaviour, TAU, TICK } from './behaviour.ts';
 import { type Catalogue, UncompressedCatalogue, unguarded } from './catalogue.ts';
 import { compress, type Precision, storedGraph } from './compress.ts';
-import { isChase } from './embedded.ts';
+import { isChase } from './chase.ts';
 import { determinised, watchdog } from './monitors.ts';
 import { Network } from './network.ts';
 import { NormalForm } from './normal-form.ts';

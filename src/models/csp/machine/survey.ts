@@ -3,7 +3,7 @@ import { nodeCount } from '../../../engine/graph.ts';
 import { metered, TableMeter } from '../evaluate/meter.ts';
 import { Fault } from '../values/fault.ts';
 import { GraphBehaviour, TAU, TICK } from './behaviour.ts';
-import { isChase } from './embedded.ts';
+import { isChase } from './chase.ts';
 import type { Semantics } from './semantics.ts';
 import type { Edges, Terms } from './terms.ts';
 

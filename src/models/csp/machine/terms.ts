@@ -7,6 +7,7 @@ import { make, type Process, SKIP, STOP } from '../values/process.ts';
 import type { ValueSet } from '../values/sets.ts';
 import { Behaviour, FIRST_EVENT, pushWord, TAU, TICK } from './behaviour.ts';
 import { type Catalogue, unguarded } from './catalogue.ts';
+import { Chased, isChase } from './chase.ts';
 import { Embedded } from './embedded.ts';
 import { isRelabelling, type Relabelling, relabellingOf } from './relabelling.ts';
 import type { Semantics } from './semantics.ts';
@@ -26,6 +27,9 @@ const ENDED = 8;
 const WIDTH = 4;
 const UNKNOWN = -1;
 const BUSY = -2;
+/** The number of the first step of a machine whose target is worked out only if it is taken. */
+const FIRST_STEP = 2 ** 30;
+const TAKEN = -1;
 
 /** Events and targets in turn. */
 export type Edges = ArrayLike<number>;
@@ -48,6 +52,10 @@ export class Terms {
   /** By term: where its number of entries, and then its edges, stand in `#edges`. */
   readonly #rowOf: IntList;
   readonly #edges: IntList;
+  /** For each such step, the term of its source and its label, or else the term of its target and `TAKEN`. */
+  readonly #steps: IntList;
+  /** By process. */
+  readonly #termOf: IntList;
   readonly #relabellings = new Map<number, Relabelling>();
   readonly #machines = new Map<number, Embedded>();
 
@@ -57,11 +65,16 @@ export class Terms {
     this.#catalogue = semantics.catalogue;
     this.#store = new StateStore(WIDTH, meter);
     [this.#settled, this.#rowOf, this.#edges] = [new IntList(meter), new IntList(meter), new IntList(meter)];
+    [this.#steps, this.#termOf] = [new IntList(meter), new IntList(meter)];
     [this.ended, this.gone, this.skip] = [this.#term(ENDED, 0), this.#term(ENDED, 1), this.of(SKIP)];
   }
 
   of(process: Process): number {
-    return this.#term(PROCESS, this.#catalogue.number(process));
+    const number = this.#catalogue.number(process);
+    const termOf = this.#termOf;
+    while (termOf.length <= number) termOf.push(UNKNOWN);
+    if (termOf.items[number] === UNKNOWN) termOf.items[number] = this.#term(PROCESS, number);
+    return termOf.items[number];
   }
 
   /** The machine that the term is a state of, if any. */
@@ -71,6 +84,7 @@ export class Terms {
   }
 
   settle(term: number): number {
+    if (term >= FIRST_STEP) return this.#take(2 * (term - FIRST_STEP));
     const known = this.#settled.items[term];
     if (known >= 0) return known;
     if (known === BUSY) throw unguarded(this.#processOf(term));
@@ -123,7 +137,25 @@ export class Terms {
     return [words[at], words[at + 1], words[at + 2], words[at + 3]];
   }
 
+  #take(at: number): number {
+    const steps = this.#steps;
+    if (steps.items[at + 1] !== TAKEN) {
+      const [, data, source] = this.#parts(steps.items[at]);
+      const target = this.#term(MACHINE, data, this.#machines.get(data)!.settle(source, steps.items[at + 1]));
+      steps.items[at] = this.#settled.items[target] = target;
+      steps.items[at + 1] = TAKEN;
+    }
+    return steps.items[at];
+  }
+
+  #step(source: number, label: number): number {
+    this.#steps.push(source);
+    this.#steps.push(label);
+    return FIRST_STEP + this.#steps.length / 2 - 1;
+  }
+
   #processOf(term: number): Process | undefined {
+    if (term >= FIRST_STEP) return undefined;
     const [kind, data, left] = this.#parts(term);
     if (kind === ENDED) return undefined;
     if (kind !== PROCESS && kind !== MACHINE) return this.#processOf(left);
@@ -193,7 +225,8 @@ export class Terms {
         return this.#term(TIMEOUT, 0, state(0), later(1));
       default: {
         const data = catalogue.number(process);
-        if (!this.#machines.has(data)) this.#machines.set(data, new Embedded(process, this.#semantics));
+        if (!this.#machines.has(data))
+          this.#machines.set(data, new (isChase(process) ? Chased : Embedded)(process, this.#semantics));
         return this.settle(this.#term(MACHINE, data, 0));
       }
     }
@@ -206,7 +239,9 @@ export class Terms {
     if (kind === PROCESS) return this.#ownEdges(term, this.#catalogue.process(data));
     if (kind === MACHINE) {
       this.#machines.get(data)!.forEachEdge(left, (event, state) => {
-        edges.push(event, event === TICK ? this.ended : this.#term(MACHINE, data, state));
+        if (event === TICK) edges.push(event, this.ended);
+        else if (state < 0) edges.push(event, this.#step(term, ~state));
+        else edges.push(event, state === left ? term : this.#term(MACHINE, data, state));
       });
       return edges;
     }

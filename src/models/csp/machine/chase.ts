@@ -1,0 +1,144 @@
+import type { Budget } from '../../../base/budget.ts';
+import { sameState } from '../../../engine/state-store.ts';
+import { NO_LABEL, Successors } from '../../../engine/system.ts';
+import type { Process } from '../values/process.ts';
+import { stateIn, TAU } from './behaviour.ts';
+import { Embedded } from './embedded.ts';
+import { Network } from './network.ts';
+import type { Semantics } from './semantics.ts';
+
+export function isChase(process: Process): boolean {
+  return process.form === 'function' && process.site!.name!.startsWith('chase');
+}
+
+/** Takes the first silent step from a state, in place. Gives its label, or `NO_LABEL` if there is none. */
+type Advance = () => number;
+
+/** `chase`: takes the first silent step for as long as there is one. */
+export class Chased extends Embedded {
+  readonly #budget: Budget;
+  /** For a state of rest on a silent loop, the label by which it goes round for ever. */
+  readonly #loops = new Map<number, number>();
+  #rules: SilentRules | undefined;
+
+  constructor(process: Process, semantics: Semantics) {
+    super(process, semantics, () => semantics.uncompressed.behaviourOf(process.operands[0] as Process));
+    this.#budget = semantics.budget;
+  }
+
+  override forEachEdge(state: number, visit: (event: number, target: number) => void): void {
+    const loop = this.#loops.get(state);
+    if (loop === undefined) super.forEachEdge(state, visit);
+    else visit(this.behaviour.eventOf(loop), state);
+  }
+
+  /** Brent's method notices a loop. */
+  override settle(state: number, label?: number): number {
+    const { behaviour, store } = this;
+    const current = stateIn(store, state);
+    if (behaviour instanceof Network && behaviour.isFinite) this.#rules ??= new SilentRules(behaviour);
+    const advance = this.#rules?.runFrom(current, label) ?? this.#runFrom(current);
+    let landmark = current.slice();
+    for (let steps = 1; advance() !== NO_LABEL; steps++) {
+      if (sameState(current, 0, landmark, 0, store.width)) return this.#restOnLoop(current, advance);
+      if ((steps & (steps - 1)) === 0) landmark = current.slice();
+      if ((steps & 1023) === 0) this.#budget.countStates(steps);
+    }
+    return store.add(current, 0);
+  }
+
+  /** An intruder offers thousands of events in each state and its partners take a few, so most targets are never needed. */
+  protected override targetOf(source: number, moves: Successors, move: number): number {
+    const { words, labels, width } = moves;
+    if (sameState(words, move * width, this.store.words, source * width, width)) return source;
+    return this.#rules?.hasOneOutcome[labels[move]] ? ~labels[move] : super.targetOf(source, moves, move);
+  }
+
+  #runFrom(current: Int32Array): Advance {
+    const moves = new Successors(current.length);
+    return () => {
+      moves.count = 0;
+      this.behaviour.expandSilent(current, 0, moves, 1);
+      if (moves.count === 0) return NO_LABEL;
+      for (let word = 0; word < current.length; word++) current[word] = moves.words[word];
+      return moves.labels[0];
+    };
+  }
+
+  /** However a loop is entered, it must come to rest in the same state: the first of them to have been stored. */
+  #restOnLoop(current: Int32Array, advance: Advance): number {
+    const labels = new Map<number, number>();
+    let rest = Infinity;
+    for (let state; !labels.has((state = this.store.add(current, 0))); labels.set(state, advance()))
+      rest = Math.min(rest, state);
+    this.#loops.set(rest, labels.get(rest)!);
+    return rest;
+  }
+}
+
+/** The silent rules of a finite network. After a step, it tries only those that the leaves which moved now offer. */
+class SilentRules {
+  /** By rule, whether it never has a choice of edges. */
+  readonly hasOneOutcome: boolean[];
+  readonly #network: Network;
+  readonly #all: number[];
+  /** By port. */
+  readonly #using: number[][];
+
+  constructor(network: Network) {
+    const { tables } = (this.#network = network);
+    const hasTwins = new Uint8Array(tables.portLeaf.length);
+    tables.firstEdge.forEach((first, slot) => {
+      for (let edge = first; edge < tables.endEdge[slot]; edge++)
+        if (tables.hasTwin(slot, edge)) hasTwins[tables.edgePort[edge]] = 1;
+    });
+    this.hasOneOutcome = tables.ruleEvent.map((_, rule) => !tables.portsOf(rule).some((port) => hasTwins[port]));
+    this.#all = tables.ruleEvent.flatMap((event, rule) => (event <= TAU ? rule : []));
+    this.#using = tables.portLeaf.map(() => []);
+    for (const rule of this.#all) for (const port of tables.portsOf(rule)) this.#using[port].push(rule);
+  }
+
+  /** With `visible`, the state has no silent step, and that rule fires first. Then the enabled rule of least number does. */
+  runFrom(state: Int32Array, visible?: number): Advance {
+    // It may hold others too, until they are tested.
+    const enabled = new Set(visible === undefined ? this.#all : []);
+    if (visible !== undefined) this.#fire(state, visible, enabled);
+    return () => {
+      let first = Infinity;
+      for (const rule of enabled) {
+        if (rule > first) continue;
+        if (this.#isEnabled(state, rule)) first = rule;
+        else enabled.delete(rule);
+      }
+      if (first === Infinity) return NO_LABEL;
+      this.#fire(state, first, enabled);
+      return first;
+    };
+  }
+
+  #isEnabled(state: Int32Array, rule: number): boolean {
+    const { tables, packing } = this.#network;
+    for (let entry = tables.firstPort[rule]; entry < tables.firstPort[rule + 1]; entry++) {
+      const port = tables.rulePorts[entry];
+      if (tables.find(packing.slotOf(state, 0, tables.portLeaf[port]), port) < 0) return false;
+    }
+    return true;
+  }
+
+  /** Adds the silent rules that the step enables. */
+  #fire(state: Int32Array, rule: number, enabled: Set<number>): void {
+    const { tables, packing } = this.#network;
+    const entered: number[] = [];
+    for (let entry = tables.firstPort[rule]; entry < tables.firstPort[rule + 1]; entry++) {
+      const port = tables.rulePorts[entry];
+      const source = packing.slotOf(state, 0, tables.portLeaf[port]);
+      const target = tables.edgeTarget[tables.find(source, port)];
+      packing.put(state, 0, tables.portLeaf[port], target);
+      if (target !== source) entered.push(target);
+    }
+    for (const slot of entered) {
+      for (let edge = tables.firstEdge[slot]; edge < tables.endEdge[slot]; edge++)
+        for (const other of this.#using[tables.edgePort[edge]]) if (this.#isEnabled(state, other)) enabled.add(other);
+    }
+  }
+}
