@@ -1,14 +1,14 @@
 import { findLeaks } from '../analyses/noninterference/leaks.ts';
 import { LimitReached } from '../base/budget.ts';
 import { InputError } from '../base/problem.ts';
-import { listed, quoted } from '../base/words.ts';
+import { listed } from '../base/words.ts';
 import { budgetFor, type Job, requireKind } from '../checks/job.ts';
 import { givenLabels } from '../checks/labels.ts';
 import { writeLola, writePnml } from '../models/net/formats/write.ts';
 import type { Net } from '../models/net/net.ts';
 import { plainNet } from '../models/net/plain.ts';
 import { writeAutomaton } from './automaton.ts';
-import { dotToSvg, netToDot } from './dot.ts';
+import { netToDot } from './dot.ts';
 
 type Writer = (job: Job) => string | Promise<string>;
 
@@ -19,7 +19,7 @@ const WRITERS: Readonly<Record<string, Writer>> = {
   fsm: (job) => writeAutomaton(requireKind(job, ['automaton'], 'Writing .fsm').model, 'fsm'),
   gen: (job) => writeAutomaton(requireKind(job, ['automaton'], 'Writing .gen').model, 'gen'),
   dot: toDot,
-  svg: (job) => dotToSvg(toDot(job)),
+  svg: async (job) => (await import('./svg.ts')).dotToSvg(toDot(job)),
   ttl: async (job) => (await import('../checks/abox.ts')).writeAbox(job),
 };
 
@@ -31,7 +31,7 @@ export async function convertJob(job: Job, format: string): Promise<string> {
     )}.`;
     throw new InputError({
       code: 'file/unknown-format',
-      message: `${quoted(format)} is not a format that can be written.`,
+      message: format === '' ? 'The name has no ending to tell the format.' : `Hushflow cannot write .${format} files.`,
       remedy,
     });
   }

@@ -7,7 +7,7 @@ const COLOURS = { low: 'green', high: 'red', downgrade: 'yellow', causal: 'blue'
 
 /** A DOT string in which the user's text is only text. */
 export function dotText(text: string): string {
-  return `"${text.replace(/["\\]/g, '\\$&').replaceAll('&', '&amp;')}"`;
+  return `"${text.replace(/["\\]/g, '\\$&').replaceAll('&', '&amp;').replaceAll('\n', '\\n')}"`;
 }
 
 /** Transitions are coloured by their labels, and places by the leaks through them. */
@@ -41,9 +41,4 @@ export function netToDot(net: Net, labels: Labels, leaks: readonly Triple[]): st
     'node [style=filled, fillcolor="white", fontname="Helvetica", fontsize=11];',
   ];
   return `digraph net {\n  ${[...style, ...places, ...transitions, ...arcs].join('\n  ')}\n}\n`;
-}
-
-export async function dotToSvg(dot: string): Promise<string> {
-  const { instance } = await import('@viz-js/viz');
-  return (await instance()).renderString(dot, { format: 'svg' });
 }

@@ -5,6 +5,7 @@ import type { Report } from '../checks/report.ts';
 import type { Request } from '../checks/request.ts';
 import type { Illustration } from '../checks/task.ts';
 import { occurrences } from '../models/net/net.ts';
+import { STEPS_SHOWN } from './steps.ts';
 
 export interface Step {
   id: string;
@@ -13,7 +14,7 @@ export interface Step {
 }
 
 export interface IllustratedFinding extends Finding {
-  /** What happens in its run. */
+  /** The last steps of its run. */
   run?: Step[];
   /** Its number in the pictures. */
   mark?: number;
@@ -35,20 +36,15 @@ export interface Picture {
 }
 
 export async function illustrated(request: Request, report: Report, wanted: Illustration): Promise<IllustratedReport> {
-  if (wanted === 'runs' && !report.findings.some(({ firing }) => firing)) return report;
+  if (wanted === 'pictures') return (await import('./html/exhibits.ts')).withExhibits(await openJob(request), report);
+  if (!report.findings.some(({ firing }) => firing)) return report;
   const job = await openJob(request);
-  const withRuns = {
-    ...report,
-    findings: report.findings.map((finding) => ({ ...finding, run: runOf(job, finding) })),
-  };
-  return wanted === 'runs' ? withRuns : (await import('./html/exhibits.ts')).withExhibits(job, withRuns);
+  return { ...report, findings: report.findings.map((finding) => ({ ...finding, run: runOf(job, finding) })) };
 }
 
 function runOf({ model, source }: Job, { firing }: Finding): Step[] | undefined {
   if (!firing || !('net' in model)) return undefined;
-  return occurrences(model.net, firing).map(({ id, name, offset }) => ({
-    id,
-    name,
-    position: source.positionAt(offset),
-  }));
+  return occurrences(model.net, firing)
+    .slice(-STEPS_SHOWN)
+    .map(({ id, name, offset }) => ({ id, name, position: source.positionAt(offset) }));
 }

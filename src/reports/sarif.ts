@@ -8,6 +8,7 @@ import type { FormatOptions, Formatter } from './formatter.ts';
 import type { IllustratedFinding } from './illustrate.ts';
 import { inertJson } from './json.ts';
 import { ruleSummary } from './rules.ts';
+import { lastSteps, STEPS_SHOWN } from './steps.ts';
 
 const SCHEMA = 'https://json.schemastore.org/sarif-2.1.0.json';
 /** Findings that only point the way on a terminal, or repeat what others say. */
@@ -91,7 +92,13 @@ function resultOf(finding: IllustratedFinding, uri: string): Sarif.Result {
 function flowsOf({ run, details, position }: IllustratedFinding): { name: string; position?: Position }[][] {
   if (run) return [run];
   const table = details.filter((detail) => 'rows' in detail).find(({ header }) => header[0] === 'line');
-  if (!table) return [details.findLast((detail) => 'steps' in detail)?.steps.map((name) => ({ name, position })) ?? []];
+  if (!table)
+    return [
+      details
+        .findLast((detail) => 'steps' in detail)
+        ?.steps.slice(-STEPS_SHOWN)
+        .map((name) => ({ name, position })) ?? [],
+    ];
   let line = 1;
   const positions = table.rows.map(([cell]) => ({ line: (line = Number.parseInt(cell) || line), column: 1 }));
   return table.header.flatMap((heading, column) =>
@@ -128,7 +135,7 @@ function messageOf(text: string): Sarif.Message {
 function detailText(detail: Detail): string {
   const label = detail.label === undefined ? '' : `${detail.label}: `;
   if ('text' in detail) return label + detail.text;
-  if ('steps' in detail) return label + (detail.steps.join(' → ') || '(nothing)');
+  if ('steps' in detail) return label + (lastSteps(detail.steps).join(' → ') || '(nothing)');
   const lines = 'lines' in detail ? detail.lines : [detail.header, ...detail.rows].map((row) => row.join(' | '));
   return label + lines.join('\n');
 }

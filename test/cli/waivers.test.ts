@@ -42,6 +42,7 @@ test.each([
   [{ rule: 'opacity', reason: undefined }, 'spec/missing-key'],
   [{ rule: 'opacity', reason: ' ' }, 'spec/bad-value'],
   [{ tasks: 'Submit' }, 'waiver/too-wide'],
+  [{ rule: 'opacity', tasks: [] }, 'waiver/too-wide'],
 ])('the waiver %j is refused', async (waiver, code) => {
   expect((await checked([waiver])).error).toMatchObject({ code, file: 'spec.yaml', line: expect.any(Number) });
 });
@@ -59,5 +60,6 @@ test('a narrow waiver does not pass a check whose search stopped at the first fa
       )
     ).exitStatus;
   expect(await status('soundness/deadlock', 'soundness/dead-task')).toBe(3);
+  expect(await status('*deadlock', '*dead-task')).toBe(3);
   expect(await status('soundness')).toBe(0);
 });

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
+import { convert } from '../../src/index.ts';
 import { example } from '../cli/support.ts';
 import { hushflow, scratch } from '../support/command.ts';
 
@@ -47,4 +48,30 @@ test("the page fetches nothing, and users' text stays text", () => {
   const html = page(['check', '.'], folder);
   expect(html).toContain('&#60;script&#62;');
   expect(html).not.toMatch(/<script|<img|<link|<b>\.|href="[^#]|url\(/);
+});
+
+const chain = (length) =>
+  `PLACE ${Array.from({ length: length + 1 }, (_, at) => `p${at}`)}; MARKING p0;` +
+  Array.from({ length }, (_, at) => `TRANSITION t${at} CONSUME p${at}; PRODUCE p${at + 1};`).join('\n');
+
+test.each(['html', 'sarif'])('%s shows the end of a long run', (format) => {
+  const { stdout } = hushflow(
+    ['check', 'a.lola', '--high', 't298', '--format', format],
+    scratch({ 'a.lola': chain(300) }),
+  );
+  expect(['(200 earlier steps)', 't200', 't199'].map((text) => stdout.includes(text))).toEqual([true, true, false]);
+});
+
+const tangle = Array.from({ length: 100 }, (_, state) =>
+  [`s${state}\t0\t6`, ...[1, 7, 13, 29, 41, 53].map((step) => `e${step}\ts${(state * step + 1) % 100}\tc\to`)].join(
+    '\n',
+  ),
+);
+
+test.each([
+  ['long.lola', chain(5000), 10_001],
+  ['tangled.fsm', `100\n\n${tangle.join('\n\n')}\n`, 101],
+])("%s, which is too much for Graphviz's own layers, is drawn whole", async (name, content, nodes) => {
+  const report = await convert({ model: { name, content }, to: 'svg' });
+  expect(report.content.match(/class="node"/g)).toHaveLength(nodes);
 });

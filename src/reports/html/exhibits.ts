@@ -1,18 +1,22 @@
+import { LimitReached } from '../../base/budget.ts';
 import type { Finding } from '../../base/finding.ts';
 import { InputError } from '../../base/problem.ts';
 import type { InputFile } from '../../base/source.ts';
 import type { Job } from '../../checks/job.ts';
+import type { Net } from '../../models/net/net.ts';
 import { writeAutomaton } from '../automaton.ts';
-import { dotText, dotToSvg, netToDot } from '../dot.ts';
+import { dotText, netToDot } from '../dot.ts';
 import type { IllustratedFinding, IllustratedReport, Picture } from '../illustrate.ts';
+import { dotToSvg } from '../svg.ts';
 import { drawBpmn } from './bpmn-picture.ts';
 import { Marks } from './marks.ts';
 
-/** Graphviz takes seconds beyond this, and nobody could read the picture. */
+/** Nobody could read a larger picture at the width of a page. */
 const MAX_NODES_AND_ARCS = 800;
 const MAX_LINE_SHOWN = 300;
 /** The exposure table is an annex to a check, and must not hold it up. */
-const ANNEX_STATES = 1_000_000;
+const ANNEX = { tasks: 300, states: 1_000_000, seconds: 10 };
+const MAX_MARKS = 100;
 const UNMARKED = new Set(['policy/tree', 'policy/plan']);
 
 /** Adds pictures, digests and, to a check, the exposure table and the policy tree. */
@@ -26,7 +30,7 @@ export async function withExhibits(job: Job, report: IllustratedReport): Promise
     const isDrawn =
       !isText && verdict !== 'holds' && !UNMARKED.has(rule) && Boolean(elements?.length || firing?.length);
     const sourceLine = position && file === undefined ? lines[position.line - 1]?.slice(0, MAX_LINE_SHOWN) : undefined;
-    return { ...finding, mark: isDrawn ? ++marks : undefined, sourceLine };
+    return { ...finding, mark: isDrawn && marks < MAX_MARKS ? ++marks : undefined, sourceLine };
   });
   return {
     ...report,
@@ -43,23 +47,36 @@ async function withDigest({ name, content }: InputFile): Promise<{ name: string;
 }
 
 async function annexes(job: Job, findings: readonly Finding[]): Promise<Finding[]> {
-  const { model, spec, request } = job;
+  const { model, spec } = job;
   const found: Finding[][] = [];
   if (spec.data.goals && !findings.some(({ rule }) => rule === 'policy/tree')) {
     const { refineJob } = await import('../../checks/policy.ts');
     found.push((await refineJob(job, {})).findings.filter(({ rule }) => rule === 'policy/tree'));
   }
-  if (model.kind === 'bpmn' && model.net.participants.length > 1) {
-    const { exposeJob } = await import('../../checks/opacity/exposure.ts');
-    const maxStates = Math.min(request.maxStates ?? Infinity, ANNEX_STATES);
-    try {
-      const exposure = await exposeJob({ ...job, request: { ...request, observer: undefined, maxStates } });
-      found.push(exposure.findings.filter(({ rule }) => rule !== 'exposure/next'));
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-    }
-  }
+  if (model.kind === 'bpmn' && model.net.participants.length > 1) found.push(await exposureAnnex(job, model.net));
   return found.flat().map(({ firing, ...finding }) => finding);
+}
+
+async function exposureAnnex(job: Job, { elements, participants }: Net): Promise<Finding[]> {
+  const title = 'The table is left out, as the model is large: "hushflow exposure" makes it';
+  const leftOut: Finding[] = [{ verdict: 'info', rule: 'exposure/left-out', title, details: [] }];
+  if (elements.filter(({ role }) => role === 'task').length > ANNEX.tasks) return leftOut;
+  const { maxStates = Infinity, timeout = Infinity } = job.request;
+  const request = {
+    ...job.request,
+    observer: undefined,
+    maxStates: Math.min(maxStates, ANNEX.states),
+    timeout: Math.min(timeout, ANNEX.seconds / participants.length),
+  };
+  const { exposeJob } = await import('../../checks/opacity/exposure.ts');
+  try {
+    const { complete, findings } = await exposeJob({ ...job, request });
+    return complete ? findings.filter(({ rule }) => rule !== 'exposure/next') : leftOut;
+  } catch (error) {
+    if (error instanceof LimitReached) return leftOut;
+    if (error instanceof InputError) return [];
+    throw error;
+  }
 }
 
 async function picturesOf({ model, source }: Job, findings: readonly IllustratedFinding[]): Promise<Picture[]> {

@@ -1,4 +1,4 @@
-import type { Net } from '../../models/net/net.ts';
+import { type Net, occurrences } from '../../models/net/net.ts';
 import type { IllustratedFinding } from '../illustrate.ts';
 
 /** Which findings each part of a picture belongs to, by the part's id. */
@@ -8,12 +8,12 @@ export class Marks {
 
   constructor(findings: readonly IllustratedFinding[], net?: Net) {
     for (const finding of findings) {
-      const { mark, elements = [], firing = [], run = [] } = finding;
+      const { mark, elements = [], firing = [] } = finding;
       if (mark === undefined) continue;
       const passed = net
         ? firing.flatMap((step) => net.transitions[step].inputs.map(({ place }) => net.places[place]))
         : [];
-      for (const { id } of [...run, ...passed]) this.#add(id, `run-${mark}`);
+      for (const { id } of [...(net ? occurrences(net, firing) : []), ...passed]) this.#add(id, `run-${mark}`);
       for (const id of new Set(elements)) {
         this.#add(id, `about-${mark}`);
         if (toneOf(finding) === 'violated') this.#add(id, 'at-fault');

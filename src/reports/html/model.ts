@@ -1,6 +1,7 @@
 import type { Detail } from '../../base/finding.ts';
 import type { Problem } from '../../base/problem.ts';
 import type { IllustratedFinding, IllustratedReport, Picture } from '../illustrate.ts';
+import { lastSteps } from '../steps.ts';
 import { toneOf } from './marks.ts';
 import { type Content, Markup, markup } from './markup.ts';
 
@@ -84,7 +85,7 @@ function detailBody(detail: Detail): Content {
   if ('steps' in detail)
     return detail.steps.length === 0
       ? '(nothing)'
-      : markup`<ol>${detail.steps.map((step) => markup`<li><span>${step}</span></li>`)}</ol>`;
+      : markup`<ol>${lastSteps(detail.steps).map((step) => markup`<li><span>${step}</span></li>`)}</ol>`;
   const cell = (text: string): Markup =>
     markup`<td class="${/^[│├└\s]+─/.test(text) ? 'branch' : CELL_TONES.get(text)}">${text}</td>`;
   return markup`<table><thead><tr>${detail.header.map((text) => markup`<th>${text}</th>`)}</tr></thead><tbody>${detail.rows.map((row) => markup`<tr>${row.map(cell)}</tr>`)}</tbody></table>`;

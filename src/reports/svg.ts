@@ -1,0 +1,60 @@
+import type { RenderOptions } from '@viz-js/viz';
+import { InputError } from '../base/problem.ts';
+import { grouped } from '../base/words.ts';
+import { inLayers } from './drawing/layers.ts';
+
+// Graphviz cannot be stopped, and its best layout takes minutes on a large or tangled graph. So size picks the method.
+const SMALL_GRAPH = 1000;
+/** Arcs beyond one for each node. */
+const FEW_EXTRA_ARCS = 100;
+const LARGEST_GRAPH = 200_000;
+const LETTER_WIDTH = 6;
+const NODE_HEIGHT = 36;
+
+/** Takes the DOT that this folder writes: one indented statement to a line, with plain ids. */
+export async function dotToSvg(dot: string): Promise<string> {
+  const [nodes, arcs] = [nodesOf(dot).length, arcsOf(dot).length];
+  if (nodes + arcs > LARGEST_GRAPH) {
+    const message = `The picture would have more than ${grouped(LARGEST_GRAPH)} nodes and arcs.`;
+    throw new InputError({ code: 'convert/limit', message, remedy: 'Write a .dot file instead.' });
+  }
+  if (nodes + arcs > SMALL_GRAPH)
+    return render(inColumns(dot), { engine: 'nop2', graphAttributes: { splines: 'line' } });
+  if (arcs - nodes <= FEW_EXTRA_ARCS) return render(dot, { engine: 'dot' });
+  return render(dot, { engine: 'neato', graphAttributes: { overlap: 'scale' }, edgeAttributes: { len: 3 } });
+}
+
+async function render(dot: string, options: RenderOptions): Promise<string> {
+  const { instance } = await import('@viz-js/viz');
+  return (await instance()).renderString(dot, { ...options, format: 'svg' });
+}
+
+/** Gives each node a position. */
+function inColumns(dot: string): string {
+  // Graphviz takes quadratic time to place outside labels, so they become the last line of the node's own.
+  const text = dot.replace(/fixedsize=true(.*?)label="(.*?)", xlabel="/g, 'fixedsize=shape$1label=" \\n \\n$2 \\n \\n');
+  const nodes = nodesOf(text);
+  const indexOf = new Map(nodes.map(({ id }, index) => [id, index]));
+  const { boxes } = inLayers({
+    nodes: nodes.map(({ label }) => ({
+      width: NODE_HEIGHT + LETTER_WIDTH * label.length,
+      height: NODE_HEIGHT,
+      band: 0,
+    })),
+    edges: arcsOf(text).map(([, from, to]) => [indexOf.get(from)!, indexOf.get(to)!]),
+    bandCount: 1,
+    isLoose: () => true,
+    gap: { x: 30, y: 40 },
+  });
+  const places = boxes.map(({ x, y, width }, index) => `${nodes[index].id} [pos="${x + width / 2},${-y}"];`);
+  return text.replace(/\}\s*$/, () => `${places.join('\n')}}`);
+}
+
+function nodesOf(dot: string): { id: string; label: string }[] {
+  const statements = dot.matchAll(/^ +(?!node )(\w+) \[(?:.*?\blabel="((?:[^"\\]|\\.)*))?/gm);
+  return Array.from(statements, ([, id, label = '']) => ({ id, label: label.replace(/^.*\\n/, '') }));
+}
+
+function arcsOf(dot: string): RegExpExecArray[] {
+  return [...dot.matchAll(/^ +(\w+) -> (\w+)/gm)];
+}
