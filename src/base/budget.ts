@@ -8,9 +8,15 @@ export interface Limits {
   maxMemory?: number;
 }
 
+/** Further threads for one large search. */
+export interface Helpers {
+  readonly count: number;
+  /** Starts them. Each passes a structured clone of `work` to `assistSearch`. */
+  start(work: object): void;
+}
+
 export interface Resources extends Limits {
-  /** Lets a large search use more threads: start some, each of which passes a structured clone of `work` to `assistSearch`. */
-  lendThread?: (work: object) => void;
+  helpers?: Helpers;
 }
 
 export interface Progress {
@@ -52,7 +58,7 @@ const PROGRESS_EVERY_MS = 100;
 export class Budget {
   maxStates: number;
   readonly maxBytes: number;
-  readonly lendThread: Resources['lendThread'];
+  readonly helpers: Helpers | undefined;
   readonly #limits: Limits;
   readonly #deadline: number;
   readonly #onProgress: ((progress: Progress) => void) | undefined;
@@ -62,7 +68,7 @@ export class Budget {
 
   constructor(limits: Resources = {}, onProgress?: (progress: Progress) => void) {
     this.maxStates = limits.maxStates ?? DEFAULT_MAX_STATES;
-    this.lendThread = limits.lendThread;
+    this.helpers = limits.helpers;
     this.#limits = limits;
     this.maxBytes = (limits.maxMemory ?? DEFAULT_MEMORY_MB) * 2 ** 20;
     this.#onProgress = onProgress;

@@ -1,8 +1,16 @@
-/** Runs on a thread that `lendThread` started, until the search ends. */
-export async function assistSearch(work: object): Promise<void> {
-  const [{ help }, { rebuildNetSystem }] = await Promise.all([
-    import('../engine/team.ts'),
-    import('../models/net/system.ts'),
-  ]);
-  help(work, rebuildNetSystem);
+import type { AssertionBlueprint } from '../analyses/refinement/rebuild.ts';
+import type { TransitionSystem } from '../engine/system.ts';
+import type { Work } from '../engine/threads/helper.ts';
+import type { NetBlueprint } from '../models/net/system.ts';
+
+/** Runs on a thread that `Helpers.start` started, until the search ends. */
+export async function assistSearch(work: Work): Promise<void> {
+  const { help } = await import('../engine/threads/helper.ts');
+  help(work, work.blueprint && (await rebuild(work.blueprint as NetBlueprint | AssertionBlueprint)));
+}
+
+async function rebuild(blueprint: NetBlueprint | AssertionBlueprint): Promise<TransitionSystem> {
+  return blueprint.kind === 'net'
+    ? (await import('../models/net/system.ts')).rebuildNetSystem(blueprint)
+    : (await import('../analyses/refinement/rebuild.ts')).rebuildSearched(blueprint);
 }

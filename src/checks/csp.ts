@@ -1,9 +1,8 @@
 import { checkAssertion, processOf, textOf, withSemantics } from '../analyses/refinement/assertion.ts';
-import { dropTicks } from '../analyses/refinement/freedom.ts';
+import { watchFreedom } from '../analyses/refinement/freedom.ts';
 import { LimitReached } from '../base/budget.ts';
 import { InputError } from '../base/problem.ts';
 import { counted } from '../base/words.ts';
-import type { Successors } from '../engine/system.ts';
 import type { CspModel } from '../models/csp/read.ts';
 import type { Assertion, Print } from '../models/csp/syntax/tree.ts';
 import { show } from '../models/csp/values/show.ts';
@@ -42,12 +41,7 @@ export function exploreCsp(job: Job<CspModel>): ExploreAnswer {
   return measure(budget, (search) =>
     withSemantics(model, { place: assertion }, budget, (semantics) => {
       const process = semantics.behaviourOf(processOf(model, assertion, assertion.process));
-      const expand = (states: Int32Array, at: number, into: Successors, via?: number): void => {
-        const from = into.count;
-        process.expand(states, at, into, via);
-        dropTicks(process, into, from);
-      };
-      search({ width: process.width, start: (into) => process.start(into), expand });
+      search(watchFreedom(process, { deadlock: false, divergence: false }, budget));
     }),
   );
 }

@@ -1,7 +1,7 @@
 import { type Budget, limitOf } from '../base/budget.ts';
 import type { Finding } from '../base/finding.ts';
 import { counted } from '../base/words.ts';
-import { BreadthFirstSearch, NO_STATE } from '../engine/breadth-first.ts';
+import { BreadthFirstSearch } from '../engine/breadth-first.ts';
 import type { TransitionSystem } from '../engine/system.ts';
 import type { Answer } from './report.ts';
 
@@ -21,9 +21,8 @@ export function measure(budget: Budget, supply: (search: (system: TransitionSyst
   let search: BreadthFirstSearch | undefined;
   const reason = limitOf(() => supply((system) => (search = new BreadthFirstSearch(system, budget)).run()))?.message;
   const complete = reason === undefined;
-  const { store, edges = 0, deadlock: deadState = NO_STATE } = search ?? {};
-  const states = store?.size ?? 0;
-  const deadlock = deadState !== NO_STATE || (complete ? false : null);
+  const { states = 0, edges = 0, hasDeadlock } = search ?? {};
+  const deadlock = hasDeadlock || (complete ? false : null);
   const finding: Finding = {
     verdict: complete ? 'info' : 'unknown',
     rule: 'explore/size',

@@ -20,7 +20,7 @@ import { failure, problemLine } from './failure.ts';
 import { diskAccess, findModels, type ModelPath, readFile, requireFile } from './files.ts';
 import { interruptible } from './interruptible.ts';
 import { INTERRUPTED } from './jobs/runner.ts';
-import { startSearchThreads } from './jobs/search-thread.ts';
+import { searchHelpers } from './jobs/search-thread.ts';
 import { Session, SIGNAL_STATUS } from './jobs/session.ts';
 import type { CommonOptions } from './options.ts';
 import { openOutput } from './output.ts';
@@ -71,12 +71,11 @@ export async function runOnModels(
   });
   const disk = diskAccess(models);
   const onCtrlC = interruptible(() => session.interrupt(SIGNAL_STATUS.SIGINT));
-  const { jobs = 1 } = options;
-  const lendThread = jobs > 1 ? (search: object): void => startSearchThreads(search, jobs - 1) : undefined;
+  const helpers = searchHelpers((options.jobs ?? 1) - 1);
 
   const finish = async ({ path, isFound }: ModelPath): Promise<Finished> => {
     try {
-      const request = { ...requestFor(path, options, specs), ...disk, onProgress, lendThread, interruptible: onCtrlC };
+      const request = { ...requestFor(path, options, specs), ...disk, onProgress, helpers, interruptible: onCtrlC };
       const { illustration } = formatter;
       const report = await (kind
         ? delegate({ ...taskFor(kind, request), illustration }, session)

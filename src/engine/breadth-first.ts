@@ -1,11 +1,10 @@
-import type { Budget } from '../base/budget.ts';
-import { type Batch, Expansion, NO_STATE } from './expansion.ts';
-import { outOfMemory } from './int-list.ts';
-import { RING_LENGTH, SLOT_CAPACITY } from './ring.ts';
+import type { Budget, Helpers } from '../base/budget.ts';
+import { type Batch, Expansion, NO_STATE, type Summary } from './expansion.ts';
 import { sameState } from './state-store.ts';
 import { Successors, type TransitionSystem } from './system.ts';
-import { Team } from './team.ts';
-import { Visited } from './visited.ts';
+import { PARCEL_CAPACITY } from './threads/shards.ts';
+import { Team } from './threads/team.ts';
+import { bytesFor, type Rows, Visited } from './visited.ts';
 
 export { NO_STATE };
 
@@ -13,22 +12,20 @@ export { NO_STATE };
 const LARGE_SEARCH = 50_000;
 /** The edges to aim at in one batch. */
 const SMALL_BATCH = 256;
-const LARGE_BATCH = SLOT_CAPACITY / 2;
-const MAX_UNDER_WAY = (RING_LENGTH + 2) * SLOT_CAPACITY;
-const MAX_SHARED_WORDS = 2 ** 31 - 1;
+const LARGE_BATCH = PARCEL_CAPACITY / 2;
+/** The next growth of the table is paid for this many states before it happens, as threads may run that far ahead. */
+const LOOK_AHEAD = 500_000;
 
 export interface SearchOptions {
   /** Stops the search at the first state, in breadth-first order, for which it is true. */
   goal?: (states: Int32Array, at: number) => boolean;
-  /** Asked between batches of expansions: ends the search, for a system that has met what it looks for in `expand`. */
-  until?: () => boolean;
   /** Spend four bytes a state so that `pathTo` works. */
   keepPaths?: boolean;
 }
 
-/** The states of a path, by number, and the labels between them. */
-export interface Path {
-  states: number[];
+/** The states of a path, and the labels between them. */
+export interface Path<State = number> {
+  states: State[];
   labels: number[];
 }
 
@@ -37,39 +34,35 @@ export interface Path {
  * has been stored, and batches are cut by the states alone, so more threads change no count.
  */
 export class BreadthFirstSearch {
-  /** State `id` starts at `words[id * width]`. */
-  readonly store: { readonly width: number; words: Int32Array; size: number };
+  states = 0;
   edges = 0;
-  /** The first state with no successor. */
-  deadlock = NO_STATE;
+  /** Whether some state has no successor. */
+  hasDeadlock = false;
   readonly #system: TransitionSystem;
   readonly #budget: Budget;
-  readonly #options: SearchOptions;
+  readonly #goal: SearchOptions['goal'];
   readonly #visited: Visited;
   readonly #expansion: Expansion;
+  #helpers: Helpers | undefined;
   #team: Team | undefined;
-  #mayAskForThreads: boolean;
   #found = NO_STATE;
   #bytesCounted = 0;
-  #sharedRoom = Infinity;
 
-  constructor(system: TransitionSystem, budget: Budget, options: SearchOptions = {}) {
-    this.#visited = new Visited(system.width, options.keepPaths ?? false);
-    this.store = { width: system.width, words: this.#visited.store.words, size: 0 };
+  constructor(system: TransitionSystem, budget: Budget, { goal, keepPaths = false }: SearchOptions = {}) {
     this.#system = system;
     this.#budget = budget;
-    this.#options = options;
-    this.#expansion = new Expansion(system, this.#visited);
-    this.#mayAskForThreads = budget.lendThread !== undefined && typeof SharedArrayBuffer === 'function';
+    this.#goal = goal;
+    this.#visited = new Visited(system.width, keepPaths);
+    this.#expansion = new Expansion(system);
+    this.#helpers = budget.helpers;
   }
 
-  /** The first goal state, or NO_STATE if there is none. */
+  /** The row of the first goal state, or of the one at which the system halted the search; NO_STATE if there is neither. */
   run(): number {
     try {
       let isOver = this.#admit(this.#expansion.start());
-      for (let first = 0, degree = SMALL_BATCH / 16; !isOver && first < this.store.size;) {
-        const { edges } = this;
-        const end = this.store.size;
+      for (let first = 0, degree = SMALL_BATCH / 16; !isOver && first < this.states;) {
+        const { edges, states: end } = this;
         isOver = this.#expandLayer(first, end, Math.ceil((end < LARGE_SEARCH ? SMALL_BATCH : LARGE_BATCH) / degree));
         degree = Math.max(1, (this.edges - edges) / (end - first));
         first = end;
@@ -81,79 +74,66 @@ export class BreadthFirstSearch {
   }
 
   /** A shortest path from an initial state. Each label is found again by expanding the parent. */
-  pathTo(last: number): Path {
-    const { parents } = this.#visited;
+  pathTo(last: number): Path<Int32Array> {
+    const { width, words, parents } = this.#rows;
     if (!parents) throw new Error('pathTo needs the option keepPaths');
-    const states: number[] = [];
-    for (let state = last; state !== NO_STATE; state = parents[state]) states.push(state);
+    const states: Int32Array[] = [];
+    for (let row = last; row !== NO_STATE; row = parents[row]) states.push(words.slice(row * width, (row + 1) * width));
     states.reverse();
-    const { width, words } = this.store;
     const successors = new Successors(width);
     const labels = states.slice(1).map((state, step) => {
       successors.count = 0;
-      this.#system.expand(words, states[step] * width, successors);
-      for (let index = 0; index < successors.count; index++) {
-        if (sameState(successors.words, index * width, words, state * width, width)) return successors.labels[index];
-      }
+      this.#system.expand(states[step], 0, successors);
+      for (let index = 0; index < successors.count; index++)
+        if (sameState(successors.words, index * width, state, 0, width)) return successors.labels[index];
       throw new Error('A stored path does not replay');
     });
     return { states, labels };
   }
 
+  get #rows(): Rows {
+    return this.#team?.rows ?? this.#visited;
+  }
+
   /** True if the search has ended. */
   #expandLayer(first: number, end: number, stride: number): boolean {
-    const { until } = this.#options;
-    if (this.#mayAskForThreads && end > LARGE_SEARCH) this.#askForThreads();
-    if (this.#team) return this.#team.expandLayer(first, end, stride, (...result) => this.#account(...result), until);
-    for (; first < end; first += stride) {
-      if (this.#admit(this.#expansion.expand(first, Math.min(end, first + stride))) || until?.()) return true;
+    if (this.#helpers && end >= LARGE_SEARCH && end - first > stride) {
+      this.#team = Team.of(this.#system, this.#visited, this.#budget, this.#helpers);
+      this.#helpers = undefined;
     }
+    if (this.#team) return this.#team.expandLayer(end - first, stride, (...result) => this.#account(...result));
+    for (; first < end; first += stride)
+      if (this.#admit(this.#expansion.expand(this.#visited, first, Math.min(end, first + stride)))) return true;
     return false;
   }
 
   #admit(batch: Batch): boolean {
-    this.#visited.admit(batch);
-    return this.#account(this.#visited.store.size, batch.edges, batch.deadlock);
+    this.#visited.admit(batch, 0, batch.count);
+    return this.#account(this.#visited.store.size - this.states, batch);
   }
 
-  /** True if one of the new states is a goal. */
-  #account(size: number, edges: number, deadlock: number): boolean {
-    const { store } = this;
-    const { words, width } = this.#visited.store;
-    const { goal } = this.#options;
+  /** Takes note of a stored batch. True if it ends the search. */
+  #account(added: number, { edges, hasDeadlock, halt }: Summary): boolean {
+    const { words, width } = this.#rows;
+    const [goal, queue] = [this.#goal, this.#team?.queue];
+    const size = this.states + added;
     const allowed = Math.min(size, this.#budget.maxStates);
     this.edges += edges;
-    if (this.deadlock === NO_STATE) this.deadlock = deadlock;
-    store.words = words;
-    for (let state = store.size; goal && state < allowed; state++) {
-      if (!goal(words, state * width)) continue;
-      store.size = (this.#found = state) + 1;
+    this.hasDeadlock ||= hasDeadlock;
+    for (let state = this.states; goal && state < allowed; state++) {
+      const row = queue ? queue.rows[queue.length - size + state] : state;
+      if (!goal(words, row * width)) continue;
+      this.states = state + 1;
+      this.#found = row;
       return true;
     }
-    store.size = allowed;
+    this.states = allowed;
+    this.#found = halt;
+    if (halt !== NO_STATE) return true;
     this.#budget.countStates(size);
-    // The next growth of the table is paid for before it happens.
-    const bytes = this.#visited.bytesFor(size + Math.min(size >> 3, MAX_UNDER_WAY));
+    const bytes = bytesFor(this.#rows, size + Math.min(size >> 3, LOOK_AHEAD));
     this.#budget.countBytes(bytes - this.#bytesCounted);
     this.#bytesCounted = bytes;
-    if (size > this.#sharedRoom) throw outOfMemory();
     return false;
-  }
-
-  /** Shared memory cannot move, so it is reserved for as many states as the limits allow. */
-  #askForThreads(): void {
-    const { width } = this.store;
-    const { maxStates, maxBytes } = this.#budget;
-    const wanted = Math.min(maxStates, Math.floor(maxBytes / (4 * width + 6)));
-    const room = Math.min(wanted, Math.floor(MAX_SHARED_WORDS / Math.max(width, 2)) - MAX_UNDER_WAY);
-    this.#mayAskForThreads = false;
-    // Wide states would fill the longest array too soon.
-    if (room < Math.min(wanted, 8 * MAX_UNDER_WAY)) return;
-    try {
-      this.#team = new Team(this.#system, this.#visited, room + MAX_UNDER_WAY, this.#budget);
-      this.#sharedRoom = room;
-    } catch (error) {
-      if (!(error instanceof RangeError)) throw error;
-    }
   }
 }

@@ -1,29 +1,33 @@
 import { enlarged } from './int-list.ts';
 import { hashState } from './state-store.ts';
 import { NO_LABEL, Successors, type TransitionSystem } from './system.ts';
-import type { Candidates, Visited } from './visited.ts';
+import type { Candidates, Rows } from './visited.ts';
 
 export const NO_STATE = -1;
 
-/** The successors of a stretch of states. */
-export interface Batch extends Candidates {
+/** What the expansion of a stretch of states showed. */
+export interface Summary {
   /** With those that the system left out. */
   readonly edges: number;
-  /** The first of the states that has no successor. */
-  readonly deadlock: number;
+  readonly hasDeadlock: boolean;
+  /** The row of the state at which the system halted the search, or NO_STATE. */
+  readonly halt: number;
+}
+
+/** The successors of a stretch of states. */
+export interface Batch extends Candidates, Summary {
+  readonly count: number;
 }
 
 /** Makes batches, each of which is good until the next. */
 export class Expansion {
   readonly #system: TransitionSystem;
-  readonly #visited: Visited;
   readonly #successors: Successors;
   #hashes: Int32Array = new Int32Array(16);
   #sources: Int32Array = new Int32Array(16);
 
-  constructor(system: TransitionSystem, visited: Visited) {
+  constructor(system: TransitionSystem) {
     this.#system = system;
-    this.#visited = visited;
     this.#successors = new Successors(system.width);
   }
 
@@ -32,25 +36,27 @@ export class Expansion {
     this.#system.start(this.#successors);
     this.#successors.labels.fill(NO_LABEL);
     this.#noteSource(0, NO_STATE);
-    return this.#batch(0, NO_STATE);
+    return this.#batch(0, false, NO_STATE);
   }
 
-  expand(first: number, end: number): Batch {
+  /** Expands the rows from `first` up to `end`, or those that stand there in `queue`. */
+  expand({ words, width, vias, parents }: Rows, first: number, end: number, queue?: Int32Array): Batch {
     const successors = this.#successors;
-    const { vias, parents } = this.#visited;
-    const { words, width } = this.#visited.store;
     let skipped = 0;
-    let deadlock = NO_STATE;
+    let hasDeadlock = false;
+    let row = NO_STATE;
     successors.count = 0;
-    for (let state = first; state < end; state++) {
+    successors.halts = false;
+    for (let next = first; next < end && !successors.halts; next++) {
       const before = successors.count;
+      row = queue ? queue[next] : next;
       successors.skipped = 0;
-      this.#system.expand(words, state * width, successors, vias[state] - 1);
+      this.#system.expand(words, row * width, successors, vias[row] - 1);
       skipped += successors.skipped;
-      if (successors.count + successors.skipped === before && deadlock === NO_STATE) deadlock = state;
-      if (parents) this.#noteSource(before, state);
+      hasDeadlock ||= successors.count + successors.skipped === before;
+      if (parents) this.#noteSource(before, row);
     }
-    return this.#batch(successors.count + skipped, deadlock);
+    return this.#batch(successors.count + skipped, hasDeadlock, successors.halts ? row : NO_STATE);
   }
 
   #noteSource(from: number, source: number): void {
@@ -59,12 +65,11 @@ export class Expansion {
     for (let index = from; index < count; index++) this.#sources[index] = source;
   }
 
-  #batch(edges: number, deadlock: number): Batch {
+  #batch(edges: number, hasDeadlock: boolean, halt: number): Batch {
     const { words, labels, count, width } = this.#successors;
     if (count > this.#hashes.length) this.#hashes = enlarged(this.#hashes, 0, count);
-    if (count > this.#sources.length) this.#sources = enlarged(this.#sources, 0, count);
     const hashes = this.#hashes;
     for (let index = 0; index < count; index++) hashes[index] = hashState(words, index * width, width);
-    return { words, labels, hashes, sources: this.#sources, count, edges, deadlock };
+    return { words, labels, hashes, sources: this.#sources, count, edges, hasDeadlock, halt };
   }
 }

@@ -1,7 +1,7 @@
 import type { Budget } from '../base/budget.ts';
 import { BreadthFirstSearch, NO_STATE } from './breadth-first.ts';
 import { EMPTY } from './set-store.ts';
-import { NO_LABEL, Successors, type TransitionSystem } from './system.ts';
+import { type Blueprint, NO_LABEL, Successors, type TransitionSystem } from './system.ts';
 
 /** The right side, made deterministic, as `Subsets` does it. */
 export interface Follower {
@@ -23,6 +23,8 @@ export interface InclusionOptions {
   keeps?: (states: Int32Array, at: number, node: number) => boolean;
   /** A further way to fail, asked once for each pair. `moves` holds the successors of the left state: read it, but do not keep it. */
   refutes?: (states: Int32Array, at: number, node: number, moves: Successors) => boolean;
+  /** Lets other threads build the same `Pairs`. */
+  blueprint?: () => Blueprint | undefined;
 }
 
 export interface Counterexample {
@@ -55,7 +57,7 @@ export class InclusionSearch {
 
   /** The counts stay readable after a limit has stopped the search. */
   get pairs(): number {
-    return this.#search.store.size;
+    return this.#search.states;
   }
 
   get edges(): number {
@@ -67,22 +69,20 @@ export class InclusionSearch {
     const last = this.#search.run();
     if (last === NO_STATE) return undefined;
     const width = this.#width;
-    const { words } = this.#search.store;
     const { states, labels } = this.#search.pathTo(last);
-    const cause = words[last * (width + 1) + width] === REFUTED ? 'test' : 'letter';
+    const cause = states.at(-1)![width] === REFUTED ? 'test' : 'letter';
     if (cause === 'test') for (const list of [states, labels]) list.pop();
-    const offsets = states.map((pair) => pair * (width + 1));
     return {
       cause,
       labels,
-      states: offsets.map((at) => words.slice(at, at + width)),
-      nodes: offsets.map((at) => words[at + width]),
+      states: states.map((pair) => pair.slice(0, width)),
+      nodes: states.map((pair) => pair[width]),
     };
   }
 }
 
 /** A state is the words of a left state, then a node. */
-class Pairs implements TransitionSystem {
+export class Pairs implements TransitionSystem {
   readonly width: number;
   readonly #left: TransitionSystem;
   readonly #right: Follower;
@@ -95,6 +95,10 @@ class Pairs implements TransitionSystem {
     this.#right = right;
     this.#options = options;
     this.#moves = new Successors(left.width);
+  }
+
+  blueprint(): Blueprint | undefined {
+    return this.#options.blueprint?.();
   }
 
   start(into: Successors): void {

@@ -5,7 +5,7 @@ export class PassedBudget extends Budget {
   #holder: Budget;
 
   constructor(holder: Budget) {
-    super({ maxStates: holder.maxStates });
+    super({ maxStates: holder.maxStates, maxMemory: holder.maxBytes / 2 ** 20, helpers: holder.helpers });
     this.#holder = holder;
   }
 

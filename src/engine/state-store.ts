@@ -27,8 +27,6 @@ export class StateStore {
   /** The table is the start of this array, and grows in place while it can. */
   slots: Int32Array = new Int32Array(FIRST_SLOTS);
   size = 0;
-  /** Set where threads share the store: has them `reinsert` all states, and returns when they have. */
-  shareRehash: ((length: number, size: number) => void) | undefined;
   #mask = FIRST_SLOTS - 1;
   #room = 0;
   /** Takes what `prefetch` reads, or the compiler would drop the reads. */
@@ -57,14 +55,10 @@ export class StateStore {
     return id;
   }
 
-  /** While another thread adds to the same memory this may miss a state, but never finds a wrong one. */
-  has(from: Int32Array, at: number, hash: number): boolean {
-    return this.#probe(from, at, hash) >= 0;
-  }
-
   /** Reads the first slot for each hash, so that the cache misses overlap instead of stalling the probes one by one. */
-  prefetch(hashes: Int32Array, from: number, to: number, mask = this.#mask): void {
+  prefetch(hashes: Int32Array, from: number, to: number): void {
     const { slots } = this;
+    const mask = this.#mask;
     let touched = 0;
     for (let index = from; index < to; index++) touched |= slots[hashes[index] & mask];
     this.#sink[0] = touched;
@@ -78,13 +72,13 @@ export class StateStore {
 
   /** The number of the state, or the complement of the free slot where it belongs. */
   #probe(from: Int32Array, at: number, hash: number): number {
-    const { width, words, slots, size } = this;
+    const { width, words, slots } = this;
     const mask = this.#mask;
     let slot = hash & mask;
     for (let entry = slots[slot]; entry !== 0; entry = slots[(slot = (slot + 1) & mask)]) {
       if (((entry ^ hash) & ~mask) !== 0) continue;
       const id = (entry & mask) - 1;
-      if (id >= 0 && id < size && sameState(words, id * width, from, at, width)) return id;
+      if (sameState(words, id * width, from, at, width)) return id;
     }
     return ~slot;
   }
@@ -108,26 +102,17 @@ export class StateStore {
     if (length > this.slots.length) this.slots = enlarged(this.slots, 0, length);
     else this.slots.fill(0, 0, this.#mask + 1);
     this.#mask = length - 1;
-    if (this.shareRehash) this.shareRehash(length, this.size);
-    else this.reinsert(length, 0, this.size);
-  }
-
-  /** Enters stored states into a cleared table of this length. Threads may do so at once, each for its own states. */
-  reinsert(length: number, from: number, to: number): void {
-    const { width, words, slots } = this;
+    const { width, words, slots, size } = this;
     const mask = length - 1;
-    const isShared = this.shareRehash !== undefined;
-    const hashes = new Int32Array(Math.min(to - from, PREFETCH_SPAN));
-    for (let first = from; first < to; first += PREFETCH_SPAN) {
-      const count = Math.min(PREFETCH_SPAN, to - first);
+    const hashes = new Int32Array(Math.min(size, PREFETCH_SPAN));
+    for (let first = 0; first < size; first += PREFETCH_SPAN) {
+      const count = Math.min(PREFETCH_SPAN, size - first);
       for (let index = 0; index < count; index++) hashes[index] = hashState(words, (first + index) * width, width);
-      this.prefetch(hashes, 0, count, mask);
+      this.prefetch(hashes, 0, count);
       for (let index = 0; index < count; index++) {
-        const entry = (hashes[index] & ~mask) | (first + index + 1);
         let slot = hashes[index] & mask;
-        while (slots[slot] !== 0 || (isShared && Atomics.compareExchange(slots, slot, 0, entry) !== 0))
-          slot = (slot + 1) & mask;
-        if (!isShared) slots[slot] = entry;
+        while (slots[slot] !== 0) slot = (slot + 1) & mask;
+        slots[slot] = (hashes[index] & ~mask) | (first + index + 1);
       }
     }
   }

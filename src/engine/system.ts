@@ -7,7 +7,7 @@ import { enlarged } from './int-list.ts';
 export interface TransitionSystem {
   readonly width: number;
   /** Plain data from which another thread can build the same system, and so share the work of expanding states. */
-  readonly blueprint?: object;
+  blueprint?(): Blueprint | undefined;
   /** Appends the initial states. */
   start(into: Successors): void;
   /**
@@ -17,6 +17,11 @@ export interface TransitionSystem {
    * the state. The system may then leave out a successor that an earlier path reaches, counting it in `into.skipped`.
    */
   expand(states: Int32Array, at: number, into: Successors, via?: number): void;
+}
+
+/** `kind` tells how to build the system from the other fields. */
+export interface Blueprint {
+  readonly kind: string;
 }
 
 export const NO_LABEL = -1;
@@ -29,6 +34,8 @@ export class Successors {
   labels: Int32Array = new Int32Array(16);
   count = 0;
   skipped = 0;
+  /** A system sets this to end a breadth-first search at the state that it is expanding. */
+  halts = false;
 
   constructor(width: number) {
     this.width = width;

@@ -27,7 +27,7 @@ test('sleep sets lose no state, and count every edge', () => {
   withNetworks((network, graph) => {
     const search = new BreadthFirstSearch(network, new Budget());
     search.run();
-    expect([search.store.size, search.edges]).toEqual([graph.store.size, graph.targets.length]);
+    expect([search.states, search.edges]).toEqual([graph.store.size, graph.targets.length]);
   });
 });
 

@@ -1,24 +1,22 @@
-import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
+import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
 import { Budget } from '../../src/base/budget.ts';
 import { BreadthFirstSearch, NO_STATE } from '../../src/engine/breadth-first.ts';
 import { hushflow, root, scratch } from '../support/command.ts';
 import { parallelProcess } from '../support/nets.ts';
 
-const HELPER = `import(${JSON.stringify(pathToFileURL(`${root}/dist/index.js`).href)})
-  .then(({ assistSearch }) => assistSearch(require('node:worker_threads').workerData))`;
-const [STORED, HELPERS] = [32, 112];
-
-/** A random graph on 400,000 numbers, of which the successors of `poison` cannot be computed. */
-function scrambled(poison = -1) {
+/** A random graph on 400,000 numbers. The successors of `poison` cannot be computed, and `halt` ends the search. */
+function scrambled({ poison = -1, halt = -1, isShared = true } = {}) {
   const next = new Int32Array(2);
   return {
     width: 2,
+    blueprint: () => (isShared ? { kind: 'scrambled', poison, halt } : undefined),
     start: (into) => into.push(-1, Int32Array.of(1, ~1), 0),
     expand(states, at, into) {
       if (states[at] === poison) throw new Error('poison');
-      for (let label = 0; label < (states[at] % 1009 === 0 ? 0 : states[at] % 99_991 === 5 ? 9000 : 4); label++) {
+      if (states[at] === halt) into.halts = true;
+      for (let label = 0; label < (states[at] % 1009 === 0 ? 0 : states[at] % 99_991 === 5 ? 40_000 : 4); label++) {
         next[0] = (Math.imul(states[at] * 5 + label, 0x9e3779b1) >>> 7) % 400_000;
         next[1] = ~next[0];
         into.push(label, next, 0);
@@ -27,19 +25,30 @@ function scrambled(poison = -1) {
   };
 }
 
-function outcome(system, limits, goal, isThreaded) {
-  let batchesSent = 0;
-  let signals;
-  const lendThread = (work) => {
-    new Worker(HELPER, { eval: true, workerData: work }).unref();
-    ({ signals } = work.ring);
-    while (Atomics.wait(signals, HELPERS, 0, 10) === 'timed-out');
+const [helperCode] = buildSync({
+  stdin: { contents: "export { help } from './src/engine/threads/helper.ts'", resolveDir: root },
+  bundle: true,
+  format: 'cjs',
+  write: false,
+}).outputFiles;
+const HELPER = `${helperCode.text}
+  const { work, started } = require('node:worker_threads').workerData;
+  Atomics.add(started, 0, 1);
+  help(work, work.blueprint && (${scrambled})(work.blueprint));`;
+
+function outcome(system, limits, goal, count) {
+  const started = new Int32Array(new SharedArrayBuffer(4));
+  const start = (work) => {
+    for (let helper = 0; helper < count; helper++)
+      new Worker(HELPER, { eval: true, workerData: { work, started } }).unref();
+    while (Atomics.load(started, 0) < count) Atomics.wait(started, 0, started[0], 5);
   };
+  let order = 0;
   const watched = (states, at) => {
-    batchesSent = Math.max(batchesSent, signals?.[STORED] ?? 0);
+    order = (Math.imul(order, 31) + states[at]) | 0;
     return states[at] === goal;
   };
-  const budget = new Budget({ ...limits, lendThread: isThreaded ? lendThread : undefined });
+  const budget = new Budget({ ...limits, helpers: count > 0 ? { count, start } : undefined });
   const search = new BreadthFirstSearch(system, budget, { goal: watched, keepPaths: true });
   let end;
   try {
@@ -48,26 +57,28 @@ function outcome(system, limits, goal, isThreaded) {
   } catch (error) {
     end = error.message;
   }
-  expect(batchesSent > 10).toBe(isThreaded);
-  const { size, words } = search.store;
-  const order = words.subarray(0, 2 * size).reduce((hash, word) => (Math.imul(hash, 31) + word) | 0, 0);
-  return { end, size, order, edges: search.edges, deadlock: search.deadlock };
+  expect(started[0]).toBe(count);
+  return { end, order, states: search.states, edges: search.edges, hasDeadlock: search.hasDeadlock };
 }
 
-const all = new BreadthFirstSearch(scrambled(), new Budget());
-all.run();
-const stateNumber = (id) => all.store.words[2 * id];
+const inOrder = [];
+new BreadthFirstSearch(scrambled(), new Budget(), { goal: (states, at) => inOrder.push(states[at]) < 0 }).run();
+const aPath = expect.objectContaining({ labels: expect.any(Array) });
 
 test.each([
-  ['a complete search', scrambled(), {}, -1, 'complete'],
-  ['a goal', scrambled(), {}, stateNumber(300_000), expect.objectContaining({ labels: expect.any(Array) })],
-  ['a limit on states', scrambled(), { maxStates: 250_001 }, -1, expect.stringContaining('250001 states')],
-  ['a limit on memory', scrambled(), { maxMemory: 8 }, -1, expect.stringContaining('8 MB')],
-  ['an error in the model', scrambled(stateNumber(150_000)), {}, -1, 'poison'],
-])('a second thread changes nothing in %s', (_, system, limits, goal, end) => {
-  const alone = outcome(system, limits, goal, false);
+  ['a complete search', {}, {}, -1, 'complete'],
+  ['a goal', {}, {}, inOrder[300_000], aPath],
+  ['a halt', { halt: inOrder[250_000] }, {}, -1, aPath],
+  ['a halt just before an error', { halt: inOrder[250_000], poison: inOrder[260_000] }, {}, -1, aPath],
+  ['a limit on states', {}, { maxStates: 330_001 }, -1, expect.stringContaining('330001 states')],
+  ['a limit on memory', {}, { maxMemory: 8 }, -1, expect.stringContaining('8 MB')],
+  ['an error in the model', { poison: inOrder[250_000] }, {}, -1, 'poison'],
+])('more threads change nothing in %s', (_, traits, limits, goal, end) => {
+  const alone = outcome(scrambled(traits), limits, goal, 0);
   expect(alone.end).toEqual(end);
-  expect(outcome(system, limits, goal, true)).toEqual(alone);
+  expect(outcome(scrambled(traits), limits, goal, 1)).toEqual(alone);
+  expect(outcome(scrambled(traits), limits, goal, 2)).toEqual(alone);
+  expect(outcome(scrambled({ ...traits, isShared: false }), limits, goal, 1)).toEqual(alone);
 });
 
 test.each([

@@ -46,10 +46,12 @@ test('generated code, with its skipped edges, visits the same states in the same
     withPackedNet(net, budget, {}, (system) => {
       const interpreted = buildGraph(system, budget);
       for (let expansions = 0; expansions < 500; expansions += markings.length) buildGraph(system, budget);
-      const search = new BreadthFirstSearch(system, budget);
+      const seen = [];
+      const goal = (states, at) => seen.push(...states.subarray(at, at + system.width)) < 0;
+      const search = new BreadthFirstSearch(system, budget, { goal });
       search.run();
-      const words = ({ store }) => [...store.words.subarray(0, store.size * store.width)];
-      expect(words(search)).toEqual(words(interpreted));
+      const { words, size, width } = interpreted.store;
+      expect(seen).toEqual([...words.subarray(0, size * width)]);
       expect(search.edges).toBe(interpreted.targets.length);
       expect(buildGraph(system, budget).labels).toEqual(interpreted.labels);
     });

@@ -89,5 +89,5 @@ function shortestRun(
   const last = search.run();
   if (last === NO_STATE) return undefined;
   const path = search.pathTo(last);
-  return { ...path, states: path.states.map((state) => search.store.words[next.length * state]) };
+  return { ...path, states: path.states.map(([state]) => state) };
 }

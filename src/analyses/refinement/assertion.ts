@@ -12,7 +12,7 @@ import type { Process } from '../../models/csp/values/process.ts';
 import type { Sequence } from '../../models/csp/values/sequences.ts';
 import { type Counterexample, describeCounterexample, nameViolation } from './counterexample.ts';
 import type { SearchResult } from './evidence.ts';
-import { checkFreedom } from './freedom.ts';
+import { watchFreedom } from './freedom.ts';
 import { checkDeterminism, checkRefinement } from './refinement.ts';
 import { type Claim, replay } from './replay.ts';
 import { type Search, searchForDeadlock, searchReducing } from './strategy.ts';
@@ -134,7 +134,7 @@ export function search(claim: Claim, isReduced: boolean, semantics: Semantics, b
     case 'deadlock free':
       return searchForDeadlock(behaviour, model === 'FD', isReduced, budget);
     default:
-      return reducing((own, meter) => checkFreedom(own, { deadlock: false, divergence: true }, meter));
+      return reducing((own, meter) => watchFreedom(own, { deadlock: false, divergence: true }, meter).search(meter));
   }
 }
 

@@ -1,37 +1,77 @@
 import type { Budget } from '../../base/budget.ts';
-import { BreadthFirstSearch } from '../../engine/breadth-first.ts';
-import type { Successors, TransitionSystem } from '../../engine/system.ts';
-import { type Behaviour, stateIn, TAU, TICK } from '../../models/csp/machine/behaviour.ts';
+import { BreadthFirstSearch, NO_STATE } from '../../engine/breadth-first.ts';
+import { Successors, type TransitionSystem } from '../../engine/system.ts';
+import { type Behaviour, type BehaviourBlueprint, TAU, TICK } from '../../models/csp/machine/behaviour.ts';
 import { Divergence } from '../../models/csp/machine/divergence.ts';
 import type { Flaw, SearchResult } from './evidence.ts';
 
-/** A search that stops at the first state, in breadth-first order, in which `inspect` finds a flaw. */
-export function findFlaw(
-  system: TransitionSystem,
-  budget: Budget,
-  inspect: (states: Int32Array, at: number, moves: Successors, from: number) => Flaw | undefined,
-): SearchResult {
-  let found: { state: number; flaw: Flaw } | undefined;
-  let isReplaying = false;
-  const expand = (states: Int32Array, at: number, into: Successors, via?: number): void => {
-    if (found && !isReplaying) return;
+/** Looks at a state, whose moves stand from number `from` on. It may drop some of them. */
+type Inspect = (states: Int32Array, at: number, moves: Successors, from: number) => Flaw | undefined;
+
+export interface FreedomBlueprint {
+  readonly kind: 'freedom';
+  readonly process: BehaviourBlueprint;
+  readonly seesDeadlock: boolean;
+}
+
+/** A system that halts a search at the first state in which `inspect` finds a flaw. */
+export class Inspected implements TransitionSystem {
+  readonly width: number;
+  readonly blueprint: () => FreedomBlueprint | undefined;
+  readonly #system: TransitionSystem;
+  readonly #inspect: Inspect;
+
+  constructor(system: TransitionSystem, inspect: Inspect, blueprint: Inspected['blueprint'] = () => undefined) {
+    this.width = system.width;
+    this.blueprint = blueprint;
+    this.#system = system;
+    this.#inspect = inspect;
+  }
+
+  start(into: Successors): void {
+    this.#system.start(into);
+  }
+
+  expand(states: Int32Array, at: number, into: Successors, via?: number): void {
     const from = into.count;
-    system.expand(states, at, into, via);
-    // `inspect` may drop moves, and the path must not be found again by one of those.
-    const flaw = inspect(states, at, into, from);
-    if (flaw) found ??= { state: at / system.width, flaw };
+    this.#system.expand(states, at, into, via);
+    if (this.#inspect(states, at, into, from)) into.halts = true;
+  }
+
+  /** Finds the first flaw in breadth-first order. */
+  search(budget: Budget): SearchResult {
+    const search = new BreadthFirstSearch(this, budget, { keepPaths: true });
+    const last = search.run();
+    const counts = { states: search.states, transitions: search.edges };
+    if (last === NO_STATE) return { ...counts, violation: undefined };
+    const { labels, states } = search.pathTo(last);
+    const [state, moves] = [states.at(-1)!, new Successors(this.width)];
+    this.#system.expand(state, 0, moves);
+    return { ...counts, violation: { labels, states, flaw: this.#inspect(state, 0, moves, 0)! } };
+  }
+}
+
+/** The process up to its end, watched for deadlock or divergence or neither. */
+export function watchFreedom(
+  process: Behaviour,
+  from: { deadlock: boolean; divergence: boolean },
+  budget: Budget,
+): Inspected {
+  const divergence = from.divergence && process.mayDiverge ? new Divergence(process, budget) : undefined;
+  const inspect: Inspect = (states, at, moves, first) => {
+    if (from.deadlock && moves.count === first && moves.skipped === 0) return { kind: 'deadlock' };
+    dropTicks(process, moves, first);
+    if (!divergence) return undefined;
+    // A silent step may be among those that the search was spared.
+    let mayBeUnstable = moves.skipped > 0;
+    for (let move = first; move < moves.count; move++) mayBeUnstable ||= process.eventOf(moves.labels[move]) <= TAU;
+    return mayBeUnstable && divergence.from(states, at) ? { kind: 'divergence', lasso: divergence.lasso! } : undefined;
   };
-  const watched = { width: system.width, start: (into: Successors) => system.start(into), expand };
-  const search = new BreadthFirstSearch(watched, budget, { keepPaths: true, until: () => found !== undefined });
-  search.run();
-  isReplaying = true;
-  const counts = { states: search.store.size, transitions: search.edges };
-  if (!found) return { ...counts, violation: undefined };
-  const { labels, states } = search.pathTo(found.state);
-  return {
-    ...counts,
-    violation: { labels, states: states.map((own) => stateIn(search.store, own)), flaw: found.flaw },
-  };
+  return new Inspected(process, inspect, () => {
+    // What is known of divergence is learnt in order, by one thread.
+    const own = divergence ? undefined : process.blueprint();
+    return own && { kind: 'freedom', process: own, seesDeadlock: from.deadlock };
+  });
 }
 
 /** Leaves out the states after a tick, which are no deadlocks. A tick still counts as a move. */
@@ -44,21 +84,4 @@ export function dropTicks(process: Behaviour, moves: Successors, from: number): 
     moves.count--;
     moves.skipped++;
   }
-}
-
-export function checkFreedom(
-  process: Behaviour,
-  from: { deadlock: boolean; divergence: boolean },
-  budget: Budget,
-): SearchResult {
-  const divergence = from.divergence && process.mayDiverge ? new Divergence(process, budget) : undefined;
-  return findFlaw(process, budget, (states, at, moves, first) => {
-    if (from.deadlock && moves.count === first && moves.skipped === 0) return { kind: 'deadlock' };
-    dropTicks(process, moves, first);
-    if (!divergence) return undefined;
-    // A silent step may be among those that the search was spared.
-    let mayBeUnstable = moves.skipped > 0;
-    for (let move = first; move < moves.count; move++) mayBeUnstable ||= process.eventOf(moves.labels[move]) <= TAU;
-    return mayBeUnstable && divergence.from(states, at) ? { kind: 'divergence', lasso: divergence.lasso! } : undefined;
-  });
 }

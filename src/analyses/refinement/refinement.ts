@@ -1,14 +1,22 @@
 import type { Budget } from '../../base/budget.ts';
-import { InclusionSearch } from '../../engine/inclusion.ts';
+import { type InclusionOptions, InclusionSearch, Pairs } from '../../engine/inclusion.ts';
 import { Subsets } from '../../engine/subsets.ts';
 import { Successors } from '../../engine/system.ts';
-import type { Behaviour } from '../../models/csp/machine/behaviour.ts';
+import type { Behaviour, BehaviourBlueprint } from '../../models/csp/machine/behaviour.ts';
 import type { Catalogue } from '../../models/csp/machine/catalogue.ts';
 import { Divergence } from '../../models/csp/machine/divergence.ts';
 import { type Acceptance, letterOf, type NormalForm } from '../../models/csp/machine/normal-form.ts';
 import type { SemanticModel } from '../../models/csp/syntax/tree.ts';
 import type { Flaw, SearchResult } from './evidence.ts';
 import { Offer } from './offer.ts';
+import { type Specification, type SpecificationTable, tabulate } from './specification.ts';
+
+export interface RefinementBlueprint {
+  readonly kind: 'refinement';
+  readonly process: BehaviourBlueprint;
+  readonly specification: SpecificationTable;
+  readonly model: SemanticModel;
+}
 
 /** Judges what a stable state offers against a node of the specification. */
 type Judge = (offer: Offer, node: number) => Flaw | undefined;
@@ -21,29 +29,44 @@ export function checkRefinement(
   catalogue: Catalogue,
   budget: Budget,
 ): SearchResult {
-  const failures: Judge = (offer, node) => {
-    const required = spec.leastAcceptances(node);
-    return required.some((events) => offer.covers(events))
-      ? undefined
-      : { kind: 'refusal', accepts: offer.events, required };
-  };
   const revivals: Judge = (offer, node) => {
     const revived = new Set(spec.acceptances(node).flatMap((events) => (offer.covers(events) ? events : [])));
     const event = catalogue
       .sorted(offer.events.filter((own) => !revived.has(own) && spec.subsets.step(node, own) !== 0))
       .at(0);
     return (
-      failures(offer, node) ?? (event === undefined ? undefined : { kind: 'revival', accepts: offer.events, event })
+      refusalIn(spec, offer, node) ??
+      (event === undefined ? undefined : { kind: 'revival', accepts: offer.events, event })
     );
   };
-  const judge = model === 'T' ? undefined : model[0] === 'V' ? revivals : failures;
-  const rules = {
-    judge,
+  const rules = rulesOf(spec, model);
+  return search(spec, process, model[0] === 'V' ? { ...rules, judge: revivals } : rules, budget, () => {
+    const isShareable = ['T', 'F'].includes(model) || (model === 'FD' && !process.mayDiverge);
+    const own = isShareable ? process.blueprint() : undefined;
+    const table = own && tabulate(spec, budget);
+    return table && { kind: 'refinement', process: own, specification: table, model };
+  });
+}
+
+/** The pairs of `checkRefinement`, for a thread that only expands them. */
+export function refinementPairs(spec: Specification, process: Behaviour, model: SemanticModel, budget: Budget): Pairs {
+  return new Pairs(process, spec.subsets, inspection(spec, process, rulesOf(spec, model), budget).options);
+}
+
+function rulesOf(spec: Specification, model: SemanticModel): Rules {
+  return {
+    judge: model === 'T' ? undefined : (offer, node) => refusalIn(spec, offer, node),
     seesDivergence: model.endsWith('D'),
     excuses: model.endsWith('D'),
     isStepwise: model[0] === 'R',
   };
-  return search(spec, process, rules, budget);
+}
+
+function refusalIn(spec: Specification, offer: Offer, node: number): Flaw | undefined {
+  const required = spec.leastAcceptances(node);
+  return required.some((events) => offer.covers(events))
+    ? undefined
+    : { kind: 'refusal', accepts: offer.events, required };
 }
 
 /** A process is deterministic if after each trace it offers all that its own normal form can do. */
@@ -107,41 +130,62 @@ class WatchedSubsets extends Subsets {
   }
 }
 
-function search(spec: NormalForm, process: Behaviour, rules: Rules, budget: Budget): SearchResult {
-  const { judge, seesDivergence, excuses, isStepwise } = rules;
+/** How a search looks at each pair. */
+function inspection(
+  spec: Specification,
+  process: Behaviour,
+  { judge, seesDivergence, excuses }: Rules,
+  budget: Budget,
+  watched?: WatchedSubsets,
+): {
+  options: InclusionOptions;
+  flawOf: (states: Int32Array, at: number, node: number, moves: Successors) => Flaw | undefined;
+} {
   const offer = new Offer(process);
   const divergence = seesDivergence && process.mayDiverge ? new Divergence(process, budget) : undefined;
-  const watched = isStepwise ? new WatchedSubsets(spec, budget) : undefined;
   const flawOf = (states: Int32Array, at: number, node: number, moves: Successors): Flaw | undefined => {
     offer.read(moves);
     if (offer.hasSilentStep && divergence?.from(states, at)) return { kind: 'divergence', lasso: divergence.lasso! };
     watched?.narrow(node, offer);
     return offer.isSeen ? judge?.(offer, node) : undefined;
   };
-  // Pairs are refuted in breadth-first order, so the run that is found leads to the first.
-  let first: Flaw | undefined;
-  const refutes = (states: Int32Array, at: number, node: number, moves: Successors): boolean => {
-    const flaw = flawOf(states, at, node, moves);
-    first ??= flaw;
-    return flaw !== undefined;
-  };
-  const inclusion = new InclusionSearch(process, watched ?? spec.subsets, budget, {
+  const options: InclusionOptions = {
     letterOf: letterOf(process),
     keeps: excuses ? (_states, _at, node) => !spec.diverges(node) : undefined,
-    refutes: judge && refutes,
-  });
+    refutes: judge && ((states, at, node, moves) => flawOf(states, at, node, moves) !== undefined),
+  };
+  return { options, flawOf };
+}
+
+function search(
+  spec: NormalForm,
+  process: Behaviour,
+  rules: Rules,
+  budget: Budget,
+  blueprint?: () => RefinementBlueprint | undefined,
+): SearchResult {
+  const watched = rules.isStepwise ? new WatchedSubsets(spec, budget) : undefined;
+  const { options, flawOf } = inspection(spec, process, rules, budget, watched);
+  const inclusion = new InclusionSearch(process, watched ?? spec.subsets, budget, { ...options, blueprint });
   const found = inclusion.run();
   const counts = { states: inclusion.pairs, transitions: inclusion.edges };
   if (!found) return { ...counts, violation: undefined };
-  const offerAt = (state: Int32Array): Acceptance | undefined => {
+  const movesOf = (state: Int32Array): Successors => {
     const moves = new Successors(process.width);
     process.expand(state, 0, moves);
-    offer.read(moves);
+    return moves;
+  };
+  const offer = new Offer(process);
+  const offerAt = (state: Int32Array): Acceptance | undefined => {
+    offer.read(movesOf(state));
     return offer.hasSilentStep || offer.canEnd ? undefined : offer.events;
   };
-  const offers = isStepwise ? found.states.map(offerAt) : undefined;
+  const offers = rules.isStepwise ? found.states.map(offerAt) : undefined;
   const run = { labels: found.labels, states: found.states, stored: spec.nfa };
-  if (found.cause === 'test') return { ...counts, violation: { ...run, flaw: first!, offers } };
+  if (found.cause === 'test') {
+    const last = found.states.at(-1)!;
+    return { ...counts, violation: { ...run, flaw: flawOf(last, 0, found.nodes.at(-1)!, movesOf(last))!, offers } };
+  }
   const letters = found.labels.map(letterOf(process)).filter((letter) => letter >= 0);
   const isTrace = letters.reduce((node, letter) => spec.subsets.step(node, letter), spec.subsets.closure()) !== 0;
   const flaw: Flaw = { kind: isTrace ? 'refusal-trace' : 'trace', event: letters.at(-1)! };

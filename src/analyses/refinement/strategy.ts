@@ -1,9 +1,9 @@
 import type { Budget } from '../../base/budget.ts';
-import { until, within } from '../../models/csp/evaluate/meter.ts';
+import { Meter, metered, until, within } from '../../models/csp/evaluate/meter.ts';
 import type { Behaviour } from '../../models/csp/machine/behaviour.ts';
 import { Reduced } from '../../models/csp/machine/reduction.ts';
 import type { SearchResult } from './evidence.ts';
-import { checkFreedom } from './freedom.ts';
+import { watchFreedom } from './freedom.ts';
 import { nearestDeadlock } from './greedy.ts';
 import { hasNoDeadCombination } from './static-deadlock.ts';
 
@@ -11,20 +11,24 @@ import { hasNoDeadCombination } from './static-deadlock.ts';
 const PLAIN_STATES = 200_000;
 /** A reduction has this many states to show that it helps. */
 const TRIAL_STATES = 20_000;
+/** A reduction that is slow on each state may test this many actions for each state of the plain search so far... */
+const TESTS_PER_PLAIN_STATE = 20;
+/** ...and gets another trial when that search has grown by this factor. */
+const GROWTH_BETWEEN_TRIALS = 8;
 /** What a search for a shorter counterexample may take: words of states, and for a reduced one, states times components. */
 const SHORTENING_WORDS = 8_000_000;
 const SHORTENING_EFFORT = 100_000;
 
 export type Search = (process: Behaviour, budget: Budget) => SearchResult;
 
+/** Answers, or gives up for good, or asks to be tried again when the plain search has more states. */
+type Shortcut = (plainStates: number) => SearchResult | undefined | 'later';
+
 /** For a search that depends only on traces, stable failures and divergences. `isAsked` reduces from the start. */
 export function searchReducing(process: Behaviour, search: Search, isAsked: boolean, budget: Budget): SearchResult {
-  return withShortcut(process, search, isAsked, budget, () => {
-    const reduced = Reduced.of(process, 'failures');
-    if (!reduced) return undefined;
-    const upTo = (cap: number): SearchResult | undefined => within(budget, cap, (meter) => search(reduced, meter));
-    const result = upTo(TRIAL_STATES) ?? (reduced.isWorthwhile ? upTo(Infinity) : undefined);
-    return result && { ...result, isShortest: false };
+  return withShortcut(process, search, isAsked, budget, (plainStates) => {
+    const result = tryReduced(Reduced.of(process, 'failures'), search, isAsked ? Infinity : plainStates, budget);
+    return typeof result === 'object' ? { ...result, isShortest: false } : result;
   });
 }
 
@@ -38,21 +42,45 @@ export function searchForDeadlock(
   const searchFor =
     (divergence: boolean): Search =>
     (own, meter) =>
-      checkFreedom(own, { deadlock: true, divergence }, meter);
+      watchFreedom(own, { deadlock: true, divergence }, meter).search(meter);
   const deadlocks = searchFor(false);
-  const shortcut = (): SearchResult | undefined => {
-    if (hasNoDeadCombination(process, budget)) return { violation: undefined, states: 0, transitions: 0 };
-    const reduced = Reduced.of(process, 'deadlocks');
-    if (!reduced) return undefined;
-    const trial = isAsked ? Math.ceil(SHORTENING_EFFORT / reduced.inner.tables.leaves.length) : TRIAL_STATES;
-    const result = within(budget, trial, (meter) => deadlocks(reduced, meter));
-    if (result || isAsked) return result ?? nearestDeadlock(reduced, budget);
-    return reduced.isWorthwhile ? deadlocks(reduced, budget) : undefined;
-  };
-  const asked = isAsked ? shortcut() : undefined;
+  const provedByTables = (): SearchResult | undefined =>
+    hasNoDeadCombination(process, budget) ? { violation: undefined, states: 0, transitions: 0 } : undefined;
+  const asked = isAsked ? (provedByTables() ?? reducedDeadlockSearch(process, deadlocks, budget)) : undefined;
   if (asked?.violation) return asked;
   if (seesDivergence && process.mayDiverge) return searchReducing(process, searchFor(true), isAsked, budget);
-  return asked ?? withShortcut(process, deadlocks, false, budget, isAsked ? () => undefined : shortcut);
+  if (isAsked) return asked ?? deadlocks(process, budget);
+  return withShortcut(
+    process,
+    deadlocks,
+    false,
+    budget,
+    (plainStates) => provedByTables() ?? tryReduced(Reduced.of(process, 'deadlocks'), deadlocks, plainStates, budget),
+  );
+}
+
+function reducedDeadlockSearch(process: Behaviour, search: Search, budget: Budget): SearchResult | undefined {
+  const reduced = Reduced.of(process, 'deadlocks');
+  if (!reduced) return undefined;
+  const trial = Math.ceil(SHORTENING_EFFORT / reduced.inner.tables.leaves.length);
+  return within(budget, trial, (meter) => search(reduced, meter)) ?? nearestDeadlock(reduced, budget);
+}
+
+function tryReduced(
+  reduced: Reduced | undefined,
+  search: Search,
+  plainStates: number,
+  budget: Budget,
+): ReturnType<Shortcut> {
+  if (!reduced) return undefined;
+  const isTooSlow = (): boolean => reduced.isSlow && reduced.actions.tests > TESTS_PER_PLAIN_STATE * plainStates;
+  const result = until(
+    budget,
+    (states) => states > TRIAL_STATES || isTooSlow(),
+    (meter) => search(reduced, meter),
+  );
+  if (result || isTooSlow()) return result ?? 'later';
+  return reduced.isWorthwhile ? metered(new Meter(budget), (meter) => search(reduced, meter)) : undefined;
 }
 
 /**
@@ -64,13 +92,17 @@ function withShortcut(
   search: Search,
   isAsked: boolean,
   budget: Budget,
-  shortcut: () => SearchResult | undefined,
+  shortcut: Shortcut,
 ): SearchResult {
   const patience = Math.min(SHORTENING_WORDS / process.width, budget.maxStates / 2);
-  let isTried = false;
+  let nextTrial = isAsked ? 0 : PLAIN_STATES;
   let other: SearchResult | undefined;
   const isEnough = (states: number): boolean => {
-    if (!isTried && (isAsked || states > PLAIN_STATES)) [isTried, other] = [true, shortcut()];
+    if (states >= nextTrial) {
+      const result = shortcut(states);
+      if (result === 'later') nextTrial *= GROWTH_BETWEEN_TRIALS;
+      else [nextTrial, other] = [Infinity, result];
+    }
     return other !== undefined && (!other.violation || other.isShortest !== false || states > patience);
   };
   return (isEnough(0) ? undefined : until(budget, isEnough, (meter) => search(process, meter))) ?? other!;

@@ -4,7 +4,7 @@ import { type Behaviour, TAU } from '../../models/csp/machine/behaviour.ts';
 import { Divergence } from '../../models/csp/machine/divergence.ts';
 import type { SemanticModel } from '../../models/csp/syntax/tree.ts';
 import type { SearchResult } from './evidence.ts';
-import { findFlaw } from './freedom.ts';
+import { Inspected } from './freedom.ts';
 import { Offer } from './offer.ts';
 
 /** Whether the process can do the trace; beyond the traces model, also whether it is sure to let it happen. */
@@ -36,7 +36,7 @@ export function checkTrace(
   const offer = new Offer(process);
   const divergence = new Divergence(process, budget);
   let furthest = 0;
-  const result = findFlaw(along, budget, (states, at) => {
+  const result = new Inspected(along, (states, at) => {
     const done = states[at + width];
     furthest = Math.max(furthest, done);
     if (done === trace.length || model === 'T') return undefined;
@@ -44,10 +44,10 @@ export function checkTrace(
     offer.read(moves);
     const event = trace[done];
     return offer.isSeen && !offer.has(event) ? { kind: 'trace-refused', accepts: offer.events, event } : undefined;
-  });
+  }).search(budget);
   if (result.violation || furthest === trace.length) return result;
   const event = trace[furthest];
-  return findFlaw(along, budget, (states, at) =>
+  return new Inspected(along, (states, at) =>
     states[at + width] === furthest ? { kind: 'trace-missing', event } : undefined,
-  );
+  ).search(budget);
 }

@@ -11,7 +11,8 @@ const EXPANSIONS_BEFORE_GENERATING = 400;
 const GROUPS = ['takers', 'fillers', 'emptiers', 'inhibited', 'resetters'] as const;
 const [TAKERS, FILLERS, EMPTIERS, INHIBITED, RESETTERS] = GROUPS.keys();
 
-interface NetBlueprint {
+export interface NetBlueprint {
+  readonly kind: 'net';
   readonly net: Net;
   readonly fields: Layout['fields'];
 }
@@ -63,8 +64,8 @@ export class NetSystem implements ActionSystem {
     });
   }
 
-  get blueprint(): NetBlueprint {
-    return { net: this.net, fields: this.layout.fields };
+  blueprint(): NetBlueprint {
+    return { kind: 'net', net: this.net, fields: this.layout.fields };
   }
 
   start(into: Successors): void {

@@ -1,11 +1,17 @@
 import type { LabelledGraph } from '../../../engine/bisimulation.ts';
 import { sameState, type StateStore } from '../../../engine/state-store.ts';
 import { NO_LABEL, Successors, type TransitionSystem } from '../../../engine/system.ts';
+import type { Tables } from './tables.ts';
 
 /** Events are numbers. The script's own start at `FIRST_EVENT`, and `-e` is the silent step that hiding makes of `e`. */
 export const TAU = 0;
 export const TICK = 1;
 export const FIRST_EVENT = 2;
+
+export type BehaviourBlueprint =
+  | { readonly kind: 'graph'; readonly graph: LabelledGraph }
+  | { readonly kind: 'network'; readonly tables: Tables }
+  | { readonly kind: 'reduced'; readonly tables: Tables; readonly keeps: 'deadlocks' | 'failures' };
 
 /** A process as a transition system with one initial state. Nothing follows a tick. */
 export abstract class Behaviour implements TransitionSystem {
@@ -15,6 +21,11 @@ export abstract class Behaviour implements TransitionSystem {
 
   eventOf(label: number): number {
     return label;
+  }
+
+  /** Only a behaviour that evaluates nothing more has one. */
+  blueprint(): BehaviourBlueprint | undefined {
+    return undefined;
   }
 
   /** As `expand`, but never by generated code. */
@@ -86,6 +97,10 @@ export class GraphBehaviour extends Behaviour {
   constructor(graph: LabelledGraph) {
     super();
     this.graph = graph;
+  }
+
+  override blueprint(): BehaviourBlueprint {
+    return { kind: 'graph', graph: this.graph };
   }
 
   start(into: Successors): void {

@@ -1,24 +1,30 @@
+import type { Budget } from '../../../base/budget.ts';
 import { sameState } from '../../../engine/state-store.ts';
 import { NO_LABEL, type Successors } from '../../../engine/system.ts';
-import type { Process } from '../values/process.ts';
-import { Behaviour, TAU } from './behaviour.ts';
+import { Behaviour, type BehaviourBlueprint, TAU } from './behaviour.ts';
 import { type Expander, generateExpander } from './generate.ts';
+import { GrowingTables } from './growing-tables.ts';
 import { Packing } from './packing.ts';
-import type { Semantics } from './semantics.ts';
 import { loopingRules } from './silent-loops.ts';
-import { CLOSED, Tables } from './tables.ts';
+import { CLOSED, type Tables } from './tables.ts';
 
 /** For each slot, the version of its leaf that its agenda was made for, and where the agenda's parts stand. */
 const [VERSION, SILENT, VISIBLE, END, STRIDE] = [0, 1, 2, 3, 4];
 const ENTRY_BYTES = 12;
 const EXPANSIONS_BEFORE_CODE = 50_000;
 
+interface Meters {
+  readonly budget: Budget;
+  readonly heap: Budget;
+}
+
 /** A parallel composition over packed states: each leaf has a bit field, and a label is a rule. */
 export class Network extends Behaviour {
   readonly width: number;
   readonly tables: Tables;
-  readonly #semantics: Semantics;
   readonly packing: Packing;
+  readonly #growing: GrowingTables | undefined;
+  readonly #meters: Meters;
   /** By leaf, in the state at hand. */
   readonly #slots: Int32Array;
   /** The edges of the rule that is firing, by its ports: the first of each, and those now chosen. */
@@ -32,11 +38,12 @@ export class Network extends Behaviour {
   #generated: Expander | undefined;
   #mayDiverge: boolean | undefined;
 
-  constructor(process: Process, semantics: Semantics) {
+  constructor(tables: Tables, meters: Meters) {
     super();
-    this.tables = new Tables(process, semantics);
-    this.#semantics = semantics;
-    const { leaves } = this.tables;
+    this.tables = tables;
+    this.#growing = tables instanceof GrowingTables ? tables : undefined;
+    this.#meters = meters;
+    const { leaves } = tables;
     const list = (): Int32Array => new Int32Array(leaves.length);
     [this.#slots, this.#firsts, this.#chosen] = [list(), list(), list()];
     this.packing = new Packing(leaves);
@@ -53,6 +60,10 @@ export class Network extends Behaviour {
 
   override get mayDiverge(): boolean {
     return (this.#mayDiverge ??= !this.isFinite || loopingRules(this.tables).length > 0);
+  }
+
+  override blueprint(): BehaviourBlueprint | undefined {
+    return this.isFinite ? { kind: 'network', tables: this.tables } : undefined;
   }
 
   override eventOf(label: number): number {
@@ -141,7 +152,7 @@ export class Network extends Behaviour {
     // Resolving may use this very network, so it waits until here.
     const unresolved = this.#unresolved;
     this.#unresolved = [];
-    for (const edge of unresolved) tables.resolve(edge);
+    for (const edge of unresolved) this.#growing!.resolve(edge);
     [into.count, into.skipped] = [count, skipped];
     this.#successors(states, at, into, sleepers, disturbed, part, limit);
   }
@@ -178,7 +189,7 @@ export class Network extends Behaviour {
       for (turned = 1; turned < size && !this.#hasTwin(chosen[turned]); turned++) chosen[turned] = firsts[turned];
       if (turned === size) return;
       chosen[turned]++;
-      if ((into.count & 0xffff) === 0) this.#semantics.budget.countStates(into.count);
+      if ((into.count & 0xffff) === 0) this.#meters.budget.countStates(into.count);
     }
   }
 
@@ -195,7 +206,7 @@ export class Network extends Behaviour {
     if (isReady) return;
     for (let leaf = 0; leaf < slots.length; leaf++) {
       const slot = this.packing.slotOf(states, at, leaf);
-      if (this.tables.firstEdge[slot] === CLOSED) this.tables.open(leaf, slot);
+      if (this.tables.firstEdge[slot] === CLOSED) this.#growing!.open(leaf, slot);
     }
     for (let leaf = 0; leaf < slots.length; leaf++)
       this.#plan(leaf, (slots[leaf] = this.packing.slotOf(states, at, leaf)));
@@ -215,6 +226,6 @@ export class Network extends Behaviour {
       }
     }
     rows[row + END] = agenda.length;
-    this.#semantics.heap.countBytes(ENTRY_BYTES * (agenda.length - rows[row + SILENT]));
+    this.#meters.heap.countBytes(ENTRY_BYTES * (agenda.length - rows[row + SILENT]));
   }
 }

@@ -34,6 +34,7 @@ export function minimal(sets: readonly Acceptance[]): Acceptance[] {
 
 /** A process as a deterministic system, whose nodes know what it may refuse and whether it may diverge. Built lazily. */
 export class NormalForm {
+  readonly behaviour: Behaviour;
   readonly nfa: LazyNfa;
   readonly subsets: Subsets;
   /** Without repeats. */
@@ -45,6 +46,7 @@ export class NormalForm {
   readonly #byKey = new Map<string, Acceptance>();
 
   constructor(behaviour: Behaviour, budget: Budget) {
+    this.behaviour = behaviour;
     const nfa = (this.nfa = new LazyNfa(behaviour, budget, letterOf(behaviour)));
     const subsets = (this.subsets = new Subsets(nfa, budget));
     this.#heap = new HeapMeter(budget);

@@ -1,7 +1,7 @@
 import { StubbornSets } from '../../../engine/stubborn.ts';
 import type { Successors } from '../../../engine/system.ts';
 import { NetworkActions } from './actions.ts';
-import { type Behaviour, TAU } from './behaviour.ts';
+import { type Behaviour, type BehaviourBlueprint, TAU } from './behaviour.ts';
 import { Network } from './network.ts';
 import { loopingRules } from './silent-loops.ts';
 import { Wrapper } from './wrapper.ts';
@@ -39,9 +39,18 @@ export class Reduced extends Wrapper<Network> {
     this.#mayLead = mayLead;
   }
 
+  /** Whether it has tested many actions for each that was enabled. */
+  get isSlow(): boolean {
+    return this.actions.tests >= MAX_TESTS_PER_ACTION * this.#enabled;
+  }
+
   /** Whether it has left out enough to pay for the time that it takes over each state. */
   get isWorthwhile(): boolean {
-    return this.#taken < 0.6 * this.#enabled && this.actions.tests < MAX_TESTS_PER_ACTION * this.#enabled;
+    return this.#taken < 0.6 * this.#enabled && !this.isSlow;
+  }
+
+  override blueprint(): BehaviourBlueprint {
+    return { kind: 'reduced', tables: this.inner.tables, keeps: this.#mayLead ? 'failures' : 'deadlocks' };
   }
 
   expand(states: Int32Array, at: number, into: Successors): void {

@@ -7,6 +7,7 @@ import { type Behaviour, GraphBehaviour, TAU, TICK } from './behaviour.ts';
 import { type Catalogue, UncompressedCatalogue, unguarded } from './catalogue.ts';
 import { compress, type Precision, storedGraph } from './compress.ts';
 import { isChase } from './chase.ts';
+import { GrowingTables } from './growing-tables.ts';
 import { determinised, watchdog } from './monitors.ts';
 import { Network } from './network.ts';
 import { NormalForm } from './normal-form.ts';
@@ -96,7 +97,7 @@ export class Semantics {
 
   #build(process: Process): Behaviour {
     const core = this.#belowRelabellings(process);
-    if (isParallel(core)) return new Network(process, this);
+    if (isParallel(core)) return new Network(new GrowingTables(process, this), this);
     if (core.form !== 'function' || isChase(core)) return new TermBehaviour(this.terms, process);
     const inner = process.operands[0] as Process;
     if (core !== process) return new Relabelled(this.behaviourOf(inner), relabellingOf(process, this.catalogue));

@@ -1,39 +1,23 @@
-import type { LabelledGraph } from '../../../engine/bisimulation.ts';
-import { nodeCount } from '../../../engine/graph.ts';
-import type { Process } from '../values/process.ts';
-import { TAU, TICK } from './behaviour.ts';
-import type { Semantics } from './semantics.ts';
-import { componentEdges, componentState } from './survey.ts';
-import type { Terms } from './terms.ts';
-import { type Component, meeting, wire } from './wiring.ts';
-
 export const CLOSED = -1;
-const SLOT_BYTES = 120;
-const ENTRY_BYTES = 24;
-const RULE_BYTES = 160;
 
-export interface Leaf extends Component {
+export interface Leaf {
+  readonly name: string | undefined;
   /** Its first slot. Those of a finite leaf follow it. */
   readonly base: number;
   /** Its number of states, if it was explored whole. */
   readonly size: number | undefined;
-  readonly ports: Map<number, number>;
-  /** By term, for a leaf that is explored as the search goes. */
-  readonly slots: Map<number, number>;
-  opened: number;
 }
 
 /**
  * The components of a network as tables, and the operators above them as rules. A slot is a state of one leaf, a port is
- * an event of one leaf, and a rule names ports that act together. All three grow as the search finds more, and keep their
- * numbers.
+ * an event of one leaf, and a rule names ports that act together.
  */
 export class Tables {
-  readonly leaves: Leaf[];
+  leaves: readonly Leaf[] = [];
   /** By slot: its edges, sorted by port, stand from `firstEdge` up to `endEdge`. */
   readonly firstEdge: number[] = [];
   readonly endEdge: number[] = [];
-  /** By edge. A negative target is the complement of a term that `resolve` has not yet made a slot of. */
+  /** By edge. A negative target is the complement of a term that has no slot yet. */
   readonly edgePort: number[] = [];
   readonly edgeTarget: number[] = [];
   /** By port. */
@@ -48,61 +32,11 @@ export class Tables {
   /** By rule, one bit for each of its leaves, folded into a word. */
   readonly footprints: number[] = [];
   /** By leaf: rises when a rule is anchored in it. */
-  readonly versions: number[];
-  readonly #semantics: Semantics;
-  readonly #terms: Terms;
-  readonly #termOf: number[] = [];
-  readonly #timesOffered: number[] = [];
-  readonly #end = meeting((event, ports) => this.#addRule(event, ports));
-  #announced = 0;
-  #failure: unknown;
+  versions: number[] = [];
 
-  constructor(process: Process, semantics: Semantics) {
-    const { terms, surveyor, catalogue } = semantics;
-    this.#semantics = semantics;
-    this.#terms = terms;
-    const graphs: (LabelledGraph | undefined)[] = [];
-    this.leaves = wire(process, catalogue, (event, ports) => this.#addRule(event, ports)).map((component) => {
-      const initial = componentState(terms, terms.of(component.process));
-      const graph = surveyor.survey(initial, component.clock);
-      const size = graph && nodeCount(graph);
-      const base = this.#termOf.length;
-      for (let state = 0; state < (size ?? 1); state++) this.#addSlot(initial);
-      graphs.push(graph);
-      return { ...component, base, size, ports: new Map(), slots: new Map([[initial, base]]), opened: 0 };
-    });
-    this.versions = this.leaves.map(() => 1);
-    graphs.forEach((graph, leaf) => graph && this.#install(leaf, graph));
-    this.#announce();
-  }
-
-  /** Gives the slot its edges, and makes the rules that they complete. */
-  open(leaf: number, slot: number): void {
-    if (this.#failure) throw this.#failure;
-    const edges = componentEdges(this.#terms, this.#termOf[slot], this.leaves[leaf].clock);
-    this.#addRow(
-      leaf,
-      slot,
-      edges.length / 2,
-      (edge) => edges[2 * edge],
-      (edge) => ~edges[2 * edge + 1],
-    );
-    try {
-      this.#announce();
-    } catch (error) {
-      // Without all their rules, the slots must not be used. Opening any of them meets the same fault.
-      this.firstEdge.fill(CLOSED);
-      this.versions.forEach((_, other) => this.versions[other]++);
-      throw (this.#failure = error);
-    }
-  }
-
-  resolve(edge: number): void {
-    if (this.edgeTarget[edge] >= 0) return;
-    const term = componentState(this.#terms, ~this.edgeTarget[edge]);
-    const { slots } = this.leaves[this.portLeaf[this.edgePort[edge]]];
-    if (!slots.has(term)) slots.set(term, this.#addSlot(term));
-    this.edgeTarget[edge] = slots.get(term)!;
+  /** Tables that another thread has sent, and that have lost their methods on the way. */
+  static revive(sent: Tables): Tables {
+    return Object.assign(new Tables(), sent);
   }
 
   /** The first edge of the slot by this port, or -1. */
@@ -126,83 +60,5 @@ export class Tables {
 
   portsOf(rule: number): number[] {
     return this.rulePorts.slice(this.firstPort[rule], this.firstPort[rule + 1]);
-  }
-
-  #addSlot(term: number): number {
-    this.#semantics.heap.countBytes(SLOT_BYTES);
-    this.firstEdge.push(CLOSED);
-    this.endEdge.push(CLOSED);
-    return this.#termOf.push(term) - 1;
-  }
-
-  #install(leaf: number, graph: LabelledGraph): void {
-    const { firstEdge, labels, targets } = graph;
-    const { base } = this.leaves[leaf];
-    for (let node = 0; node < nodeCount(graph); node++) {
-      const first = firstEdge[node];
-      this.#addRow(
-        leaf,
-        base + node,
-        firstEdge[node + 1] - first,
-        (edge) => labels[first + edge],
-        (edge) => base + targets[first + edge],
-      );
-    }
-  }
-
-  #addRow(
-    leaf: number,
-    slot: number,
-    count: number,
-    eventOf: (edge: number) => number,
-    targetOf: (edge: number) => number,
-  ): void {
-    this.#semantics.heap.countBytes(ENTRY_BYTES * count);
-    const [ports, order]: number[][] = [[], []];
-    for (let edge = 0; edge < count; edge++) order.push(ports.push(this.#portOf(leaf, eventOf(edge))) - 1);
-    if (ports.some((port, edge) => edge > 0 && port < ports[edge - 1])) order.sort((a, b) => ports[a] - ports[b]);
-    this.firstEdge[slot] = this.edgePort.length;
-    for (const edge of order) {
-      this.#timesOffered[ports[edge]]++;
-      this.edgePort.push(ports[edge]);
-      this.edgeTarget.push(targetOf(edge));
-    }
-    this.endEdge[slot] = this.edgePort.length;
-    this.leaves[leaf].opened++;
-  }
-
-  #portOf(leaf: number, event: number): number {
-    const { ports } = this.leaves[leaf];
-    const known = ports.get(event);
-    if (known !== undefined) return known;
-    ports.set(event, this.portLeaf.length);
-    this.portEvent.push(event);
-    this.anchored.push([]);
-    this.#timesOffered.push(0);
-    return this.portLeaf.push(leaf) - 1;
-  }
-
-  #announce(): void {
-    for (; this.#announced < this.portLeaf.length; this.#announced++) {
-      const port = this.#announced;
-      const [event, leaf] = [this.portEvent[port], this.portLeaf[port]];
-      if (event <= TAU) this.#addRule(event, [port]);
-      else if (event === TICK) this.#end(event, leaf, this.leaves.length, [port]);
-      else this.leaves[leaf].sink(event, [port]);
-    }
-  }
-
-  /** The anchor is the port that is offered least often, so that few rules are tried in vain. */
-  #addRule(event: number, ports: readonly number[]): void {
-    this.#semantics.heap.countBytes(RULE_BYTES + ENTRY_BYTES * ports.length);
-    this.#semantics.catalogue.runtime.step();
-    const share = (port: number): number => this.#timesOffered[port] / this.leaves[this.portLeaf[port]].opened;
-    const anchor = ports.reduce((best, port) => (share(port) < share(best) ? port : best));
-    this.anchored[anchor].push(this.ruleEvent.push(event) - 1);
-    this.rulePorts.push(anchor);
-    for (const port of ports) if (port !== anchor) this.rulePorts.push(port);
-    this.firstPort.push(this.rulePorts.length);
-    this.footprints.push(ports.reduce((bits, port) => bits | (1 << (this.portLeaf[port] % 30)), 0));
-    this.versions[this.portLeaf[anchor]]++;
   }
 }

@@ -1,0 +1,33 @@
+import { Expansion } from '../expansion.ts';
+import type { Blueprint, TransitionSystem } from '../system.ts';
+import { NO_TURN, Ring, type RingMemory } from './ring.ts';
+
+/** What a helper thread is sent. */
+export interface Work {
+  readonly ring: RingMemory;
+  readonly queue: Int32Array;
+  readonly blueprint: Blueprint | undefined;
+}
+
+/** A helper's life. It looks after a shard, and expands states too if it has a copy of the system. */
+export function help({ ring: memory, queue }: Work, system: TransitionSystem | undefined): void {
+  const ring = new Ring(memory);
+  const expansion = system && new Expansion(system);
+  const shard = ring.enrol();
+  const hasShard = shard < ring.shards.count;
+  while (!ring.isStopped) {
+    const { pulse } = ring;
+    if (hasShard && ring.admitNext(shard)) continue;
+    const turn = expansion ? ring.claim() : NO_TURN;
+    if (turn === NO_TURN) {
+      if (!ring.admitAny()) ring.rest(pulse);
+      continue;
+    }
+    try {
+      ring.fill(turn, expansion?.expand(memory.rows, ...ring.stretchOf(turn), queue));
+    } catch {
+      // The search's own thread meets the same error, and can act on it.
+      ring.fill(turn, undefined);
+    }
+  }
+}

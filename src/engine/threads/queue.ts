@@ -1,0 +1,46 @@
+import { outOfMemory } from '../int-list.ts';
+import { LINE, type Parcel, PARCEL_CAPACITY, type ShardedRows, sharedInts } from './shards.ts';
+
+/** The rows of the layer under way and of the next, in the order in which one thread would have reached them. */
+export class Queue {
+  readonly rows: Int32Array;
+  length = 0;
+  readonly #rowsPerShard: number;
+  readonly #room: number;
+  readonly #sizes: number[];
+  /** By position in a parcel: the row plus one if the candidate was new, or else 0. */
+  readonly #arrivals = new Int32Array(PARCEL_CAPACITY);
+
+  /** A shard must not hold more than `room` states after a parcel, or those still under way may not fit. */
+  constructor({ rowsPerShard, tables }: ShardedRows, room: number) {
+    this.rows = sharedInts(rowsPerShard * tables.length);
+    this.#rowsPerShard = rowsPerShard;
+    this.#room = room;
+    this.#sizes = tables.map(() => 0);
+  }
+
+  /** Appends the new states of a parcel that all shards have admitted. */
+  append({ positions, starts, sizes }: Parcel): void {
+    const arrivals = this.#arrivals;
+    for (const [shard, before] of this.#sizes.entries()) {
+      const size = (this.#sizes[shard] = sizes[shard * LINE]);
+      if (size > this.#room) throw outOfMemory();
+      const [start, firstRow] = [starts[shard], shard * this.#rowsPerShard + before];
+      for (let index = 0; index < size - before; index++) arrivals[positions[start + index]] = firstRow + index + 1;
+    }
+    const { rows } = this;
+    let { length } = this;
+    // Without a branch, which would be as good as random.
+    for (let position = 0, end = starts[starts.length - 1]; position < end; position++) {
+      rows[length] = arrivals[position] - 1;
+      length += -arrivals[position] >>> 31;
+      arrivals[position] = 0;
+    }
+    this.length = length;
+  }
+
+  keepLast(count: number): void {
+    this.rows.copyWithin(0, this.length - count, this.length);
+    this.length = count;
+  }
+}

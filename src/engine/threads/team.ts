@@ -1,0 +1,150 @@
+import type { Budget, Helpers } from '../../base/budget.ts';
+import { type Batch, Expansion, type Summary } from '../expansion.ts';
+import { hashState } from '../state-store.ts';
+import type { TransitionSystem } from '../system.ts';
+import { type Candidates, type Visited } from '../visited.ts';
+import type { Work } from './helper.ts';
+import { Queue } from './queue.ts';
+import { NO_TURN, Ring, RING_LENGTH, ringMemory } from './ring.ts';
+import { emptyParcel, type Parcel, PARCEL_CAPACITY, type ShardedRows, shardedRows } from './shards.ts';
+
+/** The states that shards may have admitted before the search hears of them. */
+const MAX_UNDER_WAY = RING_LENGTH * PARCEL_CAPACITY;
+const MAX_SHARED_WORDS = 2 ** 31 - 1;
+const MAX_SHARDS = 16;
+/** A shard may get a little more than its share. */
+const SLACK = 1.02;
+
+/** Hears of each batch in order, with the number of new states that it added to the queue. True ends the search. */
+export type Account = (added: number, summary: Summary) => boolean;
+
+/** A search with helper threads, as its own thread sees it. That thread can do every part of the work alone. */
+export class Team {
+  readonly rows: ShardedRows;
+  readonly queue: Queue;
+  readonly #ring: Ring;
+  readonly #system: TransitionSystem;
+  readonly #expansion: Expansion;
+  readonly #budget: Budget;
+  readonly #ownParcel: Parcel;
+  readonly #expandsAlone: boolean;
+  #posted = 0;
+  #accounted = 0;
+
+  /** Takes over the visited states. Undefined if there is no shared memory for as many states as the limits allow. */
+  static of(system: TransitionSystem, visited: Visited, budget: Budget, helpers: Helpers): Team | undefined {
+    const shards = Math.min(helpers.count + 1, MAX_SHARDS);
+    const states = Math.min(budget.maxStates, budget.maxBytes / (4 * visited.width + 6));
+    const wanted = Math.ceil((SLACK * states) / shards) + 2 * PARCEL_CAPACITY;
+    const room = Math.min(wanted, Math.floor(MAX_SHARED_WORDS / Math.max(visited.width, 2) / shards) - MAX_UNDER_WAY);
+    // Wide states would fill the longest array much sooner than on one thread.
+    if (room < Math.min(wanted, 8 * MAX_UNDER_WAY)) return undefined;
+    try {
+      return new Team(system, visited, shardedRows(visited, shards, room + MAX_UNDER_WAY), budget, helpers);
+    } catch (error) {
+      if (error instanceof RangeError) return undefined;
+      throw error;
+    }
+  }
+
+  private constructor(system: TransitionSystem, visited: Visited, rows: ShardedRows, budget: Budget, helpers: Helpers) {
+    this.rows = rows;
+    this.queue = new Queue(rows, rows.rowsPerShard - MAX_UNDER_WAY);
+    const work: Work = { ring: ringMemory(rows), queue: this.queue.rows, blueprint: system.blueprint?.() };
+    this.#ring = new Ring(work.ring);
+    this.#system = system;
+    this.#expansion = new Expansion(system);
+    this.#budget = budget;
+    this.#ownParcel = emptyParcel(rows);
+    this.#expandsAlone = work.blueprint === undefined;
+    helpers.start(work);
+    this.#takeOver(visited);
+  }
+
+  /** Expands the last `count` states of the queue, `stride` to a batch, with the effect of doing so in order. True if the search has ended. */
+  expandLayer(count: number, stride: number, account: Account): boolean {
+    const [ring, { queue }] = [this.#ring, this];
+    queue.keepLast(count);
+    if (count <= stride) return this.#admitAlone(this.#expansion.expand(this.rows, 0, count, queue.rows), account);
+    /** This thread's own turn, if it was handed back. An error waits too, since an earlier turn may end the search. */
+    let held: { turn: number; take: () => Batch } | undefined;
+    for (let first = 0; first < count || this.#accounted < this.#posted;) {
+      for (; first < count && this.#posted - this.#accounted < RING_LENGTH; first += stride)
+        ring.post(this.#posted++, first, Math.min(count, first + stride));
+      const { pulse } = ring;
+      const due = this.#accounted;
+      const result = ring.resultOf(due);
+      if (result) {
+        const before = queue.length;
+        queue.append(result[0]);
+        this.#accounted++;
+        if (account(queue.length - before, result[1])) return true;
+      } else if (ring.isHandedBack(due)) {
+        const batch = held?.turn === due ? held.take() : this.#expand(due, new Expansion(this.#system));
+        if (held?.turn === due) held = undefined;
+        if (this.#admitAlone(batch, account)) return true;
+        ring.pass(this.#accounted++);
+      } else if (this.#expandsAlone || !ring.admitNext(0)) {
+        const turn = held ? NO_TURN : ring.claim();
+        if (turn !== NO_TURN) held = this.#fill(turn);
+        else if (!ring.admitAny()) this.#rest(pulse);
+      }
+    }
+    return false;
+  }
+
+  disband(): void {
+    this.#ring.stop();
+  }
+
+  #expand(turn: number, expansion: Expansion): Batch {
+    return expansion.expand(this.rows, ...this.#ring.stretchOf(turn), this.queue.rows);
+  }
+
+  /** If the turn is handed back, gives the way to its batch or its error. */
+  #fill(turn: number): { turn: number; take: () => Batch } | undefined {
+    try {
+      const batch = this.#expand(turn, this.#expansion);
+      return this.#ring.fill(turn, batch) ? undefined : { turn, take: () => batch };
+    } catch (error) {
+      this.#ring.fill(turn, undefined);
+      const take = (): never => {
+        throw error;
+      };
+      return { turn, take };
+    }
+  }
+
+  #rest(pulse: number): void {
+    this.#ring.rest(pulse);
+    this.#budget.tick();
+  }
+
+  /** Only while no other thread can be at a shard. */
+  #admitAlone(batch: Batch, account: Account): boolean {
+    const before = this.queue.length;
+    this.#enqueue(batch, batch.count);
+    return account(this.queue.length - before, batch);
+  }
+
+  #enqueue(candidates: Candidates, count: number): void {
+    const [{ shards }, parcel] = [this.#ring, this.#ownParcel];
+    for (let from = 0; from < count; from += PARCEL_CAPACITY) {
+      shards.pack(candidates, from, Math.min(count, from + PARCEL_CAPACITY), parcel);
+      for (let shard = 0; shard < shards.count; shard++) shards.admit(parcel, shard);
+      this.queue.append(parcel);
+    }
+  }
+
+  #takeOver({ words, width, vias, parents, store: { size } }: Visited): void {
+    const [labels, hashes] = [new Int32Array(size), new Int32Array(size)];
+    for (let state = 0; state < size; state++) {
+      labels[state] = vias[state] - 1;
+      hashes[state] = hashState(words, state * width, width);
+    }
+    this.#enqueue({ words, labels, hashes, sources: parents ?? labels }, size);
+    const [{ rows }, shared] = [this.queue, this.rows.parents];
+    for (let state = 0; parents && shared && state < size; state++)
+      if (parents[state] >= 0) shared[rows[state]] = rows[parents[state]];
+  }
+}

@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest';
+import { checkAssertion } from '../../src/analyses/refinement/assertion.ts';
+import { rebuildSearched } from '../../src/analyses/refinement/rebuild.ts';
+import { Budget } from '../../src/base/budget.ts';
+import { BreadthFirstSearch, NO_STATE } from '../../src/engine/breadth-first.ts';
+import { hushflow, scratch } from '../support/command.ts';
+import { read } from './support.ts';
+
+/** 262,144 states, of which the last few have all cells full. */
+const PIPELINE = `
+  N = 9
+  channel link : {0..N}.{1..3}
+  channel full
+  Cell(i) = link.i?x -> Holding(i, x)
+  Holding(i, x) = link.i + 1!x -> Cell(i) [] full -> STOP
+  Pipeline = || i : {0..N - 1} @ [union({| link.i, link.i + 1 |}, {full})] Cell(i)
+  Open = Pipeline [| {full} |] STOP
+  Inner = {| link.i | i <- {1..N - 1} |}
+  Count(n, most) = n < most & link.0?_ -> Count(n + 1, most) [] n > 0 & link.N?_ -> Count(n - 1, most)
+  Endless(n) = link.0?_ -> Endless(n + 1) [] link.N?_ -> Endless(n - 1)
+  Faulty = RUN({| link |}) [] full -> full -> full -> Count(1 / 0, 0)
+  DF(A) = |~| e : A @ e -> DF(A)
+  assert `;
+
+const CASES = [
+  ['RUN(Events) [T= Pipeline', 'holds', true],
+  ['Count(0, N) ||| RUN(Inner) [T= Open', 'holds', true],
+  ['Count(0, N - 1) ||| RUN(Inner) [T= Open', 'violated', true],
+  ['CHAOS(Events) [FD= Pipeline', 'holds', true],
+  ['DF(Events) [F= Pipeline', 'violated', true],
+  ['Pipeline :[deadlock free]', 'violated', true],
+  ['Open :[divergence free]', 'holds', true],
+  ['Endless(0) ||| RUN(Inner) [T= Open', 'holds', false],
+  ['Faulty [T= Open', 'holds', false],
+];
+const scriptOf = (assertion) => PIPELINE + assertion;
+
+test.each(CASES)('another thread builds the very system that decides %s', (text, verdict, isShared) => {
+  const model = read(scriptOf(text));
+  const sent = [];
+  const helpers = { count: 1, start: ({ blueprint }) => sent.push(structuredClone(blueprint)) };
+  const outcome = checkAssertion(model, model.script.assertions[0], new Budget({ helpers }));
+  expect([outcome.verdict, sent[0] !== undefined]).toEqual([verdict, isShared]);
+  if (!isShared) return;
+  const goal = sent[0].kind === 'refinement' ? (pairs, at) => pairs[at + system.width - 1] <= 0 : undefined;
+  const system = rebuildSearched(sent[0]);
+  const search = new BreadthFirstSearch(system, new Budget(), { goal });
+  expect([search.run() === NO_STATE, search.states]).toEqual([verdict === 'holds', outcome.states]);
+});
+
+test('the command gives the same verdicts, counts and counterexamples on one thread and on two', () => {
+  const folder = scratch({ 'a.csp': scriptOf(CASES.map(([text]) => text).join('\nassert ')) });
+  const [one, two] = ['1', '2'].map((jobs) => {
+    const { stdout } = hushflow(['check', 'a.csp', '--jobs', jobs, '--format', 'json'], folder);
+    return JSON.parse(stdout).models[0].checks;
+  });
+  expect(one.map(({ verdict }) => verdict)).toEqual(CASES.map(([, verdict]) => verdict));
+  expect(two).toEqual(one);
+});
