@@ -11,6 +11,7 @@ import type { Check } from './plan.ts';
 export async function plan(job: Job): Promise<Check[]> {
   const { spec, source } = job;
   const behaviour = behaviourOf(job, 'A temporal formula');
+  if (spec.data.initial) job.notes.push('"initial" is for opacity: temporal formulas start where the model file says.');
   const terms = await termsIfAny(job, behaviour);
   const propositions = new Propositions(behaviour, terms);
   return (spec.data.temporal ?? []).map((entry, index) => {
@@ -35,8 +36,15 @@ export async function plan(job: Job): Promise<Check[]> {
 
 export function behaviourOf(job: Job, what: string): Behaviour {
   const { model } = requireKind(job, ['bpmn', 'net', 'automaton'], what);
-  if (model.kind === 'automaton') return automatonBehaviour(model);
-  return netBehaviour(model.net, model.kind === 'bpmn' ? model.shape.working : undefined);
+  if (model.kind !== 'automaton')
+    return netBehaviour(model.net, model.kind === 'bpmn' ? model.shape.working : undefined);
+  if (model.initial.length > 0) return automatonBehaviour(model);
+  throw job.source.errorAt(
+    0,
+    'temporal/no-initial',
+    'The automaton has no initial state, and so no run.',
+    'Declare one.',
+  );
 }
 
 export async function termsIfAny(job: Job, behaviour: Behaviour): Promise<Terms | undefined> {

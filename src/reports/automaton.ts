@@ -1,7 +1,8 @@
 import { InputError } from '../base/problem.ts';
 import { quoted } from '../base/words.ts';
 import type { AutomatonModel } from '../models/automaton/automaton.ts';
-import { ENTITIES } from '../models/automaton/gen.ts';
+import { ENTITIES } from '../models/automaton/gen-scanner.ts';
+import { dotText } from './dot.ts';
 
 const WRITERS = { fsm: writeFsm, gen: writeGen, dot: writeDot };
 
@@ -75,8 +76,6 @@ function writeGen(model: AutomatonModel): string[] {
     '</Generator>',
   ];
 }
-
-const dotText = (text: string): string => `"${text.replace(/["\\]/g, '\\$&').replaceAll('&', '&amp;')}"`;
 
 /** Marked states have a double ring, and unobservable events a dashed arrow. */
 function writeDot(model: AutomatonModel): string[] {

@@ -5,6 +5,7 @@ import { Source } from '../../src/base/source.ts';
 import { readFsm } from '../../src/models/automaton/fsm.ts';
 import { readGen } from '../../src/models/automaton/gen.ts';
 import { writeAutomaton } from '../../src/reports/automaton.ts';
+import { checksOf } from './models.ts';
 
 const READERS = { fsm: readFsm, gen: readGen };
 const read = (format, content) => READERS[format](new Source({ name: `a.${format}`, content }));
@@ -84,6 +85,7 @@ test.each([
   ['gen', GEN.replace('2 fail 1', '2 fail'), 'gen/syntax 3'],
   ['gen', GEN.replace('</Generator>', ''), 'gen/syntax 4'],
   ['gen', GEN.replace('idle busy', 'idle idle'), 'gen/duplicate-state 2'],
+  ['gen', '<Generator><S><Consecutive>4 1</Consecutive></S></Generator>', 'gen/syntax 1'],
   ['gen', '<Generator><S><Consecutive>1 99999999999</Consecutive></S></Generator>', 'gen/too-large 1'],
 ])('a damaged .%s file is refused at the right line (%#)', (format, content, expected) => {
   expect(problem(format, content)).toBe(expected);
@@ -93,6 +95,18 @@ test.each([
   ['tokens', GEN],
   ['hexadecimal flags', GEN.replace('+C+', '0x3').replace('+o+', '0x0')],
   ['names with indices', GEN.replace('idle busy', '"busy#2" idle#1')],
+  [
+    'XML states and flags in the token layout',
+    GEN.replace('<InitStates> idle', '<InitStates><State name="idle"/> 0x1'),
+  ],
+  [
+    'no list of states',
+    GEN.replace(/<States>.*/, '')
+      .replace('2 fail 1', 'busy fail idle')
+      .replace('> idle <', '> 1 <'),
+  ],
+  ['an empty list of states', GEN.replace('idle busy', '').replace('2 fail 1', 'busy fail idle')],
+  ['single quotes and no-break spaces', GEN.replace('idle go', "'idle'\u00A0go")],
   [
     'short tags',
     '<Generator> m <A> go +C+ fail +o+ </A> <T> idle go busy busy fail idle </T> <I> idle </I> <M> busy </M> </Generator>',
@@ -105,8 +119,9 @@ test.each([
   [
     'the XML layout',
     `<?xml version="1.0"?><!DOCTYPE Generator SYSTEM "generator.dtd"><Generator name="m"><!-- a machine -->
-    <Alphabet><Event name="go"><Controllable/></Event><Event name="fail"><Observable value="false"/></Event></Alphabet>
-    <StateSet><State id="1" name="idle"><Initial/></State><State id="7" name="busy"><Marked/></State></StateSet>
+    <Alphabet><Event name="go"><Flags value="0x3"/><Forcible/></Event><Event name="fail"><Observable value="false"/></Event></Alphabet>
+    <StateSet><State id="1" name="idle"><Initial/><Marked value="false"/></State>
+    <State id="7" name="busy"><Initial value="0"/><Marked></Marked></State></StateSet>
     <TransitionRelation><Transition x1="1" event="go" x2="7"/><Transition x1="7" event="fail" x2="1"/></TransitionRelation>
     </Generator>`,
   ],
@@ -123,6 +138,42 @@ test('ranges declare states, and unknown sections are left aside with a note', (
   );
   expect(plain(model)).toMatchObject({ edges: ['2 a&b 4'], initial: ['2', '3', '4'] });
   expect(model.notes).toEqual(['These sections are left aside: <Guard>.']);
+});
+
+test('a percent sign inside a bare name starts no comment', () => {
+  expect(plain(read('gen', GEN.replaceAll('busy', 'busy|50%'))).edges).toEqual([
+    'busy|50% fail idle',
+    'idle go busy|50%',
+  ]);
+});
+
+test("attributes of the user's own, and character data in them, are left aside", () => {
+  const more = '<EventAttributes> "go" 1 </EventAttributes><Remark><![CDATA[ a <b> c ]]></Remark>';
+  const model = read('gen', `<aGenerator>${GEN}${more}</aGenerator>`);
+  expect([plain(model), model.notes]).toEqual([
+    MACHINE,
+    ['These sections are left aside: <EventAttributes> and <Remark>.'],
+  ]);
+});
+
+test('an initial state that no transition names is noted, also with no list of states', () => {
+  expect(read('gen', '<Generator><T> a go b </T><I> c </I></Generator>').notes[0]).toContain('"c"');
+});
+
+const TWINS = '<Generator><T> a go b  a go c </T><I> a </I></Generator>';
+const QUESTIONS = { opacity: [{ secret: 'b' }], temporal: ['F go'] };
+
+test('nothing holds of an automaton whose conditions on clocks were left aside', async () => {
+  const verdicts = async (content) =>
+    (await checksOf({ name: 'a.gen', content }, QUESTIONS)).map(({ verdict }) => verdict);
+  expect(await verdicts(TWINS)).toEqual(['holds', 'holds']);
+  const timed = TWINS.replace('go c', 'go c <Timing><Guard> x LT 0 </Guard></Timing>');
+  expect(await verdicts(timed)).toEqual(['unknown', 'unknown']);
+});
+
+test('no formula holds for want of an initial state', async () => {
+  const model = { name: 'a.gen', content: TWINS.replace('<I> a', '<I>') };
+  await expect(checksOf(model, { temporal: ['G !go'] })).rejects.toThrow('temporal/no-initial');
 });
 
 test.each(['fsm', 'gen'])('what is written as .%s reads back the same, whatever the names', (format) => {

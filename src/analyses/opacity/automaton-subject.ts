@@ -14,7 +14,7 @@ export function automatonSubject(automaton: AutomatonModel, initial = automaton.
     placeName: (state) => states[state],
     placeNames: () => states,
     findPlaces: (selectors) => findStates(states, selectors),
-    doubtAbout: () => undefined,
+    doubtAbout: () => automaton.approximation,
     explore: () => ({
       firstEdge,
       targets,

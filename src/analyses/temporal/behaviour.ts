@@ -4,7 +4,7 @@ import { buildKripke, ENDED, type Kripke } from '../../engine/temporal/kripke.ts
 import { type AutomatonModel, automatonSystem } from '../../models/automaton/automaton.ts';
 import type { Selectable } from '../../models/element.ts';
 import { withBoundedNet } from '../../models/net/bounds.ts';
-import type { Net } from '../../models/net/net.ts';
+import type { Approximation, Net } from '../../models/net/net.ts';
 import { withPackedNet } from '../../models/net/packing.ts';
 import { structureOf } from '../../models/net/structure.ts';
 import type { NetSystem } from '../../models/net/system.ts';
@@ -16,6 +16,7 @@ export const NO_ELEMENT = -1;
 export interface Behaviour extends Selectable {
   readonly kind: 'bpmn' | 'net' | 'automaton';
   readonly net?: Net;
+  readonly approximations: readonly Approximation[];
   /** A net's places, or an automaton's states. */
   readonly places: readonly { readonly id: string; readonly name: string }[];
   /** The element that a label of the Kripke structure is an occurrence of. */
@@ -47,12 +48,13 @@ function hasEnded({ firstEdge, labels }: Kripke, node: number): boolean {
 
 /** A case is complete in a marked state or, if none is marked, where nothing more can happen. */
 export function automatonBehaviour(automaton: AutomatonModel): Behaviour {
-  const { elements, marked, states } = automaton;
+  const { elements, marked, states, approximation: reason } = automaton;
   const usesMarks = marked.includes(1) && !automaton.unmarkedIsSecret;
   return {
     kind: 'automaton',
     elements,
     participants: [],
+    approximations: reason === undefined ? [] : [{ elements: [...elements.keys()], reason }],
     places: states.map((name) => ({ id: name, name })),
     elementOf: (label) => Math.max(label, NO_ELEMENT),
     explore({ enough }, budget) {
@@ -76,6 +78,7 @@ export function netBehaviour(net: Net, working?: readonly number[]): Behaviour {
   return {
     kind: working ? 'bpmn' : 'net',
     net,
+    approximations: net.approximations,
     elements,
     participants,
     places,

@@ -52,7 +52,7 @@ export function verify(
   if (isFinite && !run && !runs.kripke.targets.some(runs.isComplete)) {
     return undecided('temporal/undecided', name, 'no case of the model completes, so there is no finite run to check');
   }
-  const rough = behaviour.net?.approximations.find(
+  const rough = behaviour.approximations.find(
     ({ elements }) => seesOthers || elements.some((element) => named.has(element)),
   );
   if (holds && rough)

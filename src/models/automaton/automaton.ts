@@ -21,6 +21,8 @@ export interface AutomatonModel extends Graph, Selectable {
   readonly marked: Uint8Array;
   /** In VEiP's dialect, the states that are not marked are the secret. */
   readonly unmarkedIsSecret: boolean;
+  /** Why its runs may be more than those that the file means. */
+  readonly approximation?: string;
   /** The event of each edge. */
   readonly labels: Int32Array;
 }

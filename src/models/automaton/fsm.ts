@@ -21,8 +21,8 @@ class FsmReader {
   readonly #source: Source;
   readonly #line: Line;
   readonly #automaton: AutomatonBuilder;
-  readonly #states: NameTable;
-  readonly #events: NameTable;
+  readonly #states = new NameTable();
+  readonly #events = new NameTable();
   readonly #isDeclared: Uint8Array;
 
   constructor(source: Source) {
@@ -31,8 +31,6 @@ class FsmReader {
     this.#automaton = new AutomatonBuilder(source.text, maxStates);
     this.#isDeclared = new Uint8Array(maxStates);
     this.#line = new Line(source.text);
-    this.#states = new NameTable(source.text);
-    this.#events = new NameTable(source.text);
   }
 
   read(): AutomatonModel {
@@ -92,7 +90,7 @@ class FsmReader {
 
   #state(field: number): number {
     const { starts, ends } = this.#line;
-    const state = this.#states.add(starts[field], ends[field]);
+    const state = this.#states.add(this.#source.text, starts[field], ends[field]);
     if (state === this.#automaton.stateCount) this.#automaton.addState(starts[field]);
     return state;
   }
@@ -105,7 +103,7 @@ class FsmReader {
     const controllable = hasControl && line.flag(firstFlag, 'c');
     const observable = line.flag(hasControl ? firstFlag + 1 : firstFlag, 'o');
     if (controllable === undefined || observable === undefined) throw this.#unexpected(wanted);
-    const event = this.#events.add(line.starts[0], line.ends[0]);
+    const event = this.#events.add(this.#source.text, line.starts[0], line.ends[0]);
     if (event === events.length) {
       this.#automaton.addEvent(line.field(0), line.starts[0]);
       Object.assign(events[event], { observable, controllable });

@@ -1,49 +1,38 @@
 import type { Source } from '../../base/source.ts';
 import { grouped, listed } from '../../base/words.ts';
-import { type Lexicon, Scanner } from '../scanner.ts';
 import type { AutomatonModel } from './automaton.ts';
 import { AutomatonBuilder, type EventDraft } from './builder.ts';
+import { GenScanner, type Tag } from './gen-scanner.ts';
+import { NameTable } from './name-table.ts';
 
-const GEN: Lexicon = {
-  gap: /\s+|%.*|<!--[^]*?-->|<[?!][^<>]*>/y,
-  token: /<[^<>]*>|"[^"\n]*"|'[^'\n]*'|[^\s<%"]+/y,
-  code: 'gen/syntax',
-};
-/** The only entities that libFAUDES knows. */
-export const ENTITIES: Readonly<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 const [CONTROLLABLE_BIT, OBSERVABLE_BIT] = [1, 2];
 /** A few letters can declare a range of any length. */
 const MAX_STATES_IN_RANGES = 6_000_000;
+const INDEX = /^\d{1,15}$/;
+/** The sections of a timed automaton that rule out runs. */
+const CLOCK_CONDITIONS = ['Timing', 'Guard', 'Invariant'];
 
-interface Tag {
-  readonly name: string;
-  readonly attributes: ReadonlyMap<string, string>;
-  readonly offset: number;
-  readonly isEmpty: boolean;
-}
-
-/** A state as the file refers to it: by index or by name. */
-type StateKey = number | string;
-
-/** libFAUDES's format, in its token, XML and old `cGenerator` layouts. */
+/** libFAUDES's format, in its token and XML layouts, and the old ones that wrap the generator in a further tag. */
 export function readGen(source: Source): AutomatonModel {
   return new GenReader(source).read();
 }
 
 class GenReader {
-  readonly #scanner: Scanner;
+  readonly #scanner: GenScanner;
   readonly #automaton: AutomatonBuilder;
-  readonly #events = new Map<string, number>();
-  readonly #states = new Map<StateKey, number>();
+  readonly #events = new NameTable();
+  readonly #names = new NameTable();
+  // The file refers to a state by its name or by its index.
+  readonly #stateOfName: number[] = [];
+  readonly #stateOfIndex: number[] = [];
   /** For each state, its name if it has one, else its index. */
-  readonly #keys: StateKey[] = [];
-  readonly #skipped = new Set<string>();
+  readonly #keys: (number | string)[] = [];
   #declaredEvents = Infinity;
   #declaredStates = Infinity;
   #statesInRanges = 0;
 
   constructor(source: Source) {
-    this.#scanner = new Scanner(source, GEN);
+    this.#scanner = new GenScanner(source);
     const inRanges = source.text.includes('<Consecutive') ? MAX_STATES_IN_RANGES : 0;
     this.#automaton = new AutomatonBuilder(source.text, source.text.length + inRanges);
   }
@@ -52,227 +41,219 @@ class GenReader {
     const scanner = this.#scanner;
     const automaton = this.#automaton;
     if (!/^<\w*(Generator|System)\b/.test(scanner.token)) throw scanner.unexpected('"<Generator>"');
-    this.#readGenerator(this.#tag(), true);
+    this.#readGenerator(scanner.tag(), true);
     if (scanner.token !== '') throw scanner.unexpected('the end of the file');
-    const names = this.#keys.map((key) =>
-      typeof key === 'number' && this.#states.has(`${key}`) ? `#${key}` : `${key}`,
-    );
+    const names = this.#distinctNames();
     const events = automaton.events.slice(this.#declaredEvents).map(({ name }) => name);
     automaton.noteUndeclared('event', events, 'each is read as observable');
     automaton.noteUndeclared('state', names.slice(this.#declaredStates), 'each is read as a further state');
-    if (this.#skipped.size > 0) automaton.notes.push(`These sections are left aside: ${listed([...this.#skipped])}.`);
-    return automaton.build(names);
+    const leftAside = [...scanner.leftAside].map((name) => `<${name}>`);
+    if (leftAside.length > 0) automaton.notes.push(`These sections are left aside: ${listed(leftAside)}.`);
+    const isTimed = CLOCK_CONDITIONS.some((name) => scanner.leftAside.has(name));
+    return {
+      ...automaton.build(names),
+      approximation: isTimed ? 'its conditions on clocks are left aside' : undefined,
+    };
   }
 
   #readGenerator(generator: Tag, isOutermost: boolean): void {
+    const scanner = this.#scanner;
     const { initial, marked } = this.#automaton;
-    const sections = (tag: Tag): void => {
+    if (!generator.isEmpty && !scanner.token.startsWith('<')) scanner.word();
+    scanner.inside(generator, (tag) => {
       if (tag.name === 'Alphabet' || tag.name === 'A') this.#readAlphabet(tag);
       else if (['States', 'StateSet', 'S'].includes(tag.name)) this.#readStates(tag);
       else if (['TransRel', 'TransitionRelation', 'T'].includes(tag.name)) this.#readTransitions(tag);
       else if (tag.name === 'InitStates' || tag.name === 'I') this.#eachState(tag, (state) => initial.add(state));
       else if (tag.name === 'MarkedStates' || tag.name === 'M') this.#eachState(tag, (at) => (marked[at] = 1));
-      else if (tag.name === 'EventAttributes') this.#inside(tag, (list) => this.#readEventList(list));
+      else if (tag.name === 'EventAttributes') this.#readEventLists(tag);
       else if (tag.name === 'Generator' && isOutermost) this.#readGenerator(tag, false);
-      else this.#skip(tag);
-    };
-    if (!generator.isEmpty && !this.#scanner.token.startsWith('<')) this.#word();
-    this.#inside(generator, sections);
+      else scanner.leaveAside(tag);
+    });
   }
 
   #readAlphabet(section: Tag): void {
     const scanner = this.#scanner;
     const { events } = this.#automaton;
     let event: EventDraft | undefined;
-    const flagTag = (tag: Tag): void => {
-      const value = !/^(false|0)$/i.test(tag.attributes.get('value') ?? '');
-      if (event && tag.name === 'Observable') event.observable = value;
-      else if (event && tag.name === 'Controllable') event.controllable = value;
-      this.#skip(tag, tag.name === 'Observable' || tag.name === 'Controllable');
+    const onFlag = (tag: Tag): void => {
+      if (event && tag.name === 'Observable') event.observable = scanner.flag(tag);
+      else if (event && tag.name === 'Controllable') event.controllable = scanner.flag(tag);
+      else if (event && tag.name === 'Flags') {
+        setFlags(event, scanner.attribute(tag, 'value', /^(\d+|0x[\da-f]+)$/i));
+        scanner.inside(tag);
+      } else if (['Forcible', 'HighLevel', 'LowLevel'].includes(tag.name)) scanner.flag(tag);
+      else scanner.leaveAside(tag);
     };
     const onTag = (tag: Tag): void => {
-      if (tag.name !== 'Event') return flagTag(tag);
-      event = events[this.#event(this.#attribute(tag, 'name'), tag.offset)];
-      this.#inside(tag, flagTag, () => scanner.take());
+      if (tag.name !== 'Event') return onFlag(tag);
+      event = events[this.#eventAt(tag, 'name')];
+      scanner.inside(tag, onFlag, () => (scanner.isOption ? setFlags(event!, scanner.take()) : scanner.take()));
     };
-    this.#inside(section, onTag, () => {
-      const { offset } = scanner;
-      if (event && isOption(scanner.token)) setFlags(event, scanner.take());
-      else event = events[this.#event(this.#word(), offset)];
+    scanner.inside(section, onTag, () => {
+      if (event && scanner.isOption) setFlags(event, scanner.take());
+      else event = events[this.#readEvent()];
     });
-    this.#declaredEvents = events.length;
+    if (events.length > 0) this.#declaredEvents = events.length;
   }
 
-  /** In the old layout, an event has a flag if the list for that flag holds it. */
-  #readEventList(list: Tag): void {
-    if (!['Controllable', 'Observable', 'Unobservable'].includes(list.name)) return this.#skip(list);
-    const names = new Set<string>();
-    this.#inside(list, undefined, () => names.add(this.#word()));
-    for (const event of this.#automaton.events) {
-      if (list.name === 'Controllable') event.controllable = names.has(event.name);
-      else event.observable = names.has(event.name) === (list.name === 'Observable');
-    }
+  /** In the old layout, an event has a flag if the list for that flag holds it. Values outside a list are the user's own. */
+  #readEventLists(section: Tag): void {
+    const scanner = this.#scanner;
+    const onList = (list: Tag): void => {
+      if (!['Controllable', 'Observable', 'Unobservable'].includes(list.name)) return scanner.leaveAside(list);
+      const names = new Set<string>();
+      scanner.inside(list, undefined, () => names.add(scanner.word()));
+      for (const event of this.#automaton.events) {
+        if (list.name === 'Controllable') event.controllable = names.has(event.name);
+        else event.observable = names.has(event.name) === (list.name === 'Observable');
+      }
+    };
+    scanner.inside(section, onList, () => {
+      scanner.leftAside.add(section.name);
+      scanner.take();
+    });
   }
 
   #readStates(section: Tag): void {
+    const scanner = this.#scanner;
     const { initial, marked } = this.#automaton;
     const onTag = (tag: Tag): void => {
       if (tag.name === 'Consecutive') return this.#readRange(tag, () => {});
-      if (tag.name !== 'State') return this.#skip(tag);
-      const index = tag.attributes.has('id') ? this.#index(tag, 'id') : this.#keys.length + 1;
-      const state = this.#declare(index, tag.attributes.get('name'), tag.offset);
-      this.#inside(tag, (flag) => {
-        if (flag.name === 'Initial') initial.add(state);
-        else if (flag.name === 'Marked') marked[state] = 1;
-        this.#skip(flag, flag.name === 'Initial' || flag.name === 'Marked');
+      if (tag.name !== 'State') return scanner.leaveAside(tag);
+      const index = tag.attributes.has('id') ? Number(scanner.attribute(tag, 'id', INDEX)) : this.#keys.length + 1;
+      const name = tag.attributes.get('name');
+      const state = this.#declare(index, name ? this.#names.add(name) : undefined, tag.offset);
+      scanner.inside(tag, (flag) => {
+        if (flag.name === 'Marked') marked[state] = Number(scanner.flag(flag));
+        else if (flag.name !== 'Initial') scanner.leaveAside(flag);
+        else if (scanner.flag(flag)) initial.add(state);
       });
     };
-    this.#inside(section, onTag, () => {
-      const { offset, token } = this.#scanner;
-      if (isOption(token)) return void this.#scanner.take();
-      const key = this.#stateKey();
-      if (typeof key === 'number') return void this.#state(key, offset);
-      const [, name = key, index = this.#keys.length + 1] = /^(.*)#(\d+)$/s.exec(key) ?? [];
-      this.#declare(Number(index), name, offset);
+    // A name may bring its index along, as in `idle#7`.
+    const mayNumber = scanner.source.text.includes('#');
+    scanner.inside(section, onTag, () => {
+      const { offset } = scanner;
+      if (scanner.isOption) return void scanner.take();
+      const index = scanner.index();
+      if (index !== undefined) return void this.#indexed(index, offset);
+      if (!mayNumber) return void this.#declare(this.#keys.length + 1, scanner.wordIn(this.#names), offset);
+      const word = scanner.word();
+      const [, name = word, number = this.#keys.length + 1] = /^(.+)#(\d+)$/s.exec(word) ?? [];
+      this.#declare(Number(number), this.#names.add(name), offset);
     });
-    this.#declaredStates = this.#keys.length;
+    if (this.#keys.length > 0) this.#declaredStates = this.#keys.length;
   }
 
   #eachState(section: Tag, visit: (state: number) => void): void {
-    const onTag = (tag: Tag): void => (tag.name === 'Consecutive' ? this.#readRange(tag, visit) : this.#skip(tag));
-    this.#inside(section, onTag, () => visit(this.#readState()));
+    const scanner = this.#scanner;
+    const onTag = (tag: Tag): void => {
+      if (tag.name === 'Consecutive') return this.#readRange(tag, visit);
+      if (tag.name !== 'State') return scanner.leaveAside(tag);
+      visit(this.#stateAt(tag, tag.attributes.has('id') ? 'id' : 'name'));
+      scanner.inside(tag);
+    };
+    scanner.inside(section, onTag, () => (scanner.isOption ? scanner.take() : visit(this.#readState())));
   }
 
   #readRange(tag: Tag, visit: (state: number) => void): void {
     const scanner = this.#scanner;
-    const bound = (attribute: string): number => {
-      if (tag.attributes.has(attribute)) return this.#index(tag, attribute);
-      if (!/^\d{1,15}$/.test(scanner.token)) throw scanner.unexpected('the index of a state');
-      return Number(scanner.take());
-    };
-    const [first, last] = [bound('from'), bound('to')];
-    this.#inside(tag);
-    this.#statesInRanges += Math.max(0, last - first);
+    const [first, last] = ['from', 'to'].map((end) => {
+      if (tag.attributes.has(end)) return Number(scanner.attribute(tag, end, INDEX));
+      const index = scanner.index();
+      if (index === undefined) throw scanner.unexpected('the index of a state');
+      return index;
+    });
+    scanner.inside(tag);
+    if (last < first) throw scanner.errorAt(tag, 'This range ends before it starts.', 'Write the lower index first.');
+    this.#statesInRanges += last - first;
     if (this.#statesInRanges > MAX_STATES_IN_RANGES) {
       const message = `The ranges hold more than the limit of ${grouped(MAX_STATES_IN_RANGES)} states.`;
       throw scanner.source.errorAt(tag.offset, 'gen/too-large', message, 'Check the two indices.');
     }
-    for (let index = first; index <= last; index++) visit(this.#state(index, tag.offset));
+    for (let index = first; index <= last; index++) visit(this.#indexed(index, tag.offset));
   }
 
   #readTransitions(section: Tag): void {
     const scanner = this.#scanner;
+    const automaton = this.#automaton;
     const onTag = (tag: Tag): void => {
-      if (tag.name !== 'Transition') return this.#skip(tag);
-      const [source, target] = ['x1', 'x2'].map((end) => {
-        const text = this.#attribute(tag, end);
-        return this.#state(/^\d+$/.test(text) ? Number(text) : text, tag.offset);
-      });
-      this.#automaton.addEdge(source, this.#event(this.#attribute(tag, 'event'), tag.offset), target);
-      this.#inside(tag, undefined, () => scanner.take());
+      if (tag.name !== 'Transition') return scanner.leaveAside(tag);
+      automaton.addEdge(this.#stateAt(tag, 'x1'), this.#eventAt(tag, 'event'), this.#stateAt(tag, 'x2'));
+      scanner.inside(tag, undefined, () => scanner.take());
     };
-    // Transitions come grouped by their source, which spares half of the look-ups.
-    let [sourceToken, source] = ['', 0];
-    this.#inside(section, onTag, () => {
-      const { token } = scanner;
-      if (isOption(token)) return void scanner.take();
-      if (token === sourceToken) scanner.take();
-      else source = this.#readState();
-      sourceToken = token;
-      const { offset } = scanner;
-      this.#automaton.addEdge(source, this.#event(this.#word(), offset), this.#readState());
+    scanner.inside(section, onTag, () => {
+      if (scanner.isOption) scanner.take();
+      else automaton.addEdge(this.#readState(), this.#readEvent(), this.#readState());
     });
+    if (this.#declaredStates < Infinity) return;
+    // With no list of states, the transitions declare them, and names are numbered as they come.
+    this.#declaredStates = this.#keys.length;
+    if (this.#names.names.length === this.#keys.length)
+      this.#keys.forEach((_, at) => (this.#stateOfIndex[at + 1] = at));
   }
 
-  #event(name: string, offset: number): number {
-    let event = this.#events.get(name);
-    if (event === undefined) this.#events.set(name, (event = this.#automaton.addEvent(name, offset)));
+  #readEvent(): number {
+    const { offset } = this.#scanner;
+    return this.#event(this.#scanner.wordIn(this.#events), offset);
+  }
+
+  #eventAt(tag: Tag, key: string): number {
+    return this.#event(this.#events.add(this.#scanner.attribute(tag, key)), tag.offset);
+  }
+
+  #event(event: number, offset: number): number {
+    if (event === this.#automaton.events.length) this.#automaton.addEvent(this.#events.names[event], offset);
     return event;
   }
 
   #readState(): number {
-    const { offset } = this.#scanner;
-    return this.#state(this.#stateKey(), offset);
+    const scanner = this.#scanner;
+    const { offset } = scanner;
+    const index = scanner.index();
+    return index === undefined ? this.#named(scanner.wordIn(this.#names), offset) : this.#indexed(index, offset);
   }
 
-  #stateKey(): StateKey {
-    const { token } = this.#scanner;
-    return token[0] !== '"' && /^\d{1,15}$/.test(token) ? Number(this.#scanner.take()) : this.#word();
+  #stateAt(tag: Tag, key: string): number {
+    const text = this.#scanner.attribute(tag, key);
+    const isIndex = key !== 'name' && INDEX.test(text);
+    return isIndex ? this.#indexed(Number(text), tag.offset) : this.#named(this.#names.add(text), tag.offset);
   }
 
-  #state(key: StateKey, offset: number): number {
-    let state = this.#states.get(key);
-    if (state !== undefined) return state;
-    this.#states.set(key, (state = this.#automaton.addState(offset)));
+  #named(name: number, offset: number): number {
+    if (name === this.#stateOfName.length) this.#stateOfName.push(this.#add(this.#names.names[name], offset));
+    return this.#stateOfName[name];
+  }
+
+  #indexed(index: number, offset: number): number {
+    return (this.#stateOfIndex[index] ??= this.#add(index, offset));
+  }
+
+  #add(key: number | string, offset: number): number {
     this.#keys.push(key);
-    return state;
+    return this.#automaton.addState(offset);
   }
 
-  #declare(index: number, name: string | undefined, offset: number): number {
-    if (this.#states.has(index) || (name && this.#states.has(name))) {
+  #declare(index: number, name: number | undefined, offset: number): number {
+    const fresh = this.#keys.length;
+    const state = name === undefined ? this.#indexed(index, offset) : this.#named(name, offset);
+    if (state !== fresh || (name !== undefined && this.#stateOfIndex[index] !== undefined)) {
       const message = 'An earlier state has the same name or index.';
       throw this.#scanner.source.errorAt(offset, 'gen/duplicate-state', message, 'Give each state its own.');
     }
-    const state = this.#state(name || index, offset);
-    this.#states.set(index, state);
+    this.#stateOfIndex[index] = state;
     return state;
   }
 
-  /** Reads up to the end tag. Each callback takes what it is called for; by default, tags are skipped and words refused. */
-  #inside(section: Tag, onTag = (tag: Tag): void => this.#skip(tag), onWord?: () => void): void {
-    const scanner = this.#scanner;
-    if (section.isEmpty) return;
-    while (scanner.token !== '' && !scanner.token.startsWith('</')) {
-      if (scanner.token.startsWith('<')) onTag(this.#tag());
-      else if (onWord) onWord();
-      else break;
-    }
-    scanner.expect(`</${section.name}>`);
-  }
-
-  #skip(tag: Tag, isUnderstood = false): void {
-    const scanner = this.#scanner;
-    if (!isUnderstood) this.#skipped.add(`<${tag.name}>`);
-    for (let depth = tag.isEmpty ? 0 : 1; depth > 0; scanner.take()) {
-      if (scanner.token === '') throw scanner.unexpected(`"</${tag.name}>"`);
-      if (scanner.token.startsWith('</')) depth--;
-      else if (scanner.token.startsWith('<') && !scanner.token.endsWith('/>')) depth++;
-    }
-  }
-
-  #tag(): Tag {
-    const { offset, token } = this.#scanner;
-    const name = /^<(\w+)/.exec(token)?.[1];
-    if (!name) throw this.#scanner.unexpected('a tag');
-    this.#scanner.take();
-    const pairs = [...token.matchAll(/\s(\w+)\s*=\s*("[^"]*"|'[^']*'|[^\s/>]+)/g)];
-    const attributes = new Map(pairs.map(([, key, value]) => [key, unquoted(value)]));
-    return { name, attributes, offset, isEmpty: token.endsWith('/>') };
-  }
-
-  #attribute(tag: Tag, key: string, pattern = /./): string {
-    const value = tag.attributes.get(key) ?? '';
-    if (pattern.test(value)) return value;
-    const message = `This <${tag.name}> has no valid ${key}.`;
-    throw this.#scanner.source.errorAt(tag.offset, 'gen/syntax', message, `Give it ${key}="...".`);
-  }
-
-  #index(tag: Tag, key: string): number {
-    return Number(this.#attribute(tag, key, /^\d{1,15}$/));
-  }
-
-  #word(): string {
-    const { token } = this.#scanner;
-    if (token === '' || token === '"' || token[0] === '<') throw this.#scanner.unexpected('a name');
-    return unquoted(this.#scanner.take());
+  /** A state with no name goes by its index, after a `#` if that is another's name. */
+  #distinctNames(): string[] {
+    const { names } = this.#names;
+    const taken = new Set(names.length < this.#keys.length ? names : []);
+    return this.#keys.map((key) => (typeof key === 'number' && taken.has(`${key}`) ? `#${key}` : `${key}`));
   }
 }
 
-function isOption(token: string): boolean {
-  return (token[0] === '+' || token[0] === '0') && /^(\+\w*\+|0x[\da-f]+)$/i.test(token);
-}
-
-/** Upper case turns a flag on. Plug-ins have options of their own, such as `+Controller+`. */
+/** An option such as `+Co+`, where upper case turns a flag on, or a number. Plug-ins have options of their own. */
 function setFlags(event: EventDraft, option: string): void {
   if (!option.startsWith('+')) {
     event.controllable = (Number(option) & CONTROLLABLE_BIT) !== 0;
@@ -281,11 +262,4 @@ function setFlags(event: EventDraft, option: string): void {
     event.controllable = option.includes('C');
     event.observable = !option.includes('o');
   }
-}
-
-function unquoted(word: string): string {
-  const isQuoted = (word[0] === '"' || word[0] === "'") && word.length > 1 && word[word.length - 1] === word[0];
-  const text = isQuoted ? word.slice(1, -1) : word;
-  if (!text.includes('&')) return text;
-  return text.replace(/&(amp|lt|gt|quot|apos);/g, (_, entity: string) => ENTITIES[entity]);
 }

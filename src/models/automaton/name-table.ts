@@ -1,17 +1,11 @@
-/** Numbers the distinct stretches of one text. Unlike a Map, it makes no string for a name that it knows already. */
+/** Numbers names that are stretches of a text. Unlike a Map, it makes no string for a name that it knows already. */
 export class NameTable {
   readonly names: string[] = [];
-  readonly #text: string;
   /** Each slot is a hash and a name's number plus one. */
   #slots = new Int32Array(128);
 
-  constructor(text: string) {
-    this.#text = text;
-  }
-
   /** The number of the name from `start` up to `end`. It is new if it equals the count of names before the call. */
-  add(start: number, end: number): number {
-    const text = this.#text;
+  add(text: string, start = 0, end = text.length): number {
     let hash = 0;
     for (let at = start; at < end; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
     hash ^= hash >>> 15;
@@ -19,20 +13,13 @@ export class NameTable {
     const mask = slots.length - 2;
     let slot = (hash << 1) & mask;
     for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
-      if (slots[slot] === hash && this.#isAt(slots[slot + 1] - 1, start, end)) return slots[slot + 1] - 1;
+      if (slots[slot] === hash && isAt(this.names[slots[slot + 1] - 1], text, start, end)) return slots[slot + 1] - 1;
     }
     const count = this.names.push(text.slice(start, end));
     slots[slot] = hash;
     slots[slot + 1] = count;
     if (4 * count > slots.length) this.reserve(2 * count);
     return count - 1;
-  }
-
-  #isAt(id: number, start: number, end: number): boolean {
-    const name = this.names[id];
-    if (name.length !== end - start) return false;
-    for (let at = start; at < end; at++) if (name.charCodeAt(at - start) !== this.#text.charCodeAt(at)) return false;
-    return true;
   }
 
   /** Makes room for this many names in all. */
@@ -48,4 +35,10 @@ export class NameTable {
       slots[slot + 1] = old[from + 1];
     }
   }
+}
+
+function isAt(name: string, text: string, start: number, end: number): boolean {
+  if (name.length !== end - start) return false;
+  for (let at = start; at < end; at++) if (name.charCodeAt(at - start) !== text.charCodeAt(at)) return false;
+  return true;
 }
