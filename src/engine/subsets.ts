@@ -20,6 +20,8 @@ export class Subsets {
   /** Each row is its length, its letters in rising order, then the node after each. Offset 0 means no row yet. */
   readonly #rows: IntList;
   #rowOf: Int32Array = new Int32Array(64);
+  /** The closure of each single state, once it is known. Many letters may lead to one state with a large closure. */
+  #nodeOfState: Int32Array = new Int32Array(0);
   #nextTick = 0;
   /** The visible edges that leave one node, chained by letter. */
   #lastEdge: Int32Array = new Int32Array(0);
@@ -92,7 +94,6 @@ export class Subsets {
   }
 
   #buildRow(node: number): number {
-    const { sets } = this;
     const rows = this.#rows;
     this.#chainEdges(node);
     const count = this.#letterCount;
@@ -101,15 +102,25 @@ export class Subsets {
     const row = rows.length;
     rows.push(count);
     for (let index = 0; index < count; index++) rows.push(letters[index]);
-    const chain = this.#chain;
-    for (let index = 0; index < count; index++) {
-      sets.begin(this.nfa.firstEdge.length);
-      for (let link = this.#lastEdge[letters[index]]; link !== 0; link = chain[link + 1]) sets.add(chain[link]);
-      rows.push(this.#close());
-    }
+    for (let index = 0; index < count; index++) rows.push(this.#nodeOfChain(this.#lastEdge[letters[index]]));
     this.#budget.countBytes(this.#rowOf.BYTES_PER_ELEMENT);
     if (node >= this.#rowOf.length) this.#rowOf = enlarged(this.#rowOf, this.#rowOf.length, node + 1);
     return (this.#rowOf[node] = row);
+  }
+
+  #nodeOfChain(last: number): number {
+    const { sets } = this;
+    const chain = this.#chain;
+    const only = chain[last + 1] === 0 ? chain[last] : NONE;
+    const known = this.#nodeOfState;
+    if (only !== NONE && only < known.length && known[only] !== EMPTY) return known[only];
+    sets.begin(this.nfa.firstEdge.length);
+    for (let link = last; link !== 0; link = chain[link + 1]) sets.add(chain[link]);
+    const node = this.#close();
+    if (only === NONE || sets.bounds[node + 1] - sets.bounds[node] === 1) return node;
+    if (only >= known.length) this.#nodeOfState = enlarged(known, known.length, only + 1);
+    this.#budget.countBytes(known.BYTES_PER_ELEMENT);
+    return (this.#nodeOfState[only] = node);
   }
 
   #chainEdges(node: number): void {

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { check, exposure } from '../../src/index.ts';
 import { collaboration, definitions, flows, lanes, model, processOf, sub } from '../bpmn/draw.ts';
 import { hushflow, scratch } from '../support/command.ts';
+import { specOf } from './models.ts';
 
 const file = (content) => ({ name: 'model.bpmn', content });
 const withLanes = (text, members, special) => file(definitions(processOf(lanes(members) + flows(text, special))));
@@ -26,6 +27,12 @@ test('a lane learns both facts from the tasks that it sees, and nothing is told 
 
 test('a task that is still to come is learnt once every way to finish includes it', async () => {
   expect(learnt(await observerOf(withLanes(BRANCHES, LANES), 'In'))).toContain('Return runs: First Flag');
+});
+
+test('the observers of the spec get a column after the lanes, unless they are one of them', async () => {
+  const spec = specOf({ observers: { same: { sees: ['lane:Out'] }, both: { sees: ['lane:Out', 'First'] } } });
+  const { observers } = await exposure({ model: withLanes(BRANCHES, LANES), spec });
+  expect(observers.map(({ name }) => name)).toEqual(['In', 'Out', 'both']);
 });
 
 test('tasks that share a name look the same', async () => {

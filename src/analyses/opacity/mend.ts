@@ -1,4 +1,4 @@
-import { type Budget, LimitReached } from '../../base/budget.ts';
+import { type Budget, limitOf, LimitReached } from '../../base/budget.ts';
 import { PassedBudget } from '../../engine/passed-budget.ts';
 import { type Observer, type Sight, type Sign, sightsOf } from './observer.ts';
 import type { Scene } from './witness.ts';
@@ -40,26 +40,28 @@ export function findMend(
   const signs = [...suspects, ...sightsOf(observer).flatMap((sight) => [...sight.values()].flat())];
   const candidates = [...new Map(signs.map((sign) => [handleOf(sign).text, handleOf(sign)])).values()];
   const mends = (hidden: readonly Sign[]): boolean => budget.borrow(() => isOpaque(blindTo(observer, hidden), ration));
-  let best: readonly Sign[] | undefined;
-  try {
-    const single = candidates.find((sign) => mends([sign]));
-    if (single) return { hidden: [single], isFewest: true };
-    if (!mends(candidates)) return undefined;
-    // First a choice with nothing to spare, in case the ration ends before the smallest is known.
-    let needed = candidates;
-    for (const sign of candidates.toReversed()) {
-      const fewer = needed.filter((other) => other !== sign);
-      if (mends(fewer)) needed = fewer;
-    }
-    best = needed;
-    for (let size = 2; size < needed.length; size++) {
-      for (const hidden of choices(candidates, size)) if (mends(hidden)) return { hidden, isFewest: true };
-    }
-    return { hidden: best, isFewest: true };
-  } catch (error) {
-    if (!(error instanceof LimitReached)) throw error;
-    return best && { hidden: best, isFewest: false };
+  let best: Mend | undefined;
+  limitOf(() => {
+    for (const better of improvingMends(candidates, mends)) best = better;
+  });
+  return best;
+}
+
+/** Each is better than the one before, so the search may be stopped at any time. */
+function* improvingMends(candidates: readonly Sign[], mends: (hidden: readonly Sign[]) => boolean): Generator<Mend> {
+  const single = candidates.find((sign) => mends([sign]));
+  if (single) return yield { hidden: [single], isFewest: true };
+  if (!mends(candidates)) return;
+  let needed = candidates;
+  for (const sign of candidates.toReversed()) {
+    const fewer = needed.filter((other) => other !== sign);
+    if (mends(fewer)) needed = fewer;
   }
+  yield { hidden: needed, isFewest: false };
+  for (let size = 2; size < needed.length; size++) {
+    for (const hidden of choices(candidates, size)) if (mends(hidden)) return yield { hidden, isFewest: true };
+  }
+  yield { hidden: needed, isFewest: true };
 }
 
 function handleOf(sign: Sign): Sign {

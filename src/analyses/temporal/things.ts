@@ -1,3 +1,4 @@
+import type { DataUse } from '../../models/bpmn/side-table.ts';
 import type { Behaviour } from './behaviour.ts';
 
 export type ThingKind = 'task' | 'data' | 'message' | 'lane';
@@ -20,13 +21,7 @@ export interface Thing {
 /** What BPMN says beyond its net. */
 export interface BpmnFacts {
   readonly types: readonly string[];
-  readonly data: readonly {
-    readonly id: string;
-    readonly name: string;
-    readonly kind: 'object' | 'store';
-    readonly readers: readonly number[];
-    readonly writers: readonly number[];
-  }[];
+  readonly data: readonly DataUse[];
 }
 
 /** An ontology may use these with any model, even one that has nothing of the kind. */

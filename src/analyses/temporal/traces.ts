@@ -55,6 +55,7 @@ export class Traces {
     const found = [root, -1];
     const edges = new EdgeList(budget);
     for (const node of found) {
+      if (closure.count > 1000) budget.tick();
       edges.nextNode();
       closure.from(node < 0 ? [] : [node], (edge, source) => {
         if (isHidden(edge)) return 'follow';

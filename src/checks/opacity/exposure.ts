@@ -6,7 +6,7 @@ import type { Finding } from '../../base/finding.ts';
 import { InputError } from '../../base/problem.ts';
 import { NameIndex } from '../../models/selector.ts';
 import type { ExposureAnswer } from '../exposure.ts';
-import { budgetFor, type Job } from '../job.ts';
+import { budgetFor, interruptibly, type Job } from '../job.ts';
 import { specPathFor } from '../spec/spec.ts';
 import { Observers } from './observers.ts';
 import { subjectOf } from './subject.ts';
@@ -14,7 +14,7 @@ import { subjectOf } from './subject.ts';
 export async function exposeJob(job: Job): Promise<ExposureAnswer> {
   const subject = await subjectOf(job, 'exposure');
   const observers = chooseObservers(job, new Observers(job, subject));
-  const exposure = expose(subject, observers, () => budgetFor(job));
+  const exposure = interruptibly(job, () => expose(subject, observers, () => budgetFor(job)));
   const complete = exposure.observers.every(({ reason }) => reason === undefined);
   const findings = tellExposure(subject, observers, exposure, (offset) => job.source.positionAt(offset));
   return {
@@ -27,12 +27,12 @@ export async function exposeJob(job: Job): Promise<ExposureAnswer> {
 
 function chooseObservers({ request, source }: Job, observers: Observers): readonly Observer[] {
   const { defined, ofAutomaton, ofModel } = observers;
-  const choices = [
-    observers.fromFlags(request.observer ?? []),
-    ...(ofAutomaton ? [defined, ofModel] : [ofModel, defined]),
-  ];
-  const chosen = choices.find(({ length }) => length > 0);
-  if (chosen) return chosen;
+  const named = observers.fromFlags(request.observer ?? []);
+  if (named.length > 0) return named;
+  if (ofAutomaton) return defined.length > 0 ? defined : ofModel;
+  // One that is just a lane or pool under another name has its column already.
+  const further = defined.filter(({ participant, places }) => !participant || places.length > 0);
+  if (ofModel.length + further.length > 0) return [...ofModel, ...further];
   throw new InputError({
     code: 'exposure/no-observer',
     message: 'The model has no lanes or pools, so it does not say who sees what.',

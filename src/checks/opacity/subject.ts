@@ -1,6 +1,7 @@
 import { automatonSubject } from '../../analyses/opacity/automaton-subject.ts';
 import type { Subject } from '../../analyses/opacity/subject.ts';
 import { type Budget, LimitReached } from '../../base/budget.ts';
+import { cartesianProduct } from '../../base/collections.ts';
 import { grouped, quoted } from '../../base/words.ts';
 import type { AutomatonModel } from '../../models/automaton/automaton.ts';
 import { type Arc, type Marking, MAX_TOKENS, type Net } from '../../models/net/net.ts';
@@ -71,24 +72,20 @@ function initialMarkings(net: Net, starts: Starts, spec: Spec): (budget: Budget)
     const count = products.reduce((sum, factors) => sum + factors.reduce((size, { length }) => size * length, 1), 0);
     if (count > MAX_MARKINGS)
       throw new LimitReached('memory', `there are more than ${grouped(MAX_MARKINGS)} initial markings`);
-    budget.countBytes(count * (MARKING_BYTES + 4 * net.places.length));
-    const withTokens = (marking: Int32Array, arcs: readonly Arc[]): Int32Array => {
-      const fuller = marking.slice();
-      for (const { place, weight } of arcs) {
-        if ((fuller[place] += weight) <= MAX_TOKENS) continue;
-        throw new LimitReached(
-          'memory',
-          `${quoted(net.places[place].name)} would start with more than ${grouped(MAX_TOKENS)} tokens`,
-        );
-      }
-      return fuller;
-    };
-    return products.flatMap((factors) =>
-      factors.reduce(
-        (markings: Int32Array[], choices) =>
-          markings.flatMap((marking) => choices.map((arcs) => withTokens(marking, arcs))),
-        [new Int32Array(net.places.length)],
-      ),
-    );
+    const factorCount = products.reduce((most, { length }) => Math.max(most, length), 0);
+    budget.countBytes(count * (MARKING_BYTES + 8 * factorCount + 4 * net.places.length));
+    return products.flatMap((factors) => cartesianProduct(factors).map((parts) => sumOf(net, parts)));
   };
+}
+
+function sumOf({ places }: Net, parts: readonly (readonly Arc[])[]): Marking {
+  const marking = new Int32Array(places.length);
+  for (const arcs of parts) {
+    for (const { place, weight } of arcs) {
+      if ((marking[place] += weight) <= MAX_TOKENS) continue;
+      const reason = `${quoted(places[place].name)} would start with more than ${grouped(MAX_TOKENS)} tokens`;
+      throw new LimitReached('memory', reason);
+    }
+  }
+  return marking;
 }
