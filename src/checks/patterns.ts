@@ -1,5 +1,6 @@
 import { LIBRARY, LIBRARY_ONTOLOGY } from '../analyses/policy/library/library.ts';
-import { compilePattern, isAnchored, type Pattern } from '../analyses/policy/pattern.ts';
+import { isAnchored } from '../analyses/policy/context.ts';
+import { compilePattern, type Pattern } from '../analyses/policy/pattern.ts';
 import { openBeside } from '../base/files.ts';
 import { offerNearest, quoted } from '../base/words.ts';
 import type { ShortForm } from '../models/ontology/short-form.ts';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { choosePlan } from '../../src/analyses/policy/choose.ts';
 import { fullestRoutes } from '../../src/analyses/policy/routes.ts';
-import { Scopes } from '../../src/analyses/policy/scopes.ts';
+import { StretchFinder } from '../../src/analyses/policy/stretches.ts';
 import { Budget } from '../../src/base/budget.ts';
 import { graphOf } from '../../src/engine/graph.ts';
 import { atomic, mapAtoms } from '../../src/engine/temporal/formula.ts';
@@ -50,7 +50,7 @@ function matching({ labels }, paths, text) {
 test('nested scopes have the zones, ends and witnesses of their listed fragments', () =>
   fc.assert(
     fc.property(traces, contexts, contexts, (model, outer, inner) => {
-      const scopes = new Scopes(model, new Budget());
+      const scopes = new StretchFinder(model, new Budget());
       const zoneOf = (edges) => sorted(edges.map((edge) => model.graph.labels[edge]));
       let [scope, paths] = [scopes.everywhere, runsOf(model.graph)];
       for (const text of [outer, inner]) {
@@ -67,7 +67,7 @@ test('nested scopes have the zones, ends and witnesses of their listed fragments
 test('two scopes overlap when one run has a position in a fragment of each', () =>
   fc.assert(
     fc.property(traces, contexts, contexts, (model, first, second) => {
-      const scopes = new Scopes(model, new Budget());
+      const scopes = new StretchFinder(model, new Budget());
       const sets = [first, second].map((text) => scopes.matching(scopes.everywhere, condition(text))?.fragments);
       fc.pre(sets.every(Boolean));
       const expected = runsOf(model.graph).some((run) => {

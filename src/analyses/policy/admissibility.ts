@@ -1,5 +1,4 @@
 import type { Budget } from '../../base/budget.ts';
-import { overlap } from '../../engine/temporal/fragments.ts';
 import type { Thing } from '../temporal/things.ts';
 import type { Clash } from './choose.ts';
 import { areIncompatible, type Control, type ControlKind } from './controls/control.ts';
@@ -7,8 +6,9 @@ import { anyStaff, type Staff } from './staffing/staff.ts';
 import { type Assignment, staffRun } from './staffing/staffing.ts';
 import { connectedGroups, minimalFailing } from './groups.ts';
 import { fullestRoutes, type Route } from './routes.ts';
-import type { Traces } from '../temporal/traces.ts';
+import type { Scopes } from './scopes.ts';
 import type { PolicyNode } from './tree.ts';
+import type { Views } from './views.ts';
 import { idOf, isTask, type Lexicon, nameOf } from './words.ts';
 
 export interface Conflict extends Clash {
@@ -41,7 +41,8 @@ const ABOUT_PEOPLE = new Set<string>(['Separate', 'Bind', 'Countersign', 'Requir
 
 /** Decides whether policies can be kept together. */
 export class Admissibility {
-  readonly #traces: Traces;
+  readonly #views: Views;
+  readonly #scopes: Scopes;
   readonly #lexicon: Lexicon;
   readonly #staff: Staff | undefined;
   readonly #incompatible: readonly (readonly string[])[];
@@ -52,17 +53,19 @@ export class Admissibility {
   readonly #excluding = new Map<string, boolean>();
 
   constructor(
-    traces: Traces,
+    views: Views,
+    scopes: Scopes,
     lexicon: Lexicon,
     { staff, incompatible }: { staff?: Staff; incompatible: readonly (readonly string[])[] },
     budget: Budget,
   ) {
-    this.#traces = traces;
+    this.#views = views;
+    this.#scopes = scopes;
     this.#lexicon = lexicon;
     this.#staff = staff;
     this.#incompatible = incompatible;
     this.#budget = budget;
-    const running = new Set(traces.graph.labels);
+    const running = new Set(scopes.everywhere.zone);
     this.#tasks = lexicon.terms.things.filter((thing) => isTask(thing) && running.has(thing.elements[0]));
   }
 
@@ -105,7 +108,8 @@ export class Admissibility {
   }
 
   #canFollow(first: Thing, second: Thing): boolean {
-    return this.#traces.canFollow(first.elements[0], second.elements[0]);
+    const [a, b] = [first.elements[0], second.elements[0]];
+    return this.#views.of([a, b]).canFollow(a, b);
   }
 
   #subjectOf(node: PolicyNode): string {
@@ -135,7 +139,7 @@ export class Admissibility {
       this.#incompatible.some((labels) =>
         labels.some((one) => fallsUnder(a, one) && labels.some((other) => other !== one && fallsUnder(b, other))),
       ) &&
-      overlap(this.#traces.graph, [a.scope.fragments, b.scope.fragments], this.#budget)
+      this.#scopes.overlap(a.scope, b.scope)
     );
   }
 
@@ -167,7 +171,11 @@ export class Admissibility {
       ordered.map((node) => elementsOf(node.arguments as Thing[])),
     ];
     const key = JSON.stringify([elements, orders]);
-    if (!this.#routes.has(key)) this.#routes.set(key, fullestRoutes(this.#traces, elements, orders, this.#budget));
+    if (!this.#routes.has(key)) {
+      // Where a countersigned task may come first or second, a case in which it comes second asks more.
+      const late = orders.filter(([a, b]) => this.#views.of([a, b]).canFollow(b, a)).map(([, second]) => second);
+      this.#routes.set(key, fullestRoutes(this.#views.of(late), elements, orders, this.#budget));
+    }
     return this.#routes.get(key)!.map((route) => ({
       tasks: cluster.tasks.filter((task) => route.has(task.elements[0])),
       controlsOf: (node) =>

@@ -1,5 +1,5 @@
 import { counted, listed, offerNearest, quoted } from '../../base/words.ts';
-import { atomic, type Formula, mapAtoms, uses } from '../../engine/temporal/formula.ts';
+import { atomic, type Formula, mapAtoms } from '../../engine/temporal/formula.ts';
 import { type Logic, parseFormula } from '../../models/formula/parse.ts';
 import type { BlameAt } from '../../models/formula/tokens.ts';
 import type { Vocabulary } from '../../models/ontology/vocabulary.ts';
@@ -186,13 +186,4 @@ export function requireAcyclic(patterns: readonly Pattern[], vocabulary: Vocabul
     return height;
   };
   for (const pattern of patterns) visit([pattern]);
-}
-
-/** Whether the formula says something of the first position and pins the last, as `x & F(y & last)` does. */
-export function isAnchored(context: Formula<Word>): boolean {
-  const pinsFirst = (part: Formula<Word>): boolean =>
-    part.kind === 'atom' ||
-    (part.kind === 'and' && part.operands.some(pinsFirst)) ||
-    (part.kind === 'or' && part.operands.every(pinsFirst));
-  return pinsFirst(context) && uses(context, ['last']);
 }

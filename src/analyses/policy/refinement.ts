@@ -11,8 +11,8 @@ import type { Staff } from './staffing/staff.ts';
 import type { Pattern, Word } from './pattern.ts';
 import { Scopes } from './scopes.ts';
 import { findAttack, isCircumstance, type ThreatStep } from './threat.ts';
-import { Traces } from '../temporal/traces.ts';
 import { type Alternative, type Match, type PolicyNode, PolicyTree, reachable } from './tree.ts';
+import { Views } from './views.ts';
 import { isTask, type Lexicon, titleOf, type Value } from './words.ts';
 
 export interface Policy {
@@ -79,8 +79,8 @@ export function refineGoals(problem: Problem, budget: Budget): Refinement {
   const { behaviour, lexicon, goals, patterns, waivers } = problem;
   const words = [...patterns.flatMap(namesIn), ...goals.flatMap(({ scope }) => (scope ? atomsOf(scope) : []))];
   const named = new Set(words.flatMap((word) => ('name' in word ? lexicon.labelsOf(word) : [])));
-  const traces = new Traces(behaviour, (at) => behaviour.elements[at].role === 'task' || named.has(at), budget);
-  const scopes = new Scopes(traces, budget);
+  const views = new Views(behaviour, (at) => behaviour.elements[at].role === 'task' || named.has(at), budget);
+  const scopes = new Scopes(views, budget);
   const waiverFor = (label: string, values: readonly Value[]): string | undefined =>
     waivers.find((waiver) => covers(waiver, { label, arguments: values }))?.reason;
   const approximations = behaviour.net?.approximations ?? [];
@@ -93,7 +93,7 @@ export function refineGoals(problem: Problem, budget: Budget): Refinement {
   };
   const roots = [...new Set(goals.flatMap(rootOf))];
 
-  const admissibility = new Admissibility(traces, lexicon, problem, budget);
+  const admissibility = new Admissibility(views, scopes, lexicon, problem, budget);
   const choice = choosePlan(roots, (nodes) => admissibility.conflicts(nodes), budget);
   const [plan, conflicts] = Array.isArray(choice) ? [undefined, choice] : [choice, []];
   const follow = (match: Match): readonly Alternative[] => (plan ? [plan.choices.get(match)!] : match.alternatives);
@@ -108,14 +108,14 @@ export function refineGoals(problem: Problem, budget: Budget): Refinement {
     const { pattern, binding } = match;
     if (!pattern.threat) return [];
     const attack = (kept: readonly TaskControl[]): ThreatStep[] | undefined =>
-      findAttack({ traces, lexicon }, pattern.threat!, binding, kept, budget);
+      findAttack({ views, lexicon }, pattern.threat!, binding, kept, budget);
     return [{ match, without: attack([]), despite: attack(controlsOn(binding, controls)) }];
   });
 
   const doubts = [
     ...[...lexicon.doubtful].map((concept) => `the ontology may say more about ${quoted(concept)} than can be read`),
     ...[...tree.doubts].map(({ reason }) => `the real model may have further risks: ${reason}`),
-    ...(traces.completes ? [] : ['no case of the model completes']),
+    ...(views.of([]).completes ? [] : ['no case of the model completes']),
   ];
   const fails = !plan || open.length + nowhere.length > 0 || threats.some(({ despite }) => despite);
   return {

@@ -1,136 +1,108 @@
 import type { Budget } from '../../base/budget.ts';
-import { atomic, compileCondition, type Formula, foldFormula, mapAtoms } from '../../engine/temporal/formula.ts';
-import {
-  allFragments,
-  distinct,
-  edgesAt,
-  type Fragments,
-  narrowed,
-  shortestFragment,
-  singleEdges,
-} from '../../engine/temporal/fragments.ts';
-import { Tableau } from '../../engine/temporal/tableau.ts';
+import { apply, atomic, atomsOf } from '../../engine/temporal/formula.ts';
+import { overlap } from '../../engine/temporal/fragments.ts';
 import type { Traces } from '../temporal/traces.ts';
+import { byFirstTask, type Context, ignoresOtherTasks } from './context.ts';
+import { type Stretches, StretchFinder } from './stretches.ts';
+import type { Views } from './views.ts';
+
+type Step = { readonly within: Context } | { readonly at: 'first' | 'last' | Context };
+
+/** How to narrow all stretches down to some. It can be followed on any view that keeps the order of what it names. */
+type Recipe = readonly Step[];
 
 /** The stretches of runs that a policy covers. */
 export interface Scope {
   readonly id: number;
-  readonly fragments: Fragments;
-  /** The labels that occur in them, in rising order. */
+  /** It is the union of what they give. */
+  readonly recipes: readonly Recipe[];
+  /** The labels that occur in it, in rising order. */
   readonly zone: readonly number[];
-  /** The labels of a shortest one. */
+  /** The labels of a shortest stretch. */
   readonly witness: readonly number[];
-  /** The formula that made it, with its atoms' meaning. Applying that again changes nothing. */
-  readonly madeBy: string;
 }
-
-/** A formula whose atoms are the labels that make them true. */
-export type Condition = Formula<readonly number[]>;
 
 /** Makes scopes, each only once, so that equal policies can be shared. */
 export class Scopes {
   readonly everywhere: Scope;
-  readonly #traces: Traces;
+  readonly #views: Views;
   readonly #budget: Budget;
-  readonly #known = new Map<string, Scope | undefined>();
-  readonly #tableaus = new Map<string, Tableau<number>>();
-  readonly #indices = new Map<Scope, Map<number, number[]>>();
-  #count = 0;
+  readonly #finders = new Map<Traces, StretchFinder>();
+  readonly #known = new Map<Stretches | string, Scope>();
 
-  constructor(traces: Traces, budget: Budget) {
-    this.#traces = traces;
+  constructor(views: Views, budget: Budget) {
+    this.#views = views;
     this.#budget = budget;
-    this.everywhere = this.#scope(allFragments(traces.graph), '');
+    this.everywhere = this.#union([[]])!;
   }
 
   /** The parts of the outer scope's stretches that satisfy the context, if there are any. */
-  matching(outer: Scope, context: Condition): Scope | undefined {
-    const atoms: (readonly number[])[] = [];
-    const numbered = mapAtoms(context, (labels) => atomic(atoms.push(labels) - 1));
-    const shape = shapeOf(numbered);
-    const madeBy = `${shape} ${atoms.join(';')}`;
-    if (madeBy === outer.madeBy) return outer;
-    return this.#once(`${outer.id} ${madeBy}`, () => {
-      if (!this.#tableaus.has(shape)) this.#tableaus.set(shape, new Tableau(numbered, true, this.#budget));
-      const tableau = this.#tableaus.get(shape)!;
-      const letters = new Int32Array(this.#traces.end + 1).fill(tableau.letter(() => false));
-      for (const label of new Set(atoms.flat())) letters[label] = tableau.letter((atom) => atoms[atom].includes(label));
-      const { labels } = this.#traces.graph;
-      const openers = [...this.#nodesByLabel(outer)].filter(
-        ([label]) => tableau.moves(Tableau.START, letters[label]).length > 0,
-      );
-      const sources = distinct(Int32Array.from(openers.flatMap(([, nodes]) => nodes)));
-      const fragments = narrowed(outer.fragments, sources, (edge) => letters[labels[edge]], tableau, this.#budget);
-      if (!fragments) return undefined;
-      const areSingle = fragments.targets.length === fragments.firstEdge[fragments.starts];
-      return areSingle ? this.#positions(distinct(fragments.labels)) : this.#scope(fragments, madeBy);
-    });
+  matching({ recipes }: Scope, context: Context): Scope | undefined {
+    // A view grows fast with the tasks whose order it keeps.
+    const contexts = this.#views.usesWhole ? [context] : byFirstTask(context);
+    return this.#union(recipes.flatMap((recipe) => contexts.map((within) => [...recipe, { within }])));
   }
 
   /** Single positions of a scope. */
-  select(scope: Scope, at: 'first' | 'last' | Condition): Scope | undefined {
-    const { fragments } = scope;
-    if (typeof at === 'string') return this.#once(`${scope.id} ${at}`, () => this.#positions(edgesAt(at, fragments)));
-    const holds = compileCondition(at, (labels) => (label: number) => labels.includes(label));
-    const { labels } = this.#traces.graph;
-    return this.#positions(distinct(fragments.labels).filter((edge) => holds(labels[edge])));
+  select({ recipes }: Scope, at: 'first' | 'last' | Context): Scope | undefined {
+    return this.#union(recipes.map((recipe) => [...recipe, { at }]));
   }
 
-  /** For each label, the nodes of the scope that it leaves. */
-  #nodesByLabel(scope: Scope): ReadonlyMap<number, readonly number[]> {
-    let index = this.#indices.get(scope);
-    if (index) return index;
-    const { firstEdge, labels, ends } = scope.fragments;
-    this.#budget.countBytes(16 * labels.length);
-    this.#indices.set(scope, (index = new Map(scope.zone.map((label) => [label, []]))));
-    for (let node = 0; node < ends.length; node++) {
-      for (let edge = firstEdge[node]; edge < firstEdge[node + 1]; edge++) {
-        index.get(this.#traces.graph.labels[labels[edge]])!.push(node);
-      }
+  /** Whether one position of one run is in both. */
+  overlap(a: Scope, b: Scope): boolean {
+    return a.recipes.some((one) =>
+      b.recipes.some((other) => {
+        const traces = this.#viewFor([...one, ...other]);
+        const [first, second] = [one, other].map((recipe) => this.#follow(recipe, traces)?.fragments);
+        return first && second && overlap(traces.graph, [first, second], this.#budget);
+      }),
+    );
+  }
+
+  #union(recipes: readonly Recipe[]): Scope | undefined {
+    const parts = [...new Set(recipes.flatMap((recipe) => this.#scopeOf(recipe) ?? []))];
+    if (parts.length < 2) return parts[0];
+    const ids = parts.map(({ id }) => id).sort((a, b) => a - b);
+    return this.#once(ids.join(), () => ({
+      recipes: parts.flatMap((part) => part.recipes),
+      zone: [...new Set(parts.flatMap(({ zone }) => zone))].sort((a, b) => a - b),
+      witness: parts.reduce((best, part) => (part.witness.length < best.witness.length ? part : best)).witness,
+    }));
+  }
+
+  #scopeOf(recipe: Recipe): Scope | undefined {
+    const traces = this.#viewFor(recipe);
+    const stretches = this.#follow(recipe, traces);
+    if (!stretches) return undefined;
+    const { zone, witness } = stretches;
+    // All occurrences of one task are one scope, whichever view led to them.
+    if (recipe.length > 1 && zone.length === 1) {
+      const plain = [{ within: apply('and', atomic(zone), apply('last')) }];
+      if (this.#follow(plain, traces) === stretches) return this.#scopeOf(plain);
     }
-    return index;
+    return this.#once(stretches, () => ({ recipes: [recipe], zone, witness }));
   }
 
-  #positions(edges: Int32Array): Scope | undefined {
-    if (edges.length === 0) return undefined;
-    return this.#once(`at ${edges.join()}`, () => {
-      this.#budget.countBytes(16 * edges.length);
-      return this.#scope(singleEdges(edges), '');
-    });
+  #viewFor(recipe: Recipe): Traces {
+    const views = this.#views;
+    if (views.usesWhole || recipe.some((step) => 'within' in step && !ignoresOtherTasks(step.within)))
+      return views.whole;
+    const formulas = recipe.map((step) => ('within' in step ? step.within : step.at));
+    return views.of(formulas.flatMap((formula) => (typeof formula === 'string' ? [] : atomsOf(formula).flat())));
   }
 
-  #once(key: string, make: () => Scope | undefined): Scope | undefined {
-    if (!this.#known.has(key)) this.#known.set(key, make());
-    return this.#known.get(key);
+  #follow(recipe: Recipe, traces: Traces): Stretches | undefined {
+    if (!this.#finders.has(traces)) this.#finders.set(traces, new StretchFinder(traces, this.#budget));
+    const finder = this.#finders.get(traces)!;
+    return recipe.reduce<Stretches | undefined>(
+      (outer, step) =>
+        outer && ('within' in step ? finder.matching(outer, step.within) : finder.select(outer, step.at)),
+      finder.everywhere,
+    );
   }
 
-  #scope(fragments: Fragments, madeBy: string): Scope {
-    const { labels } = this.#traces.graph;
-    const occurs = new Uint8Array(this.#traces.end + 1);
-    for (let at = 0; at < fragments.labels.length; at++) occurs[labels[fragments.labels[at]]] = 1;
-    const zone = [...occurs.keys()].filter((label) => occurs[label] === 1);
-    const witness = shortestFragment(fragments).map((edge) => labels[edge]);
-    return { id: this.#count++, fragments, zone, witness, madeBy };
+  #once(key: Stretches | string, make: () => Omit<Scope, 'id'>): Scope {
+    if (!this.#known.has(key)) this.#known.set(key, { id: this.#known.size, ...make() });
+    return this.#known.get(key)!;
   }
-}
-
-/** One text for formulas that differ only in the names of their atoms. */
-function shapeOf(formula: Formula<number>): string {
-  const parts: string[] = [];
-  foldFormula<number, number>(
-    formula,
-    (atom) => parts.push(`${atom}`),
-    (kind, operands) => parts.push(`${kind}(${operands.join()})`),
-  );
-  return parts.join('');
-}
-
-/** A quick test that rules out most bindings: atoms that must hold at one position need a label in common. */
-export function mayMatch(context: Condition): boolean {
-  if (context.kind === 'atom') return context.atom.length > 0;
-  if (context.kind === 'eventually' || context.kind === 'strong-next') return mayMatch(context.operands[0]);
-  if (context.kind !== 'and') return true;
-  const [first, ...others] = context.operands.flatMap((part) => (part.kind === 'atom' ? [part.atom] : []));
-  const share = !first || first.some((label) => others.every((labels) => labels.includes(label)));
-  return share && context.operands.every(mayMatch);
 }

@@ -1,14 +1,16 @@
 import type { Budget } from '../../base/budget.ts';
 import { GraphWalk } from '../../engine/graph.ts';
+import { ignoresBlanks } from '../../engine/temporal/blanks.ts';
 import { atomic, atomsOf, type Formula, mapAtoms } from '../../engine/temporal/formula.ts';
 import { buildProduct } from '../../engine/temporal/product.ts';
 import { Tableau } from '../../engine/temporal/tableau.ts';
 import { type CaseEvent, FACTS } from '../../models/log/event.ts';
 import type { Thing } from '../temporal/things.ts';
+import { COMPLETED } from '../temporal/traces.ts';
 import type { TaskControl } from './admissibility.ts';
 import { passes, requirement } from './controls/meaning.ts';
 import type { Word } from './pattern.ts';
-import { COMPLETED, type Traces } from '../temporal/traces.ts';
+import type { Views } from './views.ts';
 import { isTask, type Lexicon } from './words.ts';
 
 const INSIDER = 'the insider';
@@ -51,7 +53,7 @@ type Test = (step: ThreatStep) => boolean;
  * with who does each task and how; the controls mean here just what they mean in the audit and the generated policies.
  */
 export function findAttack(
-  { traces, lexicon }: { traces: Traces; lexicon: Lexicon },
+  { views, lexicon }: { views: Views; lexicon: Lexicon },
   threat: Formula<Word>,
   binding: readonly Thing[],
   controls: readonly TaskControl[],
@@ -63,9 +65,11 @@ export function findAttack(
     const circumstance = 'name' in word && CIRCUMSTANCES.get(word.name);
     if (circumstance) return atomic(({ event }) => event !== undefined && circumstance(event));
     const labels = 'name' in word ? lexicon.labelsOf(word) : (binding[word.variable][word.side] ?? []);
-    for (const label of labels) if (label < traces.start) named.add(label);
+    for (const label of labels) if (label < views.start) named.add(label);
     return atomic(({ label }) => labels.includes(label));
   });
+  const controlled = controls.flatMap(({ tasks }) => tasks.map(({ elements }) => elements[0]));
+  const traces = ignoresBlanks(threat, true) ? views.of([...named, ...controlled]) : views.whole;
   const tableau = new Tableau(formula, true, budget);
   const asked = new Set(atomsOf(threat).map((word) => ('name' in word ? word.name : '')));
   const recalled = [...new Set(controls.flatMap(({ tasks }) => tasks.slice(0, -1)))];

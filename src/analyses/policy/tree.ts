@@ -2,9 +2,10 @@ import type { Budget } from '../../base/budget.ts';
 import { atomsOf, type Formula, uses } from '../../engine/temporal/formula.ts';
 import type { Approximation } from '../../models/net/net.ts';
 import type { Thing } from '../temporal/things.ts';
+import { type Context, mayMatch, withAtomsJoined } from './context.ts';
 import { isControlKind } from './controls/control.ts';
 import { type Item, type Pattern, solves, type Word } from './pattern.ts';
-import { type Condition, mayMatch, type Scope, type Scopes } from './scopes.ts';
+import type { Scope, Scopes } from './scopes.ts';
 import { idOf, type Lexicon, type Value } from './words.ts';
 
 /** A policy: the AND of its matches. Equal ones are one node. */
@@ -54,7 +55,7 @@ export class PolicyTree {
   readonly #scopes: Scopes;
   readonly #budget: Budget;
   readonly #known = new Map<string, PolicyNode>();
-  readonly #binders = new Map<Formula<Word>, (binding: readonly Thing[]) => Condition>();
+  readonly #binders = new Map<Formula<Word>, (binding: readonly Thing[]) => Context>();
 
   constructor(setting: TreeSetting, scopes: Scopes, budget: Budget) {
     this.#setting = setting;
@@ -84,7 +85,7 @@ export class PolicyTree {
     const matches: Match[] = [];
     for (const binding of this.#bindings(pattern, values)) {
       this.#budget.tick();
-      const context = this.#bound(pattern.context, binding);
+      const context = withAtomsJoined(this.#bound(pattern.context, binding));
       if (!mayMatch(context)) continue;
       const scope = this.#scopes.matching(outer, context);
       if (!scope) {
@@ -109,7 +110,7 @@ export class PolicyTree {
     return this.node(label, values, scope ?? whole, !scope);
   }
 
-  #bound(formula: Formula<Word>, binding: readonly Thing[]): Condition {
+  #bound(formula: Formula<Word>, binding: readonly Thing[]): Context {
     if (!this.#binders.has(formula)) this.#binders.set(formula, this.#setting.lexicon.binder(formula));
     return this.#binders.get(formula)!(binding);
   }
@@ -130,7 +131,7 @@ export class PolicyTree {
   }
 
   /** An approximation changes the order among its elements, and how often they run. */
-  #doubt(context: Condition): void {
+  #doubt(context: Context): void {
     const named = new Set(atomsOf(context).flat());
     const counts = uses(context, ['not', 'implies', 'iff', 'always', 'until', 'weak-until', 'release']);
     for (const approximation of this.#setting.approximations) {

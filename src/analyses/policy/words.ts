@@ -3,8 +3,8 @@ import { atomic, type Formula, mapAtoms } from '../../engine/temporal/formula.ts
 import { NameIndex } from '../../models/selector.ts';
 import { describe, type Terms } from '../temporal/propositions.ts';
 import type { Thing } from '../temporal/things.ts';
+import type { Context } from './context.ts';
 import type { Variable, Word } from './pattern.ts';
-import type { Condition } from './scopes.ts';
 
 /** An argument of a policy: a part of the model, or plain text. */
 export type Value = Thing | string;
@@ -74,7 +74,7 @@ export class Lexicon {
   }
 
   /** Looks the words up once, for use under many bindings. */
-  binder(formula: Formula<Word>): (binding: readonly Thing[]) => Condition {
+  binder(formula: Formula<Word>): (binding: readonly Thing[]) => Context {
     const resolved = mapAtoms(formula, (word) => atomic('name' in word ? this.labelsOf(word) : word));
     return (binding) =>
       mapAtoms(resolved, (word) => atomic(Array.isArray(word) ? word : (binding[word.variable][word.side] ?? [])));

@@ -1,0 +1,63 @@
+import { ignoresBlanks } from '../../engine/temporal/blanks.ts';
+import { apply, atomic, type Formula, foldFormula } from '../../engine/temporal/formula.ts';
+
+/** A pattern's context or condition under one binding. An atom is the labels that make it true. */
+export type Context = Formula<readonly number[]>;
+
+function operandsOf<Atom>(formula: Formula<Atom>): readonly Formula<Atom>[] {
+  return formula.kind === 'atom' ? [] : formula.operands;
+}
+
+/** Whether some atom must be true at the first position. */
+function pinsFirst<Atom>(formula: Formula<Atom>): boolean {
+  if (formula.kind === 'and') return formula.operands.some(pinsFirst);
+  return formula.kind === 'or' ? formula.operands.every(pinsFirst) : formula.kind === 'atom';
+}
+
+function pinsLast<Atom>(formula: Formula<Atom>): boolean {
+  const operands = operandsOf(formula);
+  if (formula.kind === 'or') return operands.every(pinsLast);
+  if (formula.kind !== 'and') {
+    return ['eventually', 'strong-next', 'until'].includes(formula.kind) && pinsLast(operands.at(-1)!);
+  }
+  return operands.some(pinsLast) || (operands.some(({ kind }) => kind === 'last') && pinsFirst(formula));
+}
+
+/** Whether a stretch must begin and end at something that the formula names, as with `x & F(y & last)`. */
+export function isAnchored<Atom>(formula: Formula<Atom>): boolean {
+  return pinsFirst(formula) && pinsLast(formula);
+}
+
+/** Whether the order of the tasks that it names is all that matters to it, and not what happens between them. */
+export function ignoresOtherTasks(context: Context): boolean {
+  const lastAsAtom = foldFormula<readonly number[], Context>(context, atomic, (kind, operands) =>
+    kind === 'last' ? atomic([]) : { kind, operands },
+  );
+  return isAnchored(context) && ignoresBlanks(lastAsAtom, true);
+}
+
+/** Makes one atom of those that must hold at one position, so that `y & reads:d` names no other reader. */
+export function withAtomsJoined(context: Context): Context {
+  return foldFormula<readonly number[], Context>(context, atomic, (kind, operands) => {
+    const [first, ...others] = operands.flatMap((part) => (part.kind === 'atom' ? [part.atom] : []));
+    if (kind !== 'and' || others.length === 0) return { kind, operands };
+    const shared = first.filter((label) => others.every((labels) => labels.includes(label)));
+    return apply('and', atomic(shared), ...operands.filter((part) => part.kind !== 'atom'));
+  });
+}
+
+/** A quick test that rules out most bindings. The atoms must have been joined. */
+export function mayMatch(context: Context): boolean {
+  if (context.kind === 'atom') return context.atom.length > 0;
+  return !['and', 'eventually', 'strong-next'].includes(context.kind) || context.operands.every(mayMatch);
+}
+
+/** One context for each task that a stretch may begin with. Together they match what this one does. */
+export function byFirstTask(context: Context): Context[] {
+  const operands = context.kind === 'and' ? context.operands : [];
+  const opener = operands.find((part) => part.kind === 'atom');
+  if (!opener) return [context];
+  return opener.atom.map((label) =>
+    apply('and', ...operands.map((part) => (part === opener ? atomic([label]) : part))),
+  );
+}

@@ -1,0 +1,78 @@
+import type { Budget } from '../../base/budget.ts';
+import type { Behaviour } from '../temporal/behaviour.ts';
+import { Traces } from '../temporal/traces.ts';
+import { scheduled } from './schedules.ts';
+
+/** Up to about so many states, one graph for all questions is faster than one for each. */
+const SMALL = { states: 2000, statesPerStep: 10 };
+/** When a view outgrows the last try at the whole graph, both get this many times the states. */
+const GROWTH = 4;
+
+/**
+ * The runs of a model, as graphs. The whole one has every order of the tasks, so it doubles with each that runs in parallel.
+ * A view has every order of a few tasks, and of the others only what zones and witnesses need.
+ */
+export class Views {
+  /** The label of the first position of every case. Lower ones are elements. */
+  readonly start: number;
+  readonly #behaviour: Behaviour;
+  readonly #shows: (element: number) => boolean;
+  readonly #budget: Budget;
+  readonly #views = new Map<string, Traces>();
+  #whole: Traces | undefined;
+  #usesWhole = false;
+  /** The whole graph has more states than this, unless it is in use. */
+  #effort: number;
+
+  constructor(behaviour: Behaviour, shows: (element: number) => boolean, budget: Budget) {
+    this.start = behaviour.elements.length;
+    this.#behaviour = behaviour;
+    this.#shows = shows;
+    this.#budget = budget;
+    this.#effort = SMALL.states + SMALL.statesPerStep * behaviour.net!.transitions.length;
+    this.#tryWhole();
+  }
+
+  /** If so, it serves for every view. */
+  get usesWhole(): boolean {
+    return this.#usesWhole;
+  }
+
+  get whole(): Traces {
+    return (this.#whole ??= new Traces(this.#behaviour, this.#shows, this.#budget));
+  }
+
+  /** A graph with every order of these labels. */
+  of(labels: readonly number[]): Traces {
+    if (this.#usesWhole) return this.whole;
+    const elements = [...new Set(labels)].filter((label) => label < this.start).sort((a, b) => a - b);
+    const key = elements.join();
+    if (this.#views.has(key)) return this.#views.get(key)!;
+    const view = this.#attempt(() => this.#view(elements), this.#effort);
+    if (view) this.#views.set(key, view);
+    else {
+      this.#effort *= GROWTH;
+      this.#tryWhole();
+    }
+    return this.of(elements);
+  }
+
+  #view(elements: readonly number[]): Traces {
+    const behaviour = this.#behaviour;
+    const explore: Behaviour['explore'] = (view, budget) =>
+      behaviour.explore({ ...view, reduce: (system) => scheduled(system, elements) }, budget);
+    return new Traces({ ...behaviour, explore }, this.#shows, this.#budget);
+  }
+
+  /** The user's limit on states must not end this try, since views may still keep within it. */
+  #tryWhole(): void {
+    this.#usesWhole = this.#attempt(() => this.whole, Math.min(this.#effort, this.#budget.maxStates - 1)) !== undefined;
+  }
+
+  #attempt(build: () => Traces, maxStates: number): Traces | undefined {
+    const traces = this.#budget.attempt(build, maxStates);
+    // An attempt gives back what it counted, but the graph stays.
+    if (traces) this.#budget.countBytes(8 * traces.graph.labels.length + 20 * traces.graph.firstEdge.length);
+    return traces;
+  }
+}
