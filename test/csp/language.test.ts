@@ -57,6 +57,26 @@ describe('an expression has the value that FDR gives it', () => {
   });
 });
 
+test('of many clauses that start with constants, the first that matches counts', () => {
+  const clauses = [
+    ...[3, -1, 5, 7].flatMap((key) => [`f(${key}, 0) = ${key}`, `f(${key}, 1) = 100`]),
+    'f(3, _) = 33',
+    'f(_, 2) = 2',
+    'f(5, _) = 55',
+    ...[0, 1, 2].flatMap((key) => [`g(Line.${key}) = ${key}`, `g(Box.${key % 2}.true) = ${10 + key}`, 'g(Dot) = 9']),
+    'g(_) = -1',
+  ];
+  const calls = '<f(-1, 0), f(7, 1), f(3, 2), f(5, 2), f(5, 3), f(4, 2)> ^ <g(s) | s <- seq(Shape)>';
+  expect(printed(calls, DATA + clauses.join('\n'))).toBe('<-1, 100, 33, 2, 55, 2, 9, 0, 1, 2, -1, 10, -1, 11>');
+});
+
+test('ten thousand processes in sequence run in order', () => {
+  const script = `channel c : {1..10000}
+    Count(n) = c.n -> Count(n % 10000 + 1)
+    P = (; i : <1..10000> @ c.i -> SKIP) ; P`;
+  expect(areEquivalent(script, 'P', 'Count(1)')).toEqual(['holds', 'holds']);
+});
+
 test('a large set has the order of a small one', () => {
   const members = 'x <- {(-20)..20}, s <- Shape';
   const big = printed(
@@ -96,6 +116,8 @@ describe('two ways to write one process are equivalent', () => {
     ['loop(a -> SKIP)', 'RUN({a})'],
     ['let P = (a -> b -> P) \\ {b} within P', 'RUN({a})'],
     ['chase((a -> b -> STOP [] c.0 -> STOP) \\ {a})', 'b -> STOP'],
+    ['chase((normal(a -> d.0 -> STOP) [] b -> STOP) \\ {a, b})', 'd.0 -> STOP'],
+    ['chase(normal(a -> STOP |~| a -> b -> STOP))', 'a -> STOP'],
     ['prioritisepo(a -> STOP [] b -> STOP, {a, b}, {(a, b)}, {a})', 'a -> STOP'],
     ['deter(a -> STOP |~| (a -> STOP [] b -> STOP))', 'a -> STOP'],
     ['trace_watchdog(STOP, {a}, b)', 'a -> b -> STOP'],

@@ -1,3 +1,4 @@
+import { closure, groupBy } from '../../../base/collections.ts';
 import { type Binding, isConstant } from '../names/scope.ts';
 import { dottedParts, joinedParts } from '../syntax/patterns.ts';
 import type { Definition, Pattern, Span } from '../syntax/tree.ts';
@@ -5,10 +6,12 @@ import { settled } from '../types/unify.ts';
 import type { Site } from '../values/fault.ts';
 import { textOf } from '../values/sequences.ts';
 import { CALL } from '../values/show.ts';
+import type { Tag } from '../values/value.ts';
 import type { Program } from './program.ts';
 import { SUPPORT } from './support.ts';
 
 const HELPERS = Object.keys(SUPPORT);
+const WORTH_A_SWITCH = 8;
 
 /**
  * One piece of generated JavaScript in the making. Only numbers go into its text: variables are numbered, and all else
@@ -84,14 +87,16 @@ export class Code {
     return [code, `[${variables.map(({ id }) => `v${id}`).join()}]`, [...free, ...variables]];
   }
 
-  /** Moves code into a function of its own, so that a long chain of events does not nest in JavaScript too. */
-  hoist(code: string, mentions: readonly Binding[]): string {
-    const names = new Set(
-      mentions.flatMap(({ kind, id }) => (kind === 'variable' || kind === 'local' ? `v${id}` : [])),
-    );
-    const call = `${this.temporary()}(${[...names].join()})`;
+  /**
+   * Moves code into a function of its own, so that a long chain of events does not nest in JavaScript too. Gives a function
+   * of the captured variables, which is a closure only if the code needs a local definition as well.
+   */
+  hoist(code: string, free: readonly Binding[]): string {
+    const passed = [...new Set(free)].filter(({ kind }) => kind === 'variable' || kind === 'local');
+    const name = this.temporary();
+    const call = `${name}(${passed.map(({ id }) => `v${id}`).join()})`;
     this.#hoisted.push(`function ${call}{return ${code}}`);
-    return call;
+    return passed.some(({ kind }) => kind === 'local') ? `()=>${call}` : name;
   }
 
   /** Statements that bind the pattern's variables and run `then`, if `value` matches. `value` has no side effects. */
@@ -137,6 +142,23 @@ export class Code {
     }
   }
 
+  /** Tries the cases in order. Of many whose first patterns start with constants, a `switch` picks those that can match. */
+  cases(value: string, cases: readonly { first: Pattern | undefined; text: string }[]): string {
+    const keys = cases.map(({ first }) => first && this.#keyOf(first));
+    const keyed = keys.includes(undefined) ? keys.indexOf(undefined) : keys.length;
+    const joined = (some: typeof cases): string => some.map(({ text }) => text).join('');
+    if (keyed < WORTH_A_SWITCH) return joined(cases);
+    const groups = groupBy(keys.slice(0, keyed).keys(), (index) => keys[index]);
+    const branches = Array.from(groups, ([key, own]) => `case ${key}:${joined(own.map((at) => cases[at]))}break;`);
+    return `switch(keyOf(${value})){${branches.join('')}}${joined(cases.slice(keyed))}`;
+  }
+
+  #keyOf(pattern: Pattern): number | undefined {
+    const [head] = dottedParts(pattern);
+    if (head.kind === 'literal') return Number(head.value);
+    return isTag(head) ? (this.program.valueOf(head.binding) as Tag).order : undefined;
+  }
+
   text(value: string): string {
     return this.constant(textOf(value));
   }
@@ -166,10 +188,6 @@ function membersOf(part: Pattern): Pattern[] | undefined {
 
 /** Whether working out one of these names can lead back into one of the definitions. */
 export function leadsBack(mentions: readonly Binding[], definitions: readonly Definition[]): boolean {
-  const reached = new Set(mentions);
-  for (const { definition } of reached) {
-    if (definition && definitions.includes(definition)) return true;
-    for (const used of definition?.uses ?? []) reached.add(used);
-  }
-  return false;
+  const reached = closure(mentions, ({ definition }) => definition?.uses ?? []);
+  return definitions.some(({ bindings }) => bindings.some((binding) => reached.has(binding)));
 }

@@ -8,6 +8,19 @@ import { processCode } from './processes.ts';
 
 const isProcess = ({ type }: Expression): boolean => pruned(type!).form === 'Proc';
 
+/** Whether it takes no time to work out, and cannot fail. */
+function isCheap(node: Expression): boolean {
+  if (node.kind === 'name') return node.binding!.kind === 'variable' || node.binding!.definition?.kind !== 'value';
+  if (node.kind === 'operator') return ['+', '-'].includes(node.operator) && node.operands.every(isCheap);
+  return ['literal', 'char', 'string', 'lambda'].includes(node.kind);
+}
+
+/** Such a call works out its arguments, and leaves the rest until the process is reached. */
+function isProcessCall(node: Expression): node is Node<'apply'> {
+  if (node.kind !== 'apply' || node.callee.kind !== 'name') return false;
+  return isProcess(node) && node.callee.binding!.definition?.kind === 'function';
+}
+
 /** The number of fields in each member of a set. */
 function widthOf({ type }: Expression): number {
   const set = settled(type!, true);
@@ -50,7 +63,13 @@ export class Translator {
     return text;
   }
 
-  /** A process that is worked out only when it is reached. */
+  /** A process that costs nothing until it is reached. */
+  later(node: Expression): string {
+    const isFree = node.kind === 'name' || (isProcessCall(node) && node.args.every(isCheap));
+    return isFree ? this.expression(node) : this.deferred(node);
+  }
+
+  /** A process that is known by its place and its variables, and worked out when it is reached. */
   deferred(node: Expression, site?: string): string {
     const { code } = this;
     // A chain of events is translated from its end, in a loop.
@@ -62,7 +81,7 @@ export class Translator {
     for (const link of chain.reverse()) {
       const [body, captured, free] = code.capturing(link, () => this.expression(link));
       const place = (link === node && site) || code.site(link);
-      this.#deferred.set(link, { text: `R.defer(${place},${captured},()=>${code.hoist(body, free)})`, free });
+      this.#deferred.set(link, { text: `R.defer(${place},${captured},${code.hoist(body, free)})`, free });
     }
     const { text, free } = this.#deferred.get(node)!;
     for (const binding of free) code.mention(binding);
@@ -155,13 +174,15 @@ export class Translator {
     const args = groups.flat();
     const site = code.site(span, name);
     const [cases, captured] = code.capturing(span, () =>
-      clauses
-        .map(({ parameters, body }) =>
-          parameters
+      code.cases(
+        args[0],
+        clauses.map(({ parameters, body }) => ({
+          first: parameters.flat().at(0),
+          text: parameters
             .flat()
             .reduceRight((then, pattern, at) => code.match(pattern, args[at], then), this.#result(body, self, args)),
-        )
-        .join(''),
+        })),
+      ),
     );
     const body = `{try{again:for(;;){R.step();${cases}noMatch(${site},[${args.join()}])}}catch(e){throw R.leave(e,${site},[${args.join()}])}}`;
     return groups.reduceRight((inner, group, depth) => {
@@ -189,17 +210,7 @@ export class Translator {
 
   /** An argument that fails is an error only if it is used. */
   #lenient(node: Expression): string {
-    const isSafe = (part: Expression): boolean => {
-      if (part.kind === 'name') return part.binding!.kind === 'variable' || part.binding!.definition?.kind !== 'value';
-      if (part.kind === 'operator') return ['+', '-'].includes(part.operator) && part.operands.every(isSafe);
-      return ['literal', 'char', 'string', 'lambda'].includes(part.kind);
-    };
-    const isLazyCall =
-      isProcess(node) &&
-      node.kind === 'apply' &&
-      node.callee.kind === 'name' &&
-      node.callee.binding!.definition?.kind === 'function';
-    if (isLazyCall || isSafe(node)) return this.expression(node);
+    if (isProcessCall(node) || isCheap(node)) return this.expression(node);
     return isProcess(node) && node.kind !== 'name' ? this.deferred(node) : `attempt(()=>${this.expression(node)})`;
   }
 
@@ -211,13 +222,11 @@ export class Translator {
       // Sorting the sets, to make a set of them, would list each.
       if (callee.name === 'Union' && first.kind === 'set' && !first.isRange)
         return `unionOfAll(${this.#members(first)})`;
-      const values = args.map((arg) =>
-        isProcess(arg) && arg.kind !== 'name' ? this.deferred(arg) : this.expression(arg),
-      );
+      const values = args.map((arg) => (isProcess(arg) ? this.later(arg) : this.expression(arg)));
       return `builtin(${code.site(node)},${this.expression(callee)},${values.join()})`;
     }
     const values = args.map((arg) => this.#lenient(arg)).join();
-    if (isProcess(node)) return `R.call(${code.callSite(node)},${this.expression(callee)},[${values}])`;
+    if (isProcess(node)) return `R.call(${code.callSite(node)},[${this.expression(callee)},${values}])`;
     return `forced(${this.expression(callee)}).run(${values})`;
   }
 

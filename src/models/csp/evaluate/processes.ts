@@ -56,7 +56,7 @@ class ProcessWriter {
       (index > 0 && (operator === ';' || operator === '[>')) ||
       (index > 1 && operator === '[| |>');
     const all = operands.map((operand, index) =>
-      isLater(index) ? this.#later(operand) : translator.expression(operand),
+      isLater(index) ? this.#translator.later(operand) : translator.expression(operand),
     );
     const [a, b, c, d] = all;
     switch (operator) {
@@ -85,7 +85,7 @@ class ProcessWriter {
   replicated({ operator, statements, events, pairing, body }: Node<'replicated'>): string {
     const translator = this.#translator;
     const member = (): string =>
-      operator === ';' || operator === '|~|' ? this.#later(body) : translator.expression(body);
+      operator === ';' || operator === '|~|' ? this.#translator.later(body) : translator.expression(body);
     if (pairing) {
       return `linkAll(${this.site()},${translator.collect(statements, () => [`[${member()},${this.pairs(pairing)}]`], true)})`;
     }
@@ -110,7 +110,7 @@ class ProcessWriter {
     if (fields.every(({ mark }) => mark === '!')) {
       const outputs = fields.map(({ value }) => translator.expression(value));
       const whole = outputs.length === 0 ? start : `dot(${code.site(event)},[${start},${outputs.join()}])`;
-      if (this.#clock === 'false') return `make('offers',[false,${whole},${this.#later(body)}])`;
+      if (this.#clock === 'false') return `make('offers',[false,${whole},${this.#translator.later(body)}])`;
       return `(e=>make('offers',[${this.#clock},e,${this.#after('e', body)}]))(${whole})`;
     }
     const [offers, choices, first] = [code.temporary(), code.temporary(), code.temporary()];
@@ -158,13 +158,9 @@ class ProcessWriter {
   /** In a Timed section, an event takes its time before the process goes on. */
   #after(event: string, body: Expression): string {
     const { timing } = this.#node.scope!;
-    if (!timing) return this.#later(body);
+    if (!timing) return this.#translator.later(body);
     const time = timing.duration ? `${this.#translator.code.reference(timing.duration)}.run(${event})` : '1';
-    return `L.delayed(${this.#clock},${time},${this.#later(body)})`;
-  }
-
-  #later(node: Expression): string {
-    return node.kind === 'name' ? this.#translator.expression(node) : this.#translator.deferred(node);
+    return `L.delayed(${this.#clock},${time},${this.#translator.later(body)})`;
   }
 
   #withClock(events = 'NO_VALUES'): string {

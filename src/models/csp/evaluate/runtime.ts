@@ -2,15 +2,16 @@ import { Budget } from '../../../base/budget.ts';
 import type { InputError } from '../../../base/problem.ts';
 import type { Sources } from '../syntax/sources.ts';
 import { Fault, type Site } from '../values/fault.ts';
-import { Process } from '../values/process.ts';
+import { Process, type Run } from '../values/process.ts';
 import { CALL, nameOf, showCall } from '../values/show.ts';
 import { type Closure, forced, type Value } from '../values/value.ts';
-
 import { HeapMeter, Meter } from './meter.ts';
 
 const STEPS_BETWEEN_TICKS = 2048;
 const CALLS_SHOWN = 8;
 const CALLS_OF_A_RECURSION = 100;
+
+const applied = (callee: Closure, ...args: never[]): Value => callee.run(...args);
 
 /** What evaluation keeps track of. The variants of one script share it. */
 export class Runtime {
@@ -32,14 +33,16 @@ export class Runtime {
     this.budget.tick();
   }
 
-  defer(site: Site, captured: readonly Value[], run: () => Value): Process {
+  defer(site: Site, captured: readonly Value[], run: Run): Process {
     const process = new Process('deferred', captured, site, run);
     process.origin = this.current;
     return process;
   }
 
-  call(site: Site, callee: Closure, args: Value[]): Process {
-    return this.defer(site, [forced(callee), ...args], () => callee.run(...(args as never[])));
+  /** `operands` are a function and its arguments. */
+  call(site: Site, operands: Value[]): Process {
+    forced(operands[0]);
+    return this.defer(site, operands, applied);
   }
 
   /** Notes the call that an error is leaving. */

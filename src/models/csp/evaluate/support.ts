@@ -120,6 +120,10 @@ export const SUPPORT = {
   lazyList: Sequence.lazy,
   append: Sequence.join,
   appendLater: Sequence.joinLater,
+  keyOf(value: Value): number {
+    const [head] = partsOf(value);
+    return head instanceof Tag ? head.order : typeof head === 'object' ? NaN : Number(head);
+  },
   truth: (value: Value): boolean => value === true || (value !== false && Boolean(forced(value))),
   below: (a: Value, b: Value): boolean => atMost(a, b) && compare(a, b) !== 0,
   divide: (site: Site, a: number, b: number): number => Math.floor(a / divisor(site, b)),

@@ -93,21 +93,23 @@ export class Catalogue {
     if (forced(start).form !== 'deferred') return start;
     const { runtime } = this;
     const outer = runtime.current;
-    const passed = new Set<number>();
+    const passed: number[] = [];
     let process = start;
     let named: Process | undefined;
+    // Brent's method notices a circle of calls.
+    let landmark = -1;
     try {
       while (forced(process).form === 'deferred') {
         const number = this.number(process);
         const known = this.#unfolded[number];
         if (!known) {
-          if (passed.has(number) || passed.size > MAX_UNFOLDINGS) throw unguarded(named);
-          passed.add(number);
+          if (number === landmark || passed.length > MAX_UNFOLDINGS) throw unguarded(named);
+          if ((passed.push(number) & (passed.length - 1)) === 0) landmark = number;
           if (process.site!.name || process.site!.id === 0) named = process;
           runtime.current = named ?? process.origin;
           runtime.step();
         }
-        process = known ?? (process.run!() as Process);
+        process = known ?? (process.run!(...(process.operands as never[])) as Process);
       }
     } catch (error) {
       throw error instanceof Fault && error.code === 'unguarded' ? error : blame(error, process.run ? process : start);

@@ -17,7 +17,7 @@ export function letterOf(behaviour: Behaviour): (label: number) => number {
   };
 }
 
-export function isWithin(small: Acceptance, large: Acceptance): boolean {
+function isWithin(small: Acceptance, large: Acceptance): boolean {
   let at = 0;
   return small.every((event) => {
     while (large[at] < event) at++;
@@ -27,8 +27,13 @@ export function isWithin(small: Acceptance, large: Acceptance): boolean {
 
 export function minimal(sets: readonly Acceptance[]): Acceptance[] {
   const least: Acceptance[] = [];
-  for (const set of sets.toSorted((a, b) => a.length - b.length))
-    if (!least.some((own) => isWithin(own, set))) least.push(set);
+  const byFirstEvent = new Map<number, Acceptance[]>();
+  for (const set of sets.toSorted((a, b) => a.length - b.length)) {
+    if (set.length === 0) return [set];
+    if (set.some((event) => byFirstEvent.get(event)?.some((own) => isWithin(own, set)))) continue;
+    least.push(set);
+    if (!byFirstEvent.get(set[0])?.push(set)) byFirstEvent.set(set[0], [set]);
+  }
   return least;
 }
 

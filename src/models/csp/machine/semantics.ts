@@ -33,6 +33,8 @@ export class Semantics {
   readonly #precision: Precision;
   readonly #behaviours = new Map<number, Behaviour>();
   readonly #normalForms = new Map<Behaviour, NormalForm>();
+  /** The numbers of the behaviours that are shaped by use. */
+  readonly #shaped = new Set<number>();
   readonly #building = new Set<number>();
   #uncompressed: Semantics | undefined;
   #hasShapedTerms = false;
@@ -70,7 +72,9 @@ export class Semantics {
       if (this.#building.has(number)) throw unguarded(this.catalogue.named(process));
       this.#building.add(number);
       try {
-        this.#behaviours.set(number, this.#build(process));
+        const behaviour = this.#build(process);
+        this.#behaviours.set(number, behaviour);
+        if (behaviour.isShapedByUse) this.#shaped.add(number);
       } finally {
         this.#building.delete(number);
       }
@@ -85,12 +89,14 @@ export class Semantics {
 
   /** Drops what is shaped by use, so that no check depends on those before it. Compressions and finite networks stay. */
   forgetUse(withTerms: boolean): void {
-    for (const [number, behaviour] of this.#behaviours) {
-      const usesTerms = !(behaviour instanceof GraphBehaviour || behaviour instanceof Network);
-      if (!behaviour.isShapedByUse && !(withTerms && usesTerms)) continue;
-      this.#behaviours.delete(number);
-      this.#normalForms.delete(behaviour);
+    for (const [number, behaviour] of withTerms ? this.#behaviours : []) {
+      if (!(behaviour instanceof GraphBehaviour || behaviour instanceof Network)) this.#shaped.add(number);
     }
+    for (const number of this.#shaped) {
+      this.#normalForms.delete(this.#behaviours.get(number)!);
+      this.#behaviours.delete(number);
+    }
+    this.#shaped.clear();
     this.#uncompressed?.forgetUse(withTerms);
     if (withTerms) [this.terms, this.surveyor, this.#hasShapedTerms] = [new Terms(this), new Surveyor(this), false];
   }

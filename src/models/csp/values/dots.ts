@@ -19,10 +19,15 @@ function sliced(parts: Parts, from: number, to = parts.length): Value {
 
 /** Dots values together, without asking whether they fit. */
 export function join(values: Parts): Value {
-  const parts: Value[] = [];
+  let count = 0;
+  for (const value of values) count += value instanceof Dotted ? value.items.length : 1;
+  // A list that grows keeps spare room, and events are kept by the million.
+  // oxlint-disable-next-line unicorn/no-new-array
+  const parts = new Array<Value>(count);
+  count = 0;
   for (const value of values) {
-    if (value instanceof Dotted) for (const part of value.items) parts.push(part);
-    else parts.push(forced(value));
+    if (value instanceof Dotted) for (const part of value.items) parts[count++] = part;
+    else parts[count++] = forced(value);
   }
   return joined(parts);
 }

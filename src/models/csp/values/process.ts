@@ -28,7 +28,11 @@ export interface Operands {
   deferred: Value[];
 }
 
+export type Run = (...operands: never[]) => Value;
+
 export type Form = keyof Operands;
+
+const MAX_CHAIN = 64;
 
 // prettier-ignore
 const RANKS: Readonly<Record<Form, number>> = {
@@ -40,14 +44,14 @@ export class Process extends Composite {
   readonly form: Form;
   readonly operands: readonly Value[];
   readonly site: Site | undefined;
-  /** Works out a deferred process. */
-  readonly run: (() => Value) | undefined;
+  /** Works out a deferred process from its operands. */
+  readonly run: Run | undefined;
   /** The named process that was being worked out when this one was made. */
   origin: Process | undefined = undefined;
   readonly #rank: number;
   #items: readonly Value[] | undefined;
 
-  constructor(form: Form, operands: readonly Value[], site?: Site, run?: () => Value) {
+  constructor(form: Form, operands: readonly Value[], site?: Site, run?: Run) {
     super();
     this.form = form;
     this.operands = operands;
@@ -92,7 +96,7 @@ export function internalChoice(site: Site, branches: Process[]): Process {
 
 /** Neighbouring branches that only offer events become one list of offers. */
 export function externalChoice(clock: Value, timeless: ValueSet, branches: Process[]): Process {
-  const parts: Process[] = [];
+  const parts: (Process | Value[])[] = [];
   let offers: Value[] | undefined;
   for (const branch of branches) {
     const { operands } = forced(branch);
@@ -104,14 +108,19 @@ export function externalChoice(clock: Value, timeless: ValueSet, branches: Proce
       parts.push(branch);
       offers = undefined;
     } else if (operands.length > 1) {
-      if (!offers) parts.push(new Process('offers', (offers = [clock])));
+      if (!offers) parts.push((offers = [clock]));
       for (let index = 1; index < operands.length; index++) offers.push(operands[index]);
     }
   }
-  if (parts.length < 2) return parts[0] ?? make('offers', [clock]);
-  return make('choice', [clock === false ? NO_VALUES : timeless, ...parts]);
+  // A copy has no spare room, and the process may be kept for the whole search.
+  const members = parts.map((part) => (part instanceof Process ? part : new Process('offers', part.slice())));
+  if (members.length < 2) return members[0] ?? make('offers', [clock]);
+  return make('choice', [clock === false ? NO_VALUES : timeless, ...members]);
 }
 
+/** A long chain is split in halves, so that it does not nest deeply. */
 export function sequence(steps: readonly Process[]): Process {
+  const half = steps.length >> 1;
+  if (steps.length > MAX_CHAIN) return make('sequence', [sequence(steps.slice(0, half)), sequence(steps.slice(half))]);
   return steps.reduceRight((rest, step) => make('sequence', [step, rest]));
 }
