@@ -1,6 +1,6 @@
 // What the package exports. Each function loads its analysis on first use.
 
-export { audit, type AuditAnswer, type AuditRequest } from './checks/audit.ts';
+export { audit, type AuditAnswer, type AuditOptions } from './checks/audit.ts';
 export { check, type CheckAnswer } from './checks/check.ts';
 export { explore } from './checks/explore.ts';
 export { exposure, type ExposureAnswer } from './checks/exposure.ts';

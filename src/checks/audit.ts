@@ -5,7 +5,7 @@ import { answer } from './job.ts';
 import type { Answer, FailedReport, Report } from './report.ts';
 import type { Request } from './request.ts';
 
-export interface AuditRequest extends Request {
+export interface AuditOptions {
   log: LogFile;
   /** The column or attribute of each field that the log does not name in the usual way. */
   columns?: Columns;
@@ -17,6 +17,6 @@ export interface AuditRequest extends Request {
 export type AuditAnswer = Answer & (Audit | { verdict: 'unknown'; reason: string });
 
 /** Lists the cases of an event log that broke a control of the model's plan. */
-export function audit(request: AuditRequest): Promise<Report<AuditAnswer> | FailedReport> {
+export function audit(request: Request & AuditOptions): Promise<Report<AuditAnswer> | FailedReport> {
   return answer(request, async (job) => (await import('./audit-job.ts')).auditJob(job, request));
 }

@@ -10,7 +10,7 @@ import type { Outcome } from '../base/finding.ts';
 import { listed } from '../base/words.ts';
 import { runCheck } from './check.ts';
 import { readProblem } from './goals.ts';
-import { budgetFor, type Job } from './job.ts';
+import { budgetFor, interruptibly, type Job } from './job.ts';
 import type { Check } from './plan.ts';
 import type { RefineAnswer, RefineOptions } from './refine.ts';
 import { statusOf } from './report.ts';
@@ -19,16 +19,20 @@ const NAME = 'the goals have a plan of controls';
 
 /** The goals make one check, since a plan must serve them all at once. */
 export async function plan(job: Job): Promise<Check[]> {
-  return [checkOf(job, await readProblem(job), job.request.verbose ?? false)];
+  const problem = await readProblem(job);
+  return [{ kind: 'policy', name: NAME, run: (budget) => decide(job, problem, job.request.verbose ?? false, budget) }];
 }
 
 export async function refineJob(job: Job, { threats, exports }: RefineOptions): Promise<RefineAnswer> {
-  const problem = { ...(await readProblem(job)), checksThreats: threats };
-  const outcome: Outcome & Partial<PolicyEvidence> = await runCheck(checkOf(job, problem, true), budgetFor(job));
-  const answer = { ...outcome, exitStatus: statusOf(outcome.verdict) };
-  if (!exports || !outcome.plan) return answer;
-  const { exportControls } = await import('../analyses/policy/export/export.ts');
-  return { ...answer, files: exportControls(outcome.plan.controls, tasksOf(problem), problem.staff) };
+  const run = async (): Promise<Omit<RefineAnswer, 'exitStatus'>> => {
+    const problem = { ...(await readProblem(job)), checksThreats: threats };
+    const outcome = interruptibly(job, () => decide(job, problem, true, budgetFor(job)));
+    if (!exports || !outcome.plan) return outcome;
+    const { exportControls } = await import('../analyses/policy/export/export.ts');
+    return { ...outcome, files: exportControls(outcome.plan.controls, tasksOf(problem), problem.staff) };
+  };
+  const outcome = await runCheck({ kind: 'policy', name: NAME, run }, budgetFor(job));
+  return { ...outcome, exitStatus: statusOf(outcome.verdict) };
 }
 
 export interface ChosenControls {
@@ -42,7 +46,13 @@ export interface ChosenControls {
 /** The controls of the cheapest plan. Without a plan there is nothing to hold a log against, so that is bad input. */
 export async function chosenControls(job: Job): Promise<ChosenControls> {
   const problem = await readProblem(job);
-  const { plan: chosen, controls, open, nowhere, conflicts } = refineGoals(problem, budgetFor(job));
+  const {
+    plan: chosen,
+    controls,
+    open,
+    nowhere,
+    conflicts,
+  } = interruptibly(job, () => refineGoals(problem, budgetFor(job)));
   if (!chosen) {
     const policies = conflicts[0].nodes.map((node) => titleOf(node.label, node.arguments));
     const cause = policies.length > 0 ? `${listed(policies)} cannot be kept` : 'the staff cannot cover the tasks';
@@ -60,22 +70,24 @@ function tasksOf({ lexicon }: Problem): Thing[] {
   return lexicon.terms.things.filter(isTask);
 }
 
-function checkOf({ source, request, notes }: Job, problem: Problem, drawsTrees: boolean): Check {
+function decide(
+  { source, request, notes }: Job,
+  problem: Problem,
+  drawsTrees: boolean,
+  budget: Budget,
+): Outcome & PolicyEvidence {
   const { elements } = problem.behaviour;
-  const run = (budget: Budget): Outcome & PolicyEvidence => {
-    const refinement = refineGoals(problem, budget);
-    const { verdict, doubts, nodes } = refinement;
-    for (const waiver of problem.waivers) {
-      if (nodes.some((node) => node.status === 'waived' && covers(waiver, node))) continue;
-      notes.push(`The waiver of ${titleOf(waiver.label, waiver.arguments)} has no effect: no such policy is open.`);
-    }
-    const findings = new PolicyFindings(problem, refinement, {
-      drawsTrees,
-      isVerbose: request.verbose ?? false,
-      positionOf: (element) => source.positionAt(elements[element].offset),
-    });
-    const reason = verdict === 'unknown' ? doubts[0] : undefined;
-    return { verdict, reason, ...evidenceOf(refinement, elements), findings: findings.all() };
-  };
-  return { kind: 'policy', name: NAME, run };
+  const refinement = refineGoals(problem, budget);
+  const { verdict, doubts, nodes } = refinement;
+  for (const waiver of problem.waivers) {
+    if (nodes.some((node) => node.status === 'waived' && covers(waiver, node))) continue;
+    notes.push(`The waiver of ${titleOf(waiver.label, waiver.arguments)} has no effect: no such policy is open.`);
+  }
+  const findings = new PolicyFindings(problem, refinement, {
+    drawsTrees,
+    isVerbose: request.verbose ?? false,
+    positionOf: (element) => source.positionAt(elements[element].offset),
+  });
+  const reason = verdict === 'unknown' ? doubts[0] : undefined;
+  return { verdict, reason, ...evidenceOf(refinement, elements), findings: findings.all() };
 }

@@ -1,3 +1,4 @@
+import type { Budget } from '../base/budget.ts';
 import { openBeside } from '../base/files.ts';
 import { offerNearest, quoted } from '../base/words.ts';
 import { Names, wordIri } from '../models/ontology/names.ts';
@@ -8,10 +9,8 @@ import { type ShortForm, shortFormAxioms, wordsOf } from '../models/ontology/sho
 import type { Ontology } from '../models/ontology/term.ts';
 import { Vocabulary } from '../models/ontology/vocabulary.ts';
 import { NameIndex } from '../models/selector.ts';
-import type { Job } from './job.ts';
+import { budgetFor, type Job } from './job.ts';
 import type { KeyPath } from './spec/spec.ts';
-
-export type { ShortForm };
 
 /** More would not fit the JavaScript heap. */
 const MAX_MEGABYTES = 32;
@@ -25,23 +24,24 @@ export async function loadVocabulary(
   words: Iterable<string>,
   builtIn: readonly ShortForm[] = [],
 ): Promise<Vocabulary> {
-  const ontologies = await readFiles(job);
+  const budget = budgetFor(job);
+  const ontologies = await readFiles(job, budget);
   const rules = new Rules(ontologies.flatMap(({ axioms }) => axioms));
   const names = new Names(ontologies, rules.concepts);
   const forms = [...builtIn, resolvedForm(job, [...words], builtIn, names)];
   const written = forms.flatMap((form) => shortFormAxioms(form, names));
   rules.add(written);
-  const reasoner = new Reasoner(rules);
+  const reasoner = new Reasoner(rules, budget);
   if (!reasoner.isConsistent) {
     const { inconsistencyError } = await import('../models/ontology/inconsistency.ts');
-    throw inconsistencyError(ontologies, written, job.spec.blame(['ontology']));
+    throw inconsistencyError(ontologies, written, job.spec.blame(['ontology']), budget);
   }
   const vocabulary = new Vocabulary(ontologies, reasoner, names, forms.flatMap(wordsOf));
   for (const gap of vocabulary.gaps) if (!job.notes.includes(gap)) job.notes.push(gap);
   return vocabulary;
 }
 
-async function readFiles({ spec, request }: Job): Promise<Ontology[]> {
+async function readFiles({ spec, request }: Job, budget: Budget): Promise<Ontology[]> {
   const ontologies: Ontology[] = [];
   let size = 0;
   for (const [index, path] of (spec.data.ontology?.files ?? []).entries()) {
@@ -56,6 +56,7 @@ async function readFiles({ spec, request }: Job): Promise<Ontology[]> {
       throw blame('ontology/too-large', message, 'List only the modules that the model needs.');
     }
     ontologies.push(await readOntology(source));
+    budget.tick();
   }
   return ontologies;
 }

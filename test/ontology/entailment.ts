@@ -1,10 +1,11 @@
+import { Budget } from '../../src/base/budget.ts';
 import { Reasoner } from '../../src/models/ontology/reasoner.ts';
 import { Rules } from '../../src/models/ontology/rules.ts';
 import { compound, OWL } from '../../src/models/ontology/term.ts';
 
 export const [THING, NOTHING] = [`${OWL}Thing`, `${OWL}Nothing`];
 
-export const reasonerOf = (axioms) => new Reasoner(new Rules(axioms));
+export const reasonerOf = (axioms) => new Reasoner(new Rules(axioms), new Budget());
 
 /** Asks about any two expressions, by giving each a name. */
 export function isBelow(axioms, narrow, wide) {

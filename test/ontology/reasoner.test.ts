@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Budget, limitOf } from '../../src/base/budget.ts';
 import { Source } from '../../src/base/source.ts';
 import { readFunctional } from '../../src/models/ontology/functional.ts';
 import { compound } from '../../src/models/ontology/term.ts';
@@ -92,4 +93,15 @@ test('a chain of 20,000 existentials needs no deep stack', () => {
   );
   const axioms = axiomsOf(`${steps.join('')} SubClassOf(:C20000 :End) SubClassOf(ObjectSomeValuesFrom(:r :End) :End)`);
   expect(isBelow(axioms, 'C0', 'End')).toBe(true);
+});
+
+test('a question that a limit cut short gets its whole answer when it is asked again', () => {
+  const reasoner = reasonerOf(
+    Array.from({ length: 10_000 }, (_, at) => compound('SubClassOf', `C${at}`, `C${at + 1}`)),
+  );
+  const ask = () => reasoner.subsumers([reasoner.concepts.of('C0')]);
+  reasoner.budget = new Budget({ timeout: -1 });
+  expect(limitOf(ask).limit).toBe('time');
+  reasoner.budget = new Budget();
+  expect(ask().has(reasoner.concepts.of('C10000'))).toBe(true);
 });

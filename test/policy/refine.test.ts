@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
@@ -99,6 +99,20 @@ describe('the loan example', () => {
       expect.arrayContaining(['controls.csv', 'controls.md', 'policy.cedar', 'policy.rego']),
     );
   });
+
+  test('replaces an earlier export, but no file of the user', () => {
+    const folder = scratch({ 'controls.csv': 'my own list' });
+    const status = (to) => hushflow(['refine', 'examples/policy/loan.bpmn', '--export', to]).status;
+    expect([`${folder}/out`, `${folder}/out`, folder].map(status)).toEqual([0, 0, 2]);
+    expect(readFileSync(`${folder}/controls.csv`, 'utf8')).toBe('my own list');
+  });
+});
+
+test('the time limit stops the reasoner', async () => {
+  const chain = Array.from({ length: 4000 }, (_, at) => `ObjectPropertyAssertion(:r :i${at} :i${at + 1})`);
+  const files = { 'slow.ofn': `Prefix(:=<urn:x#>) Ontology(TransitiveObjectProperty(:r) ${chain.join(' ')})` };
+  const spec = { goals: ['Sign(a)'], ontology: { files: ['slow.ofn'] } };
+  expect((await refined(line, spec, { files, timeout: 0.3 })).reason).toContain('--timeout');
 });
 
 test('a goal that no pattern covers is open and fails, unless it is waived', async () => {

@@ -77,6 +77,7 @@ export function namesIn({ context, alternatives, threat }: Pattern): Extract<Wor
 
 export function refineGoals(problem: Problem, budget: Budget): Refinement {
   const { behaviour, lexicon, goals, patterns, waivers } = problem;
+  lexicon.terms.vocabulary.spend(budget);
   const words = [...patterns.flatMap(namesIn), ...goals.flatMap(({ scope }) => (scope ? atomsOf(scope) : []))];
   const named = new Set(words.flatMap((word) => ('name' in word ? lexicon.labelsOf(word) : [])));
   const views = new Views(behaviour, (at) => behaviour.elements[at].role === 'task' || named.has(at), budget);

@@ -1,7 +1,8 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { refine } from '../../index.ts';
-import { requireFile, writeFile } from '../files.ts';
+import { InputError, refine } from '../../index.ts';
+import { withFileErrors, writeFile } from '../files.ts';
 import { type CommonOptions, withCommonOptions } from '../options.ts';
 import { runOnModels } from '../run.ts';
 
@@ -21,17 +22,31 @@ export function addRefine(program: Command): void {
     .action((path: string, { export: folder, threats, ...options }: Options) =>
       runOnModels([path], options, async (request) => {
         if (folder === undefined) return refine({ ...request, threats });
-        // Refuses a folder, whose models would overwrite one another's files.
-        requireFile(path);
         const report = await refine({ ...request, threats, exports: true });
         if (report.error) return report;
         const { files = {}, ...rest } = report;
-        const written = Object.keys(files).map((name) => join(folder, name));
-        for (const [name, content] of Object.entries(files)) await writeFile(join(folder, name), content);
+        const written = await writeExport(folder, files);
         rest.notes.push(
           written.length > 0 ? `Wrote ${written.join(', ')}.` : 'There is no plan, so nothing was written.',
         );
         return { ...rest, written };
       }),
     );
+}
+
+/** Replaces only what an earlier export wrote, which its first line shows. */
+async function writeExport(folder: string, files: Readonly<Record<string, string>>): Promise<string[]> {
+  const entries = Object.entries(files).map(([name, content]) => ({ path: join(folder, name), content }));
+  const firstLine = (text: string): string => text.split('\n', 1)[0].trim();
+  for (const { path, content } of entries.filter((entry) => existsSync(entry.path))) {
+    if (firstLine(withFileErrors(path, () => readFileSync(path, 'utf8'))) === firstLine(content)) continue;
+    const message = `--export would replace ${path}, which is not from an earlier export.`;
+    throw new InputError({
+      code: 'usage/overwrite',
+      message,
+      remedy: 'Move it away, or give --export another folder.',
+    });
+  }
+  for (const { path, content } of entries) await writeFile(path, content);
+  return entries.map(({ path }) => path);
 }

@@ -1,3 +1,4 @@
+import type { Budget } from '../../base/budget.ts';
 import type { InputError } from '../../base/problem.ts';
 import { listed, quoted } from '../../base/words.ts';
 import type { Blame } from '../selector.ts';
@@ -10,12 +11,13 @@ export function inconsistencyError(
   ontologies: readonly Ontology[],
   written: readonly Compound[],
   blame: Blame,
+  budget: Budget,
 ): InputError {
   const axioms = [...ontologies.flatMap((ontology) => ontology.axioms), ...written];
   let [consistent, inconsistent] = [0, axioms.length];
   while (inconsistent - consistent > 1) {
     const middle = (consistent + inconsistent) >> 1;
-    if (new Reasoner(new Rules(axioms.slice(0, middle))).isConsistent) consistent = middle;
+    if (new Reasoner(new Rules(axioms.slice(0, middle)), budget).isConsistent) consistent = middle;
     else inconsistent = middle;
   }
   const culprit = axioms[consistent];

@@ -1,3 +1,4 @@
+import type { Budget } from '../../base/budget.ts';
 import { closure } from '../../base/collections.ts';
 import type { Concept, Concepts } from './concepts.ts';
 import type { Gap, Rules } from './rules.ts';
@@ -9,14 +10,18 @@ export class Reasoner {
   readonly concepts: Concepts;
   readonly gaps: readonly Gap[];
   readonly isConsistent: boolean;
+  /** What the next questions may spend. */
+  budget: Budget;
+  readonly #tick = (): void => this.budget.tick();
   readonly #rules: Rules;
   readonly #shared: Saturation;
   /** Whether a member of any class may change what holds of all others. */
   readonly #isGlobal: boolean;
 
-  constructor(rules: Rules) {
+  constructor(rules: Rules, budget: Budget) {
+    this.budget = budget;
     this.#rules = rules;
-    this.#shared = new Saturation(rules);
+    this.#shared = new Saturation(rules, this.#tick);
     this.concepts = rules.concepts;
     this.isConsistent = this.#shared.isConsistent;
     // OWL 2 EL lets a chain have a range only if its last property has it too.
@@ -42,7 +47,7 @@ export class Reasoner {
     // Where a member of the class would change what holds elsewhere, the question needs a saturation of its own.
     const context = saturation.saturated(roots);
     if (this.#isGlobal || (saturation.hasConditionals && reachesConditional(context)))
-      saturation = new Saturation(this.#rules, roots);
+      saturation = new Saturation(this.#rules, this.#tick, roots);
     const { subsumers } = saturation === this.#shared ? context : saturation.saturated(roots);
     return saturation.isConsistent && !subsumers.has(this.concepts.nothing) ? subsumers : undefined;
   }

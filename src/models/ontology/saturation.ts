@@ -4,6 +4,7 @@ import type { Concept, Role } from './concepts.ts';
 import type { Key, Rules } from './rules.ts';
 
 const MAX_INFERENCES = 30_000_000;
+const TICK_EVERY = 4096;
 
 type Links = Map<Role, Set<Context>>;
 
@@ -36,14 +37,18 @@ export class Saturation {
   readonly isConsistent: boolean;
   hasConditionals = false;
   readonly #rules: Rules;
+  readonly #tick: () => void;
   readonly #contexts = new Map<Concept | string, Context>();
   readonly #newSubsumers: (Context | Concept)[] = [];
   readonly #newLinks: [Context, Role, Context][] = [];
   #haveMembers = true;
   #inferences = 0;
+  #nextTick = 0;
 
-  constructor(rules: Rules, assumed: readonly Concept[] = [rules.concepts.thing]) {
+  /** `tick` may throw. A later question then takes the work up where it stopped. */
+  constructor(rules: Rules, tick: () => void, assumed: readonly Concept[] = [rules.concepts.thing]) {
     this.#rules = rules;
+    this.#tick = tick;
     const { individuals, nothing } = rules.concepts;
     const roots = [assumed, ...[...individuals.values()].map((one) => [one])].map((own) => this.#context(own));
     do {
@@ -93,9 +98,17 @@ export class Saturation {
     });
   }
 
+  /** Only between two rules, since one that is half applied would lose its other conclusions. */
+  #pause(): void {
+    if (this.#inferences < this.#nextTick) return;
+    this.#tick();
+    this.#nextTick = this.#inferences + TICK_EVERY;
+  }
+
   #run(): void {
     const [subsumers, links] = [this.#newSubsumers, this.#newLinks];
     while (subsumers.length > 0 || links.length > 0) {
+      this.#pause();
       if (subsumers.length === 0) this.#addLink(...links.pop()!);
       else {
         const concept = subsumers.pop() as Concept;
@@ -192,6 +205,7 @@ export class Saturation {
   #closeUniversal(): void {
     const { universalRestrictions, concepts } = this.#rules;
     for (const [filler, result] of universalRestrictions) {
+      this.#tick();
       const objects = [...this.#contexts.values()].filter(({ subsumers }) => subsumers.has(concepts.thing));
       if (objects.some(({ subsumers }) => subsumers.has(filler))) for (const own of objects) this.#derive(own, result);
     }
@@ -201,6 +215,7 @@ export class Saturation {
   #closeKey({ owner, roles }: Key): void {
     const byFirstValue = new Map<Concept, Set<{ individual: Concept; values: Concept[][] }>>();
     for (const individual of this.#rules.concepts.individuals.values()) {
+      this.#pause();
       const home = this.#context([individual]);
       if (!isNamed(individual) || !home.subsumers.has(owner)) continue;
       const values = roles.map((role) =>

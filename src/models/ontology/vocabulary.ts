@@ -1,3 +1,5 @@
+import type { Budget } from '../../base/budget.ts';
+import { groupBy } from '../../base/collections.ts';
 import { counted, listed, quoted } from '../../base/words.ts';
 import type { Concept } from './concepts.ts';
 import { type Names, wordIri } from './names.ts';
@@ -28,6 +30,11 @@ export class Vocabulary {
     this.#names = names;
     this.#words = words;
     this.gaps = ontologies.flatMap((ontology) => [...this.#importGap(ontology), ...this.#axiomGaps(ontology)]);
+  }
+
+  /** Each check calls this first, so that the reasoning for it keeps to its limits. */
+  spend(budget: Budget): void {
+    this.#reasoner.budget = budget;
   }
 
   /** Undefined if nothing can have all these labels. */
@@ -99,13 +106,12 @@ export class Vocabulary {
   #axiomGaps({ source, axioms }: Ontology): string[] {
     const { gaps } = this.#reasoner;
     const own = new Set(gaps.length > 0 ? axioms : []);
-    const subjects = new Map<string, string[]>();
-    for (const { axiom, construct } of gaps) {
-      if (!own.has(axiom)) continue;
-      if (!subjects.has(construct)) subjects.set(construct, []);
-      subjects.get(construct)!.push(namesIn(axiom)[0] ?? '');
-    }
-    return [...subjects].map(([construct, iris]) => {
+    const byConstruct = groupBy(
+      gaps.filter(({ axiom }) => own.has(axiom)),
+      ({ construct }) => construct,
+    );
+    return [...byConstruct].map(([construct, alike]) => {
+      const iris = alike.map(({ axiom }) => namesIn(axiom)[0] ?? '');
       const examples = [...new Set(iris)].slice(0, 2).map((iri) => quoted(localName(iri)));
       const where = `${counted(iris.length, 'axiom')}, as on ${listed(examples)}`;
       return `${source.name} uses ${construct} in a way that the OWL 2 EL reasoner cannot follow (${where}).`;

@@ -26,7 +26,7 @@ export interface Audit {
   withoutPerformer: { activity: string; cases: string[] }[];
 }
 
-export interface AuditOptions {
+export interface AuditSetting {
   staff?: Staff;
   columns?: Columns;
   /** Task ids, for activities that the log calls by other names. */
@@ -46,7 +46,7 @@ export async function auditLog(
   log: LogFile,
   controls: readonly Control[],
   tasks: readonly Task[],
-  { staff, columns = {}, aliases = new Map(), isAutomatic, notes, onProgress }: AuditOptions,
+  { staff, columns = {}, aliases = new Map(), isAutomatic, notes, onProgress }: AuditSetting,
 ): Promise<Audit> {
   const index = new TaskIndex(tasks, aliases);
   const namesakes = groupBy(tasks, ({ id }) => index.find(id));

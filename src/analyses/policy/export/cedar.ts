@@ -22,6 +22,7 @@ export function writeCedarSchema(gates: readonly Gate[]): string {
   const checks = gates.flatMap(({ rules }) => rules.flatMap(({ condition }) => condition.flat()));
   const facts = new Set(checks.flatMap((check) => (check.is === 'fact' ? [check.fact] : [])));
   return [
+    '// Written by hushflow refine.',
     'entity Person;',
     'entity Case;',
     '',
