@@ -3,7 +3,6 @@ import { openJob } from '../checks/job.ts';
 import type { Request } from '../checks/request.ts';
 import type { ModelView } from './viewing/model-view.ts';
 
-export type { Point } from '../base/geometry.ts';
 export type { DrawnArc, DrawnNode, NetDrawing } from './drawing/net-drawing.ts';
 export type { ModelView, SpecView } from './viewing/model-view.ts';
 export type { Outline } from './viewing/outline.ts';

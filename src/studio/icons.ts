@@ -15,6 +15,7 @@ export const ICONS = {
   back: 'M14.5 6l-6 6 6 6',
   forward: 'M9.5 6l6 6-6 6',
   restart: 'M6.5 6v12M18 6l-7 6 7 6z',
+  finish: 'M17.5 6v12M6 6l7 6-7 6z',
   undo: 'M9 5L4.5 9.5 9 14M5 9.5h9.5a5 5 0 0 1 0 10H11',
   redo: 'M15 5l4.5 4.5L15 14M19 9.5H9.5a5 5 0 0 0 0 10H13',
   plus: 'M12 5.5v13M5.5 12h13',

@@ -5,7 +5,9 @@ import { App } from './views/app.tsx';
 const studio = new Studio();
 
 addEventListener('beforeunload', (event) => {
-  if (studio.session?.isEdited) event.preventDefault();
+  if (!studio.session?.isEdited) return;
+  studio.session.draft.backUp();
+  event.preventDefault();
 });
 addEventListener('focus', () => void studio.refresh());
 addEventListener('dragover', (event) => {

@@ -21,14 +21,6 @@ export const VERDICT_NAMES: Readonly<Record<Verdict | 'info', string>> = {
   info: 'Note',
 };
 
-export function amount(count: number, singular: string, plural = `${singular}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? singular : plural}`;
-}
-
 export function baseName(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
-}
-
-export function endingOf(path: string): string {
-  return /\.([^./]+)$/.exec(path)?.[1].toLowerCase() ?? '';
 }

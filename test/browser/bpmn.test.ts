@@ -120,6 +120,61 @@ test('moving a task to another lane mends the leak, and deleting one drops its l
   expect(user.checked()).toBe(1);
 });
 
+test.each([
+  ['gives the shape of a pool to its process', (text) => text.replace('Element="bank"', 'Element="bank_process"')],
+  ['does not draw its pool', (text) => text.replace(/<bpmndi:BPMNShape [^>]*"bank"[^]*?Shape>/, '')],
+  [
+    'draws a process without a pool',
+    (text) => text.replace(/<bpmn:participant [^>]*>|<bpmndi:BPMNShape [^>]*"bank"[^]*?Shape>/g, ''),
+  ],
+])('a file that %s can be edited, and keeps that form', async (_, reshape) => {
+  const content = reshape(LOAN);
+  const user = await openStudio({ 'loan.bpmn': content, 'loan.security.yaml': example('loan.security.yaml') });
+  await user.press('Edit');
+  await user.drag('return', 0, -105);
+  await eventually(() => user.text('.story.holds')).toContainEqual(expect.stringContaining('Courier cannot tell'));
+  await user.save();
+  const parts = (text) => text.match(/ (id|bpmnElement)="[^"]*"/g).toSorted();
+  expect(content).not.toBe(LOAN);
+  expect(parts(user.read())).toEqual(parts(content));
+});
+
+test('edits are undone and redone in the diagram itself, and one after an undo starts from there', async () => {
+  const user = await openStudio({ 'loan.bpmn': LOAN });
+  await user.press('Edit');
+  const untouched = await user.element('submit').elementHandle();
+  await user.rename('flag', 'Alarm');
+  await user.act('grant', 'delete');
+  for (const step of ['Undo', 'Undo', 'Redo']) {
+    await user.verdict();
+    await user.press(step);
+  }
+  await user.verdict();
+  await user.rename('grant', 'Accept');
+  await user.save();
+  const process = (text) =>
+    withoutDiagram(text)
+      .split('\n')
+      .map((line) => line.trim())
+      .toSorted();
+  expect(process(user.read())).toEqual(
+    process(LOAN.replace('Flag for fraud', 'Alarm').replace('Grant loan', 'Accept')),
+  );
+  expect(await untouched.evaluate((own) => own.isConnected)).toBe(true);
+});
+
+test('a task is found by its name in a large model, and shown at a size that can be read', async () => {
+  const chain = Array.from({ length: 60 }, (_, at) => `T${at}`).join(' > ');
+  const user = await openStudio({ 'long.bpmn': model(`start > ${chain} > end`) });
+  await user.press('Show all');
+  await user.press('Labels');
+  await user.page.getByRole('searchbox', { name: 'Filter' }).fill('t57');
+  await user.press('T57');
+  const { x, width } = await user.element('T57').boundingBox();
+  expect([x > 300 && x < 700, width > 60]).toEqual([true, true]);
+  expect(await user.element('T57').textContent()).toBe('T57');
+});
+
 test('a model without a diagram is laid out in its lanes, and is not rewritten for that', async () => {
   const bare = withoutDiagram(LOAN);
   const user = await openStudio({ 'loan.bpmn': bare });
@@ -167,6 +222,9 @@ test("choosing a node of the policy tree shades its zone, with the spec's ontolo
   await user.press('Policy');
   await user.press('Independent(Approve, Pay)');
   expect(await user.page.locator('.in-zone.is-task').allTextContents()).toEqual(['Approve', 'Pay']);
+  await user.press('Export the controls');
+  const name = await user.page.locator('.exports button', { hasText: '.cedar' }).first().innerText();
+  expect(await user.download(name)).toEqual([name, expect.stringContaining('Separate(Approve, Pay)')]);
 });
 
 test('mutation colours each element by the slips in it that break a property', async () => {

@@ -23,7 +23,7 @@ test('a file that changed on disk is overwritten only after asking', async () =>
 test('a change on disk is taken up when there is no work to lose', async () => {
   const user = await openStudio({ 'audit.pnml': AUDIT });
   writeFileSync(join(user.folder, 'audit.security.yaml'), 'labels: { high: [Pay] }\n');
-  await user.page.evaluate(() => dispatchEvent(new Event('focus')));
+  await user.comeBack();
   await eventually(() => user.labelOf('pay')).toBe('Confidential');
 });
 
@@ -52,6 +52,51 @@ test('leaving with unsaved work warns', async () => {
   await user.press('All models');
   await user.press('Discard changes');
   await eventually(() => user.text('[aria-label^="In "] strong')).toEqual(['audit.pnml']);
+});
+
+test('work that was left unsaved comes back, and does not silently replace a file that has changed since', async () => {
+  const user = await openStudio({ 'audit.pnml': AUDIT });
+  user.page.on('dialog', (warning) => warning.accept());
+  await user.click('pay');
+  await user.verdict();
+  writeFileSync(join(user.folder, 'audit.security.yaml'), '# theirs\n');
+  await user.reopen();
+  await eventually(() => user.labelOf('pay')).toBe('Confidential');
+  await user.press('Save');
+  await user.press('Cancel');
+  await user.press('All models');
+  await user.press('Discard changes');
+  await user.page.getByTitle('audit.pnml', { exact: true }).click();
+  await eventually(() => user.labelOf('pay')).toBe('No label');
+  expect(user.read('audit.security.yaml')).toBe('# theirs\n');
+});
+
+test('work that cannot be saved can be downloaded', async () => {
+  const user = await openStudio({ 'audit.pnml': AUDIT });
+  await user.click('pay');
+  await user.verdict();
+  user.stop();
+  await user.press('Save');
+  expect(await user.download('Download a copy')).toEqual(['audit.security.yaml', 'labels:\n  high:\n    - Pay\n']);
+  expect(await user.text('.edited')).toEqual(['Edited']);
+  expect(user.faults.splice(0).filter((fault) => !fault.includes('net::ERR_'))).toEqual([]);
+});
+
+test('a verdict follows an include or a shared spec that has changed on disk', async () => {
+  const script = await openStudio({
+    'a.csp': 'include "p.csp"\nassert P :[deadlock free]\n',
+    'p.csp': 'channel a\nP = a -> P',
+  });
+  expect(await script.verdict()).toBe('holds');
+  writeFileSync(join(script.folder, 'p.csp'), 'P = STOP');
+  await script.comeBack();
+  await eventually(script.verdict).toBe('violated');
+
+  const net = await openStudio({ 'deep/audit.pnml': AUDIT, 'hushflow.security.yaml': 'labels: { high: ["*"] }' });
+  expect([await net.verdict(), net.checked()]).toEqual(['holds', 0]);
+  writeFileSync(join(net.folder, 'hushflow.security.yaml'), 'labels: { high: [audit_claim] }');
+  await net.comeBack();
+  await eventually(net.verdict).toBe('violated');
 });
 
 test('names from a model stay text', async () => {
@@ -94,4 +139,12 @@ test('the same build works as a static site, with examples, dropped files and do
     ...files,
     'mine.security.yaml': 'labels:\n  high: [Pay, Ask for receipts]\n',
   });
+
+  await user.click('pay');
+  await user.verdict();
+  user.page.on('dialog', (warning) => warning.accept());
+  await user.page.reload();
+  await user.page.locator('[aria-label="Left unsaved"] button').click();
+  await eventually(() => user.labelOf('ask')).toBe('Confidential');
+  expect(await user.labelOf('pay')).not.toBe('Confidential');
 });

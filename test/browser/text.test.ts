@@ -29,7 +29,8 @@ test('a CSPm script shows errors in place, a verdict beside each assertion, and 
 test("a workflow's two runs stand side by side until it is mended", async () => {
   const user = await openStudio({ 'conference.spec': example('workflows/conference-leaking.spec') });
   expect(await user.text('.story th')).toEqual(expect.arrayContaining(['run 1', 'run 2']));
-  expect(await user.text('.story mark')).toContainEqual(expect.stringContaining('+ Read('));
+  expect(await user.text('.story mark')).toContainEqual(expect.stringMatching(/^\+\sRead\(/));
+  expect(await user.text('.story mark')).not.toContainEqual(expect.stringContaining('the same'));
   await user.page.locator('.cm-content').click();
   await user.page.keyboard.press('Control+a');
   await user.page.keyboard.insertText(example('workflows/conference-mended.spec'));
@@ -71,4 +72,27 @@ test('mutants are shown on their lines', async () => {
   await user.page.locator('.cm-line', { hasText: 'Reader = swipe' }).locator('.remark.fragile').click();
   await user.page.locator('.story.violated > button', { hasText: 'Visitor' }).first().click();
   expect(await user.text('.story.chosen dt')).toContain('Caught by');
+});
+
+test('words far down a script are found', async () => {
+  const user = await openStudio({ 'long.csp': `-- Needle\n${'-- hay\n'.repeat(2000)}-- (needle)\n` });
+  await user.page.locator('.cm-content').click({ position: { x: 8, y: 8 } });
+  await user.page.keyboard.press('Control+f');
+  await user.page.keyboard.type('needle');
+  await user.page.keyboard.press('Enter');
+  await eventually(() => user.text('.cm-activeLine')).toEqual(['-- (needle)']);
+});
+
+test('a file that the spec has just come to name is read once the spec is saved', async () => {
+  const user = await openStudio({
+    'loan.bpmn': example('policy/loan.bpmn'),
+    'loan.security.yaml': example('policy/loan.security.yaml'),
+    'bank.ttl': '<urn:a> <http://www.w3.org/2000/01/rdf-schema#subClassOf> <urn:b> .\n',
+  });
+  await user.press('Spec');
+  await retype(user, 'ontology:', 'ontology:\n  files: [bank.ttl]');
+  await eventually(() => user.text('.problem strong')).toEqual(['The studio may not read bank.ttl.']);
+  await user.save();
+  await eventually(user.verdict).toBe('holds');
+  expect(user.faults.splice(0).filter((fault) => !fault.includes('403'))).toEqual([]);
 });

@@ -22,6 +22,7 @@ export async function openStudio(files) {
   await user.verdict();
   return Object.assign(user, {
     folder,
+    stop,
     read: (file = name, encoding = 'utf8') => readFileSync(join(folder, file), encoding),
     /** The exit status of `hushflow check` on the saved files. */
     checked: (file = name) => hushflow(['check', file], folder).status,
@@ -45,6 +46,7 @@ export async function visit(address) {
   const button = (name) => page.getByRole('button', { name, exact: true });
   const user = {
     page,
+    faults,
     button,
     element,
     press: (name) => button(name).first().click(),
@@ -88,6 +90,12 @@ export async function visit(address) {
       await page.keyboard.press('Control+s');
       await page.locator('.edited').waitFor({ state: 'detached' });
     },
+    /** The name and the text of the first file that pressing this button downloads. */
+    async download(name) {
+      const [file] = await Promise.all([page.waitForEvent('download'), user.press(name)]);
+      return [file.suggestedFilename(), readFileSync(await file.path(), 'utf8')];
+    },
+    comeBack: () => page.evaluate(() => dispatchEvent(new Event('focus'))),
     async reopen() {
       await page.reload();
       return user.verdict();

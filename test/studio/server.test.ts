@@ -85,6 +85,15 @@ test('an ontology is read only for the spec that names it, and never written', a
   expect((await put('terms.ttl?spec=net.security.yaml', '')).status).toBe(403);
 });
 
+test('above the folder, only the shared spec that check would use is read, and never written', async () => {
+  const { ask, put } = await serve({ 'hushflow.security.yaml': 'soundness: true', 'outside.security.yaml': '' });
+  expect(JSON.parse((await ask('folder.json')).body).outerSpec).toBe('../hushflow.security.yaml');
+  const { body, headers } = await ask('files/..%2Fhushflow.security.yaml');
+  expect(body).toBe('soundness: true');
+  expect((await put('..%2Fhushflow.security.yaml', '', headers.etag)).status).toBe(403);
+  expect((await ask('files/..%2Foutside.security.yaml')).status).toBe(403);
+});
+
 test('a write succeeds only over the version that was read', async () => {
   const { folder, ask, put } = await serve();
   const file = join(folder, 'open/net.tpn');
@@ -101,7 +110,7 @@ test('a write succeeds only over the version that was read', async () => {
 
 test('a file is opened with its folder, and a wrong path or a busy port is explained', async () => {
   const { folder, port, ask } = await serve({ 'notes.txt': '' }, 'open/net.tpn');
-  expect(JSON.parse((await ask('folder.json')).body)).toEqual({ name: 'open', first: 'net.tpn' });
+  expect(JSON.parse((await ask('folder.json')).body)).toMatchObject({ name: 'open', first: 'net.tpn' });
   const start = (...args) => hushflow(['studio', '--no-open', ...args], folder);
   expect(start('gone.bpmn')).toMatchObject({ status: 2, stderr: expect.stringContaining('no file gone.bpmn') });
   expect(start('notes.txt')).toMatchObject({ status: 2, stderr: expect.stringContaining('no model') });

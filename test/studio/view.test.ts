@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { check, drawBpmn, openView } from '../../src/index.ts';
 import { inLayers } from '../../src/reports/drawing/layers.ts';
-import { model, on, sub } from '../bpmn/draw.ts';
+import { definitions, flows, lanes, model, on, processOf, sub } from '../bpmn/draw.ts';
 import { root } from '../support/command.ts';
 
 const LOAN = readFileSync(`${root}/examples/loan.bpmn`, 'utf8');
@@ -19,7 +19,8 @@ test('after any clicks, the spec file gives exactly the labels that were clicked
   });
   fc.assert(
     fc.property(fc.array(change, { maxLength: 5 }), (changes) => {
-      let text = '# mine\nlabels:\n  low: ["*documents", Submit]\n';
+      const start = '# mine\nlabels:\n  low: ["*documents", Submit]\n';
+      let text = start;
       const wanted = view.readSpec(spec(text)).given;
       for (const { id, level } of changes) {
         text = view.relabel(spec(text), [{ id, level }]);
@@ -29,6 +30,7 @@ test('after any clicks, the spec file gives exactly the labels that were clicked
         }
       }
       expect(view.readSpec(spec(text)).given).toEqual(wanted);
+      expect(view.readSpec(spec(view.relabel(spec(start), changes))).given).toEqual(wanted);
       expect(text).toMatch(/^# mine\n/);
     }),
   );
@@ -50,6 +52,17 @@ opacity:
   - { observer: ${lane}, task: Grant loan }
 `;
   expect(view.follow(spec(text('Submit', "'lane: courier'")), outline)).toBe(text('"Apply"', '"lane:Post"'));
+});
+
+test.each([
+  ['a glob', '"Flag*"', 'name="Flag for fraud"'],
+  ['a name that two tasks have', 'Submit', 'name="Submit"'],
+  ['a glob of lanes', '"lane:Cour*"', 'name="Courier"'],
+])('a new name takes no label away from what %s selected', async (_, selector, renamed) => {
+  const content = LOAN.replace('name="Grant loan"', 'name="Submit"');
+  const [before, after] = await Promise.all([open(content), open(content.replace(renamed, 'name="Other"'))]);
+  const text = spec(`labels: { high: [${selector}] }`);
+  expect(after.readSpec(spec(after.follow(text, before.outline))).given).toEqual(before.readSpec(text).given);
 });
 
 test('a witness is played frame by frame, and the moves after it are those that are enabled', async () => {
@@ -78,6 +91,36 @@ test('a layout keeps nodes apart and in their bands, whatever the graph', () => 
         expect(boxes.filter((other) => overlap(box, other))).toEqual([box]);
         expect(bands.filter((band) => overlap(box, band))).toEqual([bands[nodes[at].band]]);
       });
+    }),
+  );
+});
+
+test('the flows of a BPMN layout join their ends at right angles, and cross no task', async () => {
+  const task = fc.nat(7).map((number) => `T${number}`);
+  const links = fc.array(fc.tuple(fc.oneof(task, task, fc.constant('late')), task), { minLength: 1, maxLength: 14 });
+  await fc.assert(
+    fc.asyncProperty(links, fc.uniqueArray(task), async (pairs, lower) => {
+      const text = ['T0', ...pairs.map((pair) => pair.join(' > '))].join(';');
+      const content = definitions(processOf(lanes({ up: [], down: lower }) + flows(text, { late: on('T0', 'timer') })));
+      const drawn = await drawBpmn({ name: 'bare.bpmn', content });
+      const numbers = (line) => line.match(/(?<==")-?[\d.]+(?=")/g).map(Number);
+      const boxes = new Map(Array.from(drawn.matchAll(/Element="(T\d|late)".*/g), ([line, id]) => [id, numbers(line)]));
+      const touches = (id, [x1, y1, x2 = x1, y2 = y1], inset) => {
+        const [x, y, width, height] = boxes.get(id);
+        const meets = (a, b, from, size) => Math.max(a, b) >= from + inset && Math.min(a, b) <= from + size - inset;
+        return meets(x1, x2, x, width) && meets(y1, y2, y, height);
+      };
+      const edges = [...drawn.matchAll(/Element="(\w+)-(\w+)-.*/g)];
+      expect(edges).toHaveLength(pairs.length);
+      for (const [line, from, to] of edges) {
+        const points = numbers(line);
+        expect([touches(from, points.slice(0, 2), 0), touches(to, points.slice(-2), 0)]).toEqual([true, true]);
+        for (let at = 0; at + 2 < points.length; at += 2) {
+          const stretch = points.slice(at, at + 4);
+          expect(stretch[0] === stretch[2] || stretch[1] === stretch[3]).toBe(true);
+          expect([...boxes.keys()].filter((id) => touches(id, stretch, 1))).toEqual([]);
+        }
+      }
     }),
   );
 });

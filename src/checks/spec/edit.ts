@@ -16,11 +16,10 @@ export function withLabels(file: InputFile, lists: Readonly<Record<Level, readon
   for (const [level, wanted] of Object.entries(lists) as [Level, string[]][]) {
     const present = labels[level] ?? [];
     if (JSON.stringify(present) === JSON.stringify(wanted)) continue;
-    labels[level] = [
-      ...present.filter((item) => wanted.includes(item)),
-      ...wanted.filter((item) => !present.includes(item)),
-    ];
-    text = withList(text, level, present, labels[level]);
+    const [isPresent, isWanted] = [new Set(present), new Set(wanted)];
+    const added = wanted.filter((item) => !isPresent.has(item));
+    labels[level] = [...present.filter((item) => isWanted.has(item)), ...added];
+    text = withList(text, level, present, labels[level], added);
   }
   if (text !== source.text && !readsAs(new Source({ name: file.name, content: text }), { ...data, labels })) {
     const remedy = 'Write the lists under "labels" out in full, without anchors.';
@@ -45,7 +44,13 @@ function readsAs(source: Source, expected: object): boolean {
   }
 }
 
-function withList(text: string, level: Level, present: readonly string[], wanted: readonly string[]): string {
+function withList(
+  text: string,
+  level: Level,
+  present: readonly string[],
+  wanted: readonly string[],
+  added: readonly string[],
+): string {
   const top = parseYaml(new Source({ name: '', content: text })).contents;
   const isJson = isMap(top) && top.flow === true;
   const inline = `[${wanted.map((item) => scalar(item, isJson)).join(', ')}]`;
@@ -56,9 +61,9 @@ function withList(text: string, level: Level, present: readonly string[], wanted
   if (!isMap(labels)) return addPair(text, top, `"labels": { "${level}": ${inline} }`, labelsBlock);
   const list = pairNamed(labels, level)?.value;
   if (!isNode(list)) return addPair(text, labels, `${isJson ? `"${level}"` : level}: ${inline}`, block);
-  const added = wanted.filter((item) => !present.includes(item));
+  const isWanted = new Set(wanted);
   if (isSeq(list) && !list.flow && wanted.length > 0)
-    return editBlockList(text, list, (index) => wanted.includes(present[index]), added);
+    return editBlockList(text, list, (index) => isWanted.has(present[index]), added);
   const last =
     isSeq(list) && list.flow && wanted.length === present.length + added.length ? list.items.at(-1) : undefined;
   if (isNode(last))
@@ -105,7 +110,8 @@ function pairNamed(map: YAMLMap, name: string): Pair | undefined {
 
 const startOf = (node: Node): number => node.range?.[0] ?? 0;
 const endOf = (node: Node): number => node.range?.[1] ?? 0;
-const columnOf = (text: string, offset: number): number => offset - text.slice(0, offset).lastIndexOf('\n') - 1;
+const columnOf = (text: string, offset: number): number =>
+  offset - (offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1);
 const lineEnd = (text: string, offset: number): number => text.indexOf('\n', offset) + 1 || text.length;
 const spliced = (text: string, start: number, end: number, insert: string): string =>
   text.slice(0, start) + insert + text.slice(end);

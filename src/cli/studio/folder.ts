@@ -3,6 +3,7 @@ import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { extensionOf, InputError, MODEL_EXTENSIONS, openView, readText } from '../../index.ts';
 import { findModels, readFile, requireFile, withFileErrors, writeFile } from '../files.ts';
+import { SpecFinder } from '../specs.ts';
 
 /** A request that is turned down, with its HTTP status. */
 export class Refusal extends Error {
@@ -39,24 +40,23 @@ export class Folder {
     throw new InputError({ code: 'file/unknown-format', message: 'This file is no model.', remedy, file: path });
   }
 
-  describe(): { name: string; first?: string } {
-    return { name: basename(this.#root), first: this.#first };
+  describe(): { name: string; path: string; first?: string; outerSpec?: string } {
+    const [name, path] = [basename(this.#root), withSlashes(this.#root)];
+    return { name, path, first: this.#first, outerSpec: this.#outerSpec() };
   }
 
   async models(): Promise<string[]> {
     const models: string[] = [];
     for (const { path, isFound } of findModels([this.#root])) {
       if (!isFound || !this.#holds(path)) continue;
-      const file = realpathSync(path);
-      const isListed = await isModel(file, XML_ENDINGS.includes(extensionOf(file)) ? readFile(file) : undefined);
-      if (isListed) models.push(relative(this.#root, path).replaceAll(sep, '/'));
+      if (await isListed(realpathSync(path))) models.push(withSlashes(relative(this.#root, path)));
     }
     return models;
   }
 
   /** A part of a spec is given only together with the spec file that names it. */
   async read(path: string, spec?: string): Promise<{ content: Uint8Array; version: string } | undefined> {
-    const file = this.#resolve(path);
+    const file = this.#resolveToRead(path);
     const content = readFile(file);
     if (!(await isModelOrSpec(file, content)) && !this.#isPartOf(spec, file)) throw notOurs();
     return content && { content, version: versionOf(content) };
@@ -70,6 +70,16 @@ export class Folder {
     if ((present && versionOf(present)) !== expected) throw new Refusal(412, 'The file has changed on disk.');
     await writeFile(file, content);
     return versionOf(content);
+  }
+
+  /** The shared spec that `check` would find above the folder. Without it, the studio would check less than the command. */
+  #outerSpec(): string | undefined {
+    const found = new SpecFinder().shared(dirname(this.#root));
+    return found && withSlashes(relative(this.#root, found.name));
+  }
+
+  #resolveToRead(path: string): string {
+    return path.startsWith('../') && path === this.#outerSpec() ? join(this.#root, path) : this.#resolve(path);
   }
 
   /** Follows links, so that what is judged is the file that would be touched. */
@@ -92,8 +102,22 @@ export class Folder {
 
   #isPartOf(spec: string | undefined, file: string): boolean {
     if (spec === undefined || !SPEC.test(spec) || !SPEC_PART_ENDINGS.includes(extensionOf(file))) return false;
-    const content = readFile(this.#resolve(spec));
+    const content = readFile(this.#resolveToRead(spec));
     return content !== undefined && readText({ name: spec, content }).includes(basename(file));
+  }
+}
+
+function withSlashes(path: string): string {
+  return path.replaceAll(sep, '/');
+}
+
+/** One file that cannot be read, such as a huge event log, must not hide the others. */
+async function isListed(file: string): Promise<boolean> {
+  try {
+    return await isModel(file, XML_ENDINGS.includes(extensionOf(file)) ? readFile(file) : undefined);
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
   }
 }
 

@@ -33,8 +33,8 @@ const HEADERS = {
   'referrer-policy': 'no-referrer',
   'x-content-type-options': 'nosniff',
 };
-/** The engine generates code for each model, which is why only the worker may evaluate text. */
-const WORKER_POLICY = "default-src 'none'; connect-src 'self'; script-src 'unsafe-eval'";
+/** The engine generates code for each model, which is why only the worker may evaluate text. Mutation starts more workers. */
+const WORKER_POLICY = "default-src 'none'; connect-src 'self'; worker-src 'self'; script-src 'unsafe-eval'";
 
 /** Serves the built `site` on loopback, at the first of `ports` that is free. Gives the address, whose path is the token. */
 export async function serve(site: string, path: string | undefined, ports: readonly number[]): Promise<string> {

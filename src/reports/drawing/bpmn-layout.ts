@@ -1,13 +1,14 @@
 import { groupBy } from '../../base/collections.ts';
-import { type Box, centreOf, moved, type Point } from '../../base/geometry.ts';
+import { type Box, moved, type Point } from '../../base/geometry.ts';
 import type { Source } from '../../base/source.ts';
 import type { Connection, Diagram, FlowNode, Lane } from '../../models/bpmn/diagram.ts';
 import { parseDiagram } from '../../models/bpmn/parse.ts';
 import { escapeXml } from '../../models/xml.ts';
+import { GAP, routeFlows, routeMessage } from './bpmn-routes.ts';
 import { inLayers } from './layers.ts';
 
 /** By id. Pools come before their lanes, and sub-processes, which are drawn open, before what they hold. */
-export interface BpmnLayout {
+interface BpmnLayout {
   shapes: Map<string, Box>;
   edges: Map<string, Point[]>;
 }
@@ -20,14 +21,13 @@ interface Stripe {
   end: number;
 }
 
-const GAP = { x: 56, y: 44 };
 const HEADER = 30;
 const POOL_GAP = 40;
 const EVENT = 36;
 
 /** Draws pools, lanes, nodes, sequence flows and message flows, whatever drawing the file has. */
 function layOutBpmn(diagram: Diagram): BpmnLayout {
-  const { stripes, bandOf, shifts } = stripesOf(diagram);
+  const { stripes, bandOf, bandGaps } = stripesOf(diagram);
   const inside = groupBy(diagram.nodes, ({ container }) => container);
   const byId = new Map(diagram.nodes.map((node) => [node.id, node]));
   const flowsIn = groupBy(diagram.flows, ({ source }) => byId.get(source)?.container);
@@ -48,43 +48,40 @@ function layOutBpmn(diagram: Diagram): BpmnLayout {
       ({ source, target }) => index.has(hostOf(source)) && index.has(hostOf(target)),
     );
     const sequenceFlows = new Set<Connection>(flows);
-    const { boxes, passes, bands } = inLayers({
+    const ends = links.map(({ source, target }) => [index.get(hostOf(source))!, index.get(hostOf(target))!] as const);
+    const layers = inLayers({
       nodes: nodes.map((node, at) => ({ ...sizeOf(node, inner[at]?.bands[0]), band: isTop ? bandOf(node) : 0 })),
-      edges: links.map(({ source, target }) => [index.get(hostOf(source))!, index.get(hostOf(target))!]),
+      edges: ends,
       isLoose: (link, isBack) => isBack || !sequenceFlows.has(links[link]),
-      bandCount: isTop ? shifts.length : 1,
+      ...(isTop ? { bandCount: bandGaps.length, bandGaps } : { bandCount: 1 }),
       gap: GAP,
     });
-    const shiftOf = (band: number): Point => ({ x: 0, y: isTop ? shifts[band] : 0 });
-    const layout: BpmnLayout = { shapes: new Map(), edges: new Map() };
-    nodes.forEach((node, at) => {
-      const box = moved(boxes[at], shiftOf(bandOf(node)));
-      layout.shapes.set(node.id, box);
-      for (const [id, shape] of inner[at]?.shapes ?? []) layout.shapes.set(id, moved(shape, box));
-      for (const [id, points] of inner[at]?.edges ?? [])
-        layout.edges.set(
-          id,
-          points.map((point) => moved(point, box)),
+    const { boxes, passes, bands } = layers;
+    const [shapes, edges] = [new Map<string, Box>(), new Map<string, Point[]>()];
+    nodes.forEach(({ id }, at) => {
+      shapes.set(id, boxes[at]);
+      for (const [own, shape] of inner[at]?.shapes ?? []) shapes.set(own, moved(shape, boxes[at]));
+      for (const [own, points] of inner[at]?.edges ?? [])
+        edges.set(
+          own,
+          points.map((point) => moved(point, boxes[at])),
         );
     });
-    const attached = all.filter(({ id }) => hostOf(id) !== id);
-    for (const [host, events] of groupBy(attached, ({ id }) => hostOf(id))) {
-      const box = layout.shapes.get(host);
+    const attached = all.filter(({ id }) => hostOf(id) !== id && index.has(hostOf(id)));
+    const eventsOn = groupBy(attached, ({ id }) => boxes[index.get(hostOf(id))!]);
+    for (const [{ x, y, width, height }, events] of eventsOn) {
       events.forEach(({ id }, at) => {
-        const centre = box && { x: box.x + (box.width * (at + 1)) / (events.length + 1), y: box.y + box.height };
-        if (centre) layout.shapes.set(id, moved({ x: -EVENT / 2, y: -EVENT / 2, width: EVENT, height: EVENT }, centre));
+        const centre = { x: x + (width * (at + 1)) / (events.length + 1), y: y + height };
+        shapes.set(id, moved({ x: -EVENT / 2, y: -EVENT / 2, width: EVENT, height: EVENT }, centre));
       });
     }
-    links.forEach((flow, at) => {
-      if (!sequenceFlows.has(flow)) return;
-      const band = bandOf(byId.get(hostOf(flow.source))!);
-      const [from, to] = [flow.source, flow.target].map((id) => layout.shapes.get(id)!);
-      const isPassedBack = (box: Box, node: number): boolean =>
-        box.x > to.x && box.x < from.x && bandOf(nodes[node]) === band;
-      const between = (to.x < from.x ? boxes.filter(isPassedBack) : passes[at]).map((box) => moved(box, shiftOf(band)));
-      layout.edges.set(flow.id, route(from, between, to, hostOf(flow.source) !== flow.source));
+    const routed = links.flatMap((flow, at) => {
+      const event = hostOf(flow.source) === flow.source ? undefined : shapes.get(flow.source);
+      const [from, to] = ends[at].map((node) => boxes[node]);
+      return sequenceFlows.has(flow) ? { id: flow.id, from, to, event, passes: passes[at] } : [];
     });
-    return { ...layout, bands: bands.map((band, at) => moved(band, shiftOf(at))) };
+    routeFlows(layers, routed, new Set(eventsOn.keys())).forEach((points, at) => edges.set(routed[at].id, points));
+    return { shapes, edges, bands };
   };
 
   const processes = diagram.processes.map(({ id }) => id);
@@ -97,7 +94,7 @@ function layOutBpmn(diagram: Diagram): BpmnLayout {
   const layout = { shapes: new Map([...frames, ...shapes]), edges };
   for (const { id, source, target } of diagram.messageFlows) {
     const [from, to] = [layout.shapes.get(source), layout.shapes.get(target)];
-    if (from && to) edges.set(id, messageRoute(from, to));
+    if (from && to) edges.set(id, routeMessage(from, to));
   }
   return layout;
 }
@@ -139,30 +136,32 @@ export function withBpmnDiagram(source: Source, read?: Diagram): string {
   return `${text.slice(0, cut)}  ${drawing}${text.slice(cut)}`;
 }
 
-/** Each innermost lane, and each pool or process without lanes, is one band. `shifts` keeps the pools apart. */
+/** Each innermost lane, and each pool or process without lanes, is one band. `bandGaps` keeps the pools apart. */
 function stripesOf(diagram: Diagram): {
   stripes: Stripe[];
   bandOf(this: void, node: FlowNode): number;
-  shifts: number[];
+  bandGaps: number[];
 } {
   const lanesIn = groupBy(diagram.lanes, ({ container }) => container);
   const stripes: Stripe[] = [];
-  const shifts: number[] = [];
+  const bandGaps: number[] = [];
   const bands = new Map<string, number>();
-  const add = (id: string | undefined, container: string, depth: number, shift: number, lane?: Lane): void => {
-    const stripe = { id, depth, first: shifts.length, end: 0 };
+  const add = (id: string | undefined, container: string, depth: number, lane?: Lane): void => {
+    const stripe = { id, depth, first: bandGaps.length, end: 0 };
     stripes.push(stripe);
     for (const member of lane?.members ?? [{ id: container }]) bands.set(member.id, stripe.first);
     const lanes = lanesIn.get(container) ?? [];
     lanesIn.delete(container);
-    for (const inner of lanes) add(inner.id, inner.id, depth + 1, shift, inner);
-    stripe.end = lanes.length > 0 ? shifts.length : shifts.push(shift);
+    for (const inner of lanes) add(inner.id, inner.id, depth + 1, inner);
+    if (lanes.length === 0) bandGaps.push(0);
+    if (depth === 0 && stripe.first > 0) bandGaps[stripe.first] = POOL_GAP;
+    stripe.end = bandGaps.length;
   };
   const loose = diagram.processes.filter(({ id }) => !diagram.pools.some(({ process }) => process === id));
-  [...diagram.pools, ...loose.map(({ id }) => ({ id: undefined, process: id }))].forEach(({ id, process }, at) =>
-    add(id, process, 0, at * POOL_GAP),
+  [...diagram.pools, ...loose.map(({ id }) => ({ id: undefined, process: id }))].forEach(({ id, process }) =>
+    add(id, process, 0),
   );
-  return { stripes, shifts, bandOf: ({ id, container }) => bands.get(id) ?? bands.get(container) ?? 0 };
+  return { stripes, bandGaps, bandOf: ({ id, container }) => bands.get(id) ?? bands.get(container) ?? 0 };
 }
 
 function sizeOf({ kind }: FlowNode, inner: Box | undefined): Pick<Box, 'width' | 'height'> {
@@ -170,42 +169,4 @@ function sizeOf({ kind }: FlowNode, inner: Box | undefined): Pick<Box, 'width' |
   if (kind === 'activity') return { width: 100, height: 80 };
   const side = ['start', 'end', 'catch', 'throw', 'boundary'].includes(kind) ? EVENT : 50;
   return { width: side, height: side };
-}
-
-/** At right angles, turning in the gaps between columns. An edge that goes back runs below all that is between its ends. */
-function route(from: Box, between: readonly Box[], to: Box, leavesBelow: boolean): Point[] {
-  const [start, end] = [centreOf(from), centreOf(to)];
-  const [fromBottom, toBottom] = [from.y + from.height, to.y + to.height];
-  if (to.x <= from.x) {
-    const y = [from, ...between, to].reduce((most, box) => Math.max(most, box.y + box.height), 0) + GAP.y / 2;
-    const x = end.x - (from === to ? to.width / 4 : 0);
-    return [
-      { x: start.x, y: fromBottom },
-      { x: start.x, y },
-      { x, y },
-      { x, y: toBottom },
-    ];
-  }
-  const points = leavesBelow
-    ? [0, GAP.y / 2].map((drop) => ({ x: start.x, y: fromBottom + drop }))
-    : [{ x: from.x + from.width, y: start.y }];
-  for (const box of [...between, to]) {
-    const [{ y }, last] = [centreOf(box), points[points.length - 1]];
-    const x = box.x - GAP.x / 2;
-    if (y !== last.y) points.push({ x, y: last.y }, { x, y });
-  }
-  return [...points, { x: to.x, y: end.y }];
-}
-
-/** Up or down. At a pool, it meets the border straight across from the other end. */
-function messageRoute(from: Box, to: Box): Point[] {
-  const isDown = from.y < to.y;
-  const [y1, y2] = isDown ? [from.y + from.height, to.y] : [from.y, to.y + to.height];
-  const xOf = (own: Box, other: Box): number => centreOf(own.x < 0 && other.x >= 0 ? other : own).x;
-  const [start, end] = [
-    { x: xOf(from, to), y: y1 },
-    { x: xOf(to, from), y: y2 },
-  ];
-  const y = y1 + (isDown ? 1 : -1) * (GAP.y / 2);
-  return start.x === end.x ? [start, end] : [start, { x: start.x, y }, { x: end.x, y }, end];
 }

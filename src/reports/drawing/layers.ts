@@ -8,19 +8,27 @@ export interface GraphToDraw {
   /** Says which edges only put their ends in order, and get no room to run in. */
   readonly isLoose?: (edge: number, isBack: boolean) => boolean;
   readonly bandCount: number;
+  /** For each band, the room that is left free above it. */
+  readonly bandGaps?: readonly number[];
   readonly gap: Point;
 }
 
-export interface Layers {
-  boxes: Box[];
-  /** For each edge, the stretches that it runs along in the columns between its ends, in its own direction. */
-  passes: Box[][];
-  bands: Box[];
-}
-
-interface Slot extends Box {
+export interface Placed extends Box {
   readonly band: number;
   readonly column: number;
+}
+
+export interface Layers {
+  boxes: Placed[];
+  /** For each edge, the stretches that it runs along in the columns between its ends, in its own direction. */
+  passes: Placed[][];
+  bands: Box[];
+  /** The left side of each column, and of the one that would come after the last. */
+  columnStarts: number[];
+}
+
+/** A node or a pass, with its neighbours in the same band. */
+interface Slot extends Placed {
   readonly before: Slot[];
   readonly after: Slot[];
 }
@@ -30,15 +38,18 @@ const SWEEPS = 9;
 const MAX_PASSES = 50_000;
 
 /** Sugiyama's method, from left to right: columns by longest path, then rows by the median of the neighbours. */
-export function inLayers({ nodes, edges, isLoose, bandCount, gap }: GraphToDraw): Layers {
+export function inLayers({ nodes, edges, isLoose, bandCount, bandGaps, gap }: GraphToDraw): Layers {
   const columnOf = assignColumns(nodes.length, edges);
   const slots = nodes.map((node, index): Slot => ({ ...node, ...emptySlot(columnOf[index]) }));
-  const span = edges.reduce((sum, [from, to]) => sum + Math.abs(columnOf[from] - columnOf[to]), 0);
+  const spans = edges.map(([from, to], edge) =>
+    isLoose?.(edge, columnOf[from] > columnOf[to]) ? 0 : Math.abs(columnOf[from] - columnOf[to]),
+  );
+  const hasRoom = spans.reduce((sum, span) => sum + span, 0) <= MAX_PASSES;
   const passes = edges.map(([from, to], edge) => {
+    if (spans[edge] === 0) return [];
     const isBack = columnOf[from] > columnOf[to];
-    if (from === to || isLoose?.(edge, isBack)) return [];
     const [left, right] = isBack ? [slots[to], slots[from]] : [slots[from], slots[to]];
-    const between = Array.from({ length: span > MAX_PASSES ? 0 : right.column - left.column - 1 }, (_, step): Slot => ({
+    const between = Array.from({ length: hasRoom ? spans[edge] - 1 : 0 }, (_, step): Slot => ({
       width: 0,
       height: 0,
       band: slots[from].band,
@@ -54,15 +65,17 @@ export function inLayers({ nodes, edges, isLoose, bandCount, gap }: GraphToDraw)
     return isBack ? between.toReversed() : between;
   });
   const all = [...slots, ...passes.flat()];
-  const width = placeColumns(all, gap.x);
+  const columnStarts = placeColumns(all, gap.x);
+  const width = columnStarts.at(-1)!;
   const byBand = groupBy(all, ({ band }) => band);
   let y = 0;
   const bands = Array.from({ length: bandCount }, (_, band) => {
-    const height = placeRows(byBand.get(band) ?? [], y, gap.y);
-    return { x: 0, y: (y += height) - height, width, height };
+    const top = y + (bandGaps?.[band] ?? 0);
+    const height = placeRows(byBand.get(band) ?? [], top, gap.y);
+    y = top + height;
+    return { x: 0, y: top, width, height };
   });
-  const boxOf = ({ x, y: top, width: across, height }: Box): Box => ({ x, y: top, width: across, height });
-  return { boxes: slots.map(boxOf), passes: passes.map((between) => between.map(boxOf)), bands };
+  return { boxes: slots, passes, bands, columnStarts };
 }
 
 function emptySlot(column: number): Omit<Slot, 'band' | 'width' | 'height'> {
@@ -107,17 +120,18 @@ function inColumns(slots: readonly Slot[]): Slot[][] {
   return [...groupBy(slots, ({ column }) => column).values()].sort((a, b) => a[0].column - b[0].column);
 }
 
-function placeColumns(slots: readonly Slot[], gap: number): number {
-  let x = gap;
+function placeColumns(slots: readonly Slot[], gap: number): number[] {
+  const starts = [gap];
   for (const column of inColumns(slots)) {
+    const x = starts.at(-1)!;
     const widest = column.reduce((most, { width }) => Math.max(most, width), 0);
     for (const slot of column) {
       slot.width ||= widest;
       slot.x = x + (widest - slot.width) / 2;
     }
-    x += widest + gap;
+    starts.push(x + widest + gap);
   }
-  return x;
+  return starts;
 }
 
 /** Gives the height of the band. Until the end, `y` is the middle of a slot. */

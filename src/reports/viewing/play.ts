@@ -30,11 +30,14 @@ export interface Move {
 export function playRun(model: NetModel | BpmnModel, run: Run): { frames: Frame[]; moves: Move[] } {
   const { net } = model;
   const shown = shownPlaces(model);
+  // Looking at every place after every step would take long in a large net.
+  const marked = new Set(shown);
   const tokensIn = (marking: Marking): Frame['tokens'] => {
     const tokens = new Map<string, number>();
-    for (const place of shown) {
+    for (const place of marked) {
       const { id } = net.places[place];
       if (marking[place] > 0) tokens.set(id, (tokens.get(id) ?? 0) + marking[place]);
+      else marked.delete(place);
     }
     return tokens;
   };
@@ -45,6 +48,7 @@ export function playRun(model: NetModel | BpmnModel, run: Run): { frames: Frame[
   const frames: Frame[] = [{ fired: 0, tokens: tokensIn(marking) }];
   firing.forEach((step, at) => {
     play(net.transitions[step], marking);
+    for (const { place } of net.transitions[step].outputs) if (shown.has(place)) marked.add(place);
     const { id, name, role } = elementOf(net, step);
     if (net.transitions[step].silent && at < firing.length - 1) return;
     frames.push({ fired: at + 1, element: { id, name, role }, tokens: tokensIn(marking) });

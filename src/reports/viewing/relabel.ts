@@ -26,40 +26,42 @@ const SELECTING_KEYS = new Set(['sees', 'task', 'tasks']);
 /** Edits the selectors in a spec file, and keeps every one that still says what is meant. */
 export class Relabeller {
   readonly #net: Net;
-  readonly #outline: Outline;
+  readonly #groups: ReadonlyMap<string, Outline['groups'][number]>;
   readonly #selectors: Selectors;
   readonly #byId: ReadonlyMap<string, number>;
 
   constructor(net: Net, outline: Outline) {
     this.#net = net;
-    this.#outline = outline;
+    this.#groups = new Map(outline.groups.map((group) => [group.id, group]));
     this.#selectors = new Selectors(net);
     this.#byId = new Map(net.elements.map(({ id }, element) => [id, element]));
   }
 
   /** A selector that covers a changed task and others gives way to one for each of the others. */
   relabel(spec: InputFile, changes: readonly LabelChange[]): string {
+    const wanted = new Map<number, Level | undefined>();
+    for (const { id, level } of changes) for (const element of this.#targetsOf(id, level)) wanted.set(element, level);
     const lists = listsIn(spec);
-    for (const { id, level } of changes) {
-      const targets = this.#targetsOf(id, level);
-      const isCovered = new Set<number>();
-      for (const own of LEVELS) {
-        lists[own] = lists[own].flatMap((selector) => {
-          const found = this.#find(selector);
-          if (own === level) for (const element of found) isCovered.add(element);
-          if (own === level || !found.some((element) => targets.has(element))) return [selector];
-          return found.filter((element) => !targets.has(element)).map((element) => this.#selectorFor(element));
-        });
+    for (const level of LEVELS) {
+      const stays = (element: number): boolean => !wanted.has(element) || wanted.get(element) === level;
+      lists[level] = lists[level].flatMap((selector) => {
+        const found = this.#find(selector);
+        return found.every(stays) ? selector : found.filter(stays).map((element) => this.#selectorFor(element));
+      });
+      const covered = new Set(lists[level].flatMap((selector) => this.#find(selector)));
+      for (const { id } of changes.filter((change) => change.level === level)) {
+        const targets = this.#elementsOf(id);
+        const left = targets.filter((element) => stays(element) && !covered.has(element));
+        const whole = left.length > 0 && targets.every(stays) ? this.#groupSelector(id, targets) : undefined;
+        if (whole) lists[level].push(whole);
+        else for (const element of left) lists[level].push(this.#selectorFor(element));
+        for (const element of left) covered.add(element);
       }
-      const left = [...targets].filter((element) => !isCovered.has(element));
-      if (!level || left.length === 0) continue;
-      const whole = this.#groupSelector(id, targets);
-      lists[level] = lists[level].concat(whole ?? left.map((element) => this.#selectorFor(element)));
     }
     return withLabels(spec, lists);
   }
 
-  /** After an edit of the model: selectors follow what was renamed, and the labels of what was deleted go. */
+  /** After an edit of the model: selectors follow what was renamed, no task loses its label by a new name, and the labels of what was deleted go. */
   follow(spec: InputFile, earlier: Outline): string {
     const source = new Source(spec);
     const renamed = this.#renamedSince(earlier);
@@ -77,12 +79,35 @@ export class Relabeller {
     for (const { start, end, selector } of edits.toReversed())
       text = text.slice(0, start) + JSON.stringify(selector) + text.slice(end);
     const file = { name: spec.name, content: text };
-    const before = new NameIndex([...earlier.tasks, ...earlier.groups.filter(({ tasks }) => tasks.length > 0)]);
     const lists = listsIn(file);
-    const wasDeleted = (selector: string): boolean =>
-      this.#find(selector).length === 0 && before.find(selector.replace(/^\s*(lane|pool)\s*:\s*/i, '')).length > 0;
-    for (const level of LEVELS) lists[level] = lists[level].filter((selector) => !wasDeleted(selector));
+    const followed = this.#follower(earlier);
+    for (const level of LEVELS) lists[level] = [...new Set(lists[level].flatMap(followed))];
     return withLabels(file, lists);
+  }
+
+  /** What takes the place of a selector of labels: itself unless all that it named is gone, and one for each that it has lost. */
+  #follower({ tasks, groups }: Outline): (selector: string) => string[] {
+    const ofKind = (wanted: string): Outline['groups'] => groups.filter(({ kind }) => kind === wanted);
+    const named = { task: [...tasks, ...ofKind('sub-process')], lane: ofKind('lane'), pool: ofKind('pool') };
+    const indices = {
+      task: new NameIndex(named.task),
+      lane: new NameIndex(named.lane),
+      pool: new NameIndex(named.pool),
+    };
+    return (selector) => {
+      const [, prefix = 'task', name] = /^(?:id:|\s*(lane|pool)\s*:\s*)?(.*)$/is.exec(selector)!;
+      const kind = prefix.toLowerCase() as keyof typeof named;
+      const before = indices[kind].find(name).map((at) => named[kind][at].id);
+      const now = new Set(this.#find(selector));
+      // A lane stands for the tasks that it has now, so a task that moves takes the label of its new lane.
+      const lost = before.flatMap((id) => {
+        const elements = this.#elementsOf(id).filter((element) => !now.has(element));
+        return (
+          (elements.length > 0 && this.#groupSelector(id, elements)) || elements.map((own) => this.#selectorFor(own))
+        );
+      });
+      return now.size === 0 && before.length > 0 ? lost : [selector, ...lost];
+    };
   }
 
   /** From each selector that no longer matches anything to the one that takes its place. */
@@ -101,23 +126,27 @@ export class Relabeller {
     return renamed;
   }
 
-  #targetsOf(id: string, level: Level | undefined): Set<number> {
-    const ids = this.#outline.groups.find((group) => group.id === id)?.tasks ?? [id];
-    const elements = ids.flatMap((own) => this.#byId.get(own) ?? []);
+  /** A task, or the tasks of a group. */
+  #elementsOf(id: string): number[] {
+    return (this.#groups.get(id)?.tasks ?? [id]).flatMap((own) => this.#byId.get(own) ?? []);
+  }
+
+  #targetsOf(id: string, level: Level | undefined): number[] {
+    const elements = this.#elementsOf(id);
     for (const { name, level: stated } of elements.map((element) => this.#net.elements[element])) {
       if (stated === undefined || stated === level) continue;
       const message = `The model file itself labels ${quoted(name)} ${stated}.`;
       throw new InputError({ code: 'labels/conflict', message, remedy: 'Change or remove that label in the source.' });
     }
-    return new Set(elements);
+    return elements;
   }
 
-  #groupSelector(id: string, targets: ReadonlySet<number>): string | undefined {
-    const group = this.#outline.groups.find((own) => own.id === id);
+  #groupSelector(id: string, targets: readonly number[]): string | undefined {
+    const group = this.#groups.get(id);
     if (!group || group.kind === 'sub-process') return undefined;
     return [`${group.kind}:${group.name}`, `${group.kind}:${id}`].find((selector) => {
-      const found = this.#find(selector);
-      return found.length === targets.size && found.every((element) => targets.has(element));
+      const found = new Set(this.#find(selector));
+      return found.size === targets.length && targets.every((element) => found.has(element));
     });
   }
 

@@ -15,6 +15,7 @@ import {
   openLabelling,
   openView,
   type Outline,
+  performTask,
   type Problem,
   readText,
   refine,
@@ -23,13 +24,16 @@ import {
   ownSpecPaths,
   SHARED_SPEC_NAMES,
   type SpecView,
+  type Task,
 } from '../../index.ts';
+import { withPool } from './pool.ts';
+import { requestFor } from './request.ts';
 import { type Slip, slipOf, storiesOf, type Story, storyOf } from './stories.ts';
-import { requestFor, type Subject } from './subject.ts';
+import type { Subject } from './subject.ts';
 
 export interface Checked {
   stories: Story[];
-  checks: CheckResult[];
+  checks: Pick<CheckResult, 'verdict' | 'waived'>[];
   notes: string[];
   repair?: Repair;
 }
@@ -75,6 +79,8 @@ export const TASKS = {
   relabel: async (subject: Subject, changes: LabelChange[]) => (await viewOf(subject)).relabel(subject.spec, changes),
   toPnml: async (subject: Subject) => (await orThrow(convert({ ...requestFor(subject), to: 'pnml' }))).content,
   refine: (subject: Subject) => orThrow(refine(requestFor(subject))),
+  exports: async (subject: Subject) => (await orThrow(refine({ ...requestFor(subject), exports: true }))).files ?? {},
+  perform: (subject: Subject, task: Task) => performTask(task, { readFile: requestFor(subject).readFile }),
 
   async inspect(subject: Subject, earlier?: Outline): Promise<Inspection> {
     const view = await viewOf(subject);
@@ -102,11 +108,20 @@ export const TASKS = {
   async check(subject: Subject): Promise<Checked> {
     const { findings, checks, notes } = await orThrow(check(requestFor(subject)));
     const { repair } = checks.find((result) => result.kind === 'noninterference') ?? {};
-    return { stories: storiesOf(findings, checks), checks, notes, repair };
+    return {
+      stories: storiesOf(findings, checks),
+      checks: checks.map(({ verdict, waived }) => ({ verdict, waived })),
+      notes,
+      repair,
+    };
   },
 
   async slips(subject: Subject): Promise<Slips> {
-    const { mutants, findings, baseline = [] } = await orThrow(mutate({ ...requestFor(subject), verbose: true }));
+    const {
+      mutants,
+      findings,
+      baseline = [],
+    } = await orThrow(withPool(subject, (pool) => mutate({ ...requestFor(subject), verbose: true }, pool)));
     const told = findings.filter(({ rule }) => /^mutation\/(killed|survived|invalid|unknown)$/.test(rule));
     const hasSecrets = baseline.some(({ kind }) => kind !== 'soundness');
     const slips = mutants.flatMap((mutant, at) =>
@@ -141,11 +156,10 @@ async function orThrow<Own extends { error?: undefined }>(answer: Promise<Own | 
 
 /** Keeps what was made of the last model, so that a click does not read it again. */
 function lastOnly<T>(open: (request: ReturnType<typeof requestFor>) => Promise<T>): (subject: Subject) => Promise<T> {
-  let last: { model: Subject['model']; opened: Promise<T> } | undefined;
+  let last: { subject: Subject; opened: Promise<T> } | undefined;
   return (subject) => {
-    const { model } = subject;
-    if (last?.model.name !== model.name || last.model.content !== model.content)
-      last = { model, opened: open({ ...requestFor(subject), spec: undefined }) };
+    if (last?.subject.revision !== subject.revision || last.subject.model.content !== subject.model.content)
+      last = { subject, opened: open({ ...requestFor(subject), spec: undefined }) };
     return last.opened;
   };
 }

@@ -1,3 +1,4 @@
+import { InputError } from '../../base/problem.ts';
 import type { Problem, Progress } from '../../index.ts';
 import type { TASKS } from './tasks.ts';
 
@@ -9,26 +10,20 @@ export interface Call {
   args: unknown[];
 }
 
-type Reply = { progress: Progress } | { id: number; value?: unknown; problem?: Problem };
+/** What a worker tells while it works. */
+export type News = { progress: Progress } | { read: { address: string; version: string | null } };
 
-/** What went wrong, in a form to show. */
-class Failure extends Error {
-  readonly problem: Problem;
-
-  constructor(problem: Problem) {
-    super(problem.message);
-    this.problem = problem;
-  }
-}
+type Reply = News | { id: number; value?: unknown; problem?: Problem };
 
 export function problemOf(error: unknown): Problem {
-  if (error instanceof Failure) return error.problem;
+  if (error instanceof InputError) return error.problem;
   return { code: 'studio/failed', message: error instanceof Error ? error.message : String(error), remedy: '' };
 }
 
 /** A worker that starts when it is first needed. */
 export class Thread {
   onProgress: ((progress: Progress) => void) | undefined;
+  onRead: ((address: string, version: string | null) => void) | undefined;
   readonly #waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   #worker: Worker | undefined;
   #calls = 0;
@@ -48,9 +43,10 @@ export class Thread {
     worker.addEventListener('error', () => this.stop('The analysis could not go on. Is the studio still running?'));
     worker.addEventListener('message', ({ data }: MessageEvent<Reply>) => {
       if ('progress' in data) return this.onProgress?.(data.progress);
+      if ('read' in data) return this.onRead?.(data.read.address, data.read.version);
       const call = this.#waiting.get(data.id);
       this.#waiting.delete(data.id);
-      return data.problem ? call?.reject(new Failure(data.problem)) : call?.resolve(data.value);
+      return data.problem ? call?.reject(new InputError(data.problem)) : call?.resolve(data.value);
     });
     return (this.#worker = worker);
   }

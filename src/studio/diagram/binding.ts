@@ -1,11 +1,14 @@
 import type { Frame, Problem } from '../../index.ts';
 import type { Story } from '../analysis/stories.ts';
 import { problemOf } from '../analysis/thread.ts';
-import { marksOf } from '../session/marks.ts';
+import { marksOf, type Scene, sceneOf } from '../session/marks.ts';
 import type { Session } from '../session/session.ts';
 import { type DiagramEditor, loadEditor, type Notation } from './editor.ts';
 import type { Surface } from './surface.ts';
 import { drawTokens } from './tokens.ts';
+
+/** Beyond this many edits back, an undo draws the model afresh. */
+const MAX_STEPS = 50;
 
 /** Keeps a diagram editor and a session in step. */
 export class Binding {
@@ -17,13 +20,16 @@ export class Binding {
   readonly #create: () => Promise<DiagramEditor>;
   #opened: Promise<DiagramEditor> | undefined;
   #editor: DiagramEditor | undefined;
-  /** The text that the diagram stands for. */
-  #drawn: string | undefined;
+  /** The text that was loaded and that after each edit in the editor, and which of them the diagram stands for. */
+  #steps: string[] = [];
+  #at = 0;
+  /** What the marks on the diagram were made from. */
+  #marked: Scene | undefined;
   /** Edits whose text has yet to reach the draft. */
   #pending = 0;
   #isLoading = false;
   #hasViewport = false;
-  #shown: { frame?: Frame; story?: Story } = {};
+  #shown: { frame?: Frame; story?: Story; sought?: Session['sought'] } = {};
 
   constructor(
     session: Session,
@@ -50,35 +56,57 @@ export class Binding {
   showSheet(sheet: number): void {
     void this.#attempt(async () => {
       await this.sheets?.show(sheet);
-      this.surface?.fit(true);
+      this.surface?.showFromStart();
     });
   }
 
   /** Call after every change of the session. */
   update(isEditable: boolean): void {
-    const [editor, { draft, pane, replay, story }] = [this.#editor, this.#session];
+    const [editor, { draft, pane }] = [this.#editor, this.#session];
     if (!editor || pane !== 'diagram' || this.#isLoading || this.#pending > 0) return;
     const { surface } = editor;
     surface.isEditable = isEditable;
-    if (draft.texts.model !== this.#drawn) return this.#load(editor);
+    if (draft.texts.model !== this.#steps[this.#at]) {
+      const [from, to] = [this.#at, this.#steps.lastIndexOf(draft.texts.model)];
+      if (to < 0) return this.#load(editor);
+      [this.#at, this.#marked] = [to, undefined];
+      surface.travel(to - from);
+    }
     if (this.problem) return;
     if (isEditable) editor.prepare?.();
-    if (!this.#session.isLabelling) surface.mark(marksOf(this.#session));
-    const frame = replay?.frames[replay.at];
-    if (frame !== this.#shown.frame) {
-      drawTokens(surface, frame, replay?.frames[replay.at - 1]);
-      const [first] = frame?.element ? [frame.element.id] : (frame?.tokens.keys() ?? []);
-      if (first !== undefined) surface.reveal(first);
-    } else if (story !== this.#shown.story && !story?.run && story?.elements?.length) surface.reveal(story.elements[0]);
-    this.#shown = { frame, story };
+    if (!this.#session.isLabelling) this.#mark(surface);
+    this.#follow(surface);
   }
 
   destroy(): void {
     this.#opened?.then((editor) => editor.destroy()).catch(() => {});
   }
 
+  /** Most changes of the page, such as progress, leave the marks as they are. */
+  #mark(surface: Surface): void {
+    const [scene, marked] = [sceneOf(this.#session), this.#marked];
+    if (marked && Object.entries(scene).every(([key, value]) => marked[key as keyof Scene] === value)) return;
+    this.#marked = scene;
+    surface.mark(marksOf(scene));
+  }
+
+  /** Keeps on view what the user has chosen, or the element that is running. */
+  #follow(surface: Surface): void {
+    const [{ replay, story, sought }, before] = [this.#session, this.#shown];
+    const frame = replay?.frames[replay.at];
+    this.#shown = { frame, story, sought };
+    if (frame !== before.frame) {
+      drawTokens(surface, frame, replay?.frames[replay.at - 1]);
+      const [first] = frame?.element ? [frame.element.id] : (frame?.tokens.keys() ?? []);
+      if (first !== undefined) surface.reveal(first, before.frame === undefined);
+    } else if (story !== before.story && !story?.run && story?.elements?.length)
+      surface.reveal(story.elements[0], true);
+    if (sought && sought !== before.sought) surface.reveal(sought.id, true);
+  }
+
   #open(): void {
-    this.#editor = this.#drawn = undefined;
+    this.#editor = undefined;
+    this.#steps = [];
     this.#hasViewport = false;
     void this.#attempt(async () => {
       const editor = (this.#editor = await (this.#opened = this.#create()));
@@ -88,6 +116,7 @@ export class Binding {
       surface.onEdit = () => this.#takeEdit(editor);
       surface.events.on('root.set', () => {
         drawTokens(surface, this.#shown.frame);
+        this.#marked = undefined;
         this.#onChange();
       });
       // An editor that fails halfway through a command reports no later edit, so a new one starts from the text.
@@ -104,11 +133,11 @@ export class Binding {
     const { subject } = this.#session.draft;
     const { canvas } = editor.surface;
     const viewbox = this.#hasViewport && canvas.viewbox();
-    this.#drawn = subject.model.content;
+    [this.#steps, this.#at, this.#marked] = [[subject.model.content], 0, undefined];
     void this.#attempt(async () => {
       await editor.load(subject);
       if (viewbox) canvas.viewbox(viewbox);
-      else editor.surface.fit(true);
+      else editor.surface.showFromStart();
       this.#hasViewport = true;
     }).then(this.#session.onDrawn);
   }
@@ -117,9 +146,12 @@ export class Binding {
     const text = editor.text();
     this.#pending++;
     const applied = this.#session.redraw(text);
-    // If the edit could not be written, the diagram goes back to the text.
+    // If the edit could not be written, or the editor has been replaced, the diagram goes back to the text.
     void Promise.all([text.catch(() => undefined), applied]).then(([drawn]) => {
-      this.#drawn = drawn;
+      const isInStep = drawn !== undefined && editor === this.#editor;
+      this.#steps = isInStep ? [...this.#steps.slice(0, this.#at + 1), drawn].slice(-MAX_STEPS) : [];
+      this.#at = this.#steps.length - 1;
+      this.#marked = undefined;
       this.#pending--;
       this.#onChange();
     });

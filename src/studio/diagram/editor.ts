@@ -1,5 +1,5 @@
+import { counted } from '../../base/words.ts';
 import type { Subject } from '../analysis/subject.ts';
-import { amount } from '../words.ts';
 import type { Surface } from './surface.ts';
 
 /** An editor of diagrams, over the text of a model. Each kind loads only when a model needs it. */
@@ -29,6 +29,6 @@ export async function loadEditor(notation: Notation): Promise<new (container: HT
 
 export function requireDrawable(size: number): void {
   if (size <= MAX_DRAWN) return;
-  const count = amount(size, 'shape and line', 'shapes and lines');
+  const count = counted(size, 'shape and line', 'shapes and lines');
   throw new Error(`With ${count}, this model is too large to draw. It is checked all the same.`);
 }

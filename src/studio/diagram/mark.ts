@@ -11,13 +11,21 @@ export interface Mark {
   ring?: 'at-fault' | 'about' | 'running';
   /** Below the element. */
   note?: { text: string; kind: string };
+  /** Inside a BPMN task that has no name: what the findings call it. */
+  caption?: string;
   /** For a screen reader. An element that has it can be reached with the Tab key. */
   description?: string;
 }
 
-/** The ring and the badge, from the shape's own corner. */
-export function extrasOf({ type, width, height }: Shape, { ring, badge }: Mark): SVGElement[] {
+const CAPTION_LETTERS = 14;
+
+/** The caption, the ring and the badge, from the shape's own corner. */
+export function extrasOf({ type, width, height, businessObject }: Shape, { caption, ring, badge }: Mark): SVGElement[] {
   const extras: SVGElement[] = [];
+  if (caption && type.endsWith('Task') && !businessObject.name) {
+    const text = caption.length > CAPTION_LETTERS ? `${caption.slice(0, CAPTION_LETTERS - 1)}…` : caption;
+    extras.push(svg('text', { class: 'caption', x: width / 2, y: height / 2 + 4 }, text));
+  }
   if (ring) {
     const rx = /place|Event$|Gateway$/.test(type) ? width : 13;
     extras.push(svg('rect', { class: `ring ${ring}`, x: -5, y: -5, width: width + 10, height: height + 10, rx }));

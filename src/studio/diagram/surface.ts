@@ -1,3 +1,4 @@
+import type CommandStack from 'diagram-js/lib/command/CommandStack.js';
 import type Canvas from 'diagram-js/lib/core/Canvas.js';
 import type ElementRegistry from 'diagram-js/lib/core/ElementRegistry.js';
 import type EventBus from 'diagram-js/lib/core/EventBus.js';
@@ -5,6 +6,7 @@ import type Selection from 'diagram-js/lib/features/selection/Selection.js';
 import type { Element, Shape } from 'diagram-js/lib/model/Types.js';
 import { extrasOf, type Mark, noteOn } from './mark.ts';
 import { svg } from './svg.ts';
+import { Viewport } from './viewport.ts';
 
 /** Between the ids in the user's file and those in the diagram. */
 export interface Ids {
@@ -23,14 +25,8 @@ const EDITING_EVENTS = [
   'bendpoint.move.start',
   'connectionSegment.move.start',
 ];
-/** Room for the bars that float over the canvas. */
-const MARGIN = { top: 76, side: 36, bottom: 110 };
-/** Room for the palette, and for the pad beside the last element. */
-const EDITING_MARGIN = 124;
-const LEAST_FITTED_ZOOM = 0.2;
-const LEGIBLE_ZOOM = 0.7;
 
-/** What the BPMN and net editors share: marks, the viewport, clicks, and the switch that allows edits. */
+/** What the BPMN and net editors share: marks, clicks, and the switch that allows edits. */
 export class Surface {
   onEdit: () => void = () => {};
   onActivate: (id: string) => void = () => {};
@@ -38,13 +34,14 @@ export class Surface {
   readonly canvas: Canvas;
   readonly events: EventBus;
   readonly ids: Ids;
+  readonly viewport: Viewport;
+  readonly #commands: CommandStack;
   readonly #registry: ElementRegistry;
   readonly #selection: Selection;
   /** What is drawn now, so that only changes touch the page. */
   readonly #painted = new Map<string, { key: string; gfx: Element['gfx']; classes: string[]; extras: SVGElement }>();
   #isEditable = false;
-  /** Whether the whole diagram is on view as `fit` left it, so that it should be fitted again when the room changes. */
-  #isFitted = false;
+  #isTravelling = false;
 
   constructor(services: Services, ids: Ids) {
     this.ids = ids;
@@ -52,6 +49,8 @@ export class Surface {
     this.#registry = services.get('elementRegistry');
     this.#selection = services.get('selection');
     const events = (this.events = services.get<EventBus>('eventBus'));
+    this.viewport = new Viewport(this.canvas, events);
+    this.#commands = services.get('commandStack');
     const unlessEditable = (): false | undefined => (this.#isEditable ? undefined : false);
     events.on(EDITING_EVENTS, BEFORE_ALL, unlessEditable);
     events.on('keyboard.keydown', BEFORE_ALL, ({ keyEvent }: { keyEvent: KeyboardEvent }) => {
@@ -72,12 +71,8 @@ export class Surface {
     events.on(['element.out', 'canvas.viewbox.changing'], () => this.onHover(undefined));
     events.on(
       'commandStack.changed',
-      ({ trigger }: { trigger: string }) => void (trigger !== 'clear' && this.onEdit()),
+      ({ trigger }: { trigger: string }) => void (trigger !== 'clear' && !this.#isTravelling && this.onEdit()),
     );
-    events.on(['canvas.viewbox.changing', 'commandStack.changed'], () => void (this.#isFitted = false));
-    const resizes = new ResizeObserver(() => (this.#isFitted ? this.fit() : this.canvas.resized()));
-    resizes.observe(this.canvas.getContainer());
-    events.on('diagram.destroy', () => resizes.disconnect());
     events.on('diagram.clear', () => this.#painted.clear());
   }
 
@@ -85,7 +80,7 @@ export class Surface {
     if (isEditable === this.#isEditable) return;
     this.#isEditable = isEditable;
     this.#selection.select([]);
-    if (this.#isFitted) this.fit();
+    this.viewport.hasPalette = isEditable;
   }
 
   find(id: string): Element | undefined {
@@ -134,32 +129,27 @@ export class Surface {
     }
   }
 
-  zoomBy(factor: number): void {
-    this.canvas.zoom(Math.min(4, Math.max(0.05, this.canvas.zoom() * factor)));
+  /** Shows the whole diagram, or its start if it is too large to read whole. */
+  showFromStart(): void {
+    const root = this.canvas.getRootElement();
+    const shapes = this.#registry.filter(
+      (own) => own.outgoing?.length > 0 && this.canvas.findRoot(own) === root,
+    ) as Shape[];
+    const isStart = ({ type, tokens }: Shape): boolean => type === 'bpmn:StartEvent' || tokens > 0;
+    this.viewport.fit(shapes.filter(isStart).sort((a, b) => a.x - b.x)[0] ?? shapes[0]);
   }
 
-  /** `legibly` shows only the left end of a diagram that is too large to read whole. */
-  fit(legibly = false): void {
-    this.canvas.resized();
-    const { inner, outer } = this.canvas.viewbox(false as never);
-    const left = this.#isEditable ? EDITING_MARGIN : MARGIN.side;
-    const [width, height] = [outer.width - 2 * left, outer.height - MARGIN.top - MARGIN.bottom];
-    if (width <= 0 || height <= 0) return;
-    const whole = Math.min(1.15, width / inner.width, height / inner.height);
-    const zoom = legibly && whole < LEAST_FITTED_ZOOM ? LEGIBLE_ZOOM : whole;
-    this.canvas.viewbox({
-      x: inner.x - (left + Math.max(0, width - inner.width * zoom) / 2) / zoom,
-      y: inner.y - (MARGIN.top + (height - inner.height * zoom) / 2) / zoom,
-      width: outer.width / zoom,
-      height: outer.height / zoom,
-    });
-    this.#isFitted = zoom === whole;
-  }
-
-  /** Steps into or out of a closed sub-process, if need be. */
-  reveal(id: string): void {
+  /** `legibly` also zooms in, if the names are too small to read. */
+  reveal(id: string, legibly = false): void {
     const element = this.find(id);
-    if (element?.parent) this.canvas.scrollToElement(element, { top: 60, right: 20, bottom: 90, left: 20 });
+    if (element?.parent) this.viewport.reveal(element, legibly);
+  }
+
+  /** Undoes or redoes this many edits, which is far quicker than drawing the model afresh. */
+  travel(steps: number): void {
+    this.#isTravelling = true;
+    for (let step = 0; step < Math.abs(steps); step++) this.#commands[steps < 0 ? 'undo' : 'redo']();
+    this.#isTravelling = false;
   }
 
   #idOf(element: Element): string {

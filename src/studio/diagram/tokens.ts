@@ -1,5 +1,6 @@
 import type { Connection, Element, Shape } from 'diagram-js/lib/model/Types.js';
-import type { Frame, Point } from '../../index.ts';
+import { centreOf, type Point } from '../../base/geometry.ts';
+import type { Frame } from '../../index.ts';
 import type { Surface } from './surface.ts';
 import { svg } from './svg.ts';
 
@@ -31,10 +32,10 @@ export function drawTokens(surface: Surface, frame: Frame | undefined, before?: 
 /** Ends where the token rests. */
 function wayTo(surface: Surface, holder: Element, origin: Element | undefined): Point[] {
   if ('waypoints' in holder) return along(surface, holder as Connection, WAITING_GAP);
-  const { x, y, width, height, type, incoming } = holder as Shape;
+  const { x, y, height, type, incoming } = holder as Shape;
   if (type !== 'place') return [{ x: x + 4, y: y + height - 4 }];
   const arc = incoming.find(({ source }) => source === origin);
-  return [...(arc ? along(surface, arc, 0) : []), { x: x + width / 2, y: y + height / 2 }];
+  return [...(arc ? along(surface, arc, 0) : []), centreOf(holder as Shape)];
 }
 
 function along(surface: Surface, connection: Connection, gap: number): Point[] {

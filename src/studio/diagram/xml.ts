@@ -1,7 +1,10 @@
 export function parseXml(text: string): Document {
   const parsed = new DOMParser().parseFromString(text.trimStart(), 'application/xml');
   const error = parsed.querySelector('parsererror');
-  if (error) throw new Error(`The XML cannot be drawn: ${(error.querySelector('div') ?? error).textContent}`);
+  if (error)
+    throw new Error(
+      `The file is not well-formed XML. Mend it under Source: ${(error.querySelector('div') ?? error).textContent}`,
+    );
   return parsed;
 }
 

@@ -1,5 +1,7 @@
 import type { Subject } from '../analysis/subject.ts';
 import { quickThread } from '../analysis/thread.ts';
+import { type Backup, readBackup, writeBackup } from './backups.ts';
+import { History } from './history.ts';
 import { download, type Shelf, type Stored, writeToFolder } from './shelves.ts';
 
 export type Part = 'model' | 'spec';
@@ -13,55 +15,65 @@ interface Kept {
 }
 
 const PARTS: readonly Part[] = ['model', 'spec'];
-/** Typing with shorter breaks than this is undone as one step. */
-const TYPING_BREAK_MS = 800;
-const MAX_HISTORY_LETTERS = 2 ** 27;
+const BACKUP_AFTER_MS = 300;
 
-/** A model and its spec file while they are edited, with one history for both. */
+/** A model and its spec file while they are edited. */
 export class Draft {
   readonly shelf: Shelf;
+  /** Whether it holds work that was left unsaved in an earlier visit. */
+  isRestored = false;
+  /** Give it a new value when a file that the two name has changed. */
+  revision = Math.random();
   readonly #kept: Readonly<Record<Part, Kept>>;
-  #history: Texts[];
-  #at = 0;
-  #typedAt = -Infinity;
+  /** The spec that a model without one of its own uses. Its own starts as a copy of that. */
+  readonly #shared: Kept | undefined;
+  readonly #history: History;
+  #backupTimer: ReturnType<typeof setTimeout> | undefined;
 
-  private constructor(shelf: Shelf, model: Kept, spec: Kept, texts: Partial<Texts>) {
+  private constructor(shelf: Shelf, kept: Record<Part, Kept>, shared: Kept | undefined, texts?: Partial<Texts>) {
     this.shelf = shelf;
-    this.#kept = { model, spec };
-    this.#history = [{ model: model.text, spec: spec.text, ...texts }];
+    this.#kept = kept;
+    this.#shared = shared;
+    this.#history = new History({ model: kept.model.text, spec: kept.spec.text, ...texts });
   }
 
   /** With `fresh`, the model is a new one, so saving asks before it replaces a file of that name. */
   static async open(shelf: Shelf, path: string, fresh?: Partial<Texts>): Promise<Draft> {
-    const read = async (name: string): Promise<Kept> => {
-      const stored = await shelf.read(name);
-      return { name, stored, text: stored ? await quickThread.run('readText', { name, ...stored }) : '' };
-    };
-    // A spec of the model's own replaces a shared one, so it starts as a copy of that.
-    const readSpec = async (): Promise<Kept> => {
-      const { own, shared } = await quickThread.run('specPaths', path);
-      const found = (await Promise.all([...own, ...shared].map(read))).find(({ stored }) => stored);
-      return found && own.includes(found.name) ? found : { name: own[0], text: found?.text ?? '' };
-    };
-    const [model, spec] = await Promise.all([
-      fresh ? { name: path, text: '', stored: undefined } : read(path),
-      readSpec(),
+    const [model, { own, shared }] = await Promise.all([
+      fresh ? { name: path, text: '', stored: undefined } : read(shelf, path),
+      readSpecs(shelf, path),
     ]);
-    if (!fresh && !model.stored) throw new Error(`There is no file ${path}.`);
-    return new Draft(shelf, model, spec, fresh ?? {});
+    const backup = readBackup(shelf.id + path);
+    const start = fresh ?? (!model.stored && backup?.model ? { model: backup.model.text } : undefined);
+    if (!start && !model.stored) throw new Error(`There is no file ${path}.`);
+    const draft = new Draft(shelf, { model, spec: own }, shared, start);
+    if (backup) draft.#restore(backup);
+    return draft;
   }
 
   get texts(): Texts {
-    return this.#history[this.#at];
+    return this.#history.texts;
   }
 
   get subject(): Subject {
-    const [model, spec] = PARTS.map((part) => ({ name: this.nameOf(part), content: this.texts[part] }));
-    return { model, spec, neighbours: this.shelf.neighbours };
+    const { model, spec } = this.texts;
+    const { sharedName, revision } = this;
+    return {
+      model: { name: this.nameOf('model'), content: model },
+      spec: { name: sharedName ?? this.nameOf('spec'), content: spec },
+      isSpecShared: sharedName !== undefined,
+      neighbours: this.shelf.neighbours,
+      revision,
+    };
   }
 
   get isEdited(): boolean {
     return this.#edited().length > 0;
+  }
+
+  /** The name of the shared spec, as long as that is the one in use. */
+  get sharedName(): string | undefined {
+    return !this.#kept.spec.stored && this.texts.spec === this.#shared?.text ? this.#shared.name : undefined;
   }
 
   nameOf(part: Part): string {
@@ -70,70 +82,120 @@ export class Draft {
 
   /** Which of the two a position is in. One that names no file is in the model. */
   partNamed(name = this.nameOf('model')): Part | undefined {
-    return PARTS.find((part) => this.nameOf(part) === name);
+    return name === this.#shared?.name ? 'spec' : PARTS.find((part) => this.nameOf(part) === name);
   }
 
-  /** `amend` joins the change to the last step, for what follows from that step. */
-  edit(part: Part, text: string, manner?: 'typing' | 'amend'): void {
+  edit(part: Part, text: string, manner?: Parameters<History['add']>[1]): void {
     if (text === this.texts[part]) return;
-    const now = performance.now();
-    const joins = manner === 'amend' || (manner === 'typing' && now - this.#typedAt < TYPING_BREAK_MS);
-    const texts = { ...this.texts, [part]: text };
-    const steps = Math.ceil(MAX_HISTORY_LETTERS / (texts.model.length + 1));
-    this.#history = [...this.#history.slice(0, this.#at + (joins ? 0 : 1)).slice(-steps), texts];
-    this.#at = this.#history.length - 1;
-    this.#typedAt = manner === 'typing' ? now : -Infinity;
+    this.#history.add({ ...this.texts, [part]: text }, manner);
+    this.#backUpSoon();
   }
 
   canTravel(steps: 1 | -1): boolean {
-    return this.#history[this.#at + steps] !== undefined;
+    return this.#history.canTravel(steps);
   }
 
   travel(steps: 1 | -1): void {
-    if (this.canTravel(steps)) this.#at += steps;
-    this.#typedAt = -Infinity;
+    this.#history.travel(steps);
+    this.#backUpSoon();
   }
 
-  /** The parts whose files are no longer as they were read, each with its present version. */
-  async changedOnDisk(parts = PARTS): Promise<Map<Part, string | undefined>> {
-    const changed = new Map<Part, string | undefined>();
-    for (const part of this.shelf.kind === 'file' ? parts : []) {
-      const { version } = (await this.shelf.read(this.nameOf(part))) ?? {};
-      if (version !== this.#kept[part].stored?.version) changed.set(part, version);
-    }
-    return changed;
+  async hasChangedOnDisk(): Promise<boolean> {
+    const inUse = this.#shared && this.sharedName ? [this.#shared] : [];
+    return (await this.#changedAmong([this.#kept.model, this.#kept.spec, ...inUse])).size > 0;
   }
 
   /** Writes what was edited into the folder, and gives the names. Nothing is written if `mayOverwrite` is asked and says no. */
   async save(mayOverwrite: (names: string[]) => Promise<boolean>): Promise<string[]> {
     const { texts } = this;
     const parts = this.#edited();
-    const changed = await this.changedOnDisk(parts);
-    if (changed.size > 0 && !(await mayOverwrite(Array.from(changed.keys(), (part) => this.nameOf(part))))) return [];
-    this.#typedAt = -Infinity;
+    const changed = await this.#changedAmong(parts.map((part) => this.#kept[part]));
+    if (changed.size > 0 && !(await mayOverwrite([...changed.keys()]))) return [];
+    this.#history.endTyping();
     for (const part of parts) {
       const kept = this.#kept[part];
       const content = encoded(texts[part], kept.stored?.content);
-      const expected = changed.has(part) ? changed.get(part) : kept.stored?.version;
+      const expected = changed.has(kept.name) ? changed.get(kept.name) : kept.stored?.version;
       kept.stored = { content, version: await writeToFolder(kept.name, content, expected) };
       kept.text = texts[part];
+      this.backUp();
     }
     return parts.map((part) => this.nameOf(part));
   }
 
-  /** Hands over both files as they stand, an unedited one byte for byte. */
-  async download(): Promise<void> {
-    for (const part of PARTS) {
-      const kept = this.#kept[part];
-      const text = this.texts[part];
-      if (text !== kept.text) Object.assign(kept, { text, stored: { content: encoded(text, kept.stored?.content) } });
-      if (kept.stored) await download(kept.name, kept.stored.content);
+  /** Hands over both files as they stand, an unedited one byte for byte. That saves them, unless they are the folder's. */
+  download(): void {
+    // A browser may hold back the second file, so an edited one goes first.
+    for (const part of new Set([...this.#edited(), ...PARTS])) {
+      const [kept, text] = [this.#kept[part], this.texts[part]];
+      const isAsStored = kept.stored && text === kept.text;
+      const content = isAsStored ? kept.stored!.content : encoded(text, kept.stored?.content);
+      if (kept.stored || text !== '') download(kept.name, content);
+      if (this.shelf.kind !== 'file' && text !== kept.text) Object.assign(kept, { text, stored: { content } });
     }
+    this.backUp();
+  }
+
+  /** Files that were dropped cannot be read again, so of those both are kept. */
+  backUp(): void {
+    clearTimeout(this.#backupTimer);
+    if (!this.isEdited) return this.dropBackup();
+    const backup: Backup = {};
+    for (const part of this.shelf.kind === 'local' ? PARTS : this.#edited())
+      backup[part] = { text: this.texts[part], version: this.#kept[part].stored?.version };
+    writeBackup(this.shelf.id + this.nameOf('model'), backup);
+  }
+
+  dropBackup(): void {
+    clearTimeout(this.#backupTimer);
+    writeBackup(this.shelf.id + this.nameOf('model'), undefined);
+  }
+
+  #backUpSoon(): void {
+    clearTimeout(this.#backupTimer);
+    this.#backupTimer = setTimeout(() => this.backUp(), BACKUP_AFTER_MS);
+  }
+
+  /** As one step that can be undone. Each file is known by its version of that time, so saving asks if it has changed since. */
+  #restore(backup: Backup): void {
+    const texts = { model: backup.model?.text ?? this.texts.model, spec: backup.spec?.text ?? this.texts.spec };
+    const parts = PARTS.filter((part) => texts[part] !== this.texts[part]);
+    if (parts.length > 0) this.#history.add(texts);
+    for (const part of parts) {
+      const { stored } = this.#kept[part];
+      if (stored) stored.version = backup[part]?.version;
+    }
+    this.isRestored = this.isEdited;
+    if (!this.isEdited) this.dropBackup();
+  }
+
+  /** The names of those that are no longer as they were read, each with its present version. */
+  async #changedAmong(files: readonly Kept[]): Promise<Map<string, string | undefined>> {
+    const changed = new Map<string, string | undefined>();
+    for (const { name, stored } of this.shelf.kind === 'file' ? files : []) {
+      const { version } = (await this.shelf.read(name)) ?? {};
+      if (version !== stored?.version) changed.set(name, version);
+    }
+    return changed;
   }
 
   #edited(): Part[] {
     return PARTS.filter((part) => this.texts[part] !== this.#kept[part].text);
   }
+}
+
+async function read(shelf: Shelf, name: string): Promise<Kept> {
+  const stored = await shelf.read(name);
+  return { name, stored, text: stored ? await quickThread.run('readText', { name, ...stored }) : '' };
+}
+
+/** Looks where the command would. */
+async function readSpecs(shelf: Shelf, model: string): Promise<{ own: Kept; shared?: Kept }> {
+  const { own, shared } = await quickThread.run('specPaths', model);
+  const paths = [...own, ...shared, ...(shelf.outerSpec ? [shelf.outerSpec] : [])];
+  const found = (await Promise.all(paths.map((path) => read(shelf, path)))).find(({ stored }) => stored);
+  if (found && own.includes(found.name)) return { own: found };
+  return { own: { name: own[0], text: found?.text ?? '' }, shared: found };
 }
 
 /** As UTF-8, which holds any name, with an XML declaration that says so and with the line ends that the file had. */

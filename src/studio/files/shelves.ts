@@ -1,4 +1,4 @@
-import type { Neighbours } from '../analysis/subject.ts';
+import { escapedPath, type Neighbours } from '../analysis/subject.ts';
 import { baseName } from '../words.ts';
 
 export interface Stored {
@@ -10,42 +10,61 @@ export interface Stored {
 /** Where files come from. */
 export interface Shelf {
   readonly kind: 'file' | 'example' | 'local';
+  /** Put before a path, it tells that file from every other that this browser has had open. */
+  readonly id: string;
   readonly neighbours: Neighbours;
+  /** The shared spec that lies above the shelf, if there is one. */
+  readonly outerSpec?: string;
   read(path: string): Promise<Stored | undefined>;
 }
 
-/** The folder that the command has opened. */
-export const folderShelf: Shelf = {
-  kind: 'file',
-  neighbours: { address: new URL('files/', location.href).href },
-  async read(path) {
-    const response = await ask(addressOf('files', path));
-    if (response.status === 204) return undefined;
-    return { content: new Uint8Array(await response.arrayBuffer()), version: response.headers.get('etag')! };
-  },
-};
+/** The folder that the command has opened, as its server describes it. */
+export interface Folder {
+  name: string;
+  /** In full, with `/`. */
+  path: string;
+  /** The model to start with. */
+  first?: string;
+  outerSpec?: string;
+}
+
+export function folderShelf({ path: root, outerSpec }: Folder): Shelf {
+  return {
+    kind: 'file',
+    id: `${root}/`,
+    neighbours: { address: new URL('files/', location.href).href },
+    outerSpec,
+    async read(path) {
+      const response = await ask(`files/${escapedPath(path)}`);
+      if (response.status === 204) return undefined;
+      return { content: new Uint8Array(await response.arrayBuffer()), version: response.headers.get('etag')! };
+    },
+  };
+}
 
 /** Fails if the file is no longer at `version`. Gives its new version. */
 export async function writeToFolder(path: string, body: Stored['content'], version?: string): Promise<string> {
   const headers: HeadersInit = version ? { 'if-match': version } : {};
-  return (await ask(addressOf('files', path), { method: 'PUT', headers, body })).headers.get('etag')!;
+  return (await ask(`files/${escapedPath(path)}`, { method: 'PUT', headers, body })).headers.get('etag')!;
 }
 
 export const exampleShelf: Shelf = {
   kind: 'example',
+  id: 'example:',
   neighbours: { address: new URL('examples/', location.href).href },
   async read(path) {
     if (!(await exampleFiles()).includes(path)) return undefined;
-    return { content: new Uint8Array(await (await ask(addressOf('examples', path))).arrayBuffer()) };
+    return { content: new Uint8Array(await (await ask(`examples/${escapedPath(path)}`)).arrayBuffer()) };
   },
 };
 
 /** Files that the user has dropped or picked. */
-export async function localShelf(picked: readonly File[]): Promise<Shelf> {
+export async function localShelf(picked: readonly File[], id = `local:${Date.now()}/`): Promise<Shelf> {
   const files = new Map<string, Stored['content']>();
   for (const file of picked) files.set(file.name, new Uint8Array(await file.arrayBuffer()));
   return {
     kind: 'local',
+    id,
     neighbours: { files },
     read: async (path) => (files.has(path) ? { content: files.get(path)! } : undefined),
   };
@@ -61,6 +80,11 @@ export async function readJson<T>(address: string): Promise<T> {
   return (await ask(address)).json();
 }
 
+/** Whether a file is still at the version that a worker has read. */
+export async function isStillAt(address: string, version: string | null): Promise<boolean> {
+  return (await fetch(address)).headers.get('etag') === version;
+}
+
 async function ask(address: string, options?: RequestInit): Promise<Response> {
   const response = await fetch(address, options).catch(() => {
     throw new Error('The studio cannot be reached. Is its command still running?');
@@ -69,11 +93,7 @@ async function ask(address: string, options?: RequestInit): Promise<Response> {
   return response;
 }
 
-function addressOf(folder: string, path: string): string {
-  return [folder, ...path.split('/').map(encodeURIComponent)].join('/');
-}
-
-export async function download(path: string, content: Stored['content']): Promise<void> {
+export function download(path: string, content: Stored['content'] | string): void {
   const href = URL.createObjectURL(new Blob([content], { type: 'application/octet-stream' }));
   Object.assign(document.createElement('a'), { href, download: baseName(path) }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

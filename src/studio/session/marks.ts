@@ -1,6 +1,9 @@
-import type { Deduction, Level, ObserverExposure } from '../../index.ts';
+import type { Deduction, Level, ObserverExposure, Outline, TreeNode } from '../../index.ts';
+import type { Slip, Story } from '../analysis/stories.ts';
+import type { Labelled } from '../analysis/tasks.ts';
 import type { Mark } from '../diagram/mark.ts';
 import { LEVEL_NAMES, LEVELS } from '../words.ts';
+import type { Replay } from './replay.ts';
 import type { Results } from './results.ts';
 import type { Session } from './session.ts';
 import { breaking, spotsOf } from './slips.ts';
@@ -14,10 +17,10 @@ export interface Label {
 }
 
 /** A given label shows at once. An implied one shows as the last answer had it. */
-export function labelsOf({ given, labels }: Results): Map<string, Label> {
+export function labelsOf(given: Results['given'], labelled: Labelled | undefined): Map<string, Label> {
   const all = new Map<string, Label>();
-  for (const level of LEVELS) for (const id of labels.value?.[level] ?? []) all.set(id, { level, isImplied: true });
-  for (const id of labels.value?.given ?? []) all.delete(id);
+  for (const level of LEVELS) for (const id of labelled?.[level] ?? []) all.set(id, { level, isImplied: true });
+  for (const id of labelled?.given ?? []) all.delete(id);
   for (const [id, level] of given) all.set(id, { level, isImplied: false });
   return all;
 }
@@ -34,69 +37,118 @@ export function chosenObserver({ results, observer, panel }: Session): ObserverE
   return panel === 'observers' ? results.observers.value?.find((own) => keyOf(own) === observer) : undefined;
 }
 
-/** How each element of the diagram is drawn, given all that is known and chosen. */
-export function marksOf(session: Session): Map<string, Mark> {
-  const { results, story, replay, panel } = session;
-  const marks = new Map<string, Mark>();
-  const at = (id: string): Mark => marks.get(id) ?? marks.set(id, { classes: [] }).get(id)!;
-  const add = (ids: Iterable<string> | undefined, name: string): void => {
-    for (const id of ids ?? []) at(id).classes.push(name);
+/** All that the marks on a diagram depend on. No part of it changes in place. */
+export interface Scene {
+  outline?: Outline;
+  given: Results['given'];
+  labelled?: Labelled;
+  story?: Story;
+  replay?: Replay;
+  step?: number;
+  observer?: ObserverExposure;
+  node?: TreeNode;
+  slips?: readonly Slip[];
+  site: Session['site'];
+  sought: Session['sought'];
+}
+
+export function sceneOf(session: Session): Scene {
+  const { results, story, replay, panel, site, sought } = session;
+  return {
+    outline: results.outline,
+    given: results.given,
+    labelled: results.labels.value,
+    story,
+    replay,
+    step: replay?.at,
+    observer: chosenObserver(session),
+    node: panel === 'policy' ? results.policy.value?.tree?.[session.node ?? -1] : undefined,
+    slips: panel === 'slips' ? results.slips.value?.slips : undefined,
+    site,
+    sought,
   };
-  const ring = (ids: readonly string[] | undefined, kind: Mark['ring']): void => {
-    for (const id of ids ?? []) at(id).ring = kind;
-  };
-  const labels = labelsOf(results);
-  const slips = panel === 'slips' ? results.slips.value?.slips : undefined;
-  for (const { id, name, kind } of results.outline?.groups ?? []) {
-    if (session.tasksOf(id).length > 0) marks.set(id, { classes: ['is-group'], description: `${name}, ${kind}` });
+}
+
+class Marks extends Map<string, Mark> {
+  at(id: string): Mark {
+    return this.get(id) ?? this.set(id, { classes: [] }).get(id)!;
   }
-  for (const { id, name } of results.outline?.tasks ?? [])
-    marks.set(id, { classes: ['is-task'], description: `${name}: ${labelText(labels.get(id))}` });
+
+  add(ids: Iterable<string> | undefined, name: string): void {
+    for (const id of ids ?? []) this.at(id).classes.push(name);
+  }
+
+  ring(ids: Iterable<string> | undefined, kind: Mark['ring']): void {
+    for (const id of ids ?? []) this.at(id).ring = kind;
+  }
+}
+
+/** How each element of the diagram is drawn, given all that is known and chosen. */
+export function marksOf(scene: Scene): Map<string, Mark> {
+  const { story, replay, observer, node, slips, sought } = scene;
+  const marks = new Marks();
+  markLabels(marks, scene);
+  if (observer) markView(marks, observer, scene);
+  marks.add(node?.zone, 'in-zone');
+  marks.ring(node?.arguments, 'about');
+  if (slips) markSlips(marks, slips, scene);
+  marks.ring(sought && [sought.id], 'about');
+  marks.ring(story?.elements, story?.verdict === 'violated' ? 'at-fault' : 'about');
+  if (replay) markReplay(marks, replay);
+  return marks;
+}
+
+function markLabels(marks: Marks, { outline, given, labelled, slips }: Scene): void {
+  const labels = labelsOf(given, labelled);
+  for (const { id, name, kind, tasks } of outline?.groups ?? [])
+    if (tasks.length > 0) marks.set(id, { classes: ['is-group'], description: `${name}, ${kind}` });
+  for (const { id, name } of outline?.tasks ?? [])
+    marks.set(id, { classes: ['is-task'], caption: name, description: `${name}: ${labelText(labels.get(id))}` });
+  // Slips take the badges and the colours for themselves.
   for (const [id, { level, isImplied }] of slips ? [] : labels) {
     const classes = [level, isImplied ? 'implied' : 'given'];
-    at(id).classes.push(...classes);
-    at(id).badge = { icon: level, kind: classes.join(' ') };
+    marks.at(id).classes.push(...classes);
+    marks.at(id).badge = { icon: level, kind: classes.join(' ') };
   }
-  const observer = chosenObserver(session);
-  if (observer) {
-    const group = results.outline?.groups.find(({ id }) => id === observer.id);
-    const seen = [...observer.sees, ...(group ? [group.id, ...group.messages] : [])];
-    add([...seen, ...seen.map((id) => `${id}_label`)], 'is-seen');
-    for (const [task, text] of deducible(observer)) {
-      at(task).classes.push('is-deduced');
-      if (!replay) at(task).note = { text, kind: 'deduced' };
-    }
+}
+
+function markView(marks: Marks, observer: ObserverExposure, { outline, replay }: Scene): void {
+  const group = outline?.groups.find(({ id }) => id === observer.id);
+  const seen = [...observer.sees, ...(group ? [group.id, ...group.messages] : [])];
+  marks.add([...seen, ...seen.map((id) => `${id}_label`)], 'is-seen');
+  for (const [task, text] of deducible(observer)) {
+    marks.at(task).classes.push('is-deduced');
+    if (!replay) marks.at(task).note = { text, kind: 'deduced' };
   }
-  if (panel === 'policy') {
-    const node = results.policy.value?.tree?.[session.node ?? -1];
-    add(node?.zone, 'in-zone');
-    ring(node?.arguments, 'about');
-  }
-  const spots = [...spotsOf(slips ?? [], (slip) => slip.site)];
+}
+
+function markSlips(marks: Marks, slips: readonly Slip[], scene: Scene): void {
+  const spots = [...spotsOf(slips, ({ site }) => site)];
   const worst = spots.reduce((most, [, spot]) => Math.max(most, breaking(spot.slips)), 1);
   for (const [site, { kind, slips: own }] of spots) {
     const count = breaking(own);
     const badge = count > 0 ? { kind, count } : ({ kind, icon: kind === 'robust' ? 'holds' : 'unknown' } as const);
     const heat = `heat-${Math.ceil((HEATS * count) / worst)}`;
-    const ids = [...new Set(own.flatMap(({ element }) => element ?? []))];
-    for (const id of ids) Object.assign(at(id), { badge }).classes.push('has-slips', kind, heat);
-    if (site === session.site && !story) ring(ids, 'about');
+    const ids = new Set(own.flatMap(({ element }) => element ?? []));
+    for (const id of ids) Object.assign(marks.at(id), { badge }).classes.push('has-slips', kind, heat);
+    if (site === scene.site && !scene.story) marks.ring(ids, 'about');
   }
-  ring(story?.elements, story?.verdict === 'violated' ? 'at-fault' : 'about');
-  if (replay) {
-    const { frames, belief, game } = replay;
-    const { element } = frames[replay.at];
-    add(new Set(frames.slice(0, replay.at + 1).flatMap(({ tokens }) => [...tokens.keys()])), 'was-passed');
-    if (element && !game)
-      Object.assign(at(element.id), { ring: at(element.id).ring ?? 'running' }).classes.push('is-running');
-    add(new Set(game?.moves.map(({ id }) => id)), 'can-run');
-    const { task, name } = story?.watcher ?? {};
-    if (task && belief) {
-      const text = `${name} ${belief.isSure ? 'knows' : 'cannot tell'}`;
-      at(task).note = { text, kind: belief.isSure ? 'deduced' : 'unsure' };
-    }
+}
+
+function markReplay(marks: Marks, { frames, at, belief, game, story }: Replay): void {
+  const passed = new Set<string>();
+  for (const { tokens } of frames.slice(0, at + 1)) for (const id of tokens.keys()) passed.add(id);
+  marks.add(passed, 'was-passed');
+  const { element } = frames[at];
+  if (element && !game) {
+    marks.at(element.id).ring ??= 'running';
+    marks.add([element.id], 'is-running');
   }
-  return marks;
+  marks.add(new Set(game?.moves.map(({ id }) => id)), 'can-run');
+  const { task, name } = story?.watcher ?? {};
+  if (!task || !belief) return;
+  const [words, kind] = belief.isSure ? ['knows', 'deduced'] : ['cannot tell', 'unsure'];
+  marks.at(task).note = { text: `${name} ${words}`, kind };
 }
 
 function deducible({ learns, mayLearn }: ObserverExposure): Map<string, string> {

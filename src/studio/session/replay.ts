@@ -1,7 +1,9 @@
 import type { Belief, Frame, Move } from '../../index.ts';
 import type { Story } from '../analysis/stories.ts';
 
-const STEP_MS = 950;
+/** A long run plays faster, so as to take about `RUN_MS`. */
+const STEP_MS = { most: 950, least: 150 };
+const RUN_MS = 20_000;
 
 /** A run that is being watched: that of a finding, or one that the user plays by hand. */
 export class Replay {
@@ -37,11 +39,14 @@ export class Replay {
   play(): void {
     this.goTo(this.isAtEnd ? 0 : this.at);
     if (this.isAtEnd) return;
-    this.#timer = setInterval(() => {
-      this.at++;
-      if (this.isAtEnd) this.pause();
-      else this.#onChange();
-    }, STEP_MS);
+    this.#timer = setInterval(
+      () => {
+        this.at++;
+        if (this.isAtEnd) this.pause();
+        else this.#onChange();
+      },
+      Math.max(STEP_MS.least, Math.min(STEP_MS.most, RUN_MS / this.frames.length)),
+    );
   }
 
   pause(): void {

@@ -7,11 +7,16 @@ import type { Checked, Inspection, Labelled, Slips } from '../analysis/tasks.ts'
 export class Results {
   /** Of the last version of the model that could be read. */
   outline: Outline | undefined;
+  /** By id: the name of each task, and the tasks that each task, lane, pool and sub-process stands for. */
+  names: ReadonlyMap<string, string> = new Map();
+  members: ReadonlyMap<string, readonly string[]> = new Map();
   spec: SpecView | undefined;
   /** Why the model or the spec cannot be read. */
   problem: Problem | undefined;
   /** Ahead of `spec` while a click is being written into it. */
   given: ReadonlyMap<string, Level> = new Map();
+  /** The address of each further file that a check has asked for, with the version that it got. */
+  readonly filesRead = new Map<string, string | null>();
   readonly checks: Analysis<Checked>;
   /** Looked at even where the spec does not ask for it. */
   readonly soundness: Analysis<Checked>;
@@ -31,6 +36,7 @@ export class Results {
     this.observers = new Analysis(onChange);
     this.policy = new Analysis(onChange);
     this.slips = new Analysis(onChange);
+    this.checks.thread.onRead = (address, version) => this.filesRead.set(address, version);
   }
 
   get isProcess(): boolean {
@@ -59,6 +65,11 @@ export class Results {
     const isNewModel = subject.model.content !== this.#subject?.model.content;
     this.#subject = subject;
     Object.assign(this, { outline, spec, problem });
+    this.names = new Map(outline.tasks.map(({ id, name }) => [id, name]));
+    this.members = new Map([
+      ...outline.tasks.map(({ id }): [string, string[]] => [id, [id]]),
+      ...outline.groups.map(({ id, tasks }): [string, string[]] => [id, tasks]),
+    ]);
     for (const outdated of [this.observers, this.policy, this.slips]) outdated.stop('idle');
     if (!outline.hasCases || spec?.keys.includes('soundness')) this.soundness.stop('idle');
     else if (isNewModel || this.soundness.status === 'idle') this.#checkSoundness(subject);

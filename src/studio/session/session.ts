@@ -1,9 +1,10 @@
+import { extensionOf } from '../../base/files.ts';
 import type { LabelChange, Level, Outline, Position, Repair } from '../../index.ts';
 import type { Slip, Story } from '../analysis/stories.ts';
 import { problemOf, quickThread } from '../analysis/thread.ts';
 import type { Notation } from '../diagram/editor.ts';
 import type { Draft, Part } from '../files/draft.ts';
-import { endingOf } from '../words.ts';
+import { isStillAt } from '../files/shelves.ts';
 import { after, untilPainted } from './pauses.ts';
 import { Replay } from './replay.ts';
 import { Results } from './results.ts';
@@ -41,6 +42,8 @@ export class Session {
   site: string | number | undefined;
   /** Where a text editor should go. Each request is a new object. */
   spot: { part: Part; position: Position } | undefined;
+  /** The element that the diagram should point out. Each request is a new object. */
+  sought: { id: string } | undefined;
   /** Call when the diagram has been drawn, or cannot be. */
   onDrawn: () => void = () => {};
   /** Set for a moment after a click, so that its label and those that follow are painted in one go. */
@@ -81,7 +84,7 @@ export class Session {
     return this.#queue;
   }
 
-  show(view: Partial<Pick<Session, 'pane' | 'panel' | 'observer' | 'node' | 'spot'>>): void {
+  show(view: Partial<Pick<Session, 'pane' | 'panel' | 'observer' | 'node' | 'spot' | 'sought'>>): void {
     if (view.panel || 'observer' in view) this.#dropStory();
     Object.assign(this, view);
     this.#host.changed();
@@ -118,8 +121,7 @@ export class Session {
 
   /** The tasks that a click on this element is about. */
   tasksOf(id: string): readonly string[] {
-    const { groups = [], tasks = [] } = this.results.outline ?? {};
-    return groups.find((group) => group.id === id)?.tasks ?? (tasks.some((task) => task.id === id) ? [id] : []);
+    return this.results.members.get(id) ?? [];
   }
 
   /** Does to an element what the chosen tool does. */
@@ -192,7 +194,11 @@ export class Session {
   showSlips(slip: Slip | undefined): void {
     this.site = slip && this.siteOf(slip);
     const position = slip?.story.position;
-    this.show({ panel: 'slips', spot: position && { part: 'model', position } });
+    this.show({
+      panel: 'slips',
+      spot: position && { part: 'model', position },
+      sought: slip?.element === undefined ? undefined : { id: slip.element },
+    });
   }
 
   playByHand(firing: readonly number[]): void {
@@ -209,6 +215,17 @@ export class Session {
     this.#enqueue(() => this.#read());
   }
 
+  /** Checks again if an include, an ontology or a pattern file has changed since it was read. */
+  async followNeighbours(): Promise<void> {
+    const { filesRead } = this.results;
+    // If the server is gone, there is nothing newer to be had.
+    const looks = Array.from(filesRead, ([address, version]) => isStillAt(address, version).catch(() => true));
+    if ((await Promise.all(looks)).every(Boolean)) return;
+    filesRead.clear();
+    this.draft.revision = Math.random();
+    this.recheck();
+  }
+
   close(): void {
     this.#isClosed = true;
     this.#dropStory();
@@ -217,7 +234,7 @@ export class Session {
 
   #dropStory(): void {
     this.replay?.pause();
-    this.story = this.replay = undefined;
+    this.story = this.replay = this.sought = undefined;
     if (this.tool === 'tokens') this.tool = 'high';
   }
 
@@ -273,7 +290,7 @@ export class Session {
 }
 
 export function notationOf(name: string, text: string): Notation | undefined {
-  const ending = endingOf(name);
+  const ending = extensionOf(name);
   if (['pnml', 'lola', 'ifn', 'tpn'].includes(ending)) return 'net';
   if (ending !== 'xml') return ['bpmn', 'bpmn2'].includes(ending) ? 'bpmn' : undefined;
   const [, root] = /<(?:[\w.-]+:)?(pnml|definitions)[\s>]/.exec(text) ?? [];

@@ -1,4 +1,5 @@
-import { amount } from '../words.ts';
+import { groupBy } from '../../base/collections.ts';
+import { counted } from '../../base/words.ts';
 import type { Slip } from '../analysis/stories.ts';
 
 /** The slips in one element, or on one line. */
@@ -14,12 +15,10 @@ export function breaking(slips: readonly Slip[]): number {
 
 /** Groups the slips that make a valid model. */
 export function spotsOf<Key>(slips: readonly Slip[], keyOf: (slip: Slip) => Key): Map<Key, Spot> {
-  const groups = new Map<Key, Slip[]>();
-  for (const slip of slips) {
-    if (slip.outcome === 'invalid') continue;
-    const key = keyOf(slip);
-    (groups.get(key) ?? groups.set(key, []).get(key)!).push(slip);
-  }
+  const groups = groupBy(
+    slips.filter(({ outcome }) => outcome !== 'invalid'),
+    keyOf,
+  );
   return new Map(Array.from(groups, ([key, own]) => [key, spotOf(own)]));
 }
 
@@ -27,5 +26,5 @@ function spotOf(slips: Slip[]): Spot {
   const [killed, undecided] = [breaking(slips), slips.filter(({ outcome }) => outcome === 'unknown').length];
   if (killed > 0) return { kind: 'fragile', text: `${killed} of ${slips.length} break it`, slips };
   if (undecided > 0) return { kind: 'unknown', text: `${undecided} undecided`, slips };
-  return { kind: 'robust', text: `${amount(slips.length, 'slip passes', 'slips pass')}`, slips };
+  return { kind: 'robust', text: counted(slips.length, 'slip passes', 'slips pass'), slips };
 }

@@ -1,9 +1,11 @@
+import { extensionOf } from '../../base/files.ts';
 import { problemOf, quickThread } from '../analysis/thread.ts';
 import { loadEditor } from '../diagram/editor.ts';
+import { backupKeys } from '../files/backups.ts';
 import { Draft, type Texts } from '../files/draft.ts';
-import { exampleShelf, folderShelf, localShelf, readJson, type Shelf } from '../files/shelves.ts';
+import { exampleShelf, type Folder, folderShelf, localShelf, readJson, type Shelf } from '../files/shelves.ts';
 import { NEW_MODELS } from '../files/templates.ts';
-import { baseName, endingOf } from '../words.ts';
+import { baseName } from '../words.ts';
 import { notationOf, Session } from './session.ts';
 
 /** Put in by the build. */
@@ -22,13 +24,13 @@ export interface Question {
 const READING_MS_A_LETTER = 120;
 
 export function isModelPath(path: string): boolean {
-  return MODEL_ENDINGS.includes(endingOf(path));
+  return MODEL_ENDINGS.includes(extensionOf(path));
 }
 
 /** The state of the whole page. */
 export class Studio {
   /** Undefined until it is known; null on a static site, and where the command was given no path. */
-  folder: { name: string; first?: string } | null | undefined;
+  folder: Folder | null | undefined;
   session: Session | undefined;
   question: Question | undefined;
   notice: string | undefined;
@@ -51,7 +53,7 @@ export class Studio {
     const asked = new URLSearchParams(location.hash.slice(1));
     const [example, file] = [asked.get('example'), asked.get('file') ?? folder?.first];
     if (example) await this.open(exampleShelf, example);
-    else if (file && folder) await this.open(folderShelf, file);
+    else if (file && folder) await this.open(folderShelf(folder), file);
     this.folder = folder;
     this.changed();
   }
@@ -61,6 +63,17 @@ export class Studio {
     const notation = notationOf(path, '');
     if (notation) loadEditor(notation).catch(() => {});
     if (await this.#mayLeave()) await this.#trying(async () => this.#enter(await Draft.open(shelf, path, fresh)));
+  }
+
+  /** The models with unsaved work that can be opened from here. */
+  unsaved(): { path: string; open(this: void): Promise<void> }[] {
+    const shelves = [exampleShelf, ...(this.folder ? [folderShelf(this.folder)] : [])];
+    return backupKeys().flatMap((key) => {
+      const shelf = shelves.find(({ id }) => key.startsWith(id));
+      const id = shelf?.id ?? /^local:\d+\//.exec(key)?.[0];
+      const path = key.slice(id?.length);
+      return id ? { path, open: async () => this.open(shelf ?? (await localShelf([], id)), path) } : [];
+    });
   }
 
   async openPicked(files: readonly File[]): Promise<void> {
@@ -75,8 +88,8 @@ export class Studio {
     const text = 'What should the file be called?';
     const name = (await this.#ask({ title, text, action: 'Create', suggestion: 'process' }))?.trim();
     if (!name) return;
-    const path = endingOf(name) === ending ? name : `${name}.${ending}`;
-    await this.open(this.folder ? folderShelf : await localShelf([]), path, { model: NEW_MODELS[ending] });
+    const path = extensionOf(name) === ending ? name : `${name}.${ending}`;
+    await this.open(this.folder ? folderShelf(this.folder) : await localShelf([]), path, { model: NEW_MODELS[ending] });
     this.session?.pick('edit');
   }
 
@@ -98,13 +111,13 @@ export class Studio {
     return (this.#saving ??= this.#trying(() => this.#save()).finally(() => (this.#saving = undefined)));
   }
 
-  /** Follows changes that another program has made, as long as there is no work here to lose. */
+  /** Follows changes that another program has made: to the two open files, only if there is no work here to lose. */
   async refresh(): Promise<void> {
     const { session } = this;
-    if (!session || session.isEdited || this.#saving) return;
+    if (!session || this.#saving) return;
     const { draft, pane, panel } = session;
     await this.#trying(async () => {
-      if ((await draft.changedOnDisk()).size === 0) return;
+      if (session.isEdited || !(await draft.hasChangedOnDisk())) return session.followNeighbours();
       const fresh = await Draft.open(draft.shelf, draft.nameOf('model'));
       if (this.session !== session || session.isEdited) return;
       this.#enter(fresh);
@@ -122,9 +135,19 @@ export class Studio {
       const text = `${names.join(' and ')} on disk ${names.length > 1 ? 'are' : 'is'} not what was opened here. Saving replaces what is there now.`;
       return (await this.#ask({ title: 'Changed on disk', text, action: 'Overwrite' })) !== undefined;
     };
-    if (draft.shelf.kind !== 'file') return draft.download().then(this.changed);
-    const saved = await draft.save(overwrite);
-    if (saved.length > 0) this.tell(`Saved ${saved.map(baseName).join(' and ')}.`);
+    if (draft.shelf.kind === 'file') {
+      try {
+        const saved = await draft.save(overwrite);
+        if (saved.length > 0) this.tell(`Saved ${saved.map(baseName).join(' and ')}.`);
+        // The server gives the files that a spec names only once it is saved.
+        return void session.followNeighbours();
+      } catch (error) {
+        const text = `${problemOf(error).message} Your changes are still here.`;
+        if ((await this.#ask({ title: 'Not saved', text, action: 'Download a copy' })) === undefined) return;
+      }
+    }
+    draft.download();
+    this.changed();
   }
 
   #enter(draft: Draft | undefined): void {
@@ -134,14 +157,17 @@ export class Studio {
     const hash = draft && path && draft.shelf.kind !== 'local' ? new URLSearchParams({ [draft.shelf.kind]: path }) : '';
     history.replaceState(null, '', `#${hash}`);
     document.title = path ? `${baseName(path)} · Hushflow` : 'Hushflow studio';
-    this.changed();
+    this.tell(draft?.isRestored ? 'These are the changes that you left unsaved last time.' : undefined);
   }
 
   async #mayLeave(): Promise<boolean> {
     await this.session?.settled();
     if (!this.session?.isEdited) return true;
     const text = `Your changes to ${baseName(this.session.draft.nameOf('model'))} have not been saved.`;
-    return (await this.#ask({ title: 'Leave without saving?', text, action: 'Discard changes' })) !== undefined;
+    if ((await this.#ask({ title: 'Leave without saving?', text, action: 'Discard changes' })) === undefined)
+      return false;
+    this.session.draft.dropBackup();
+    return true;
   }
 
   /** Undefined means no. */

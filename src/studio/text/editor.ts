@@ -13,8 +13,8 @@ import {
   placeholder,
   WidgetType,
 } from '@codemirror/view';
+import { extensionOf } from '../../base/files.ts';
 import type { Position, Problem } from '../../index.ts';
-import { endingOf } from '../words.ts';
 import { highlighting, languageFor } from './languages.ts';
 
 /** A few words at the end of a line. */
@@ -46,7 +46,7 @@ export class TextEditor {
         bracketMatching(),
         keymap.of(defaultKeymap),
         placeholder(hint),
-        languageFor(endingOf(name)),
+        languageFor(extensionOf(name)),
         highlighting,
         remarks,
         EditorView.lineWrapping,
@@ -89,8 +89,28 @@ export class TextEditor {
   }
 
   goTo(position: Position): void {
-    const anchor = offsetOf(this.#view.state.doc, position);
-    this.#view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { yMargin: 120 }) });
+    this.#select(offsetOf(this.#view.state.doc, position));
+  }
+
+  /** Selects the words where they come, in either case, going round at the ends of the text. */
+  find(words: string, where: 'here' | 'next' | 'previous'): void {
+    const { doc, selection } = this.#view.state;
+    const pattern = new RegExp(words.replace(/[^\w\s]/g, '\\$&'), 'gi');
+    const starts = words === '' ? [] : Array.from(doc.toString().matchAll(pattern), ({ index }) => index);
+    const from = selection.main.from + (where === 'next' ? 1 : 0);
+    const anchor =
+      where === 'previous'
+        ? (starts.findLast((start) => start < from) ?? starts.at(-1))
+        : (starts.find((start) => start >= from) ?? starts.at(0));
+    if (anchor !== undefined) this.#select(anchor, anchor + words.length);
+  }
+
+  focus(): void {
+    this.#view.focus();
+  }
+
+  #select(anchor: number, head = anchor): void {
+    this.#view.dispatch({ selection: { anchor, head }, effects: EditorView.scrollIntoView(anchor, { yMargin: 120 }) });
   }
 
   destroy(): void {

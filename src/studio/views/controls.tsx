@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { grouped } from '../../base/words.ts';
 import type { Problem, Verdict } from '../../index.ts';
 import type { Analysis } from '../analysis/analysis.ts';
 import { type IconName, ICONS } from '../icons.ts';
@@ -83,12 +84,12 @@ export function Activity(props: { of: Analysis<unknown>; doing: string; onRestar
     );
   }
   if (status !== 'running') return null;
-  const total = progress?.total ? ` of ${progress.total.toLocaleString('en')}` : '';
+  const total = progress?.total ? ` of ${grouped(progress.total)}` : '';
   return (
     <div class="activity running">
       <span class="spinner" />
       <span>
-        {doing}… {progress && progress.done > 0 && `${progress.done.toLocaleString('en')}${total} ${progress.unit}`}
+        {doing}… {progress && progress.done > 0 && `${grouped(progress.done)}${total} ${progress.unit}`}
       </span>
       <button onClick={() => analysis.stop()}>Stop</button>
     </div>

@@ -1,12 +1,13 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { extensionOf } from '../../base/files.ts';
 import type { Level } from '../../index.ts';
 import { Binding } from '../diagram/binding.ts';
 import type { Notation } from '../diagram/editor.ts';
 import type { Session, Tool } from '../session/session.ts';
 import type { Studio } from '../session/studio.ts';
 import { chosenObserver } from '../session/marks.ts';
-import { endingOf, LEVEL_MEANINGS, LEVEL_NAMES, LEVELS } from '../words.ts';
+import { LEVEL_MEANINGS, LEVEL_NAMES, LEVELS } from '../words.ts';
 import { Icon, IconButton, ProblemCard } from './controls.tsx';
 import { ReplayBar } from './replay-bar.tsx';
 import { type Pointed, Tooltip } from './tooltip.tsx';
@@ -34,7 +35,7 @@ export function DiagramPane(props: { studio: Studio; session: Session; notation:
     const own = (binding.current = new Binding(session, notation, container.current!, studio.changed, point));
     return () => own.destroy();
   }, []);
-  const isDrawable = notation === 'bpmn' || ['pnml', 'xml'].includes(endingOf(draft.nameOf('model')));
+  const isDrawable = notation === 'bpmn' || ['pnml', 'xml'].includes(extensionOf(draft.nameOf('model')));
   useLayoutEffect(() => binding.current?.update(tool === 'edit' && isDrawable));
 
   const taskAt = ({ target }: Event): string | undefined => (target as SVGElement).dataset.task;
@@ -60,7 +61,7 @@ export function DiagramPane(props: { studio: Studio; session: Session; notation:
     chosenObserver(session) && 'is-watched',
   ];
   return (
-    <div class="diagram-pane" inert={session.pane !== 'diagram'}>
+    <div class="diagram-pane" data-hidden={session.pane !== 'diagram'}>
       <div class="toolbar floating" role="toolbar" aria-label="Tools">
         {TOOLS.map(([key, name, meaning]) => (
           <button key={key} class={key} aria-pressed={key === tool} title={meaning} onClick={() => session.pick(key)}>
@@ -68,6 +69,18 @@ export function DiagramPane(props: { studio: Studio; session: Session; notation:
             <span>{name}</span>
           </button>
         ))}
+        {sheets && sheets.names.length > 1 && (
+          <select
+            class="sheets"
+            aria-label="Diagram"
+            value={sheets.shown}
+            onChange={(event) => binding.current?.showSheet(event.currentTarget.selectedIndex)}
+          >
+            {sheets.names.map((name, at) => (
+              <option value={at}>{name}</option>
+            ))}
+          </select>
+        )}
       </div>
       <div
         ref={container}
@@ -76,18 +89,6 @@ export function DiagramPane(props: { studio: Studio; session: Session; notation:
         onFocusIn={onFocusIn}
         onFocusOut={() => point(undefined)}
       />
-      {sheets && sheets.names.length > 1 && (
-        <select
-          class="sheets floating"
-          aria-label="Diagram"
-          value={sheets.shown}
-          onChange={(event) => binding.current?.showSheet(event.currentTarget.selectedIndex)}
-        >
-          {sheets.names.map((name, at) => (
-            <option value={at}>{name}</option>
-          ))}
-        </select>
-      )}
       {problem && (
         <div class="cover">
           <ProblemCard problem={problem} />
@@ -108,9 +109,9 @@ export function DiagramPane(props: { studio: Studio; session: Session; notation:
         </div>
       )}
       <div class="zoom floating">
-        <IconButton icon="plus" label="Zoom in" onClick={() => surface?.zoomBy(1.25)} />
-        <IconButton icon="minus" label="Zoom out" onClick={() => surface?.zoomBy(0.8)} />
-        <IconButton icon="fit" label="Show all" onClick={() => surface?.fit()} />
+        <IconButton icon="plus" label="Zoom in" onClick={() => surface?.viewport.zoomBy(1.25)} />
+        <IconButton icon="minus" label="Zoom out" onClick={() => surface?.viewport.zoomBy(0.8)} />
+        <IconButton icon="fit" label="Show all" onClick={() => surface?.viewport.fit()} />
       </div>
       {pointed && session.panel !== 'slips' && LEVELS.some((level) => level === tool) && (
         <Tooltip session={session} pointed={pointed} />
@@ -129,5 +130,5 @@ function guideFor(session: Session, notation: Notation): string {
   if (tool === 'tokens') return '';
   const what = notation === 'bpmn' ? 'a task, or the name of a lane,' : 'a transition';
   const label = `${tool === 'downgrade' ? 'a ' : ''}${LEVEL_NAMES[tool].toLowerCase()}`;
-  return `Click ${what} to make it ${label}. A dashed label follows from the others.`;
+  return `Click ${what} to make it ${label}${tool === 'downgrade' ? '' : ` (${tool})`}. A dashed label follows from the others.`;
 }

@@ -1,10 +1,12 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { extensionOf } from '../../base/files.ts';
 import { exampleFiles, exampleShelf, folderShelf, readJson } from '../files/shelves.ts';
 import type { IconName } from '../icons.ts';
 import { isModelPath, type Studio } from '../session/studio.ts';
-import { baseName, endingOf } from '../words.ts';
+import { baseName } from '../words.ts';
 import { Icon } from './controls.tsx';
+import { Paged, useFilter } from './lists.tsx';
 
 const TOUR = [
   { path: 'loan.bpmn', title: 'A loan and a courier', text: 'An outside courier can tell who was flagged for fraud.' },
@@ -18,7 +20,6 @@ const KINDS = new Map<string, readonly [IconName, string]>([
   ['spec', ['text', 'Workflow']],
   ['csp', ['text', 'CSPm']],
 ]);
-const MAX_LISTED = 300;
 
 export function Home({ studio }: { studio: Studio }): VNode {
   const { folder } = studio;
@@ -33,6 +34,7 @@ export function Home({ studio }: { studio: Studio }): VNode {
       fail,
     );
   }, []);
+  const unsaved = studio.unsaved();
   const openExample = (path: string): void => void studio.open(exampleShelf, path);
   return (
     <main class="home">
@@ -63,8 +65,19 @@ export function Home({ studio }: { studio: Studio }): VNode {
           onChange={({ currentTarget }) => void studio.openPicked([...(currentTarget.files ?? [])])}
         />
       </header>
+      {unsaved.length > 0 && (
+        <ModelList
+          title="Left unsaved"
+          paths={unsaved.map(({ path }) => path)}
+          onOpen={(_, at) => void unsaved[at].open()}
+        />
+      )}
       {folder && models && (
-        <ModelList title={`In ${folder.name}`} paths={models} onOpen={(path) => void studio.open(folderShelf, path)} />
+        <ModelList
+          title={`In ${folder.name}`}
+          paths={models}
+          onOpen={(path) => void studio.open(folderShelf(folder), path)}
+        />
       )}
       <section>
         <h2>Start with an example</h2>
@@ -82,37 +95,35 @@ export function Home({ studio }: { studio: Studio }): VNode {
   );
 }
 
-function ModelList(props: { title: string; paths: readonly string[]; onOpen: (path: string) => void }): VNode {
+function ModelList(props: {
+  title: string;
+  paths: readonly string[];
+  onOpen: (path: string, at: number) => void;
+}): VNode {
   const { title, paths, onOpen } = props;
-  const [filter, setFilter] = useState('');
-  const found = paths.filter((path) => path.toLowerCase().includes(filter.toLowerCase()));
+  const [filter, matches] = useFilter();
+  const found = [...paths.entries()].filter(([, path]) => matches(path));
   return (
     <section aria-label={title}>
       <h2>
         {title}
-        {paths.length > 12 && (
-          <input
-            type="search"
-            placeholder="Filter"
-            aria-label="Filter"
-            onInput={(event) => setFilter(event.currentTarget.value)}
-          />
-        )}
+        {paths.length > 12 && filter}
       </h2>
       <div class="models">
-        {found.slice(0, MAX_LISTED).map((path) => {
-          const [icon, kind] = KINDS.get(endingOf(path)) ?? ['text', 'XML'];
-          return (
-            <button key={path} title={path} onClick={() => onOpen(path)}>
-              <Icon name={icon} />
-              <strong>{baseName(path)}</strong>
-              <span>{[kind, ...path.split('/').slice(0, -1)].join(' · ')}</span>
-            </button>
-          );
-        })}
+        <Paged items={found}>
+          {([at, path]) => {
+            const [icon, kind] = KINDS.get(extensionOf(path)) ?? ['text', 'XML'];
+            return (
+              <button title={path} onClick={() => onOpen(path, at)}>
+                <Icon name={icon} />
+                <strong>{baseName(path)}</strong>
+                <span>{[kind, ...path.split('/').slice(0, -1)].join(' · ')}</span>
+              </button>
+            );
+          }}
+        </Paged>
       </div>
       {found.length === 0 && <p>No model here.</p>}
-      {found.length > MAX_LISTED && <p>And {found.length - MAX_LISTED} more. Filter to find them.</p>}
     </section>
   );
 }

@@ -1,17 +1,16 @@
 import type { VNode } from 'preact';
+import { counted } from '../../base/words.ts';
 import type { Replay } from '../session/replay.ts';
 import type { Session } from '../session/session.ts';
-import { amount } from '../words.ts';
 import { Icon, IconButton } from './controls.tsx';
-
-const MAX_MOVES = 40;
+import { Paged } from './lists.tsx';
 
 export function ReplayBar({ session, replay }: { session: Session; replay: Replay }): VNode {
   const { frames, at, belief, story, game, isPlaying } = replay;
   if (game) return <GameBar session={session} replay={replay} game={game} />;
   const { element } = frames[at];
   const watcher = story?.watcher;
-  const task = session.results.outline?.tasks.find(({ id }) => id === watcher?.task);
+  const task = session.results.names.get(watcher?.task ?? '');
   const isNoticed =
     watcher && at > 0 && watcher.beliefs.some(({ fired }) => fired > frames[at - 1].fired && fired <= frames[at].fired);
   return (
@@ -27,6 +26,7 @@ export function ReplayBar({ session, replay }: { session: Session; replay: Repla
           <Icon name={isPlaying ? 'pause' : 'play'} />
         </button>
         <IconButton icon="forward" label="Step forward" onClick={() => replay.goTo(at + 1)} />
+        <IconButton icon="finish" label="To the end" onClick={() => replay.goTo(Infinity)} />
         <div class="now">
           <div aria-live="polite">
             <strong>{element?.name ?? 'The start'}</strong>
@@ -53,7 +53,7 @@ export function ReplayBar({ session, replay }: { session: Session; replay: Repla
           <Icon name={belief.isSure ? 'alert' : 'low'} />
           <span>
             {watcher.name} {belief.isSure ? 'now knows' : task ? 'thinks' : 'thinks possible'}
-            {task ? ` that "${task.name}" ` : belief.isSure ? ' the secret: ' : ': '}
+            {task ? ` that "${task}" ` : belief.isSure ? ' the secret: ' : ': '}
             {belief.text}
           </span>
         </p>
@@ -72,13 +72,15 @@ function GameBar(props: { session: Session; replay: Replay; game: NonNullable<Re
         <IconButton icon="restart" label="To the start" onClick={() => session.playByHand([])} />
         <IconButton icon="back" label="Step back" isOff={firing.length === 0} onClick={back} />
         <div class="moves">
-          {moves.slice(0, MAX_MOVES).map(({ transition, id, name, leadsTo }) => (
-            <button onClick={() => session.playByHand([...firing, transition])}>
-              {(moves.some((other) => other.id === id && other.transition !== transition) && leadsTo.join(', ')) ||
-                name}
-            </button>
-          ))}
-          {moves.length === 0 && <span>Nothing more can happen, after {amount(replay.at, 'step')}.</span>}
+          <Paged items={moves}>
+            {({ transition, id, name, leadsTo }) => (
+              <button onClick={() => session.playByHand([...firing, transition])}>
+                {(moves.some((other) => other.id === id && other.transition !== transition) && leadsTo.join(', ')) ||
+                  name}
+              </button>
+            )}
+          </Paged>
+          {moves.length === 0 && <span>Nothing more can happen, after {counted(replay.at, 'step')}.</span>}
         </div>
         <IconButton icon="violated" label="Stop playing" onClick={() => session.choose(undefined)} />
       </div>

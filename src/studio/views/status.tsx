@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
+import { counted } from '../../base/words.ts';
 import type { Verdict } from '../../index.ts';
 import type { Results } from '../session/results.ts';
 import type { Session } from '../session/session.ts';
-import { amount } from '../words.ts';
 import { VerdictSign } from './controls.tsx';
 
 /** What `hushflow check` would say of the two files as they stand. */
@@ -28,7 +28,7 @@ function statusOf({ checks, isBlank }: Results): [Verdict | 'info', title: strin
   const count = (wanted: Verdict): number => all.filter(({ verdict, waived }) => verdict === wanted && !waived).length;
   const [violated, unknown, holding] = [count('violated'), count('unknown'), count('holds')];
   const share = (part: number): string =>
-    all.length === 1 ? 'The check' : `${part} of ${amount(all.length, 'check')}`;
+    all.length === 1 ? 'The check' : `${part} of ${counted(all.length, 'check')}`;
   const rest = [holding > 0 && `${holding} proved`, violated > 0 && unknown > 0 && `${unknown} undecided`].filter(
     Boolean,
   );

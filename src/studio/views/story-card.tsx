@@ -8,6 +8,8 @@ import { Icon, VerdictSign } from './controls.tsx';
 const MAX_ITEMS = 400;
 /** How a mutant says that it only adds, or only removes. */
 const NOTHING = '(nothing)';
+/** How the second of two runs says that it does as the first. */
+const THE_SAME = 'the same';
 
 /** A finding. Choosing it opens its details, and shows it in the model. */
 export function StoryCard(props: { session: Session; story: Story; isStale?: boolean; isOpen?: boolean }): VNode {
@@ -70,14 +72,9 @@ function bodyOf(detail: Detail): VNode | string {
 
 /** A row with an empty first cell goes on with the one above. Between two runs, what only one of them has stands out. */
 function Table({ header, rows }: { header: readonly string[]; rows: readonly (readonly string[])[] }): VNode {
-  const joined: string[][][] = [];
-  for (const row of shortened(rows, (text) => [text])) {
-    if (row[0] !== '' || joined.length === 0) joined.push(header.map(() => []));
-    row.forEach((cell, column) => cell && joined[joined.length - 1][column]?.push(cell));
-  }
   const runs = [header.indexOf('run 1'), header.indexOf('run 2')];
-  const differs = (cells: string[][], column: number, line: string): boolean =>
-    runs.includes(column) && line !== '–' && runs.some((run) => !cells[run]?.includes(line));
+  const differs = (row: readonly string[], column: number): boolean =>
+    runs.includes(column) && row[runs[1]] !== THE_SAME && !['', '–'].includes(row[column]);
   return (
     <table>
       <thead>
@@ -88,20 +85,21 @@ function Table({ header, rows }: { header: readonly string[]; rows: readonly (re
         </tr>
       </thead>
       <tbody>
-        {joined.map((cells) => (
-          <tr>
-            {cells.map((lines, column) => (
-              <td>
-                {lines.map((line) => (
-                  <div>{differs(cells, column, line) ? <mark>{line}</mark> : line}</div>
-                ))}
-              </td>
+        {shortened(rows, (text) => [text]).map((row) => (
+          <tr class={row[0] === '' ? 'continued' : ''}>
+            {row.map((cell, column) => (
+              <td>{differs(row, column) ? <mark>{signed(cell)}</mark> : signed(cell)}</td>
             ))}
           </tr>
         ))}
       </tbody>
     </table>
   );
+}
+
+/** A sign stays on the line of what it adds or takes away. */
+function signed(line: string): string {
+  return line.replace(/^([+−-]) /, '$1\u00A0');
 }
 
 /** Keeps both ends of a list that would make the page slow. */

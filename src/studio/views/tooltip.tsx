@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { counted } from '../../base/words.ts';
 import type { Story } from '../analysis/stories.ts';
 import { labelsOf, labelText } from '../session/marks.ts';
 import type { Session } from '../session/session.ts';
-import { amount, LEVEL_MEANINGS } from '../words.ts';
+import { LEVEL_MEANINGS } from '../words.ts';
 
 export interface Pointed {
   id: string;
@@ -16,9 +17,8 @@ const MAX_LINKS = 4;
 /** Names the label of what is pointed at, and says why an implied one follows. */
 export function Tooltip({ session, pointed: { id, at } }: { session: Session; pointed: Pointed }): VNode {
   const { results, draft } = session;
-  const { tasks = [], groups = [] } = results.outline ?? {};
-  const group = groups.find((own) => own.id === id);
-  const label = labelsOf(results).get(id);
+  const group = results.outline?.groups.find((own) => own.id === id);
+  const label = labelsOf(results.given, results.labels.value).get(id);
   const [why, setWhy] = useState<{ id: string; flows: Story[] }>();
   useEffect(() => {
     if (!label?.isImplied || results.labels.status !== 'done') return;
@@ -39,8 +39,8 @@ export function Tooltip({ session, pointed: { id, at } }: { session: Session; po
   return (
     <div class="tooltip" role="tooltip" style={style}>
       <div>
-        <strong>{(group ?? tasks.find((task) => task.id === id))?.name}</strong>
-        <span>{group ? `Labels its ${amount(group.tasks.length, 'task')} at once` : labelText(label)}</span>
+        <strong>{group?.name ?? results.names.get(id)}</strong>
+        <span>{group ? `Labels its ${counted(group.tasks.length, 'task')} at once` : labelText(label)}</span>
         {label && !label.isImplied && <p>{LEVEL_MEANINGS[label.level]}.</p>}
         {flows.length > 0 && (
           <p>{label?.level === 'high' ? 'Seeing it would give away a secret:' : 'As a secret, it would leak:'}</p>
@@ -48,7 +48,7 @@ export function Tooltip({ session, pointed: { id, at } }: { session: Session; po
         {flows.slice(0, MAX_LINKS).map(({ title, details: [because] }) => (
           <p class="link-in-chain">{'text' in because ? because.text : title}</p>
         ))}
-        {flows.length > MAX_LINKS && <p>and {amount(flows.length - MAX_LINKS, 'more step')}</p>}
+        {flows.length > MAX_LINKS && <p>and {counted(flows.length - MAX_LINKS, 'more step')}</p>}
       </div>
     </div>
   );

@@ -27,7 +27,8 @@ export function Workspace({ studio, session }: { studio: Studio; session: Sessio
     ['model', 'Source'],
     ['spec', 'Spec'],
   ];
-  const panels: Panel[] = notation ? ['findings', 'labels', 'observers', 'policy', 'slips'] : ['findings', 'slips'];
+  const panels: Panel[] = notation ? ['findings', 'labels', 'observers', 'policy'] : ['findings'];
+  if (session.results.outline?.kind !== 'automaton') panels.push('slips');
   const { View } = PANELS[panel];
   const isOnDisk = draft.shelf.kind === 'file';
   return (
@@ -52,7 +53,8 @@ export function Workspace({ studio, session }: { studio: Studio; session: Sessio
       </header>
       <main>
         {notation && <DiagramPane studio={studio} session={session} notation={notation} />}
-        {pane !== 'diagram' && <TextPane key={pane} session={session} part={pane} />}
+        <TextPane session={session} part="model" />
+        <TextPane session={session} part="spec" />
       </main>
       <aside>
         <Status session={session} />

@@ -7,6 +7,7 @@ import { Surface } from '../surface.ts';
 import { parseXml, printXml, restyler } from '../xml.ts';
 import { BPMN_IDS, needsStandIns, withOwnIds, withStandIns } from './ids.ts';
 import { mergeEdits } from './merge.ts';
+import { lendPools, type Moddle, withoutLentPools } from './pools.ts';
 
 interface BpmnDiagram {
   name?: string;
@@ -34,6 +35,9 @@ export class BpmnEditor implements DiagramEditor {
       textRenderer: { defaultStyle: style, externalStyle: { ...style, fontSize: 11 } },
     });
     this.surface = new Surface(this.#modeler, BPMN_IDS);
+    this.#modeler.on('import.parse.complete', ({ definitions }: { definitions?: Parameters<typeof lendPools>[0] }) => {
+      if (definitions) lendPools(definitions, this.#modeler.get<Moddle>('moddle'));
+    });
   }
 
   get sheets(): DiagramEditor['sheets'] {
@@ -93,6 +97,6 @@ export class BpmnEditor implements DiagramEditor {
   }
 
   async #print(): Promise<Document> {
-    return parseXml((await this.#modeler.saveXML({ format: true })).xml!);
+    return withoutLentPools(parseXml((await this.#modeler.saveXML({ format: true })).xml!));
   }
 }

@@ -1,8 +1,7 @@
 import RuleProvider from 'diagram-js/lib/features/rules/RuleProvider.js';
 import BaseLayouter from 'diagram-js/lib/layout/BaseLayouter.js';
-import { getMid } from 'diagram-js/lib/layout/LayoutUtil.js';
 import type { Element, Shape } from 'diagram-js/lib/model/Types.js';
-import type { Point } from '../../../index.ts';
+import { borderOf, centreOf, distance, type Point } from '../../../base/geometry.ts';
 import { isNode, type NetArc, type NetNode, SIZES } from './parts.ts';
 
 /** How far an arc keeps from the middle line when another runs the other way. */
@@ -33,24 +32,32 @@ export class NetLayouter extends BaseLayouter {
 }
 
 export function waypointsOf(source: NetNode, bends: readonly Point[], target: NetNode, isTwoWay: boolean): Point[] {
-  const [from, to] = [getMid(source), getMid(target)];
-  const ends = [borderOf(source, bends[0] ?? to), borderOf(target, bends.at(-1) ?? from)];
+  const [from, to] = [centreOf(source), centreOf(target)];
+  const ends = [
+    borderOf(source, bends[0] ?? to, source.type === 'place'),
+    borderOf(target, bends.at(-1) ?? from, target.type === 'place'),
+  ];
   if (bends.length > 0 || !isTwoWay) return [ends[0], ...bends, ends[1]];
-  const share = LANE / (Math.hypot(to.x - from.x, to.y - from.y) || 1);
+  const share = LANE / (distance(from, to) || 1);
   return ends.map(({ x, y }) => ({ x: x + (to.y - from.y) * share, y: y - (to.x - from.x) * share }));
 }
 
-function borderOf(node: NetNode, towards: Point): Point {
-  const { x, y } = getMid(node);
-  const [dx, dy] = [(towards.x - x) / (node.width / 2), (towards.y - y) / (node.height / 2)];
-  const reach = (node.type === 'place' ? Math.hypot(dx, dy) : Math.max(Math.abs(dx), Math.abs(dy))) || 1;
-  return { x: x + (towards.x - x) / reach, y: y + (towards.y - y) / reach };
+interface Change {
+  element: Element;
+  change: object;
+  before?: object;
 }
 
-/** The command that changes a name, a marking or a weight. The studio's own history undoes it. */
+/** The command that changes a name, a marking or a weight. */
 export class ChangeHandler {
-  execute({ element, change }: { element: Element; change: object }): Element[] {
+  execute(context: Change): Element[] {
+    const { element, change } = context;
+    context.before = Object.fromEntries(Object.keys(change).map((key) => [key, element[key]]));
     return [Object.assign(element, change)];
+  }
+
+  revert({ element, before }: Change): Element[] {
+    return [Object.assign(element, before)];
   }
 }
 

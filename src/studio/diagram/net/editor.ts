@@ -19,6 +19,7 @@ import snapping from 'diagram-js/lib/features/snapping/index.js';
 import keyboardMove from 'diagram-js/lib/navigation/keyboard-move/index.js';
 import moveCanvas from 'diagram-js/lib/navigation/movecanvas/index.js';
 import zoomScroll from 'diagram-js/lib/navigation/zoomscroll/index.js';
+import { centreOf } from '../../../base/geometry.ts';
 import type { NetDrawing } from '../../../index.ts';
 import type { Subject } from '../../analysis/subject.ts';
 import { quickThread } from '../../analysis/thread.ts';
@@ -91,13 +92,12 @@ export class NetEditor implements DiagramEditor {
     const nodes = elements.filter(isNode);
     const index = new Map<unknown, number>(nodes.map((node, at) => [node, at]));
     return {
-      nodes: nodes.map(({ type: kind, id, name, tokens, x, y, width, height }) => ({
-        kind,
-        id,
-        name,
-        tokens,
-        x: x + width / 2,
-        y: y + height / 2,
+      nodes: nodes.map((node) => ({
+        kind: node.type,
+        id: node.id,
+        name: node.name,
+        tokens: node.tokens,
+        ...centreOf(node),
       })),
       arcs: elements.filter(isArc).map(({ source, target, weight, waypoints }) => ({
         source: index.get(source)!,

@@ -1,4 +1,6 @@
-import type { DrawnArc, DrawnNode, NetDrawing, Point } from '../../../index.ts';
+import { groupBy } from '../../../base/collections.ts';
+import type { Point } from '../../../base/geometry.ts';
+import type { DrawnArc, DrawnNode, NetDrawing } from '../../../index.ts';
 import { insertAfter, parseXml, printXml, removeElement, restyler } from '../xml.ts';
 
 /** The text of a PNML file with the changes from `before`, its drawing, to `after`. All else in the file stays as it is. */
@@ -19,8 +21,8 @@ export function editPnml(text: string, before: NetDrawing, after: NetDrawing): s
 class PnmlFile {
   readonly xml: Document;
   readonly #fromFile: NetDrawing['fromFile'];
-  readonly #nodes = new Map<string, Element[]>();
-  readonly #arcs = new Map<string, Element[]>();
+  readonly #nodes: Map<string, Element[]>;
+  readonly #arcs: Map<string, Element[]>;
   readonly #ids: Set<string | null>;
   /** Where new nodes go. */
   readonly #page: Element;
@@ -35,12 +37,11 @@ class PnmlFile {
       all('referencePlace, referenceTransition').map((node) => [node.id, node.getAttribute('ref')!]),
     );
     const resolved = (id: string): string => (references.has(id) ? resolved(references.get(id)!) : id);
-    const add = (index: Map<string, Element[]>, key: string, element: Element): unknown =>
-      index.set(key, [...(index.get(key) ?? []), element]);
-    for (const node of [...all('place, transition'), ...all('referencePlace, referenceTransition')])
-      add(this.#nodes, resolved(node.id), node);
-    for (const arc of all('arc'))
-      add(this.#arcs, keyOf(resolved(arc.getAttribute('source')!), resolved(arc.getAttribute('target')!)), arc);
+    const nodes = [...all('place, transition'), ...all('referencePlace, referenceTransition')];
+    this.#nodes = groupBy(nodes, ({ id }) => resolved(id));
+    this.#arcs = groupBy(all('arc'), (arc) =>
+      keyOf(resolved(arc.getAttribute('source')!), resolved(arc.getAttribute('target')!)),
+    );
     this.#ids = new Set(Array.from(xml.querySelectorAll('[id]'), ({ id }) => id));
     this.#page = all('place, transition')[0]?.parentElement ?? xml.querySelector('page') ?? xml.querySelector('net')!;
     this.#valueTag = xml.querySelector('name > value') && !xml.querySelector('name > text') ? 'value' : 'text';

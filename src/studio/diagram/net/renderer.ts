@@ -2,6 +2,7 @@ import type EventBus from 'diagram-js/lib/core/EventBus.js';
 import BaseRenderer from 'diagram-js/lib/draw/BaseRenderer.js';
 import type { Connection } from 'diagram-js/lib/model/Types.js';
 import { createLine } from 'diagram-js/lib/util/RenderUtil.js';
+import { atTipOf, middleOf, moved } from '../../../base/geometry.ts';
 import { svg } from '../svg.ts';
 import type { NetArc, NetNode } from './parts.ts';
 
@@ -34,12 +35,9 @@ export class NetRenderer extends BaseRenderer {
 
   override drawConnection(parent: SVGElement, { waypoints, weight }: NetArc): SVGElement {
     const line = createLine(waypoints, { class: 'arc' }, CORNER_RADIUS);
-    const [from, to] = waypoints.slice(-2);
-    const degrees = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
-    const transform = `translate(${to.x} ${to.y}) rotate(${degrees})`;
-    parent.append(line, svg('polygon', { class: 'arrow', points: '0,0 -9,-4 -9,4', transform }));
-    const middle = { x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 - 6 };
-    if (weight > 1) parent.append(svg('text', { class: 'name', ...middle }, String(weight)));
+    parent.append(line, svg('polygon', { class: 'arrow', points: '0,0 -9,-4 -9,4', transform: atTipOf(waypoints) }));
+    if (weight > 1)
+      parent.append(svg('text', { class: 'name', ...moved(middleOf(waypoints), { x: 0, y: -6 }) }, String(weight)));
     return line;
   }
 

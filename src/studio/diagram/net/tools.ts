@@ -11,8 +11,8 @@ import type LassoTool from 'diagram-js/lib/features/lasso-tool/LassoTool.js';
 import type Modeling from 'diagram-js/lib/features/modeling/Modeling.js';
 import type Palette from 'diagram-js/lib/features/palette/Palette.js';
 import type Selection from 'diagram-js/lib/features/selection/Selection.js';
-import { getMid } from 'diagram-js/lib/layout/LayoutUtil.js';
 import type { Element, Shape } from 'diagram-js/lib/model/Types.js';
+import { centreOf, distance, moved } from '../../../base/geometry.ts';
 import { ICONS } from '../../icons.ts';
 import type { Services } from '../surface.ts';
 import { ChangeHandler, sized } from './behaviour.ts';
@@ -120,9 +120,9 @@ export class NetTools {
   }
 
   #append(source: NetNode, type: NetNode['type']): void {
-    const at = { x: getMid(source).x + STEP, y: getMid(source).y };
+    const at = moved(centreOf(source), { x: STEP, y: 0 });
     const nodes = this.#services.get<ElementRegistry>('elementRegistry').getAll().filter(isNode);
-    while (nodes.some((node) => Math.hypot(getMid(node).x - at.x, getMid(node).y - at.y) < STEP / 2)) at.y += STEP;
+    while (nodes.some((node) => distance(centreOf(node), at) < STEP / 2)) at.y += STEP;
     const modeling = this.#services.get<Modeling>('modeling');
     const node = modeling.appendShape(source, this.#newNode(type), at, source.parent!, { connection: { weight: 1 } });
     this.#services.get<Selection>('selection').select(node);

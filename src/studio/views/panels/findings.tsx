@@ -1,28 +1,38 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { counted } from '../../../base/words.ts';
 import type { Problem } from '../../../index.ts';
 import type { Analysis } from '../../analysis/analysis.ts';
 import type { Story } from '../../analysis/stories.ts';
 import type { Checked } from '../../analysis/tasks.ts';
 import type { Session } from '../../session/session.ts';
-import { amount } from '../../words.ts';
 import { Activity, Hint, ProblemCard } from '../controls.tsx';
+import { Paged } from '../lists.tsx';
 import { StoryCard } from '../story-card.tsx';
 import { Repairs } from './repairs.tsx';
 
-const PAGE = 50;
+/** Below more findings than this, the repairs would be out of sight. */
+const FEW = 6;
 
 export function FindingsPanel({ session }: { session: Session }): VNode {
   const { results } = session;
   const { checks, soundness } = results;
   const notes = checks.value?.notes ?? soundness.value?.notes ?? [];
+  const faults = checks.value?.stories.filter(({ verdict }) => verdict === 'violated' || verdict === 'unknown') ?? [];
+  const hasMany = faults.length > FEW;
   return (
     <>
       <Activity of={checks} doing="Checking" onRestart={() => session.recheck()} />
       {results.isBlank && <FirstSteps session={session} problem={checks.problem!} />}
       {!results.isBlank && checks.problem && <LocatedProblem session={session} problem={checks.problem} />}
+      {hasMany && <Repairs session={session} />}
+      {hasMany && <h2>{counted(faults.length, 'finding')}</h2>}
       <Stories session={session} of={checks} verdicts={['violated', 'unknown']} />
-      <Repairs session={session} />
+      {faults.some(namesLimit) && (
+        <p class="lead">
+          To raise a limit, save and run <code>hushflow check</code> with that option.
+        </p>
+      )}
+      {!hasMany && <Repairs session={session} />}
       {checks.value?.stories.some(({ verdict }) => verdict === 'holds') && <h2>What holds</h2>}
       <Stories session={session} of={checks} verdicts={['holds']} />
       {soundness.status !== 'idle' && !soundness.problem && (
@@ -44,6 +54,10 @@ export function FindingsPanel({ session }: { session: Session }): VNode {
   );
 }
 
+function namesLimit({ verdict, details }: Story): boolean {
+  return verdict === 'unknown' && details.some((detail) => 'text' in detail && detail.text.includes('--max-'));
+}
+
 export function LocatedProblem({ session, problem }: { session: Session; problem: Problem }): VNode {
   const { file, line = 1, column = 1 } = problem;
   const part = session.draft.partNamed(file);
@@ -53,19 +67,15 @@ export function LocatedProblem({ session, problem }: { session: Session; problem
 
 function Stories(props: { session: Session; of: Analysis<Checked>; verdicts: readonly Story['verdict'][] }): VNode {
   const { session, of: analysis, verdicts } = props;
-  const [limit, setLimit] = useState(PAGE);
   const all = verdicts.flatMap((wanted) => analysis.value?.stories.filter(({ verdict }) => verdict === wanted) ?? []);
   const isStale = analysis.status === 'running' || session.isBusy;
   // Without a diagram to replay on, the counterexample is what there is to see.
   const opened = !session.notation && !session.story && all[0]?.verdict !== 'holds' ? all[0] : undefined;
   return (
     <div class="stories" aria-busy={isStale}>
-      {all.slice(0, limit).map((story) => (
-        <StoryCard session={session} story={story} isStale={isStale} isOpen={story === opened} />
-      ))}
-      {all.length > limit && (
-        <button onClick={() => setLimit(limit + PAGE)}>Show more ({amount(all.length - limit, 'finding')} left)</button>
-      )}
+      <Paged items={all}>
+        {(story) => <StoryCard session={session} story={story} isStale={isStale} isOpen={story === opened} />}
+      </Paged>
     </div>
   );
 }

@@ -1,24 +1,21 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { counted } from '../../../base/words.ts';
 import { type Label, labelsOf } from '../../session/marks.ts';
 import type { Session } from '../../session/session.ts';
-import { amount, LEVEL_NAMES, LEVELS } from '../../words.ts';
+import { LEVEL_NAMES, LEVELS } from '../../words.ts';
 import { Activity, Hint, Icon } from '../controls.tsx';
+import { Paged, useFilter } from '../lists.tsx';
 import { LocatedProblem } from './findings.tsx';
 import { Repairs } from './repairs.tsx';
-
-const MAX_ROWS = 200;
 
 export function LabelsPanel({ session }: { session: Session }): VNode {
   const { results } = session;
   const { tasks = [], groups = [] } = results.outline ?? {};
-  const [filter, setFilter] = useState('');
-  const labels = labelsOf(results);
+  const [filter, matches] = useFilter();
+  const labels = labelsOf(results.given, results.labels.value);
   const implied = [...labels].filter(([, { isImplied }]) => isImplied).map(([id, { level }]) => ({ id, level }));
   const problem = results.problem ?? results.labels.problem;
-  const matching = <Thing extends { name: string }>(things: readonly Thing[]): Thing[] =>
-    things.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
-  const [foundGroups, foundTasks] = [matching(groups.filter((group) => group.tasks.length > 0)), matching(tasks)];
+  const foundGroups = groups.filter((group) => group.tasks.length > 0 && matches(group.name));
   const sharedBy = (ids: readonly string[]): Label | undefined => {
     const level = results.given.get(ids[0]);
     return level && ids.every((id) => results.given.get(id) === level) ? { level, isImplied: false } : undefined;
@@ -36,33 +33,27 @@ export function LabelsPanel({ session }: { session: Session }): VNode {
       {implied.length > 0 && (
         <div class="repair">
           <div>
-            {amount(implied.length, 'label follows', 'labels follow')} from those that you gave. A check takes a task as
-            public until it is labelled.
+            {counted(implied.length, 'label follows', 'labels follow')} from those that you gave. A check takes a task
+            as public until it is labelled.
           </div>
           <button onClick={() => session.label(implied)}>Adopt</button>
         </div>
       )}
-      {tasks.length > 20 && (
-        <input
-          type="search"
-          placeholder="Filter"
-          aria-label="Filter"
-          onInput={(event) => setFilter(event.currentTarget.value)}
-        />
-      )}
+      {tasks.length > 20 && filter}
       {foundGroups.length > 0 && <h2>Lanes, pools and sub-processes</h2>}
       <div>
-        {foundGroups.slice(0, MAX_ROWS).map(({ id, name, tasks: members }) => (
-          <Row key={id} session={session} id={id} name={name} label={sharedBy(members)} />
-        ))}
+        <Paged items={foundGroups}>
+          {({ id, name, tasks: members }) => (
+            <Row key={id} session={session} id={id} name={name} label={sharedBy(members)} />
+          )}
+        </Paged>
       </div>
       <h2>Tasks</h2>
       <div>
-        {foundTasks.slice(0, MAX_ROWS).map(({ id, name }) => (
-          <Row key={id} session={session} id={id} name={name} label={labels.get(id)} />
-        ))}
+        <Paged items={tasks.filter(({ name }) => matches(name))}>
+          {({ id, name }) => <Row key={id} session={session} id={id} name={name} label={labels.get(id)} />}
+        </Paged>
       </div>
-      {foundTasks.length > MAX_ROWS && <p>And {foundTasks.length - MAX_ROWS} more. Filter to find them.</p>}
     </>
   );
 }
@@ -70,7 +61,13 @@ export function LabelsPanel({ session }: { session: Session }): VNode {
 function Row({ session, id, name, label }: { session: Session; id: string; name: string; label?: Label }): VNode {
   return (
     <div class="label-row" role="group" aria-label={name}>
-      <span>{name}</span>
+      <button
+        class="name"
+        title="Show it in the diagram"
+        onClick={() => session.show({ pane: 'diagram', sought: { id } })}
+      >
+        {name}
+      </button>
       {label && <small>{label.isImplied ? 'implied' : LEVEL_NAMES[label.level].toLowerCase()}</small>}
       {LEVELS.map((level) => (
         <button

@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
+import { counted } from '../../../base/words.ts';
 import type { Deduction, ObserverExposure } from '../../../index.ts';
 import { runOf, type Story } from '../../analysis/stories.ts';
 import { chosenObserver, keyOf } from '../../session/marks.ts';
 import type { Session } from '../../session/session.ts';
-import { amount } from '../../words.ts';
 import { Activity, Hint, Icon } from '../controls.tsx';
+import { Paged } from '../lists.tsx';
 import { StoryCard } from '../story-card.tsx';
 import { LocatedProblem } from './findings.tsx';
 
@@ -15,13 +16,10 @@ const EXAMPLE = `observers:
 
 export function ObserversPanel({ session }: { session: Session }): VNode {
   const { results } = session;
-  const { observers, outline } = results;
+  const { observers } = results;
   useEffect(() => results.need('observers'));
   const chosen = chosenObserver(session);
-  const stories = useMemo(() => {
-    const names = new Map(outline?.tasks.map(({ id, name }) => [id, name]));
-    return chosen ? [...chosen.learns, ...chosen.mayLearn].map((own) => storyOf(chosen, own, names)) : [];
-  }, [chosen]);
+  const deductions = chosen ? [...chosen.learns, ...chosen.mayLearn] : [];
   const problem = results.problem ?? observers.problem;
   return (
     <>
@@ -53,11 +51,11 @@ export function ObserversPanel({ session }: { session: Session }): VNode {
           </button>
         ))}
       </div>
-      {stories.length > 0 && <h2>What {chosen?.name} can deduce</h2>}
+      {deductions.length > 0 && <h2>What {chosen?.name} can deduce</h2>}
       <div class="stories">
-        {stories.map((story) => (
-          <StoryCard session={session} story={story} isStale={session.isBusy} />
-        ))}
+        <Paged items={deductions}>
+          {(own) => <DeductionCard session={session} observer={chosen!} deduction={own} />}
+        </Paged>
       </div>
       {chosen && (
         <ul class="notes">
@@ -70,15 +68,23 @@ export function ObserversPanel({ session }: { session: Session }): VNode {
   );
 }
 
+function DeductionCard(props: { session: Session; observer: ObserverExposure; deduction: Deduction }): VNode {
+  const { session, observer, deduction } = props;
+  const story = useMemo(() => storyOf(observer, deduction, session.results.names), [deduction]);
+  return <StoryCard session={session} story={story} isStale={session.isBusy} />;
+}
+
 function summaryOf({ learns, unsure, reason }: ObserverExposure): string {
   const tasks = new Set(learns.map(({ task }) => task));
-  if (tasks.size > 0) return `learns about ${amount(tasks.size, 'hidden task')}`;
+  if (tasks.size > 0) return `learns about ${counted(tasks.size, 'hidden task')}`;
   return reason ? 'undecided' : unsure.length > 0 ? 'nothing for sure' : 'learns nothing';
 }
 
 function storyOf(observer: ObserverExposure, deduction: Deduction, names: ReadonlyMap<string, string>): Story {
   const { name, sees, learns } = observer;
-  const { task, fact, seen, witness, beliefs } = deduction;
+  const { task, fact } = deduction;
+  const evidence = observer.evidence[deduction.evidence];
+  const { seen, witness, beliefs } = evidence;
   const isSure = learns.includes(deduction);
   return {
     verdict: isSure ? 'info' : 'unknown',
@@ -89,7 +95,7 @@ function storyOf(observer: ObserverExposure, deduction: Deduction, names: Readon
       { label: 'what happened', steps: witness.flatMap((id) => names.get(id) ?? []) },
     ],
     elements: [task],
-    run: runOf(deduction),
+    run: runOf(evidence),
     watcher: { name, sees, beliefs, task },
   };
 }

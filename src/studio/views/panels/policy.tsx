@@ -1,8 +1,10 @@
 import type { VNode } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { TreeNode } from '../../../index.ts';
+import { download } from '../../files/shelves.ts';
 import type { Session } from '../../session/session.ts';
 import { Activity, Hint } from '../controls.tsx';
+import { Paged } from '../lists.tsx';
 import { StoryCard } from '../story-card.tsx';
 import { LocatedProblem } from './findings.tsx';
 
@@ -49,7 +51,25 @@ export function PolicyPanel({ session }: { session: Session }): VNode {
             <StoryCard session={session} story={story} isOpen />
           ))}
       </div>
+      {policy.value?.verdict === 'holds' && <Exports session={session} />}
     </>
+  );
+}
+
+/** The files that `hushflow refine --export` writes. */
+function Exports({ session }: { session: Session }): VNode {
+  const [files, setFiles] = useState<Record<string, string>>();
+  const make = (): void =>
+    void session.results.policy.thread.run('exports', session.draft.subject).then(setFiles, session.fail);
+  return (
+    <div class="exports">
+      {!files && <button onClick={make}>Export the controls</button>}
+      {Object.entries(files ?? {}).map(([name, content]) => (
+        <button title="Download" onClick={() => download(name, content)}>
+          {name}
+        </button>
+      ))}
+    </div>
   );
 }
 
@@ -65,6 +85,7 @@ function Branch({
 }): VNode {
   const index = path[path.length - 1];
   const { title, status, waiver, inPlan, matches } = tree[index];
+  const first = tree[index].arguments.at(0);
   const children = matches.flatMap(({ alternatives }) =>
     (alternatives.some(({ chosen }) => chosen) ? alternatives.filter(({ chosen }) => chosen) : alternatives).flatMap(
       ({ nodes }) => nodes,
@@ -78,16 +99,20 @@ function Branch({
         class={inPlan ? 'in-plan' : ''}
         title={waiver}
         aria-pressed={isChosen}
-        onClick={() => session.show({ pane: 'diagram', node: isChosen ? undefined : index })}
+        onClick={() =>
+          session.show({
+            pane: 'diagram',
+            node: isChosen ? undefined : index,
+            sought: isChosen || !first ? undefined : { id: first },
+          })
+        }
       >
         <span>{title}</span>
         {below.length === 0 && <small class={status}>{status}</small>}
       </button>
       {below.length > 0 && (
         <ul>
-          {below.map((child) => (
-            <Branch session={session} tree={tree} path={[...path, child]} />
-          ))}
+          <Paged items={below}>{(child) => <Branch session={session} tree={tree} path={[...path, child]} />}</Paged>
         </ul>
       )}
     </li>

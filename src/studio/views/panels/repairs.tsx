@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
+import { counted } from '../../../base/words.ts';
 import type { Repair } from '../../../index.ts';
 import type { Session } from '../../session/session.ts';
-import { amount, LEVEL_NAMES, LEVELS } from '../../words.ts';
+import { LEVEL_NAMES, LEVELS } from '../../words.ts';
 import { Icon } from '../controls.tsx';
 
 const MAX_NAMES = 6;
@@ -15,14 +16,13 @@ export function Repairs({ session }: { session: Session }): VNode | null {
   const best = results.checks.value?.repair;
   const repairs = results.repairs.value?.length ? results.repairs.value : best ? [best] : [];
   if (repairs.length === 0) return null;
-  const names = new Map(results.outline?.tasks.map(({ id, name }) => [id, name]));
   const isStale = session.isBusy || results.checks.status === 'running';
   return (
     <section class="repairs" aria-label="Repairs">
       <h2>Stop the flow by changing labels</h2>
       {repairs.map((repair) => (
         <div class="repair">
-          <div>{changesOf(repair, names)}</div>
+          <div>{changesOf(repair, results.names)}</div>
           <button disabled={isStale} onClick={() => session.repair(repair)}>
             Apply
           </button>
@@ -36,7 +36,7 @@ function changesOf({ changes, implied }: Repair, names: ReadonlyMap<string, stri
   return LEVELS.flatMap((level) => {
     const ids = [...changes.filter(({ to }) => to === level).map(({ id }) => id), ...(level === 'high' ? implied : [])];
     if (ids.length === 0) return [];
-    const rest = ids.length > MAX_NAMES ? ` and ${amount(ids.length - MAX_NAMES, 'more task')}` : '';
+    const rest = ids.length > MAX_NAMES ? ` and ${counted(ids.length - MAX_NAMES, 'more task')}` : '';
     return (
       <p>
         <span class={`chip ${level}`}>

@@ -1,0 +1,48 @@
+import { InputError, type Progress, type Request } from '../../index.ts';
+import { escapedPath, type Subject } from './subject.ts';
+import type { News } from './thread.ts';
+
+/** A browser gives a worker less memory than the command's default. */
+const MAX_MEMORY_MB = 1024;
+/** Each report draws the page again, and the library reports the start of every check, however short. */
+const PROGRESS_EVERY_MS = 200;
+const FORBIDDEN = 403;
+
+/** For a worker, which tells the page of its progress and of the files that it reads. */
+export function requestFor({ model, spec, isSpecShared, neighbours }: Subject): Request {
+  let toldAt = performance.now();
+  const onProgress = (progress: Progress): void => {
+    if (performance.now() - toldAt < PROGRESS_EVERY_MS) return;
+    toldAt = performance.now();
+    postMessage({ progress } satisfies News);
+  };
+  return {
+    model,
+    spec: spec.content === '' ? undefined : spec,
+    isSpecShared,
+    maxMemory: MAX_MEMORY_MB,
+    onProgress,
+    readFile: (path) => {
+      if (path === model.name) return model.content;
+      if ('files' in neighbours) return neighbours.files.get(path.slice(path.lastIndexOf('/') + 1));
+      return fetchNow(neighbours.address, path, spec.name);
+    },
+  };
+}
+
+/** The library reads files synchronously, which a worker may. */
+function fetchNow(folder: string, path: string, spec: string): Uint8Array | undefined {
+  const address = `${folder}${escapedPath(path)}?${new URLSearchParams({ spec })}`;
+  const request = new XMLHttpRequest();
+  request.open('GET', address, false);
+  request.responseType = 'arraybuffer';
+  request.send();
+  postMessage({ read: { address, version: request.getResponseHeader('etag') } } satisfies News);
+  if (request.status !== FORBIDDEN) return request.status === 200 ? new Uint8Array(request.response) : undefined;
+  throw new InputError({
+    code: 'studio/not-served',
+    message: `The studio may not read ${path}.`,
+    remedy:
+      'It reads the models in the opened folder, and the files there that a saved spec names. Save, or open a folder above.',
+  });
+}
