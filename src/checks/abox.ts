@@ -1,13 +1,16 @@
 import { aboxOf } from '../analyses/temporal/abox.ts';
+import { DEFAULT_MAX_STATES } from '../base/budget.ts';
 import { budgetFor, type Job } from './job.ts';
 import { behaviourOf, termsIfAny } from './temporal.ts';
 
-/** An ABox lists every state as text, so it stops much sooner than a check unless asked to go on. */
-const DEFAULT_MAX_STATES = 200_000;
+/** An ABox lists every state as text, so by default it stops much sooner than a check. */
+const USUAL_MAX_STATES = 200_000;
 
 /** The model's Kripke structure as an ABox, in Turtle. */
 export async function writeAbox(job: Job): Promise<string> {
   const behaviour = behaviourOf(job, 'An ABox');
-  const request = { ...job.request, maxStates: job.request.maxStates ?? DEFAULT_MAX_STATES };
-  return aboxOf(behaviour, await termsIfAny(job, behaviour), budgetFor({ ...job, request }));
+  const terms = await termsIfAny(job, behaviour);
+  const budget = budgetFor(job);
+  if (budget.maxStates === DEFAULT_MAX_STATES) budget.maxStates = USUAL_MAX_STATES;
+  return aboxOf(behaviour, terms, budget);
 }

@@ -28,8 +28,10 @@ export async function plan(job: Job): Promise<Check[]> {
     return {
       kind: 'temporal',
       name,
-      run: (budget) =>
-        verify(behaviour, property, budget, (element) => source.positionAt(behaviour.elements[element].offset)),
+      run(budget) {
+        terms?.vocabulary.spend(budget);
+        return verify(behaviour, property, budget, (element) => source.positionAt(behaviour.elements[element].offset));
+      },
     };
   });
 }

@@ -189,3 +189,19 @@ test.each([
   expect(error).toMatchObject({ code, file: 'model.security.yaml', remedy: expect.stringContaining(remedy) });
   expect(error.line).toBeGreaterThan(1);
 });
+
+test.each([
+  [{}, 'sees: []'],
+  [{ sees: ['left'] }, '"places"'],
+])('the observer %j is refused, since it would see nothing', async (eve, remedy) => {
+  const { error } = await check({ model: CHOICE, spec: specOf({ observers: { eve }, opacity: [{ secret: 'left' }] }) });
+  expect(error.remedy).toContain(remedy);
+});
+
+test('initial-state opacity says so when no initial state is secret', async () => {
+  const spec = specOf({ observers: EVE, opacity: [{ secret: 'left', kind: 'initial-state' }] });
+  const { findings } = await check({ model: CHOICE, spec });
+  expect(findings).toMatchObject([
+    { verdict: 'holds', details: [{ text: expect.stringContaining('no initial state') }] },
+  ]);
+});

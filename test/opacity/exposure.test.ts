@@ -73,6 +73,31 @@ test('a pool that is drawn empty learns from its messages', async () => {
   expect(findings[0].details.at(-1).text).toBe('keep message "Flag~Police" from Police');
 });
 
+test('a message with no name is called after its ends, and two such stay apart', async () => {
+  const named = Object.fromEntries(['Flag', 'Grant'].map((id) => [id, ['task', 'name="Decide"']]));
+  const text = collaboration({ Bank: flows(BRANCHES, named), Police: '' }, 'Flag > Police; Grant > Police');
+  const { learns, evidence } = await observerOf(
+    file(text.replace(/(id="Police")( name="\w+")?/, '$1 name="The police"')),
+    'The police',
+  );
+  const seen = learns.filter(({ task }) => task === 'Return').map((own) => evidence[own.evidence].seen);
+  expect(seen).toEqual([['message "Decide to The police"'], ['message "Grant~Police"']]);
+});
+
+test('a lane may be named without its prefix', async () => {
+  const { checks } = await ask(withLanes(BRANCHES, LANES), 'Flag', ['out']);
+  expect(checks).toMatchObject([{ observer: 'Out', verdict: 'violated' }]);
+});
+
+test('a task that runs in every case only because its loop never ends is reported as such', async () => {
+  const looping = withLanes('start > xor1 > xor2 > Flag > xor1; xor2 > Return > xor1', {
+    In: ['Flag'],
+    Out: ['Return'],
+  });
+  expect((await ask(looping, 'Flag')).findings[0].details.at(-1).text).toContain('can never end');
+  expect((await exposure({ model: looping })).settled[0]).toMatchObject({ fact: 'runs', isInEndlessLoop: true });
+});
+
 test('what an approximation touches is never sure, either way', async () => {
   const special = { Return: ['task', '', '<multiInstanceLoopCharacteristics/>'] };
   const out = await observerOf(withLanes(BRANCHES, LANES, special), 'Out');

@@ -29,6 +29,7 @@ test.each([
   ['E[a U b]', 'some(until(a,b))'],
   ['X[!](last) ∧ X sid-1->Prüfung', 'implies(and(strong-next(last()),next(sid-1)),Prüfung)'],
   ['“G” && "say \\"no\\""', 'and(G,say "no")'],
+  ['Response[a, b]', 'always(implies(a,eventually(b)))'],
   ['Chain-Response(a | c, b)', 'always(implies(or(a,c),strong-next(b)))'],
 ])('%s is read as %s', (text, expected) => expect(shape(text)).toBe(expected));
 

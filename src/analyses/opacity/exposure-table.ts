@@ -6,17 +6,20 @@ import { inexact } from './evidence.ts';
 import type { Deduction, Exposure, ObserverExposure } from './exposure.ts';
 import { type Observer, ownTasks } from './observer.ts';
 import type { Subject } from './subject.ts';
-import { FACT_TEXTS } from './task-check.ts';
+import { ENDLESS_LOOP, FACT_TEXTS } from './task-check.ts';
 
 const MAX_COLUMNS = 8;
 
 /** First every observer against every task, then what gives each fact away. */
 export function tellExposure(
   subject: Subject,
-  observers: readonly Observer[],
-  exposure: Exposure,
+  allObservers: readonly Observer[],
+  whole: Exposure,
   positionAt: (offset: number) => Position,
 ): Finding[] {
+  const isTold = (_: unknown, at: number): boolean => !repeatsItsPool(whole.observers, at);
+  const observers = allObservers.filter(isTold);
+  const exposure = { ...whole, observers: whole.observers.filter(isTold) };
   const tasks = subject.elements.filter(({ role }) => role === 'task');
   const taskNames = new Map(distinctNames(tasks, ({ id }) => id).map((name, at) => [tasks[at].id, name]));
   const names = distinctNames(exposure.observers, ({ kind, id }, twins) =>
@@ -47,6 +50,8 @@ export function tellExposure(
     if (list.length > 0)
       details.push({ label: fact === 'runs' ? 'in every case' : 'in no case', text: list.join(', ') });
   }
+  if (exposure.settled.some(({ isInEndlessLoop }) => isInEndlessLoop))
+    details.push({ label: 'note', text: ENDLESS_LOOP });
   if (details.length > 0 && 'lines' in details[details.length - 1]) details.pop();
   const title =
     rows.length > 0
@@ -55,6 +60,13 @@ export function tellExposure(
   const overview: Finding = { verdict: 'info', rule: 'exposure/overview', title, details };
   if (!isComputed) return findings;
   return rows.length > 0 ? [overview, ...findings] : [overview];
+}
+
+/** Many modellers put one lane with no name into each pool. */
+function repeatsItsPool(observers: readonly ObserverExposure[], at: number): boolean {
+  const { kind, id, name, sees } = observers[at];
+  if (kind !== 'lane' || name !== id) return false;
+  return observers.some((other) => other.kind === 'pool' && other.sees.join() === sees.join());
 }
 
 /** Things that share a name get something after it to tell them apart. */

@@ -34,10 +34,16 @@ export interface ObserverExposure {
   undecided?: string[];
 }
 
+interface Settled {
+  task: string;
+  fact: Fact;
+  isInEndlessLoop?: true;
+}
+
 export interface Exposure {
   observers: ObserverExposure[];
   /** The tasks that run in every case or in none. There is nothing to deduce about them. */
-  settled: { task: string; fact: Fact }[];
+  settled: Settled[];
 }
 
 const BLIND: Observer = { name: '', sight: new Map(), rules: [], places: [] };
@@ -55,14 +61,19 @@ export function expose(subject: Subject, observers: readonly Observer[], newBudg
     if (shared?.world !== world) shared = { world, lookAhead: new LookAhead(subject, world, budget) };
     return shared;
   };
-  const settled = new Map<number, Fact>();
+  const settled = new Map<number, Settled>();
   const firstLimit = limitOf(() => {
     const budget = newBudget();
     const { lookAhead } = outlookOf(BLIND, budget);
     for (const { batch, prospects } of inBatches(tasks, lookAhead, budget)) {
       batch.forEach((task, bit) => {
-        const fact = prospects.find((own) => own.settled & (1 << bit))?.fact;
-        if (fact && !subject.doubtAbout([task], [])) settled.set(task, fact);
+        const own = prospects.find((one) => one.settled & (1 << bit));
+        if (!own || subject.doubtAbout([task], [])) return;
+        settled.set(task, {
+          task: idOf(task),
+          fact: own.fact,
+          ...((own.endless & (1 << bit)) !== 0 && { isInEndlessLoop: true }),
+        });
       });
     }
   });
@@ -79,7 +90,7 @@ export function expose(subject: Subject, observers: readonly Observer[], newBudg
   };
   return {
     observers: observers.map(exposureOf),
-    settled: [...settled].map(([task, fact]) => ({ task: idOf(task), fact })),
+    settled: [...settled.values()],
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Budget } from '../../base/budget.ts';
-import type { Marking, Net } from '../../models/net/net.ts';
+import { elementOf, type Marking, type Message, type Net } from '../../models/net/net.ts';
 import { play } from '../../models/net/token-game.ts';
 import { NameIndex } from '../../models/selector.ts';
 import { reducedWorld, wholeWorld } from './net-world.ts';
@@ -10,7 +10,7 @@ const SMALL_STATES = 1000;
 
 /** `markings` lists the initial markings, if they are not the net's own. */
 export function netSubject(net: Net, markings?: (budget: Budget) => Marking[]): Subject {
-  const { places, elements, participants, messages, transitions } = net;
+  const { places, elements, participants, transitions } = net;
   const index = new NameIndex(places);
   // The checks of one model share its state space.
   const worlds: Partial<Record<Semantics, World>> = {};
@@ -27,7 +27,7 @@ export function netSubject(net: Net, markings?: (budget: Budget) => Marking[]): 
     kind: 'net',
     elements,
     participants,
-    messages,
+    messages: namedMessages(net),
     moves: transitions,
     placeId: (place) => places[place].id,
     placeName: (place) => places[place].name,
@@ -54,6 +54,23 @@ export function netSubject(net: Net, markings?: (budget: Budget) => Marking[]): 
       world.markedPlaces(state).length === marked.length &&
       marked.every((place) => places[place].tokens === world.tokens(state, place)),
   };
+}
+
+/** A message with no name is called after its two ends. Names decide what looks the same, so each keeps one of its own. */
+function namedMessages(net: Net): Message[] {
+  const end = (moves: readonly number[], holders: readonly number[]): string | undefined => {
+    const element = moves.length > 0 ? elementOf(net, moves[0]) : undefined;
+    return [element, ...holders.map((holder) => net.participants[holder])].find((one) => one && one.name !== one.id)
+      ?.name;
+  };
+  const taken = new Set(net.messages.map(({ name }) => name));
+  return net.messages.map((message) => {
+    const [from, to] = [end(message.sentBy, message.senders), end(message.receivedBy, message.receivers)];
+    const name = `${from} to ${to}`;
+    if (message.name !== message.id || !from || !to || taken.has(name)) return message;
+    taken.add(name);
+    return { ...message, name };
+  });
 }
 
 function paidFor(world: World, budget: Budget): World {

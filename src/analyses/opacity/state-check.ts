@@ -88,8 +88,14 @@ function decide(question: StateQuestion, explored: World, budget: Budget): State
   const observed = observe(world, observer, budget);
   const leak = findLeak(observed, secret, notion, budget);
   if (!leak && doubt) return undecided('opacity/inexact', claim, inexact(doubt));
-  if (!leak)
-    return { verdict: 'holds', findings: [{ verdict: 'holds', rule: 'opacity/opaque', title: claim, details: [] }] };
+  if (!leak) {
+    const isIdle = notion.innocent === 'first-state' && !world.initial.some((state) => secret.states[state]);
+    return opaque(
+      'opacity/opaque',
+      claim,
+      isIdle ? 'no initial state is secret: list more under "initial"' : undefined,
+    );
+  }
 
   const scene = { subject, world, observer };
   const witness = findWitness(
@@ -129,14 +135,15 @@ function decide(question: StateQuestion, explored: World, budget: Budget): State
   return { verdict: 'violated', leaks, mend: mendEvidence(observer, mend), findings: [finding] };
 }
 
+function opaque(rule: string, title: string, note: string | undefined): StateOutcome {
+  const details = note === undefined ? [] : [{ label: 'note', text: note }];
+  return { verdict: 'holds', findings: [{ verdict: 'holds', rule, title, details }] };
+}
+
 function vacuous({ isEmptyOnPurpose, secret }: StateQuestion, claim: string, doubt: string | undefined): StateOutcome {
   if (isEmptyOnPurpose) {
-    const details = [{ label: 'note', text: 'no reachable state is secret, so there is nothing to hide' }];
-    return {
-      verdict: 'holds',
-      isVacuous: true,
-      findings: [{ verdict: 'holds', rule: 'opacity/no-secret', title: claim, details }],
-    };
+    const note = 'no reachable state is secret, so there is nothing to hide';
+    return { ...opaque('opacity/no-secret', claim, note), isVacuous: true };
   }
   if (doubt) return undecided('opacity/inexact', claim, inexact(doubt));
   const reason = `no reachable state satisfies the secret ${secret.text}: look for a typing mistake in it or in the initial states`;

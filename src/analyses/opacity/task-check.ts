@@ -47,6 +47,8 @@ export interface TaskOutcome extends Outcome {
 
 export const FACT_TEXTS: Readonly<Record<Fact, string>> = { runs: 'runs', 'does-not-run': 'does not run' };
 
+export const ENDLESS_LOOP = 'where a case can never end, each task of its loop counts as running sooner or later';
+
 export function taskClaim({ name, subject, observer, tasks }: TaskQuestion): string {
   return (
     name ??
@@ -114,11 +116,11 @@ function checkTask(
     };
   }
   const isSettled = prospects.some(({ settled }) => settled !== 0);
-  const told = learnt.map(({ fact, tasksOf, insight }) => {
+  const told = learnt.map(({ fact, tasksOf, endless, insight }) => {
     // The run goes on to the task itself, if the observer would not notice.
     const prefers = fact === 'runs' ? (label: number): boolean => tasksOf[label] !== 0 : undefined;
     const witness = findWitness(scene, observed, insight, { prefers }, budget);
-    return { fact, witness, evidence: taskEvidence(scene, witness, fact) };
+    return { fact, endless, witness, evidence: taskEvidence(scene, witness, fact) };
   });
   const suspects = told.flatMap(({ witness }) => witness.noticed.flatMap(({ signs }) => signs).toReversed());
   const isOpaque = (dimmed: Observer, share: Budget): boolean => {
@@ -126,10 +128,10 @@ function checkTask(
     return prospects.every((own) => deducer.insights(own).length === 0);
   };
   const mend = doubt || isSettled ? undefined : findMend(scene, suspects, isOpaque, budget);
-  const findings = told.map(({ fact, witness, evidence }): Finding => {
+  const findings = told.map(({ fact, endless, witness, evidence }): Finding => {
     const cases = `${fact === 'runs' ? 'every' : 'no'} case`;
     const why = isSettled
-      ? `${name} runs in ${cases}, so the model alone gives it away`
+      ? 'anyone who knows the model knows it'
       : `no case ${fact === 'runs' ? 'without' : 'with'} ${name} looks like this to ${observer.name}`;
     const isStillAhead = fact === 'runs' && !evidence.witness.some((id) => ids.includes(id));
     const story = [
@@ -147,6 +149,7 @@ function checkTask(
         ...(question.name === undefined ? [] : [{ label: 'property', text: question.name }]),
         ...(isSettled ? [] : story),
         doubt ? { label: 'why not sure', text: inexact(doubt) } : { label: 'why it is sure', text: why },
+        ...(endless !== 0 && (isSettled || isStillAhead) ? [{ label: 'note', text: ENDLESS_LOOP }] : []),
         ...(question.isVerbose && !isSettled
           ? [beliefTable(evidence, [`${observer.name} thinks that it`], ({ text }) => [text])]
           : []),

@@ -32,6 +32,8 @@ export interface Prospects {
   readonly ahead: Int32Array;
   /** The tasks of which the fact is true in every case, and so follows from the model alone. */
   readonly settled: number;
+  /** The tasks that count as running in some case because they are in a loop with no way out. */
+  readonly endless: number;
 }
 
 /** The tasks for which a run is an alibi after one more step, which has these `tasks`. */
@@ -136,15 +138,15 @@ export class LookAhead {
     return FACTS.map((fact) => {
       budget.tick();
       const ahead = new Int32Array(nodeCount(this.#world));
-      if (fact === 'runs') this.#finishWithout(ahead, all, tasksOf);
+      const endless = fact === 'runs' ? this.#finishWithout(ahead, all, tasksOf) : 0;
       this.#backward.spread(ahead, this.#order, { fact, tasksOf });
       const settled = this.#world.initial.reduce((sure, state) => sure & ~ahead[state], all);
-      return { fact, all, tasksOf, ahead, settled };
+      return { fact, all, tasksOf, ahead, settled, endless };
     });
   }
 
-  /** Gives each state in which cases finish the tasks that its loop, if it is in one, does not have. */
-  #finishWithout(ahead: Int32Array, all: number, tasksOf: Int32Array): void {
+  /** Gives each state in which cases finish the tasks that its loop, if it is in one, does not have. Returns those of all loops. */
+  #finishWithout(ahead: Int32Array, all: number, tasksOf: Int32Array): number {
     const { firstEdge, labels } = this.#world;
     const componentOf = this.#componentOf;
     const inLoop = new Int32Array(this.#componentCount);
@@ -154,5 +156,6 @@ export class LookAhead {
       }
     }
     for (const state of this.#last) ahead[state] = all & ~inLoop[componentOf[state]];
+    return this.#last.reduce((tasks, state) => tasks | inLoop[componentOf[state]], 0);
   }
 }

@@ -58,7 +58,7 @@ export function tellRun(
     evidence: { prefix: ids(stem), cycle: ids(loop), sequel, states },
     firing: net && [...stem, ...loop],
     details: (label) => [
-      stem.length > 0 ? { label, steps: names(stem) } : { label, text: 'the initial state' },
+      stem.length > 0 ? { label, steps: names(stem) } : { label, text: 'the initial state, before any task has run' },
       sequel === 'cycle' ? { label: 'then for ever', steps: names(loop) } : { label: 'then', text: SEQUELS[sequel] },
       ...(states ? [{ label: 'states', steps: states }] : []),
     ],

@@ -4,9 +4,9 @@ import { listed, offerNearest, quoted } from '../../base/words.ts';
 import type { Participant } from '../../models/element.ts';
 import { type Blame, NameIndex, Selectors } from '../../models/selector.ts';
 import type { Job } from '../job.ts';
-import type { SeesSpec } from '../spec/opacity.ts';
+import type { ObserverSpec, SeesSpec } from '../spec/opacity.ts';
 import { blameFlag, type KeyPath, type Spec } from '../spec/spec.ts';
-import { conditionAt, itemsAt, requirePlaces, tasksIfAny } from './conditions.ts';
+import { conditionAt, itemsAt, placesNamed, requirePlaces, tasksIfAny } from './conditions.ts';
 
 /** Finds the observers that a spec or the flags name. */
 export class Observers {
@@ -17,38 +17,18 @@ export class Observers {
   readonly #subject: Subject;
   readonly #spec: Spec;
   readonly #selectors: Selectors;
+  readonly #tasks: NameIndex;
 
   constructor({ model, spec }: Job, subject: Subject) {
     this.#subject = subject;
     this.#spec = spec;
     this.#selectors = new Selectors(subject);
+    this.#tasks = new NameIndex(subject.elements);
     if (model.kind === 'automaton') {
       const events = [...model.elements.keys()].filter((event) => model.elements[event].observable);
       this.ofAutomaton = { name: 'the observer', sight: sightOf(subject, events), rules: [], places: [] };
     }
-    this.defined = Object.entries(spec.data.observers ?? {}).map(([name, { sees, places = [], rules = [] }]) => {
-      const path = ['observers', name];
-      const shown = itemsAt(places, [...path, 'places']);
-      const only = sees === undefined ? [] : [sees].flat();
-      const [participant, ...others] =
-        only.length === 1 && typeof only[0] === 'string'
-          ? (this.#selectors.participants(only[0], spec.blame([...path, 'sees'])) ?? [])
-          : [];
-      return {
-        name,
-        sight: sees === undefined ? (this.ofAutomaton?.sight ?? new Map()) : this.#sightAt(sees, [...path, 'sees']),
-        places: requirePlaces(
-          subject,
-          shown.map(([selector]) => selector),
-          (at) => spec.blame(shown[at][1]),
-        ),
-        rules: rules.map((rule, at) => ({
-          when: conditionAt(subject, spec, rule.when, [...path, 'rules', at, 'when']),
-          sight: this.#sightAt(rule.sees, [...path, 'rules', at, 'sees']),
-        })),
-        participant: others.length === 0 && rules.length === 0 ? participant : undefined,
-      };
-    });
+    this.defined = Object.entries(spec.data.observers ?? {}).map(([name, observer]) => this.#define(name, observer));
   }
 
   /** One for each lane and pool, or that of the automaton. */
@@ -86,21 +66,60 @@ export class Observers {
     return [...observers, { name: 'the observer', sight, rules: [], places: [] }];
   }
 
+  #define(name: string, { sees, places, rules }: ObserverSpec): Observer {
+    const [subject, spec, path] = [this.#subject, this.#spec, ['observers', name]];
+    if (!this.ofAutomaton && (sees ?? places ?? rules) === undefined) {
+      const remedy = 'Add "sees" or "places". For one who sees nothing, write "sees: []".';
+      throw spec.blame(path)('opacity/no-observer', `It is not said what ${name} sees.`, remedy);
+    }
+    const shown = itemsAt(places ?? [], [...path, 'places']);
+    const [only, ...more] = [sees].flat();
+    const isOneName = typeof only === 'string' && more.length === 0 && !rules?.length;
+    const participants = isOneName ? this.#selectors.participants(only, spec.blame([...path, 'sees'])) : undefined;
+    return {
+      name,
+      sight: sees === undefined ? (this.ofAutomaton?.sight ?? new Map()) : this.#sightAt(sees, [...path, 'sees']),
+      places: requirePlaces(
+        subject,
+        shown.map(([selector]) => selector),
+        (at) => spec.blame(shown[at][1]),
+      ),
+      rules: (rules ?? []).map((rule, at) => ({
+        when: conditionAt(subject, spec, rule.when, [...path, 'rules', at, 'when']),
+        sight: this.#sightAt(rule.sees, [...path, 'rules', at, 'sees']),
+      })),
+      participant: participants?.length === 1 ? participants[0] : undefined,
+    };
+  }
+
   #elements(selector: string, blame: Blame): readonly number[] {
+    if (this.#subject.kind === 'net' && !this.#isTask(selector) && placesNamed(this.#subject, selector).length > 0) {
+      const remedy = 'For an observer who sees its tokens, list it under "places" in the spec file.';
+      throw blame('selector/no-match', `${quoted(selector)} is a place, not a task.`, remedy);
+    }
     return tasksIfAny(this.#subject, this.#selectors.elements(selector, blame));
   }
 
   #isTask(selector: string): boolean {
-    return new NameIndex(this.#subject.elements).find(selector).length > 0;
+    return this.#tasks.find(selector).length > 0;
   }
 
   #find(name: string, blame: Blame): Observer | undefined {
     const defined = this.defined.find((observer) => observer.name === name);
-    const participants = defined ? undefined : this.#selectors.participants(name, blame);
+    const participants = defined
+      ? undefined
+      : (this.#selectors.participants(name, blame) ?? this.#bareParticipant(name));
     if (!participants) return defined;
     if (participants.length === 1) return participantObserver(this.#subject, participants[0]);
     const names = listed([...new Set(participants.map((participant) => participant.name))]);
     return { name: names, sight: this.#listSight([[name, blame]]), rules: [], places: [] };
+  }
+
+  /** `lane:` or `pool:` may be left out where nothing else has the name. */
+  #bareParticipant(name: string): Participant[] | undefined {
+    const { participants } = this.#subject;
+    const found = this.#isTask(name) ? [] : new NameIndex(participants).find(name);
+    return found.length === 1 ? [participants[found[0]]] : undefined;
   }
 
   #sightAt(sees: SeesSpec, path: KeyPath): Sight {

@@ -70,11 +70,12 @@ export const opacityEntries = {
       v.union([v.array(start), start], 'a list of markings or states'),
     ),
   ),
-  observers: v.optional(described('What each observer sees.', v.record(v.string(), observer))),
+  observers: v.optional(described('What each observer sees.', byName(observer))),
   opacity: v.optional(described('Secrets that an observer must never be sure of.', v.array(property))),
 };
 
 export type StartSpec = v.InferOutput<typeof start>;
+export type ObserverSpec = v.InferOutput<typeof observer>;
 export type SeesSpec = v.InferOutput<typeof sees>;
 export type RunsSpec = v.InferOutput<typeof runs>;
 export type PropertySpec = v.InferOutput<typeof property>;

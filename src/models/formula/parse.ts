@@ -157,7 +157,7 @@ class Parser {
       this.#expect(closer);
       return inner;
     }
-    if (this.#logic !== 'state' && this.#token.kind === 'word' && this.#symbol(this.#at + 1) === '(') {
+    if (this.#logic !== 'state' && this.#token.kind === 'word' && CLOSERS.has(this.#symbol(this.#at + 1))) {
       return this.#template(depth);
     }
     if (symbol === 'true' || symbol === 'false' || (symbol === 'last' && this.#logic !== 'state')) {
@@ -187,11 +187,12 @@ class Parser {
       const remedy = offerNearest(name, Object.keys(DECLARE_TEMPLATES));
       throw blame('formula/unknown-template', `There is no Declare template ${quoted(name)}.`, remedy);
     }
+    const closer = CLOSERS.get(this.#symbol(this.#at + 1))!;
     this.#at += 2;
     const given: Formula<Atom>[] = [];
     do given.push(this.#formula(0, depth + 5));
     while (this.#accept(','));
-    this.#expect(')');
+    this.#expect(closer);
     const template = parseFormula(text, 'linear', this.#blameAt) as Formula<Name>;
     const wanted = new Set(atomsOf(template).map((atom) => atom.name)).size;
     if (given.length !== wanted) {
