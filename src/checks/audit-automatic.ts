@@ -1,3 +1,4 @@
+import { indexOfThings } from '../analyses/policy/words.ts';
 import type { Thing } from '../analyses/temporal/things.ts';
 import { offerNearest, quoted } from '../base/words.ts';
 import { NameIndex } from '../models/selector.ts';
@@ -15,7 +16,7 @@ export class Automatic {
     this.#spec = spec;
     this.#selectors = spec.data.automatic ?? [];
     this.#names = tasks.map(({ name }) => name);
-    const index = new NameIndex(tasks.map((task) => ({ ...task, aliases: task.labels })));
+    const index = indexOfThings(tasks);
     for (const selector of this.#selectors) {
       for (const at of index.find(selector)) {
         this.#ids.add(tasks[at].id);

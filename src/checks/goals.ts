@@ -1,8 +1,8 @@
 import { CONTROL_KINDS, isControlKind } from '../analyses/policy/controls/control.ts';
-import { type Argument, type Label, parseLabel } from '../analyses/policy/label.ts';
+import { type Label, parseLabel } from '../analyses/policy/label.ts';
 import { compileFormula, requireAcyclic, requireControlShape } from '../analyses/policy/pattern.ts';
 import { type Goal, namesIn, type Problem, type Waiver } from '../analyses/policy/refinement.ts';
-import { isTask, Lexicon, type Value } from '../analyses/policy/words.ts';
+import { indexOfThings, isTask, Lexicon, type Value } from '../analyses/policy/words.ts';
 import { describe } from '../analyses/temporal/propositions.ts';
 import type { Thing } from '../analyses/temporal/things.ts';
 import { cartesianProduct } from '../base/collections.ts';
@@ -10,7 +10,7 @@ import { InputError } from '../base/problem.ts';
 import { offerNearest, quoted } from '../base/words.ts';
 import { atomsOf } from '../engine/temporal/formula.ts';
 import type { BlameAt } from '../models/formula/tokens.ts';
-import { NameIndex } from '../models/selector.ts';
+import { type Blame, NameIndex } from '../models/selector.ts';
 import { type Job, requireKind } from './job.ts';
 import { readPatterns } from './patterns.ts';
 import { specPathFor } from './spec/spec.ts';
@@ -56,6 +56,7 @@ export async function readProblem(job: Job): Promise<Problem> {
 
   for (const { labels: own, name } of terms.things) describe(terms, own, quoted(name));
   const lexicon = new Lexicon(terms);
+  const find = finderOf(terms.things);
   const [goals, waivers]: [Goal[], Waiver[]] = [[], []];
   entries.forEach(({ entry, label, blameAt }, index) => {
     const scopeText = 'scope' in entry ? entry.scope : undefined;
@@ -63,8 +64,8 @@ export async function readProblem(job: Job): Promise<Problem> {
       scopeText === undefined
         ? undefined
         : compileFormula(scopeText, 'linear', [], (offset) => spec.blame(['goals', index, 'scope'], offset));
-    for (const word of scope ? atomsOf(scope) : []) if ('name' in word) lexicon.labelsOf(word);
-    for (const values of combinations(label, terms.things, blameAt)) {
+    for (const word of scope ? atomsOf(scope) : []) lexicon.labelsOf(word);
+    for (const values of combinations(label, find, blameAt)) {
       if ('goal' in entry) goals.push({ label: label.name, arguments: values, scope });
       else waivers.push({ label: label.name, arguments: values, reason: entry.reason });
     }
@@ -83,20 +84,25 @@ export async function readProblem(job: Job): Promise<Problem> {
   };
 }
 
-/** A selector that matches several tasks makes a policy for each. */
-function combinations({ name, arguments: given }: Label, things: readonly Thing[], blameAt: BlameAt): Value[][] {
+type Finder = (selector: string, tasksOnly: boolean, blame: Blame) => Thing[];
+
+/** A selector names tasks or, failing that, data, messages and lanes. */
+function finderOf(things: readonly Thing[]): Finder {
   const tasks = things.filter(isTask);
-  const others = things.filter(({ kind }) => kind !== 'task' && kind !== 'routing');
-  const valuesOf = ({ text, offset, isQuoted }: Argument, at: number): readonly Value[] => {
-    if (isControlKind(name) && at >= CONTROL_KINDS[name].tasks[1]) return [text];
-    const selectable = tasks.map((task) => ({ ...task, aliases: task.labels }));
-    const found = new NameIndex(selectable).find(text).map((index) => tasks[index]);
-    if (found.length > 0) return found;
-    const candidates = isControlKind(name) ? tasks : [...tasks, ...others];
-    const index = new NameIndex(candidates);
-    return index.require(text, 'task', blameAt(offset + +isQuoted)).map((one) => candidates[one]);
-  };
-  const choices = given.map(valuesOf);
+  const all = things.filter(({ kind }) => kind !== 'routing');
+  const [taskIndex, index] = [indexOfThings(tasks), new NameIndex(all)];
+  return (selector, tasksOnly, blame) =>
+    tasksOnly || taskIndex.find(selector).length > 0
+      ? taskIndex.require(selector, 'task', blame).map((at) => tasks[at])
+      : index.require(selector, 'task', blame).map((at) => all[at]);
+}
+
+/** A selector that matches several tasks makes a policy for each. */
+function combinations({ name, arguments: given }: Label, find: Finder, blameAt: BlameAt): Value[][] {
+  const isControl = isControlKind(name);
+  const choices = given.map(({ text, offset, isQuoted }, at): readonly Value[] =>
+    isControl && at >= CONTROL_KINDS[name].tasks[1] ? [text] : find(text, isControl, blameAt(offset + +isQuoted)),
+  );
   requireControlShape(
     name,
     choices.map(([first]) => isTask(first)),

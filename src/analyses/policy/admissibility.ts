@@ -1,4 +1,5 @@
 import type { Budget } from '../../base/budget.ts';
+import { groupBy } from '../../base/collections.ts';
 import type { Thing } from '../temporal/things.ts';
 import type { Clash } from './choose.ts';
 import { areIncompatible, type Control, type ControlKind } from './controls/control.ts';
@@ -146,14 +147,20 @@ export class Admissibility {
   #clusters(all: readonly PolicyNode[]): Cluster[] {
     const { limits = [], teams = [] } = this.#staff ?? {};
     const nodes = all.filter(({ label, status }) => status === 'control' && ABOUT_PEOPLE.has(label));
-    const ties = (task: Thing): unknown[] => [
-      ...nodes.filter((node) => node.arguments.includes(task)),
-      ...[...limits, ...teams].filter(({ tasks }) => tasks.includes(task.id)),
+    const ties = [
+      ...nodes.map((node) => node.arguments.filter(isTask).map(idOf)),
+      ...[...limits, ...teams].map(({ tasks }) => tasks),
     ];
-    return connectedGroups(this.#tasks, ties).map((tasks) => ({
-      tasks,
-      nodes: nodes.filter((node) => node.arguments.filter(isTask).every((task) => tasks.includes(task))),
-    }));
+    const tiesOf = groupBy(
+      ties.flatMap((tie) => tie.map((id) => ({ id, tie }))),
+      ({ id }) => id,
+    );
+    const groups = connectedGroups(this.#tasks, ({ id }) => tiesOf.get(id)?.map(({ tie }) => tie) ?? []);
+    const groupOf = new Map(groups.flatMap((tasks) => tasks.map((task) => [task, tasks])));
+    // A policy on a task that never runs belongs to no cluster.
+    const running = nodes.filter((node) => node.arguments.filter(isTask).every((task) => groupOf.has(task)));
+    const nodesOf = groupBy(running, (node) => groupOf.get(node.arguments[0] as Thing));
+    return groups.map((tasks) => ({ tasks, nodes: nodesOf.get(tasks) ?? [] }));
   }
 
   /** One assignment for all routes. Where there is one, the routes need not be listed. */

@@ -46,10 +46,13 @@ export function withAtomsJoined(context: Context): Context {
   });
 }
 
-/** A quick test that rules out most bindings. The atoms must have been joined. */
-export function mayMatch(context: Context): boolean {
-  if (context.kind === 'atom') return context.atom.length > 0;
-  return !['and', 'eventually', 'strong-next'].includes(context.kind) || context.operands.every(mayMatch);
+/** Groups of atoms that any matching stretch has true together at some position. */
+export function meetingsIn<Atom>(formula: Formula<Atom>): Atom[][] {
+  if (formula.kind === 'atom') return [[formula.atom]];
+  if (!['and', 'eventually', 'strong-next'].includes(formula.kind)) return [];
+  const here = formula.operands.flatMap((part) => (part.kind === 'atom' ? [part.atom] : []));
+  const inner = formula.operands.filter(({ kind }) => kind !== 'atom').flatMap(meetingsIn);
+  return here.length > 0 ? [here, ...inner] : inner;
 }
 
 /** One context for each task that a stretch may begin with. Together they match what this one does. */

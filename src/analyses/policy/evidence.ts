@@ -3,6 +3,7 @@ import type { Conflict, Staffing } from './admissibility.ts';
 import type { PlannedControl } from './controls/control.ts';
 import type { CaseEvent } from './controls/meaning.ts';
 import type { Refinement, Threat } from './refinement.ts';
+import type { Scope } from './scopes.ts';
 import type { ThreatStep } from './threat.ts';
 import type { PolicyNode } from './tree.ts';
 import { idOf, titleOf } from './words.ts';
@@ -50,7 +51,13 @@ export function threatOutcome({ without, despite }: Threat): 'stopped' | 'remain
 /** `elements` are the model's, by label. */
 export function evidenceOf(refinement: Refinement, elements: readonly Pick<Thing, 'id'>[]): PolicyEvidence {
   const { plan, roots, nowhere, controls, staffing, threats, goalsBehind } = refinement;
-  const ids = (labels: readonly number[]): string[] => labels.flatMap((label) => elements[label]?.id ?? []);
+  const ids = (labels: readonly number[]): string[] =>
+    labels.filter((label) => label < elements.length).map((label) => elements[label].id);
+  const shown = new Map<Scope, Pick<TreeNode, 'zone' | 'witness'>>();
+  const where = (scope: Scope): Pick<TreeNode, 'zone' | 'witness'> => {
+    if (!shown.has(scope)) shown.set(scope, { zone: ids(scope.zone), witness: ids(scope.witness) });
+    return shown.get(scope)!;
+  };
   const bindingOf = ({ pattern, binding }: Threat['match']): Record<string, string> =>
     Object.fromEntries(pattern.variables.map(({ name }, at) => [name, binding[at].id]));
   const eventsOf = (steps: ThreatStep[] | undefined): CaseEvent[] | undefined =>
@@ -73,13 +80,11 @@ export function evidenceOf(refinement: Refinement, elements: readonly Pick<Thing
       status: node.status,
       waiver: node.waiver,
       inPlan: plan?.nodes.has(node) ?? false,
-      zone: ids(node.scope.zone),
-      witness: ids(node.scope.witness),
+      ...where(node.scope),
       matches: node.matches.map((match) => ({
         pattern: match.pattern.name,
         binding: bindingOf(match),
-        zone: ids(match.scope.zone),
-        witness: ids(match.scope.witness),
+        ...where(match.scope),
         alternatives: match.alternatives.map((alternative) => ({
           name: alternative.name,
           cost: alternative.cost,

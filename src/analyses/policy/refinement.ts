@@ -1,4 +1,5 @@
 import type { Budget } from '../../base/budget.ts';
+import { groupBy } from '../../base/collections.ts';
 import type { Verdict } from '../../base/finding.ts';
 import { quoted } from '../../base/words.ts';
 import { atomsOf, type Formula } from '../../engine/temporal/formula.ts';
@@ -79,7 +80,7 @@ export function refineGoals(problem: Problem, budget: Budget): Refinement {
   const { behaviour, lexicon, goals, patterns, waivers } = problem;
   lexicon.terms.vocabulary.spend(budget);
   const words = [...patterns.flatMap(namesIn), ...goals.flatMap(({ scope }) => (scope ? atomsOf(scope) : []))];
-  const named = new Set(words.flatMap((word) => ('name' in word ? lexicon.labelsOf(word) : [])));
+  const named = new Set(words.flatMap((word) => lexicon.labelsOf(word)));
   const views = new Views(behaviour, (at) => behaviour.elements[at].role === 'task' || named.has(at), budget);
   const scopes = new Scopes(views, budget);
   const waiverFor = (label: string, values: readonly Value[]): string | undefined =>
@@ -88,7 +89,7 @@ export function refineGoals(problem: Problem, budget: Budget): Refinement {
   const tree = new PolicyTree({ patterns, lexicon, approximations, waiverFor }, scopes, budget);
   const nowhere: Goal[] = [];
   const rootOf = (goal: Goal): PolicyNode[] => {
-    const scope = goal.scope ? scopes.matching(scopes.everywhere, lexicon.binder(goal.scope)([])) : scopes.everywhere;
+    const scope = goal.scope ? scopes.matching(scopes.everywhere, lexicon.bind(goal.scope, [])) : scopes.everywhere;
     if (!scope) nowhere.push(goal);
     return scope ? [tree.node(goal.label, goal.arguments, scope)] : [];
   };
@@ -98,9 +99,10 @@ export function refineGoals(problem: Problem, budget: Budget): Refinement {
   const choice = choosePlan(roots, (nodes) => admissibility.conflicts(nodes), budget);
   const [plan, conflicts] = Array.isArray(choice) ? [undefined, choice] : [choice, []];
   const follow = (match: Match): readonly Alternative[] => (plan ? [plan.choices.get(match)!] : match.alternatives);
-  const below = roots.map((root) => reachable([root], follow));
+  const needs = roots.flatMap((root) => [...reachable([root], follow)].map((node) => ({ node, root })));
+  const rootsAbove = groupBy(needs, ({ node }) => node);
   const goalsBehind = (node: PolicyNode): string[] => [
-    ...new Set(roots.filter((_, at) => below[at].has(node)).map((root) => titleOf(root.label, root.arguments))),
+    ...new Set(rootsAbove.get(node)?.map(({ root }) => titleOf(root.label, root.arguments))),
   ];
   const open = [...(plan?.nodes ?? roots)].filter(({ status }) => status === 'open');
   const chosen = [...(plan?.nodes ?? [])];

@@ -33,11 +33,14 @@ export class StretchFinder {
   readonly #known = new Map<string, Stretches | undefined>();
   readonly #tableaus = new Map<string, Tableau<number>>();
   readonly #indices = new Map<Stretches, Map<number, number[]>>();
+  /** By label: the id of the last set that has it. */
+  readonly #lastIn: Int32Array;
   #count = 0;
 
   constructor(traces: Traces, budget: Budget) {
     this.#traces = traces;
     this.#budget = budget;
+    this.#lastIn = new Int32Array(traces.end + 1);
     this.everywhere = this.#stretches(allFragments(traces.graph), '');
   }
 
@@ -51,14 +54,16 @@ export class StretchFinder {
     return this.#once(`${outer.id} ${madeBy}`, () => {
       if (!this.#tableaus.has(shape)) this.#tableaus.set(shape, new Tableau(numbered, true, this.#budget));
       const tableau = this.#tableaus.get(shape)!;
-      const letters = new Int32Array(this.#traces.end + 1).fill(tableau.letter(() => false));
-      for (const label of new Set(atoms.flat())) letters[label] = tableau.letter((atom) => atoms[atom].includes(label));
+      const named = [...new Set(atoms.flat())];
+      const blank = tableau.letter(() => false);
+      const letters = new Map(named.map((label) => [label, tableau.letter((atom) => atoms[atom].includes(label))]));
+      const letterOf = (label: number): number => letters.get(label) ?? blank;
+      const opens = (letter: number): boolean => tableau.moves(Tableau.START, letter).length > 0;
+      const openers = (opens(blank) ? outer.zone : named).filter((label) => opens(letterOf(label)));
+      const nodes = this.#nodesByLabel(outer);
+      const sources = distinct(Int32Array.from(openers.flatMap((label) => nodes.get(label) ?? [])));
       const { labels } = this.#traces.graph;
-      const openers = [...this.#nodesByLabel(outer)].filter(
-        ([label]) => tableau.moves(Tableau.START, letters[label]).length > 0,
-      );
-      const sources = distinct(Int32Array.from(openers.flatMap(([, nodes]) => nodes)));
-      const fragments = narrowed(outer.fragments, sources, (edge) => letters[labels[edge]], tableau, this.#budget);
+      const fragments = narrowed(outer.fragments, sources, (edge) => letterOf(labels[edge]), tableau, this.#budget);
       if (!fragments) return undefined;
       const areSingle = fragments.targets.length === fragments.firstEdge[fragments.starts];
       return areSingle ? this.#positions(distinct(fragments.labels)) : this.#stretches(fragments, madeBy);
@@ -105,11 +110,15 @@ export class StretchFinder {
 
   #stretches(fragments: Fragments, madeBy: string): Stretches {
     const { labels } = this.#traces.graph;
-    const occurs = new Uint8Array(this.#traces.end + 1);
-    for (let at = 0; at < fragments.labels.length; at++) occurs[labels[fragments.labels[at]]] = 1;
-    const zone = [...occurs.keys()].filter((label) => occurs[label] === 1);
+    const id = ++this.#count;
+    const zone: number[] = [];
+    for (const edge of fragments.labels) {
+      if (this.#lastIn[labels[edge]] !== id) zone.push(labels[edge]);
+      this.#lastIn[labels[edge]] = id;
+    }
+    zone.sort((a, b) => a - b);
     const witness = shortestFragment(fragments).map((edge) => labels[edge]);
-    return { id: this.#count++, fragments, zone, witness, madeBy };
+    return { id, fragments, zone, witness, madeBy };
   }
 }
 

@@ -64,7 +64,7 @@ export function findAttack(
   const formula = mapAtoms(threat, (word): Formula<Test> => {
     const circumstance = 'name' in word && CIRCUMSTANCES.get(word.name);
     if (circumstance) return atomic(({ event }) => event !== undefined && circumstance(event));
-    const labels = 'name' in word ? lexicon.labelsOf(word) : (binding[word.variable][word.side] ?? []);
+    const labels = lexicon.labelsOf(word, binding);
     for (const label of labels) if (label < views.start) named.add(label);
     return atomic(({ label }) => labels.includes(label));
   });

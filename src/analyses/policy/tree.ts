@@ -1,10 +1,11 @@
 import type { Budget } from '../../base/budget.ts';
-import { atomsOf, type Formula, uses } from '../../engine/temporal/formula.ts';
+import { atomsOf, uses } from '../../engine/temporal/formula.ts';
 import type { Approximation } from '../../models/net/net.ts';
 import type { Thing } from '../temporal/things.ts';
-import { type Context, mayMatch, withAtomsJoined } from './context.ts';
+import { Bindings } from './bindings.ts';
+import type { Context } from './context.ts';
 import { isControlKind } from './controls/control.ts';
-import { type Item, type Pattern, solves, type Word } from './pattern.ts';
+import { type Item, type Pattern, solves } from './pattern.ts';
 import type { Scope, Scopes } from './scopes.ts';
 import { idOf, type Lexicon, type Value } from './words.ts';
 
@@ -55,7 +56,7 @@ export class PolicyTree {
   readonly #scopes: Scopes;
   readonly #budget: Budget;
   readonly #known = new Map<string, PolicyNode>();
-  readonly #binders = new Map<Formula<Word>, (binding: readonly Thing[]) => Context>();
+  readonly #bindings = new Map<Pattern, Bindings>();
 
   constructor(setting: TreeSetting, scopes: Scopes, budget: Budget) {
     this.#setting = setting;
@@ -83,10 +84,11 @@ export class PolicyTree {
 
   #matches(pattern: Pattern, values: readonly Value[], outer: Scope): Match[] {
     const matches: Match[] = [];
-    for (const binding of this.#bindings(pattern, values)) {
+    const { lexicon } = this.#setting;
+    if (!this.#bindings.has(pattern)) this.#bindings.set(pattern, new Bindings(pattern, lexicon));
+    for (const binding of this.#bindings.get(pattern)!.of(values)) {
       this.#budget.tick();
-      const context = withAtomsJoined(this.#bound(pattern.context, binding));
-      if (!mayMatch(context)) continue;
+      const context = lexicon.bind(pattern.context, binding);
       const scope = this.#scopes.matching(outer, context);
       if (!scope) {
         this.#doubt(context);
@@ -105,29 +107,11 @@ export class PolicyTree {
 
   #item({ label, arguments: given, at }: Item, binding: readonly Thing[], whole: Scope): PolicyNode {
     const scope =
-      at === 'all' ? whole : this.#scopes.select(whole, typeof at === 'string' ? at : this.#bound(at, binding));
+      at === 'all'
+        ? whole
+        : this.#scopes.select(whole, typeof at === 'string' ? at : this.#setting.lexicon.bind(at, binding));
     const values = given.map((argument) => (typeof argument === 'number' ? binding[argument] : argument));
     return this.node(label, values, scope ?? whole, !scope);
-  }
-
-  #bound(formula: Formula<Word>, binding: readonly Thing[]): Context {
-    if (!this.#binders.has(formula)) this.#binders.set(formula, this.#setting.lexicon.binder(formula));
-    return this.#binders.get(formula)!(binding);
-  }
-
-  /** Different variables stand for different things. */
-  *#bindings({ variables, problem }: Pattern, values: readonly Value[]): Generator<Thing[]> {
-    if (problem.arguments.some((argument, at) => typeof argument === 'string' && argument !== values[at])) return;
-    const candidates = variables.map((variable, index) =>
-      this.#setting.lexicon
-        .instances(variable)
-        .filter((thing) => problem.arguments.every((argument, at) => argument !== index || values[at] === thing)),
-    );
-    function* extend(binding: Thing[]): Generator<Thing[]> {
-      if (binding.length === variables.length) return yield binding;
-      for (const thing of candidates[binding.length]) if (!binding.includes(thing)) yield* extend([...binding, thing]);
-    }
-    if (candidates.every(({ length }) => length > 0)) yield* extend([]);
   }
 
   /** An approximation changes the order among its elements, and how often they run. */

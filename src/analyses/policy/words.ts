@@ -1,9 +1,9 @@
 import { offerNearest, quoted } from '../../base/words.ts';
 import { atomic, type Formula, mapAtoms } from '../../engine/temporal/formula.ts';
-import { NameIndex } from '../../models/selector.ts';
+import { type Blame, NameIndex } from '../../models/selector.ts';
 import { describe, type Terms } from '../temporal/propositions.ts';
 import type { Thing } from '../temporal/things.ts';
-import type { Context } from './context.ts';
+import { type Context, withAtomsJoined } from './context.ts';
 import type { Variable, Word } from './pattern.ts';
 
 /** An argument of a policy: a part of the model, or plain text. */
@@ -25,6 +25,11 @@ export function titleOf(label: string, values: readonly Value[]): string {
   return values.length === 0 ? label : `${label}(${values.map(nameOf).join(', ')})`;
 }
 
+/** Finds things by any of their labels, such as `lane:Risk` and `ServiceTask`. */
+export function indexOfThings(things: readonly Thing[]): NameIndex {
+  return new NameIndex(things.map(({ id, name, labels }) => ({ id, name, aliases: labels })));
+}
+
 /** What the words of patterns stand for in one model. */
 export class Lexicon {
   readonly terms: Terms;
@@ -35,11 +40,12 @@ export class Lexicon {
   readonly #elements: readonly Thing[];
   readonly #names: NameIndex;
   readonly #instances = new Map<string, Thing[]>();
+  readonly #labels = new Map<string, number[]>();
 
   constructor(terms: Terms) {
     this.terms = terms;
     this.#elements = terms.things.filter(({ kind }) => kind === 'task' || kind === 'routing');
-    this.#names = new NameIndex(this.#elements.map((thing) => ({ ...thing, aliases: thing.labels })));
+    this.#names = indexOfThings(this.#elements);
   }
 
   instances({ kind, concept }: Omit<Variable, 'name'>): readonly Thing[] {
@@ -54,8 +60,18 @@ export class Lexicon {
     return this.#instances.get(key)!;
   }
 
-  /** The labels of `Traces` that make a word true, but for a variable. */
-  labelsOf({ name, blame }: Extract<Word, { name: string }>): number[] {
+  /** The labels of `Traces` that make a word true. A word that is no variable needs no binding. */
+  labelsOf(word: Word, binding: readonly Thing[] = []): readonly number[] {
+    if ('variable' in word) return binding[word.variable][word.side] ?? [];
+    if (!this.#labels.has(word.name)) this.#labels.set(word.name, this.#lookUp(word.name, word.blame));
+    return this.#labels.get(word.name)!;
+  }
+
+  bind(formula: Formula<Word>, binding: readonly Thing[]): Context {
+    return withAtomsJoined(mapAtoms(formula, (word) => atomic(this.labelsOf(word, binding))));
+  }
+
+  #lookUp(name: string, blame: Blame): number[] {
     const { vocabulary } = this.terms;
     if (name === 'start' || name === 'end') return [this.#elements.length + +(name === 'end')];
     const entailed = this.instances({ kind: 'task', concept: name }).flatMap(({ elements }) => elements);
@@ -71,12 +87,5 @@ export class Lexicon {
       `No variable, task or concept matches ${quoted(name)}.`,
       offerNearest(name, known),
     );
-  }
-
-  /** Looks the words up once, for use under many bindings. */
-  binder(formula: Formula<Word>): (binding: readonly Thing[]) => Context {
-    const resolved = mapAtoms(formula, (word) => atomic('name' in word ? this.labelsOf(word) : word));
-    return (binding) =>
-      mapAtoms(resolved, (word) => atomic(Array.isArray(word) ? word : (binding[word.variable][word.side] ?? [])));
   }
 }

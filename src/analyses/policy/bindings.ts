@@ -1,0 +1,52 @@
+import type { Thing } from '../temporal/things.ts';
+import { meetingsIn } from './context.ts';
+import type { Pattern, Word } from './pattern.ts';
+import type { Lexicon, Value } from './words.ts';
+
+/** The ways to bind a pattern's variables under which its context has a chance. Different variables stand for different things. */
+export class Bindings {
+  readonly #pattern: Pattern;
+  readonly #lexicon: Lexicon;
+  readonly #instances: readonly ReadonlySet<Value>[];
+  /** Words that must be true at one position. */
+  readonly #meetings: readonly (readonly Word[])[];
+
+  constructor(pattern: Pattern, lexicon: Lexicon) {
+    this.#pattern = pattern;
+    this.#lexicon = lexicon;
+    this.#instances = pattern.variables.map((variable) => new Set(lexicon.instances(variable)));
+    this.#meetings = meetingsIn(pattern.context);
+  }
+
+  /** For a policy with these arguments. */
+  *of(values: readonly Value[]): Generator<Thing[]> {
+    const given = this.#pattern.problem.arguments;
+    if (given.some((argument, at) => typeof argument === 'string' && argument !== values[at])) return;
+    const candidates = this.#instances.map((all, variable) => {
+      const fixed = [...new Set(values.filter((_, at) => given[at] === variable))];
+      return fixed.length === 0 ? [...all] : fixed.filter((value) => fixed.length === 1 && all.has(value));
+    });
+    yield* this.#extend([], candidates as Thing[][]);
+  }
+
+  /** Each step first drops the candidates of all later variables that no longer fit. */
+  *#extend(bound: readonly Thing[], candidates: readonly (readonly Thing[])[]): Generator<Thing[]> {
+    if (candidates.length === 0) return yield [...bound];
+    const [next, ...later] = candidates.map((things, ahead) => things.filter(this.#fits(bound, bound.length + ahead)));
+    if (later.some(({ length }) => length === 0)) return;
+    for (const thing of next) yield* this.#extend([...bound, thing], later);
+  }
+
+  #fits(bound: readonly Thing[], variable: number): (thing: Thing) => boolean {
+    const tests = this.#meetings.flatMap((words) => {
+      const own = words.filter((word) => 'variable' in word && word.variable === variable);
+      const known = words.filter((word) => 'name' in word || word.variable < bound.length);
+      if (own.length === 0) return [];
+      const others = known.map((word) => this.#lexicon.labelsOf(word, bound));
+      return own.map((word) => ({ side: (word as Extract<Word, { side: string }>).side, others }));
+    });
+    return (thing) =>
+      !bound.includes(thing) &&
+      tests.every(({ side, others }) => thing[side]?.some((label) => others.every((labels) => labels.includes(label))));
+  }
+}
