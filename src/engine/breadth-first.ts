@@ -121,7 +121,7 @@ export class BreadthFirstSearch {
     this.edges += edges;
     this.hasDeadlock ||= hasDeadlock;
     for (let state = this.states; goal && state < allowed; state++) {
-      const row = queue ? queue.rows[queue.length - size + state] : state;
+      const row = queue ? queue.rows[queue.end - size + state] : state;
       if (!goal(words, row * width)) continue;
       this.states = state + 1;
       this.#found = row;

@@ -100,7 +100,8 @@ export class StateStore {
   #rehash(length: number): void {
     this.#budget?.countBytes(4 * (length - this.#mask - 1));
     if (length > this.slots.length) this.slots = enlarged(this.slots, 0, length);
-    else this.slots.fill(0, 0, this.#mask + 1);
+    // Fresh pages too: one that is first read and then written costs two page faults.
+    this.slots.fill(0, 0, length);
     this.#mask = length - 1;
     const { width, words, slots, size } = this;
     const mask = length - 1;

@@ -1,10 +1,14 @@
 import { outOfMemory } from '../int-list.ts';
 import { LINE, type Parcel, PARCEL_CAPACITY, type ShardedRows, sharedInts } from './shards.ts';
 
-/** The rows of the layer under way and of the next, in the order in which one thread would have reached them. */
+/**
+ * The rows of the layer under way and of the next, in the order in which one thread would have reached them. The layers take
+ * turns in the two halves of one array, so it uses only as much memory as the widest two.
+ */
 export class Queue {
   readonly rows: Int32Array;
-  length = 0;
+  /** Where the next row goes. */
+  end = 0;
   readonly #rowsPerShard: number;
   readonly #room: number;
   readonly #sizes: number[];
@@ -13,7 +17,7 @@ export class Queue {
 
   /** A shard must not hold more than `room` states after a parcel, or those still under way may not fit. */
   constructor({ rowsPerShard, tables }: ShardedRows, room: number) {
-    this.rows = sharedInts(rowsPerShard * tables.length);
+    this.rows = sharedInts(2 * rowsPerShard * tables.length);
     this.#rowsPerShard = rowsPerShard;
     this.#room = room;
     this.#sizes = tables.map(() => 0);
@@ -29,18 +33,21 @@ export class Queue {
       for (let index = 0; index < size - before; index++) arrivals[positions[start + index]] = firstRow + index + 1;
     }
     const { rows } = this;
-    let { length } = this;
+    let { end } = this;
     // Without a branch, which would be as good as random.
-    for (let position = 0, end = starts[starts.length - 1]; position < end; position++) {
-      rows[length] = arrivals[position] - 1;
-      length += -arrivals[position] >>> 31;
+    for (let position = 0, count = starts[starts.length - 1]; position < count; position++) {
+      rows[end] = arrivals[position] - 1;
+      end += -arrivals[position] >>> 31;
       arrivals[position] = 0;
     }
-    this.length = length;
+    this.end = end;
   }
 
-  keepLast(count: number): void {
-    this.rows.copyWithin(0, this.length - count, this.length);
-    this.length = count;
+  /** Turns to the other half, and returns where the last layer ends. */
+  beginLayer(): number {
+    const { end } = this;
+    const half = this.rows.length / 2;
+    this.end = end < half ? half : 0;
+    return end;
   }
 }

@@ -64,21 +64,22 @@ export class Team {
   /** Expands the last `count` states of the queue, `stride` to a batch, with the effect of doing so in order. True if the search has ended. */
   expandLayer(count: number, stride: number, account: Account): boolean {
     const [ring, { queue }] = [this.#ring, this];
-    queue.keepLast(count);
-    if (count <= stride) return this.#admitAlone(this.#expansion.expand(this.rows, 0, count, queue.rows), account);
+    const end = queue.beginLayer();
+    let first = end - count;
+    if (count <= stride) return this.#admitAlone(this.#expansion.expand(this.rows, first, end, queue.rows), account);
     /** This thread's own turn, if it was handed back. An error waits too, since an earlier turn may end the search. */
     let held: { turn: number; take: () => Batch } | undefined;
-    for (let first = 0; first < count || this.#accounted < this.#posted;) {
-      for (; first < count && this.#posted - this.#accounted < RING_LENGTH; first += stride)
-        ring.post(this.#posted++, first, Math.min(count, first + stride));
+    while (first < end || this.#accounted < this.#posted) {
+      for (; first < end && this.#posted - this.#accounted < RING_LENGTH; first += stride)
+        ring.post(this.#posted++, first, Math.min(end, first + stride));
       const { pulse } = ring;
       const due = this.#accounted;
       const result = ring.resultOf(due);
       if (result) {
-        const before = queue.length;
+        const before = queue.end;
         queue.append(result[0]);
         this.#accounted++;
-        if (account(queue.length - before, result[1])) return true;
+        if (account(queue.end - before, result[1])) return true;
       } else if (ring.isHandedBack(due)) {
         const batch = held?.turn === due ? held.take() : this.#expand(due, new Expansion(this.#system));
         if (held?.turn === due) held = undefined;
@@ -122,9 +123,9 @@ export class Team {
 
   /** Only while no other thread can be at a shard. */
   #admitAlone(batch: Batch, account: Account): boolean {
-    const before = this.queue.length;
+    const before = this.queue.end;
     this.#enqueue(batch, batch.count);
-    return account(this.queue.length - before, batch);
+    return account(this.queue.end - before, batch);
   }
 
   #enqueue(candidates: Candidates, count: number): void {
