@@ -2,7 +2,7 @@ import type { Budget, Helpers } from '../base/budget.ts';
 import { type Batch, Expansion, NO_STATE, type Summary } from './expansion.ts';
 import { sameState } from './state-store.ts';
 import { Successors, type TransitionSystem } from './system.ts';
-import { PARCEL_CAPACITY } from './threads/shards.ts';
+import { MAX_CANDIDATES } from './threads/shards.ts';
 import { Team } from './threads/team.ts';
 import { bytesFor, type Rows, Visited } from './visited.ts';
 
@@ -12,7 +12,7 @@ export { NO_STATE };
 const LARGE_SEARCH = 50_000;
 /** The edges to aim at in one batch. */
 const SMALL_BATCH = 256;
-const LARGE_BATCH = PARCEL_CAPACITY / 2;
+const LARGE_BATCH = MAX_CANDIDATES / 2;
 /** The next growth of the table is paid for this many states before it happens, as threads may run that far ahead. */
 const LOOK_AHEAD = 500_000;
 
@@ -108,7 +108,7 @@ export class BreadthFirstSearch {
   }
 
   #admit(batch: Batch): boolean {
-    this.#visited.admit(batch, 0, batch.count);
+    this.#visited.admit(batch);
     return this.#account(this.#visited.store.size - this.states, batch);
   }
 

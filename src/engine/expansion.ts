@@ -1,7 +1,7 @@
 import { enlarged } from './int-list.ts';
 import { hashState } from './state-store.ts';
 import { NO_LABEL, Successors, type TransitionSystem } from './system.ts';
-import type { Candidates, Rows } from './visited.ts';
+import type { Candidates, Columns, Rows } from './visited.ts';
 
 export const NO_STATE = -1;
 
@@ -15,9 +15,7 @@ export interface Summary {
 }
 
 /** The successors of a stretch of states. */
-export interface Batch extends Candidates, Summary {
-  readonly count: number;
-}
+export type Batch = Candidates & Summary;
 
 /** Makes batches, each of which is good until the next. */
 export class Expansion {
@@ -29,6 +27,15 @@ export class Expansion {
   constructor(system: TransitionSystem) {
     this.#system = system;
     this.#successors = new Successors(system.width);
+  }
+
+  /** Has the next batch made in these arrays. One that outgrows them moves to others. */
+  writeTo({ words, labels, hashes, sources }: Columns): this {
+    this.#successors.words = words;
+    this.#successors.labels = labels;
+    this.#hashes = hashes;
+    this.#sources = sources;
+    return this;
   }
 
   start(): Batch {

@@ -2,11 +2,15 @@ import { enlarged } from './int-list.ts';
 import { PREFETCH_SPAN, slotsFor, StateStore } from './state-store.ts';
 
 /** States that may be new, each with its hash, the label of its edge and the row of the state that it came from. */
-export interface Candidates {
+export interface Columns {
   readonly words: Int32Array;
   readonly labels: Int32Array;
   readonly hashes: Int32Array;
   readonly sources: Int32Array;
+}
+
+export interface Candidates extends Columns {
+  readonly count: number;
 }
 
 /** The states that a breadth-first search has reached, a row for each, and how it first reached them. */
@@ -38,21 +42,25 @@ export class Visited implements Rows {
     return this.store.words;
   }
 
-  /** Adds the candidates from `from` up to `to` that are new. Of `tags`, it keeps theirs, moved up to start at `from`. */
-  admit({ words, labels, hashes, sources }: Candidates, from: number, to: number, tags?: Int32Array): void {
+  /**
+   * Adds the candidates that are new. With `picks` it looks only at those, and then `hashes` goes by pick; the picks that
+   * were new are moved to the front.
+   */
+  admit({ words, labels, hashes, sources, count }: Candidates, picks?: Int32Array): void {
     const { store, width } = this;
-    const firstTag = from - store.size;
-    this.#reserve(store.size + to - from);
+    const before = store.size;
+    this.#reserve(before + count);
     const { vias, parents } = this;
-    for (let first = from; first < to; first += PREFETCH_SPAN) {
-      const end = Math.min(to, first + PREFETCH_SPAN);
+    for (let first = 0; first < count; first += PREFETCH_SPAN) {
+      const end = Math.min(count, first + PREFETCH_SPAN);
       store.prefetch(hashes, first, end);
-      for (let index = first; index < end; index++) {
+      for (let next = first; next < end; next++) {
+        const index = picks ? picks[next] : next;
         const row = store.size;
-        if (store.add(words, index * width, hashes[index]) !== row) continue;
+        if (store.add(words, index * width, hashes[next]) !== row) continue;
         vias[row] = labels[index] >= 0 && labels[index] <= MAX_VIA ? labels[index] + 1 : 0;
         if (parents) parents[row] = sources[index];
-        if (tags) tags[firstTag + row] = tags[index];
+        if (picks) picks[row - before] = index;
       }
     }
   }

@@ -5,13 +5,12 @@ import { NO_TURN, Ring, type RingMemory } from './ring.ts';
 /** What a helper thread is sent. */
 export interface Work {
   readonly ring: RingMemory;
-  readonly queue: Int32Array;
   readonly blueprint: Blueprint | undefined;
 }
 
 /** A helper's life. It looks after a shard, and expands states too if it has a copy of the system. */
-export function help({ ring: memory, queue }: Work, system: TransitionSystem | undefined): void {
-  const ring = new Ring(memory);
+export function help(work: Work, system: TransitionSystem | undefined): void {
+  const ring = new Ring(work.ring);
   const expansion = system && new Expansion(system);
   const shard = ring.enrol();
   const hasShard = shard < ring.shards.count;
@@ -24,7 +23,7 @@ export function help({ ring: memory, queue }: Work, system: TransitionSystem | u
       continue;
     }
     try {
-      ring.fill(turn, expansion?.expand(memory.rows, ...ring.stretchOf(turn), queue));
+      ring.fill(turn, expansion && ring.expand(turn, expansion));
     } catch {
       // The search's own thread meets the same error, and can act on it.
       ring.fill(turn, undefined);

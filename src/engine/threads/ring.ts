@@ -1,5 +1,6 @@
-import { type Batch, NO_STATE, type Summary } from '../expansion.ts';
-import { emptyParcel, LINE, type Parcel, PARCEL_CAPACITY, type ShardedRows, Shards, sharedInts } from './shards.ts';
+import { type Batch, type Expansion, NO_STATE } from '../expansion.ts';
+import type { Columns } from '../visited.ts';
+import { emptyReceipt, LINE, MAX_CANDIDATES, type Receipt, type ShardedRows, Shards, sharedInts } from './shards.ts';
 
 export const RING_LENGTH = 64;
 export const NO_TURN = -1;
@@ -9,22 +10,29 @@ const SLEEP_MS = 20;
 // The first two signals count turns. After the last, each shard has one: twice its next turn, plus one while a thread is at it.
 const [POSTED, CLAIMED, PULSE, STOPPED, HELPERS, SHARDS] = [0, 1, 2, 3, 4, 5].map((line) => line * LINE);
 // The head of a slot. `FILLED` holds the turn plus one, or its negative where the expansion was handed back.
-const [FIRST, END, FILLED, EDGES, DEADLOCK] = [0, 1, 2, 3, 4];
+const [FIRST, END, FILLED, COUNT, EDGES, DEADLOCK] = [0, 1, 2, 3, 4, 5];
 
 interface Slot {
   readonly head: Int32Array;
-  readonly parcel: Parcel;
+  readonly columns: Columns;
+  readonly receipt: Receipt;
 }
 
 export interface RingMemory {
   readonly rows: ShardedRows;
+  readonly queue: Int32Array;
   readonly slots: readonly Slot[];
   readonly signals: Int32Array;
 }
 
-export function ringMemory(rows: ShardedRows): RingMemory {
-  const slots = Array.from({ length: RING_LENGTH }, () => ({ head: sharedInts(LINE), parcel: emptyParcel(rows) }));
-  return { rows, slots, signals: sharedInts(SHARDS + rows.tables.length * LINE) };
+export function ringMemory(rows: ShardedRows, queue: Int32Array): RingMemory {
+  const column = (width = 1): Int32Array => sharedInts(MAX_CANDIDATES * width);
+  const slots = Array.from({ length: RING_LENGTH }, () => ({
+    head: sharedInts(LINE),
+    columns: { words: column(rows.width), labels: column(), hashes: column(), sources: column() },
+    receipt: emptyReceipt(rows),
+  }));
+  return { rows, queue, slots, signals: sharedInts(SHARDS + rows.tables.length * LINE) };
 }
 
 /**
@@ -33,11 +41,15 @@ export function ringMemory(rows: ShardedRows): RingMemory {
  */
 export class Ring {
   readonly shards: Shards;
+  readonly #rows: ShardedRows;
+  readonly #queue: Int32Array;
   readonly #slots: readonly Slot[];
   readonly #signals: Int32Array;
 
-  constructor({ rows, slots, signals }: RingMemory) {
+  constructor({ rows, queue, slots, signals }: RingMemory) {
     this.shards = new Shards(rows);
+    this.#rows = rows;
+    this.#queue = queue;
     this.#slots = slots;
     this.#signals = signals;
   }
@@ -75,17 +87,17 @@ export class Ring {
     }
   }
 
-  stretchOf(turn: number): [first: number, end: number] {
-    const { head } = this.#slotOf(turn);
-    return [head[FIRST], head[END]];
+  expand(turn: number, expansion: Expansion): Batch {
+    const { head, columns } = this.#slotOf(turn);
+    return expansion.writeTo(columns).expand(this.#rows, head[FIRST], head[END], this.#queue);
   }
 
-  /** Without a batch, or with one that halts or is too large, the turn is handed back to the search's own thread: false. */
+  /** Without a batch, or with one that halts or has outgrown its slot, the turn is handed back to the search's own thread: false. */
   fill(turn: number, batch: Batch | undefined): boolean {
-    const { head, parcel } = this.#slotOf(turn);
-    const isPlain = batch !== undefined && batch.count <= PARCEL_CAPACITY && batch.halt === NO_STATE;
+    const { head, columns } = this.#slotOf(turn);
+    const isPlain = batch?.labels === columns.labels && batch.halt === NO_STATE;
     if (isPlain) {
-      this.shards.pack(batch, 0, batch.count, parcel);
+      head[COUNT] = batch.count;
       head[EDGES] = batch.edges;
       head[DEADLOCK] = Number(batch.hasDeadlock);
     }
@@ -106,10 +118,10 @@ export class Ring {
   admitNext(shard: number): boolean {
     const signal = SHARDS + shard * LINE;
     const turn = Atomics.load(this.#signals, signal) >> 1;
-    const { head, parcel } = this.#slotOf(turn);
+    const { head, receipt } = this.#slotOf(turn);
     if (Atomics.load(head, FILLED) !== turn + 1) return false;
     if (Atomics.compareExchange(this.#signals, signal, 2 * turn, 2 * turn + 1) !== 2 * turn) return false;
-    this.shards.admit(parcel, shard);
+    this.shards.admit(shard, this.#batchOf(turn), receipt);
     this.#release(shard, turn);
     return true;
   }
@@ -121,17 +133,31 @@ export class Ring {
   }
 
   /** Undefined until every shard has admitted the turn. */
-  resultOf(turn: number): [Parcel, Summary] | undefined {
+  resultOf(turn: number): [Batch, Receipt] | undefined {
     for (let shard = 0; shard < this.shards.count; shard++)
       if (Atomics.load(this.#signals, SHARDS + shard * LINE) >> 1 <= turn) return undefined;
-    const { head, parcel } = this.#slotOf(turn);
-    return [parcel, { edges: head[EDGES], hasDeadlock: head[DEADLOCK] === 1, halt: NO_STATE }];
+    return [this.#batchOf(turn), this.#slotOf(turn).receipt];
   }
 
   /** Returns when the pulse moves on, or after a short while. Waking from sleep takes longer than a turn, so it spins first. */
   rest(pulse: number): void {
     for (let spin = 0; spin < SPINS_BEFORE_SLEEP; spin++) if (this.pulse !== pulse) return;
     Atomics.wait(this.#signals, PULSE, pulse, SLEEP_MS);
+  }
+
+  #batchOf(turn: number): Batch {
+    const { head, columns } = this.#slotOf(turn);
+    const { words, labels, hashes, sources } = columns;
+    return {
+      words,
+      labels,
+      hashes,
+      sources,
+      count: head[COUNT],
+      edges: head[EDGES],
+      hasDeadlock: head[DEADLOCK] === 1,
+      halt: NO_STATE,
+    };
   }
 
   #release(shard: number, turn: number): void {

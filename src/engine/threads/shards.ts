@@ -1,8 +1,8 @@
 import { slotsFor } from '../state-store.ts';
 import { type Candidates, type Rows, Visited } from '../visited.ts';
 
-/** The candidates that one parcel can hold. */
-export const PARCEL_CAPACITY = 32_768;
+/** How many the shards can take at a time. */
+export const MAX_CANDIDATES = 32_768;
 /** Numbers that different threads write stand this many words apart, so that each has a cache line of its own. */
 export const LINE = 16;
 
@@ -14,13 +14,11 @@ export interface ShardedRows extends Rows {
   readonly sizes: Int32Array;
 }
 
-/** Candidates sorted by shard, and otherwise in their order. */
-export interface Parcel extends Candidates {
-  /** Where each stood before. A shard that has admitted its part leaves at its start those of the states that were new. */
-  readonly positions: Int32Array;
-  /** Where the part of each shard starts, and then the end. */
-  readonly starts: Int32Array;
-  /** A line for each shard: its size after this parcel. */
+/** What the shards made of some candidates. */
+export interface Receipt {
+  /** For each shard, the positions of the candidates that were new to it. */
+  readonly positions: readonly Int32Array[];
+  /** A line for each shard: its size afterwards. */
   readonly sizes: Int32Array;
 }
 
@@ -42,11 +40,8 @@ export function shardedRows({ width, parents }: Rows, shards: number, rowsPerSha
   };
 }
 
-export function emptyParcel({ width, tables }: ShardedRows): Parcel {
-  const [labels, hashes, sources, positions] = Array.from({ length: 4 }, () => sharedInts(PARCEL_CAPACITY));
-  const words = sharedInts(PARCEL_CAPACITY * width);
-  const [starts, sizes] = [sharedInts(tables.length + 1), sharedInts(tables.length * LINE)];
-  return { words, labels, hashes, sources, positions, starts, sizes };
+export function emptyReceipt({ tables }: ShardedRows): Receipt {
+  return { positions: tables.map(() => sharedInts(MAX_CANDIDATES)), sizes: sharedInts(tables.length * LINE) };
 }
 
 /** One thread's view of the shards. Only one thread at a time may admit to a shard, so no access to a table is atomic. */
@@ -54,13 +49,12 @@ export class Shards {
   readonly count: number;
   readonly #rows: ShardedRows;
   readonly #shards: Visited[];
-  readonly #next: Int32Array;
+  readonly #hashes = new Int32Array(MAX_CANDIDATES);
 
   constructor(rows: ShardedRows) {
     const { width, words, vias, parents, rowsPerShard, tables } = rows;
     this.count = tables.length;
     this.#rows = rows;
-    this.#next = new Int32Array(this.count);
     this.#shards = tables.map((table, index) => {
       const shard = new Visited(width, false);
       const [first, end] = [index * rowsPerShard, (index + 1) * rowsPerShard];
@@ -72,33 +66,28 @@ export class Shards {
     });
   }
 
-  /** Sorts the candidates from `from` up to `to` into the parcel. */
-  pack({ words, labels, hashes, sources }: Candidates, from: number, to: number, parcel: Parcel): void {
-    const { count } = this;
-    const { width, parents } = this.#rows;
-    const next = this.#next.fill(0);
-    for (let index = from; index < to; index++) next[shardOf(hashes[index], count)]++;
-    for (let shard = 0, start = 0; shard < count; shard++) {
-      parcel.starts[shard + 1] = start += next[shard];
-      next[shard] = start - next[shard];
-    }
-    const packed = parcel.words;
-    for (let index = from; index < to; index++) {
-      const at = next[shardOf(hashes[index], count)]++;
-      for (let word = 0; word < width; word++) packed[at * width + word] = words[index * width + word];
-      parcel.labels[at] = labels[index];
-      parcel.hashes[at] = hashes[index];
-      parcel.positions[at] = index - from;
-      if (parents) parcel.sources[at] = sources[index];
-    }
-  }
-
-  admit(parcel: Parcel, index: number): void {
+  /** Has one shard admit those of the candidates that belong to it. */
+  admit(index: number, candidates: Candidates, receipt: Receipt): void {
     const { sizes } = this.#rows;
     const shard = this.#shards[index];
+    const picks = receipt.positions[index];
     if (shard.store.size !== sizes[index * LINE]) shard.store.catchUp(sizes[index * LINE]);
-    shard.admit(parcel, parcel.starts[index], parcel.starts[index + 1], parcel.positions);
-    sizes[index * LINE] = parcel.sizes[index * LINE] = shard.store.size;
+    const { words, labels, sources } = candidates;
+    const count = this.#pick(index, candidates, picks);
+    shard.admit({ words, labels, hashes: this.#hashes, sources, count }, picks);
+    sizes[index * LINE] = receipt.sizes[index * LINE] = shard.store.size;
+  }
+
+  #pick(shard: number, { hashes, count }: Candidates, picks: Int32Array): number {
+    const [own, shards] = [this.#hashes, this.count];
+    let picked = 0;
+    // Without a branch, which would be as good as random.
+    for (let position = 0; position < count; position++) {
+      const hash = (own[picked] = hashes[position]);
+      picks[picked] = position;
+      picked += ((shardOf(hash, shards) ^ shard) - 1) >>> 31;
+    }
+    return picked;
   }
 }
 

@@ -6,12 +6,12 @@ import { type Candidates, type Visited } from '../visited.ts';
 import type { Work } from './helper.ts';
 import { Queue } from './queue.ts';
 import { NO_TURN, Ring, RING_LENGTH, ringMemory } from './ring.ts';
-import { emptyParcel, type Parcel, PARCEL_CAPACITY, type ShardedRows, shardedRows } from './shards.ts';
+import { emptyReceipt, MAX_CANDIDATES, type Receipt, type ShardedRows, shardedRows } from './shards.ts';
 
 /** The states that shards may have admitted before the search hears of them. */
-const MAX_UNDER_WAY = RING_LENGTH * PARCEL_CAPACITY;
+const MAX_UNDER_WAY = RING_LENGTH * MAX_CANDIDATES;
 const MAX_SHARED_WORDS = 2 ** 31 - 1;
-const MAX_SHARDS = 16;
+const MAX_SHARDS = 8;
 /** A shard may get a little more than its share. */
 const SLACK = 1.02;
 
@@ -23,10 +23,9 @@ export class Team {
   readonly rows: ShardedRows;
   readonly queue: Queue;
   readonly #ring: Ring;
-  readonly #system: TransitionSystem;
   readonly #expansion: Expansion;
   readonly #budget: Budget;
-  readonly #ownParcel: Parcel;
+  readonly #receipt: Receipt;
   readonly #expandsAlone: boolean;
   #posted = 0;
   #accounted = 0;
@@ -35,7 +34,7 @@ export class Team {
   static of(system: TransitionSystem, visited: Visited, budget: Budget, helpers: Helpers): Team | undefined {
     const shards = Math.min(helpers.count + 1, MAX_SHARDS);
     const states = Math.min(budget.maxStates, budget.maxBytes / (4 * visited.width + 6));
-    const wanted = Math.ceil((SLACK * states) / shards) + 2 * PARCEL_CAPACITY;
+    const wanted = Math.ceil((SLACK * states) / shards) + 2 * MAX_CANDIDATES;
     const room = Math.min(wanted, Math.floor(MAX_SHARED_WORDS / Math.max(visited.width, 2) / shards) - MAX_UNDER_WAY);
     // Wide states would fill the longest array much sooner than on one thread.
     if (room < Math.min(wanted, 8 * MAX_UNDER_WAY)) return undefined;
@@ -50,12 +49,11 @@ export class Team {
   private constructor(system: TransitionSystem, visited: Visited, rows: ShardedRows, budget: Budget, helpers: Helpers) {
     this.rows = rows;
     this.queue = new Queue(rows, rows.rowsPerShard - MAX_UNDER_WAY);
-    const work: Work = { ring: ringMemory(rows), queue: this.queue.rows, blueprint: system.blueprint?.() };
+    const work: Work = { ring: ringMemory(rows, this.queue.rows), blueprint: system.blueprint?.() };
     this.#ring = new Ring(work.ring);
-    this.#system = system;
     this.#expansion = new Expansion(system);
     this.#budget = budget;
-    this.#ownParcel = emptyParcel(rows);
+    this.#receipt = emptyReceipt(rows);
     this.#expandsAlone = work.blueprint === undefined;
     helpers.start(work);
     this.#takeOver(visited);
@@ -77,11 +75,12 @@ export class Team {
       const result = ring.resultOf(due);
       if (result) {
         const before = queue.end;
-        queue.append(result[0]);
+        const [batch, receipt] = result;
+        queue.append(receipt, batch.count);
         this.#accounted++;
-        if (account(queue.end - before, result[1])) return true;
+        if (account(queue.end - before, batch)) return true;
       } else if (ring.isHandedBack(due)) {
-        const batch = held?.turn === due ? held.take() : this.#expand(due, new Expansion(this.#system));
+        const batch = held?.turn === due ? held.take() : ring.expand(due, this.#expansion);
         if (held?.turn === due) held = undefined;
         if (this.#admitAlone(batch, account)) return true;
         ring.pass(this.#accounted++);
@@ -98,14 +97,10 @@ export class Team {
     this.#ring.stop();
   }
 
-  #expand(turn: number, expansion: Expansion): Batch {
-    return expansion.expand(this.rows, ...this.#ring.stretchOf(turn), this.queue.rows);
-  }
-
   /** If the turn is handed back, gives the way to its batch or its error. */
   #fill(turn: number): { turn: number; take: () => Batch } | undefined {
     try {
-      const batch = this.#expand(turn, this.#expansion);
+      const batch = this.#ring.expand(turn, this.#expansion);
       return this.#ring.fill(turn, batch) ? undefined : { turn, take: () => batch };
     } catch (error) {
       this.#ring.fill(turn, undefined);
@@ -124,16 +119,22 @@ export class Team {
   /** Only while no other thread can be at a shard. */
   #admitAlone(batch: Batch, account: Account): boolean {
     const before = this.queue.end;
-    this.#enqueue(batch, batch.count);
+    this.#enqueue(batch);
     return account(this.queue.end - before, batch);
   }
 
-  #enqueue(candidates: Candidates, count: number): void {
-    const [{ shards }, parcel] = [this.#ring, this.#ownParcel];
-    for (let from = 0; from < count; from += PARCEL_CAPACITY) {
-      shards.pack(candidates, from, Math.min(count, from + PARCEL_CAPACITY), parcel);
-      for (let shard = 0; shard < shards.count; shard++) shards.admit(parcel, shard);
-      this.queue.append(parcel);
+  #enqueue({ words, labels, hashes, sources, count }: Candidates): void {
+    const { shards } = this.#ring;
+    for (let from = 0; from < count; from += MAX_CANDIDATES) {
+      const part = {
+        words: words.subarray(from * this.rows.width),
+        labels: labels.subarray(from),
+        hashes: hashes.subarray(from),
+        sources: sources.subarray(from),
+        count: Math.min(count - from, MAX_CANDIDATES),
+      };
+      for (let shard = 0; shard < shards.count; shard++) shards.admit(shard, part, this.#receipt);
+      this.queue.append(this.#receipt, part.count);
     }
   }
 
@@ -143,7 +144,7 @@ export class Team {
       labels[state] = vias[state] - 1;
       hashes[state] = hashState(words, state * width, width);
     }
-    this.#enqueue({ words, labels, hashes, sources: parents ?? labels }, size);
+    this.#enqueue({ words, labels, hashes, sources: parents ?? labels, count: size });
     const [{ rows }, shared] = [this.queue, this.rows.parents];
     for (let state = 0; parents && shared && state < size; state++)
       if (parents[state] >= 0) shared[rows[state]] = rows[parents[state]];
