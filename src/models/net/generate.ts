@@ -30,7 +30,7 @@ export function generateExpander(
   order: readonly number[],
   affectedBy: (transition: number) => number[],
 ): Expander {
-  const sleeping = order.length <= MAX_TRANSITIONS_SLEEPING ? sleepTable(order, affectedBy) : undefined;
+  const sleeping = order.length <= MAX_TRANSITIONS_SLEEPING ? sleepTable(net, order, affectedBy) : undefined;
   const rowWidth = Math.ceil(order.length / 32);
   const pieces: Expander[] = [];
   for (let rank = 0; rank < order.length;) {
@@ -92,18 +92,21 @@ function rehearse(piece: Expander, net: Net, layout: Layout, transitions: readon
 /**
  * Row `t + 1` has a bit, by rank, for each earlier transition that t does not affect. Firing it after t is never the first
  * way to a state in breadth-first order, since the two also fire the other way round: sleep sets of depth one.
- * A last row, for rehearsals, has every bit set.
+ * Nor is a transition that changes nothing. A last row, for rehearsals, has every bit set.
  */
-function sleepTable(order: readonly number[], affectedBy: (transition: number) => number[]): Int32Array {
+function sleepTable(net: Net, order: readonly number[], affectedBy: (transition: number) => number[]): Int32Array {
   const rowWidth = Math.ceil(order.length / 32);
   const table = new Int32Array((order.length + 2) * rowWidth).fill(-1, (order.length + 1) * rowWidth);
   const rankOf = new Int32Array(order.length);
   order.forEach((transition, rank) => (rankOf[transition] = rank));
+  const { changes } = structureOf(net);
+  const idle = order.filter((own) => changes[own].length === 0 && net.transitions[own].resets.length === 0);
   order.forEach((transition, rank) => {
     const row = (transition + 1) * rowWidth;
     table.fill(-1, row, row + (rank >> 5));
     table[row + (rank >> 5)] = ~(-1 << rank);
     for (const other of affectedBy(transition)) table[row + (rankOf[other] >> 5)] &= ~(1 << rankOf[other]);
+    for (const other of idle) table[row + (rankOf[other] >> 5)] |= 1 << rankOf[other];
   });
   return table;
 }
