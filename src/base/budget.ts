@@ -17,6 +17,8 @@ export interface Helpers {
 
 export interface Resources extends Limits {
   helpers?: Helpers;
+  /** The verdict and one counterexample will do: spend nothing on further faults, mends or a smaller counterexample. */
+  isBrief?: boolean;
 }
 
 export interface Progress {
@@ -59,6 +61,7 @@ export class Budget {
   maxStates: number;
   readonly maxBytes: number;
   readonly helpers: Helpers | undefined;
+  readonly isBrief: boolean;
   readonly #limits: Limits;
   readonly #deadline: number;
   readonly #onProgress: ((progress: Progress) => void) | undefined;
@@ -69,6 +72,7 @@ export class Budget {
   constructor(limits: Resources = {}, onProgress?: (progress: Progress) => void) {
     this.maxStates = limits.maxStates ?? DEFAULT_MAX_STATES;
     this.helpers = limits.helpers;
+    this.isBrief = limits.isBrief ?? false;
     this.#limits = limits;
     this.maxBytes = (limits.maxMemory ?? DEFAULT_MEMORY_MB) * 2 ** 20;
     this.#onProgress = onProgress;

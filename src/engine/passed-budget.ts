@@ -5,7 +5,8 @@ export class PassedBudget extends Budget {
   #holder: Budget;
 
   constructor(holder: Budget) {
-    super({ maxStates: holder.maxStates, maxMemory: holder.maxBytes / 2 ** 20, helpers: holder.helpers });
+    const { maxStates, maxBytes, helpers, isBrief } = holder;
+    super({ maxStates, maxMemory: maxBytes / 2 ** 20, helpers, isBrief });
     this.#holder = holder;
   }
 

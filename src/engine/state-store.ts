@@ -64,10 +64,19 @@ export class StateStore {
     this.#sink[0] = touched;
   }
 
-  /** Takes note that another thread has filled the same memory up to this size. */
-  catchUp(size: number): void {
+  get tableLength(): number {
+    return this.#mask + 1;
+  }
+
+  /** Grows the table now, if this many states would make it grow. */
+  growFor(states: number): void {
+    if (slotsFor(states) > this.tableLength) this.#rehash(slotsFor(states));
+  }
+
+  /** Takes note that another thread has filled the same memory. */
+  catchUp(size: number, tableLength: number): void {
     this.size = this.#room = size;
-    this.#mask = slotsFor(size) - 1;
+    this.#mask = tableLength - 1;
   }
 
   /** The number of the state, or the complement of the free slot where it belongs. */
@@ -86,11 +95,10 @@ export class StateStore {
   #makeRoom(): void {
     const { size, width } = this;
     this.#budget?.countStates(size + 1);
-    const length = slotsFor(size + 1);
-    if (length > this.#mask + 1) this.#rehash(length);
+    this.growFor(size + 1);
     this.#room = Math.min(
       size + Math.ceil(Math.min(size + 64, WORDS_BETWEEN_CHECKS / width)),
-      Math.floor(length * MAX_LOAD),
+      Math.floor(this.tableLength * MAX_LOAD),
       this.#budget?.maxStates ?? Infinity,
     );
     this.#budget?.countBytes(4 * width * (this.#room - size));
@@ -98,7 +106,7 @@ export class StateStore {
   }
 
   #rehash(length: number): void {
-    this.#budget?.countBytes(4 * (length - this.#mask - 1));
+    this.#budget?.countBytes(4 * (length - this.tableLength));
     if (length > this.slots.length) this.slots = enlarged(this.slots, 0, length);
     // Fresh pages too: one that is first read and then written costs two page faults.
     this.slots.fill(0, 0, length);

@@ -5,12 +5,13 @@ import { type Candidates, type Rows, Visited } from '../visited.ts';
 export const MAX_CANDIDATES = 32_768;
 /** Numbers that different threads write stand this many words apart, so that each has a cache line of its own. */
 export const LINE = 16;
+const TABLE_LENGTH = 1;
 
 /** The visited states in shared memory. Their hashes split them into shards, each with a table and a range of rows. */
 export interface ShardedRows extends Rows {
   readonly rowsPerShard: number;
   readonly tables: readonly Int32Array[];
-  /** A line for each shard. */
+  /** A line for each shard: its size, and the length of its table. */
   readonly sizes: Int32Array;
 }
 
@@ -35,7 +36,7 @@ export function shardedRows({ width, parents }: Rows, shards: number, rowsPerSha
     vias: new Uint16Array(new SharedArrayBuffer(2 * rows)),
     parents: parents && sharedInts(rows),
     rowsPerShard,
-    tables: Array.from({ length: shards }, () => sharedInts(slotsFor(rowsPerShard))),
+    tables: Array.from({ length: shards }, () => sharedInts(slotsFor(rowsPerShard + MAX_CANDIDATES))),
     sizes: sharedInts(shards * LINE),
   };
 }
@@ -69,13 +70,19 @@ export class Shards {
   /** Has one shard admit those of the candidates that belong to it. */
   admit(index: number, candidates: Candidates, receipt: Receipt): void {
     const { sizes } = this.#rows;
-    const shard = this.#shards[index];
+    const [shard, line] = [this.#shards[index], index * LINE];
+    const { store } = shard;
+    if (sizes[line + TABLE_LENGTH] > 0) store.catchUp(sizes[line], sizes[line + TABLE_LENGTH]);
+    // All tables grow at once, or the threads would wait for each in turn.
+    let largest = 0;
+    for (let other = 0; other < this.count; other++) largest = Math.max(largest, sizes[other * LINE]);
+    store.growFor(largest + MAX_CANDIDATES);
     const picks = receipt.positions[index];
-    if (shard.store.size !== sizes[index * LINE]) shard.store.catchUp(sizes[index * LINE]);
     const { words, labels, sources } = candidates;
     const count = this.#pick(index, candidates, picks);
     shard.admit({ words, labels, hashes: this.#hashes, sources, count }, picks);
-    sizes[index * LINE] = receipt.sizes[index * LINE] = shard.store.size;
+    sizes[line] = receipt.sizes[line] = store.size;
+    sizes[line + TABLE_LENGTH] = store.tableLength;
   }
 
   #pick(shard: number, { hashes, count }: Candidates, picks: Int32Array): number {
