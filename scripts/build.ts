@@ -1,7 +1,7 @@
 import { execSync } from 'node:child_process';
 import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { toJsonSchema } from '@valibot/to-json-schema';
-import { build, type BuildOptions } from 'esbuild';
+import { build, type BuildOptions, type Plugin } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
 import { specSchema } from '../src/checks/spec/schema.ts';
 import { licenceNotices } from './licences.ts';
@@ -20,6 +20,18 @@ const common = {
   metafile: true,
 } as const satisfies BuildOptions;
 
+function withoutModule(name: string, importer: RegExp): Plugin {
+  return {
+    name: `without ${name}`,
+    setup(bundler) {
+      bundler.onResolve({ filter: new RegExp(`^${name}$`) }, (found) =>
+        importer.test(found.importer) ? { path: name, namespace: 'empty' } : undefined,
+      );
+      bundler.onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: '' }));
+    },
+  };
+}
+
 rmSync('dist', { recursive: true, force: true });
 const bundles = await Promise.all([
   build({
@@ -37,6 +49,8 @@ const bundles = await Promise.all([
     outfile: 'dist/command.js',
     platform: 'node',
     mainFields: ['module', 'main'],
+    // Commander loads it for subcommands that are programs of their own, of which there are none.
+    plugins: [withoutModule('node:child_process', /commander/)],
     // The launcher runs it as a function that has `require` but no `import`.
     legalComments: 'none',
     supported: { 'dynamic-import': false },
@@ -54,4 +68,4 @@ writeFileSync(
   'dist/spec.schema.json',
   JSON.stringify(toJsonSchema(specSchema, { typeMode: 'input', errorMode: 'ignore' }), null, 2),
 );
-execSync('tsc --declaration --emitDeclarationOnly --noCheck', { stdio: 'inherit' });
+execSync('tsc --declaration --emitDeclarationOnly --noCheck --stripInternal', { stdio: 'inherit' });

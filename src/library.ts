@@ -9,9 +9,16 @@ export { label, openLabelling } from './checks/label.ts';
 export { refine, type RefineAnswer, type RefineOptions } from './checks/refine.ts';
 export { mutate } from './mutation/mutate.ts';
 export { convert, type ConvertAnswer } from './reports/convert.ts';
-export { createFormatter, type Format, type FormatOptions, type Formatter } from './reports/formatter.ts';
+export {
+  createFormatter,
+  type Format,
+  type FormatOptions,
+  type Formatter,
+  illustrate,
+  type RunSummary,
+} from './reports/formatter.ts';
 export { assistSearch } from './checks/assist.ts';
-export { LimitReached, type Limits, type Progress } from './base/budget.ts';
+export { type Limit, LimitReached, type Limits, type Progress } from './base/budget.ts';
 export { InputError, type Position, type Problem } from './base/problem.ts';
 
 export type { Flow } from './analyses/noninterference/flow.ts';

@@ -26,9 +26,9 @@ export interface Questions {
 export interface Request extends Questions, Resources, FileAccess {
   model: InputFile;
   spec?: InputFile;
-  /** Whether other models have the same spec file. */
+  /** @internal Whether other models have the same spec file. */
   isSpecShared?: boolean;
-  /** Searches run through this. It may end one by throwing `LimitReached`. */
+  /** @internal Searches run through this. It may end one by throwing `LimitReached`. */
   interruptible?: <T>(work: () => T) => T;
   onProgress?: (progress: Progress) => void;
 }

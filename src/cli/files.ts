@@ -115,11 +115,9 @@ export function withFileErrors<T>(file: string, work: () => T): T {
   try {
     return work();
   } catch (error) {
-    throw error instanceof Error && 'syscall' in error ? fileError(file, error) : error;
+    if (!(error instanceof Error && 'syscall' in error)) throw error;
+    const message = `${file} cannot be used: ${error.message.replace(/^\w+: |, \w+( '.*)?$/gs, '')}.`;
+    const remedy = 'Check the path, its permissions and the room on the disk.';
+    throw new InputError({ code: 'file/access', message, remedy, file });
   }
-}
-
-export function fileError(file: string, { message }: Error): InputError {
-  const remedy = 'Check the path, its permissions and the room on the disk.';
-  return new InputError({ code: 'file/access', message: `${file}: ${message}.`, remedy, file });
 }

@@ -1,5 +1,6 @@
 import {
   closeSync,
+  fstatSync,
   fsyncSync,
   mkdirSync,
   openSync,
@@ -9,6 +10,7 @@ import {
   rmSync,
   statSync,
   writeFileSync,
+  writeSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { withFileErrors } from './files.ts';
@@ -21,15 +23,17 @@ export interface Output {
 }
 
 const CHUNK_BYTES = 2 ** 20;
+const [STDOUT, STDERR] = [1, 2];
+
+/** Asks the stream only if it must, since making one is a tenth of a small check. */
+export function isTerminal(stream: 'stdout' | 'stderr'): boolean {
+  return fstatSync(stream === 'stdout' ? STDOUT : STDERR).isCharacterDevice() && process[stream].isTTY;
+}
 
 export function openOutput(path: string | undefined, _inputs?: readonly string[]): Output {
   if (path === undefined) {
-    const { stdout } = process;
-    const write = (text: string): boolean => {
-      stdout.write(text);
-      return !stdout.errored;
-    };
-    return { write, close() {} };
+    const write = isTerminal('stdout') ? writeToTerminal : writeToPipe;
+    return { write: (text) => withFileErrors('standard output', () => write(text)), close() {} };
   }
   const guarded = <T>(work: () => T): T => withFileErrors(path, work);
   const existing = guarded(() => statSync(path, { throwIfNoEntry: false }));
@@ -45,6 +49,31 @@ export function openOutput(path: string | undefined, _inputs?: readonly string[]
     return true;
   };
   return { write, close: () => guarded(close) };
+}
+
+function writeToTerminal(text: string): boolean {
+  process.stdout.write(text);
+  return true;
+}
+
+/** Waits for a slow reader, so that reports do not pile up in memory. */
+function writeToPipe(text: string): boolean {
+  const bytes = Buffer.from(text);
+  for (let at = 0; at < bytes.length;) {
+    try {
+      at += writeSync(STDOUT, bytes, at);
+    } catch (error) {
+      if (isClosedPipe(error)) return false;
+      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+  return true;
+}
+
+/** A reader that has seen enough, such as `head`, closes the pipe. */
+export function isClosedPipe(error: unknown): boolean {
+  return ['EPIPE', 'ECONNRESET', 'EOF'].includes((error as NodeJS.ErrnoException).code ?? '');
 }
 
 /** The report grows in a file that has no name, so that a run that is killed leaves nothing behind. */

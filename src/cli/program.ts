@@ -12,8 +12,8 @@ import { addRefine } from './commands/refine.ts';
 import { addStudio } from './commands/studio.ts';
 import { addWorker } from './commands/worker.ts';
 import { failure, withoutControls } from './failure.ts';
-import { fileError } from './files.ts';
 import { addHelp } from './help.ts';
+import { isClosedPipe } from './output.ts';
 import { checkUsage } from './usage.ts';
 import { VERSION } from './version.ts';
 
@@ -47,10 +47,8 @@ async function complain(error: unknown): Promise<void> {
 }
 
 // Node's own status for a crash is 1, which here means "violated".
-process.on('uncaughtException', (error) => void complain(error).finally(() => process.exit(2)));
-// A reader that has seen enough, such as `head`, closes the pipe.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw fileError('standard output', error);
+process.on('uncaughtException', (error) => {
+  if (!isClosedPipe(error)) void complain(error).finally(() => process.exit(2));
 });
 
 program.parseAsync().catch(complain);

@@ -1,13 +1,11 @@
 import { dirname } from 'node:path';
 import {
-  createFormatter,
   type FailedReport,
   type Formatter,
   illustrate,
   inOrder,
   LimitReached,
   lostReport,
-  type Problem,
   type Progress,
   type Report,
   type Request,
@@ -16,18 +14,17 @@ import {
   taskFor,
   taskKindOf,
 } from '../index.ts';
-import { failure, problemLine } from './failure.ts';
+import { failure } from './failure.ts';
 import { diskAccess, findModels, type ModelPath, readFile, requireFile } from './files.ts';
 import { interruptible } from './interruptible.ts';
 import { INTERRUPTED } from './jobs/runner.ts';
 import { searchHelpers } from './jobs/search-thread.ts';
 import { Session, SIGNAL_STATUS } from './jobs/session.ts';
 import type { CommonOptions } from './options.ts';
-import { openOutput } from './output.ts';
+import { formatterFor, Printer } from './printer.ts';
 import { ProgressLine } from './progress.ts';
 import { SpecFinder } from './specs.ts';
 import { Tally } from './tally.ts';
-import { VERSION } from './version.ts';
 
 type AnyReport = Report | FailedReport;
 
@@ -56,11 +53,11 @@ export async function runOnModels(
   const found = findModels(paths, (path) => specs.expect(path));
   const models = found.map(({ path }) => path);
   const formatter = ownFormatter ?? (await formatterFor(options));
-  const output = openOutput(options.output);
+  const progress = new ProgressLine();
+  const printer = new Printer(formatter, options, progress);
   const isCheck = taskKindOf(work) === 'check';
   const tally = new Tally(found.length, isCheck);
   const kind = found.length > 1 || options.queue !== undefined ? taskKindOf(work) : undefined;
-  const progress = new ProgressLine();
   const showModels = (): void => progress.show({ unit: 'models', done: tally.done, total: found.length });
   const onProgress = kind && found.length > 1 ? showModels : (own: Progress): void => progress.show(own);
   const session = new Session(options, {
@@ -76,10 +73,9 @@ export async function runOnModels(
   const finish = async ({ path, isFound }: ModelPath): Promise<Finished> => {
     try {
       const request = { ...requestFor(path, options, specs), ...disk, onProgress, helpers, interruptible: onCtrlC };
-      const { illustration } = formatter;
       const report = await (kind
-        ? delegate({ ...taskFor(kind, request), illustration }, session)
-        : illustrate(request, await work(request, session), illustration));
+        ? delegate({ ...taskFor(kind, request), illustration: formatter.illustration }, session)
+        : illustrate(request, await work(request, session), formatter));
       return { report, isFound, isSpecShared: request.isSpecShared ?? false };
     } catch (error) {
       const isCutShort = session.interruption !== undefined && error instanceof LimitReached;
@@ -89,23 +85,12 @@ export async function runOnModels(
   function* unstarted(): Generator<ModelPath> {
     for (const model of found) if (!session.interruption) yield model;
   }
+  const ahead = (): number => (kind ? session.width : 1);
 
-  // A log in CI must say why the run failed, wherever the report went.
-  const complain = (problem: Problem): void => progress.say(problemLine(problem));
-
-  // Nothing is printed before the first report, so that a run that is killed early leaves no torn document.
-  let head = formatter.begin();
   try {
-    for await (const { report, isFound, isSpecShared } of inOrder(unstarted(), finish, () =>
-      kind ? session.width : 1,
-    )) {
+    for await (const { report, isFound, isSpecShared } of inOrder(unstarted(), finish, ahead)) {
       const shown = report && tally.add(report, isFound, isSpecShared);
-      if (!shown) continue;
-      if (options.output === undefined && process.stdout.isTTY) progress.clear();
-      if (shown.error && options.output !== undefined) complain(shown.error);
-      const isRead = output.write(head + formatter.add(shown));
-      head = '';
-      if (!isRead && tally.done < found.length) session.interrupt(CLOSED_PIPE_STATUS);
+      if (shown && !printer.add(shown) && tally.done < found.length) session.interrupt(CLOSED_PIPE_STATUS);
       if (found.length > 1) showModels();
     }
   } finally {
@@ -113,13 +98,9 @@ export async function runOnModels(
     await session.close();
   }
   const summary = tally.summary(isCheck && options.spec === undefined ? specs.unused() : []);
-  const error = session.problem ?? summary.error;
-  output.write(head + formatter.end({ ...summary, error }));
-  output.close();
-  if (error && (options.output !== undefined || options.format !== 'text')) complain(error);
-  if (options.output !== undefined && process.stderr.isTTY)
-    progress.say(`Wrote ${options.output}. ${tally.sentence()}`);
-  process.exitCode = session.interruption ?? tally.status;
+  const status = session.interruption ?? tally.status;
+  printer.end({ ...summary, error: session.problem ?? summary.error }, status);
+  process.exitCode = status;
   session.exitSoon();
 }
 
@@ -129,16 +110,6 @@ async function delegate(task: Task, runner: Runner): Promise<AnyReport | undefin
   if (result === INTERRUPTED) return undefined;
   if ('lost' in result) return lostReport(file, task.kind, result.lost);
   return 'value' in result ? (result.value as AnyReport) : { file, exitStatus: 2, error: result.problem };
-}
-
-function formatterFor({ format, output }: CommonOptions): Promise<Formatter> {
-  const isTerminal = output === undefined && process.stdout.isTTY;
-  return createFormatter(format, {
-    colour: isTerminal && process.stdout.hasColors(),
-    width: isTerminal ? process.stdout.columns || undefined : undefined,
-    version: VERSION,
-    folder: process.cwd(),
-  });
 }
 
 /** Reads a model and its spec file. */

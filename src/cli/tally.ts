@@ -52,11 +52,6 @@ export class Tally {
     return this.#checked > 0 ? this.#status : 2;
   }
 
-  sentence(): string {
-    const outcome = ['Done', 'Something is violated', 'There are errors', 'Something is unknown'];
-    return `${outcome[this.status]}: exit status ${this.status}.`;
-  }
-
   summary(unusedSpecs: readonly string[]): RunSummary {
     const unfinished = this.#total - this.done;
     const unused = unfinished > 0 ? [] : [...this.#waivers.values()].filter(({ isUsed }) => !isUsed);

@@ -1,6 +1,8 @@
 import type { Finding } from '../base/finding.ts';
-import type { Problem } from '../base/problem.ts';
+import { InputError, type Problem } from '../base/problem.ts';
+import { listed, quoted } from '../base/words.ts';
 import type { FailedReport, Report } from '../checks/report.ts';
+import type { Request } from '../checks/request.ts';
 import type { Illustration } from '../checks/task.ts';
 
 /** What is to be said of a run as a whole. */
@@ -42,6 +44,18 @@ const FORMATTERS = {
 export type Format = keyof typeof FORMATTERS;
 export const FORMATS = Object.keys(FORMATTERS) as readonly Format[];
 
-export function createFormatter(format: Format, options: FormatOptions = {}): Promise<Formatter> {
-  return FORMATTERS[format](options);
+export async function createFormatter(format: Format, options: FormatOptions = {}): Promise<Formatter> {
+  if (Object.hasOwn(FORMATTERS, format)) return FORMATTERS[format](options);
+  const remedy = `Ask for ${listed(FORMATS, 'or')}.`;
+  throw new InputError({ code: 'usage/bad-request', message: `There is no format ${quoted(format)}.`, remedy });
+}
+
+/** Adds to a report what the formatter shows of the model itself: pictures in HTML, the positions of runs in SARIF. */
+export async function illustrate(
+  request: Request,
+  report: Report | FailedReport,
+  { illustration }: Pick<Formatter, 'illustration'>,
+): Promise<Report | FailedReport> {
+  if (!illustration || report.error) return report;
+  return (await import('./illustrate.ts')).illustrated(request, report, illustration);
 }

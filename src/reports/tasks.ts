@@ -4,9 +4,10 @@ import { explore } from '../checks/explore.ts';
 import { exposure } from '../checks/exposure.ts';
 import { label } from '../checks/label.ts';
 import type { Request } from '../checks/request.ts';
-import type { FailedReport, Report } from '../checks/report.ts';
-import type { Illustration, Task } from '../checks/task.ts';
+import type { Report } from '../checks/report.ts';
+import type { Task } from '../checks/task.ts';
 import { runMutants } from '../mutation/mutate.ts';
+import { illustrate } from './formatter.ts';
 
 export {
   type CarriedFiles,
@@ -22,8 +23,7 @@ export { carriedAccess, gatherFiles } from '../checks/carry.ts';
 export { UNUSED_WAIVER, unusedSpec, unusedWaiver } from '../checks/unused.ts';
 export type { WaiverUse } from '../checks/waivers.ts';
 export { processIndex } from '../models/bpmn/definers.ts';
-export type { FileAccess, Illustration };
-export type { RunSummary } from './formatter.ts';
+export type { FileAccess };
 
 type Performer = (request: Request, input: never) => Promise<unknown>;
 
@@ -40,14 +40,5 @@ export async function performTask(task: Task, local: FileAccess & Pick<Request, 
   if (!Object.hasOwn(KINDS, task.kind)) throw new Error(`There is no task of the kind ${task.kind}.`);
   const request = { ...task.request, ...local };
   const value = await KINDS[task.kind](request, task.input as never);
-  return task.illustration ? illustrate(request, value as Report, task.illustration) : value;
-}
-
-/** Adds what a formatter needs of the model itself. Pass the formatter's `illustration`. */
-export async function illustrate(
-  request: Request,
-  report: Report | FailedReport,
-  wanted: Illustration | undefined,
-): Promise<Report | FailedReport> {
-  return !wanted || report.error ? report : (await import('./illustrate.ts')).illustrated(request, report, wanted);
+  return task.illustration ? illustrate(request, value as Report, task) : value;
 }

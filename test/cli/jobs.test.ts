@@ -1,9 +1,10 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { execSync, spawnSync } from 'node:child_process';
+import { cpSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { inBatches } from '../../src/checks/batches.ts';
 import { inOrder } from '../../src/checks/task.ts';
 import { ThreadPool } from '../../src/cli/jobs/threads.ts';
-import { hushflow, scratch } from '../support/command.ts';
+import { cli, hushflow, root, scratch } from '../support/command.ts';
 import { LEAKING, SECURE, start, switches } from './support.ts';
 
 test.each([
@@ -114,4 +115,25 @@ test.each([
   run.child.kill('SIGINT');
   const { status, stdout } = await run.ended;
   expect([status, JSON.parse(stdout)]).toMatchObject([130, document]);
+});
+
+test('a reader that is slow gets the whole report, also through a pipe that does not block', () => {
+  const models = Object.fromEntries(Array.from({ length: 500 }, (_, at) => [`${at}.lola`, LEAKING]));
+  // Node makes its own standard output non-blocking, and a child that inherits it shares that.
+  const parent = `process.stdout.write(''); require('child_process').fork(process.argv[1], ['check', '.'], { execArgv: [] }); process.stdout._handle.setBlocking(false)`;
+  const script = `"${process.execPath}" -e "${parent}" "${cli}" | (sleep 1; tail -1)`;
+  expect(execSync(script, { cwd: scratch(models), encoding: 'utf8' })).toBe('500 models: 500 violated\n');
+});
+
+test('a Node that has no recorded code records its own, and the next run reports the same', () => {
+  const folder = scratch({ 'a.lola': LEAKING });
+  for (const name of ['hushflow.cjs', 'command.js']) cpSync(`${root}/dist/${name}`, `${folder}/${name}`);
+  const env = { PATH: process.env.PATH };
+  const run = () =>
+    spawnSync(process.execPath, ['hushflow.cjs', 'check', 'a.lola'], { cwd: folder, env }).stdout.toString();
+  const first = run();
+  const [version] = readdirSync(`${folder}/cache`);
+  const recorded = () => statSync(`${folder}/cache/${version}/code.lola`).ino;
+  const before = recorded();
+  expect([first, run(), recorded()]).toEqual([expect.stringContaining('✗'), first, before]);
 });

@@ -7,15 +7,19 @@ import { specSchema } from './schema.ts';
 import type { CheckedYaml, KeyPath, Spec } from './spec.ts';
 import { oddSpaceError, parseYaml, valueOf } from './yaml.ts';
 
+/** The models of a folder often share one spec file, and parsing it is a third of a small check. */
+let last: { text: string; document: Document } | undefined;
+
 export function readSpec(source: Source): Spec {
-  return readYaml(source, specSchema);
+  if (last?.text !== source.text) last = { text: source.text, document: parseYaml(source) };
+  return readYaml(source, specSchema, last.document);
 }
 
 export function readYaml<Schema extends v.GenericSchema>(
   source: Source,
   schema: Schema,
+  document = parseYaml(source),
 ): CheckedYaml<v.InferOutput<Schema>> {
-  const document = parseYaml(source);
   const value = valueOf(document, source);
   const result = v.safeParse(schema, value, { abortEarly: true });
   if (!result.success) throw oddSpaceError(source) ?? schemaError(source, document, schema, result.issues[0]);

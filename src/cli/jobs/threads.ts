@@ -1,6 +1,7 @@
-import { Worker } from 'node:worker_threads';
+import type { Worker } from 'node:worker_threads';
 import type { Task, TaskResult } from '../../index.ts';
 import { problemOf } from '../failure.ts';
+import { workerThreads } from '../worker-threads.ts';
 import { INTERRUPTED, type Setting, type StoppableRunner } from './runner.ts';
 
 export interface ThreadData {
@@ -86,7 +87,7 @@ class Thread {
   #start(): Worker {
     const workerData: ThreadData = { models: this.#setting.models, pulse: this.#pulse };
     const resourceLimits = { maxOldGenerationSizeMb: this.#megabytes + HEADROOM_MB };
-    const worker = new Worker(this.#entry, { workerData, resourceLimits });
+    const worker = new (workerThreads().Worker)(this.#entry, { workerData, resourceLimits });
     worker.on('message', (result: TaskResult) => worker === this.#worker && this.#settle?.(result));
     worker.on('error', (error: NodeJS.ErrnoException) => {
       if (worker !== this.#worker) return;

@@ -1,0 +1,69 @@
+import {
+  createFormatter,
+  type FailedReport,
+  type Formatter,
+  type Problem,
+  type Report,
+  type RunSummary,
+} from '../index.ts';
+import { problemLine } from './failure.ts';
+import type { CommonOptions } from './options.ts';
+import { isTerminal, openOutput, type Output } from './output.ts';
+import type { ProgressLine } from './progress.ts';
+import { VERSION } from './version.ts';
+
+const OUTCOMES = ['All is done', 'Something is violated', 'There are errors', 'Something is unknown'];
+
+export function formatterFor({ format, output }: CommonOptions): Promise<Formatter> {
+  const terminal = output === undefined && isTerminal('stdout') ? process.stdout : undefined;
+  return createFormatter(format, {
+    colour: terminal?.hasColors(),
+    width: terminal?.columns || undefined,
+    version: VERSION,
+    folder: process.cwd(),
+  });
+}
+
+/** Writes the reports of a run as one document. Errors also go to standard error if a log would else lack them. */
+export class Printer {
+  readonly #formatter: Formatter;
+  readonly #options: CommonOptions;
+  readonly #progress: ProgressLine;
+  readonly #output: Output;
+  /** Held back until the first report, so that a run that is killed early leaves no torn document. */
+  #head: string;
+
+  constructor(formatter: Formatter, options: CommonOptions, progress: ProgressLine) {
+    this.#formatter = formatter;
+    this.#options = options;
+    this.#progress = progress;
+    this.#output = openOutput(options.output);
+    this.#head = formatter.begin();
+  }
+
+  /** False once nobody reads any more. */
+  add(report: Report | FailedReport): boolean {
+    if (this.#options.output !== undefined) this.#complain(report.error);
+    else this.#progress.clear();
+    return this.#write(this.#formatter.add(report));
+  }
+
+  end(summary: RunSummary, status: number): void {
+    const { output, format } = this.#options;
+    this.#write(this.#formatter.end(summary));
+    this.#output.close();
+    if (output !== undefined || format !== 'text') this.#complain(summary.error);
+    if (output !== undefined && isTerminal('stderr'))
+      this.#progress.say(`Wrote ${output}. ${OUTCOMES[status] ?? 'The run was cut short'}: exit status ${status}.`);
+  }
+
+  #write(text: string): boolean {
+    const head = this.#head;
+    this.#head = '';
+    return this.#output.write(head + text);
+  }
+
+  #complain(problem: Problem | undefined): void {
+    if (problem) this.#progress.say(problemLine(problem));
+  }
+}
