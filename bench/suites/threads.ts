@@ -20,16 +20,35 @@ function sixteenByteNet(): string {
   return `PLACE ${counters.map((n) => `c${n}`)}; MARKING ${counters.map((n) => `c${n}:99000000`)};\n${steps.join('\n')}`;
 }
 
+const PIPELINE = `
+  N = 12
+  channel link : {0..N}.{1..3}
+  channel full
+  Cell(i) = link.i?x -> Holding(i, x)
+  Holding(i, x) = link.i + 1!x -> Cell(i) [] full -> STOP
+  Pipeline = || i : {0..N - 1} @ [union({| link.i, link.i + 1 |}, {full})] Cell(i)
+  Count(n) = STOP |~| (n < N & link.0?_ -> Count(n + 1) [] n > 0 & link.N?_ -> Count(n - 1))
+  assert Count(0) ||| CHAOS(diff(Events, {| link.0, link.N |})) [F= Pipeline
+  assert Pipeline :[deadlock free]`;
+
 export default async function* (): AsyncGenerator<Row> {
+  const net = (name: string, states: string, runs = 1): Row =>
+    speedUp(`explore ${name} (${states} million states)`, ['explore', contest(name)], runs);
+  yield net('Peterson-PT-3', '3', 3);
+  yield net('Solitaire-PT-SqrNC5x5', '16');
+  yield net('DLCround-PT-03a', '24');
+  yield net('Raft-PT-03', '34');
   yield speedUp(
     'explore 11 branches of 4 tasks (49 million states)',
     ['explore', inputFile('wide.lola', parallelProcess(11, 4))],
     1,
   );
-  yield speedUp('explore Peterson-PT-3', ['explore', contest('Peterson-PT-3')], 3);
-  yield speedUp('explore DLCround-PT-03a (24 million states)', ['explore', contest('DLCround-PT-03a')], 1);
-  yield speedUp('explore phils13.csp', ['explore', corpusPath('csp/bench-philosophers/phils13.csp')], 3);
-  yield speedUp('explore ASLink-PT-01a (189 million states)', ['explore', contest('ASLink-PT-01a')], 1);
+  const philosophers = corpusPath('csp/bench-philosophers/phils13.csp');
+  yield speedUp('explore 15 philosophers in CSPm (40 million states)', ['explore', philosophers, '--set', 'N=15'], 1);
+  const pipeline = inputFile('pipeline.csp', PIPELINE);
+  yield speedUp('a failures refinement (17 million pairs)', ['check', pipeline, '--assert', '1'], 1);
+  yield speedUp('a deadlock after 17 million states', ['check', pipeline, '--assert', '2'], 1);
+  yield net('ASLink-PT-01a', '189');
   const { megabytes, stdout, cpu } = timeCommand(json('explore', inputFile('counters.lola', sixteenByteNet())));
   if (JSON.parse(stdout).models[0].states !== 1e8) throw new Error('The search of 100 million states did not finish');
   yield {

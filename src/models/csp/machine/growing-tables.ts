@@ -152,7 +152,11 @@ export class GrowingTables extends Tables {
   #addRule(event: number, ports: readonly number[]): void {
     this.#semantics.heap.countBytes(RULE_BYTES + ENTRY_BYTES * ports.length);
     this.#semantics.catalogue.runtime.step();
-    const share = (port: number): number => this.#timesOffered[port] / this.#leaves[this.portLeaf[port]].opened;
+    const share = (port: number): number => {
+      const leaf = this.portLeaf[port];
+      // A leaf that is explored as the search goes has more states to come.
+      return this.#timesOffered[port] / (this.leaves[leaf].size ?? this.#leaves[leaf].opened + 1);
+    };
     const anchor = ports.reduce((best, port) => (share(port) < share(best) ? port : best));
     this.anchored[anchor].push(this.ruleEvent.push(event) - 1);
     this.rulePorts.push(anchor);

@@ -34,7 +34,7 @@ export class Network extends Behaviour {
   /** Pairs of a rule and an edge of its anchor, for each slot: silent rules first. */
   readonly #agenda: number[] = [];
   #unresolved: number[] = [];
-  #expansions = 0;
+  #expansionsBeforeCode: number;
   #generated: Expander | undefined;
   #mayDiverge: boolean | undefined;
 
@@ -43,6 +43,8 @@ export class Network extends Behaviour {
     this.tables = tables;
     this.#growing = tables instanceof GrowingTables ? tables : undefined;
     this.#meters = meters;
+    // Tables that another thread sent are those of a search that is already large.
+    this.#expansionsBeforeCode = this.#growing ? EXPANSIONS_BEFORE_CODE : 1;
     const { leaves } = tables;
     const list = (): Int32Array => new Int32Array(leaves.length);
     [this.#slots, this.#firsts, this.#chosen] = [list(), list(), list()];
@@ -83,8 +85,7 @@ export class Network extends Behaviour {
     const sleepers = via === NO_LABEL ? 0 : tables.portLeaf[tables.rulePorts[tables.firstPort[via]]];
     const disturbed = via === NO_LABEL ? 0 : tables.footprints[via];
     if (this.#generated) return this.#generated(states, at, into, sleepers, disturbed);
-    if (++this.#expansions === EXPANSIONS_BEFORE_CODE && this.isFinite)
-      this.#generated = generateExpander(tables, this.packing);
+    if (--this.#expansionsBeforeCode === 0 && this.isFinite) this.#generated = generateExpander(tables, this.packing);
     this.#successors(states, at, into, sleepers, disturbed, END, Infinity);
   }
 

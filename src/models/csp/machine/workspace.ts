@@ -5,13 +5,14 @@ import { Catalogue } from './catalogue.ts';
 import type { Precision } from './compress.ts';
 import { Semantics } from './semantics.ts';
 
-/** Beyond this, what earlier checks built is dropped rather than carried into the next. */
-const KEPT_BYTES = 192 * 2 ** 20;
+/** What earlier checks built is dropped once it is twice what the largest of them added, within these bounds. */
+const [LEAST_KEPT_BYTES, MOST_KEPT_BYTES] = [32 * 2 ** 20, 192 * 2 ** 20];
 
 /** Carries compiled components and normalised specifications from one check to the next, also between variants of a script. */
 export class Workspace {
   readonly #runtime: Runtime;
   readonly #semantics = new Map<Precision, Semantics>();
+  #largest = 0;
 
   constructor(runtime: Runtime) {
     this.#runtime = runtime;
@@ -20,6 +21,7 @@ export class Workspace {
   use<Result>(budget: Budget, precision: Precision, work: (semantics: Semantics) => Result): Result {
     const meter = this.#runtime.budget;
     meter.passTo(budget);
+    const before = meter.bytes;
     let isWhole = false;
     try {
       const withTerms = this.#semantics.get('exact')?.hasShapedTerms === true;
@@ -31,10 +33,12 @@ export class Workspace {
       isWhole = error instanceof Fault;
       throw error;
     } finally {
+      this.#largest = Math.max(this.#largest, meter.bytes - before);
+      const kept = Math.min(Math.max(LEAST_KEPT_BYTES, 2 * this.#largest), MOST_KEPT_BYTES);
       // The tables are made to outlast a fault, but a limit may strike while one is half written.
-      if (!isWhole || meter.bytes > KEPT_BYTES) {
+      if (!isWhole || meter.bytes > kept) {
         this.#semantics.clear();
-        meter.bytes = this.#runtime.heap.bytes = 0;
+        meter.bytes = this.#runtime.heap.bytes = this.#largest = 0;
       }
     }
   }
