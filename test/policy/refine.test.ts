@@ -201,6 +201,17 @@ test('routes are staffed one by one where no assignment suits all', async () => 
   expect([plan.staffing.checked, plan.staffing.routes.length]).toEqual(['each-route', 2]);
 });
 
+test('choices that have no part in a shortage do not multiply the routes', async () => {
+  const choices = Array.from({ length: 40 }, (_, at) => [
+    `xor${at} b${at} xor${at + 1}`,
+    `xor${at} c${at} xor${at + 1}`,
+  ]);
+  const model = bpmn(['start a xor0', ...choices.flat(), 'xor40 end']);
+  const staff = { people: ['ann', 'bob'], tasks: { b0: 'ann', c0: 'bob' } };
+  const { plan } = await refined(model, { goals: ['Separate(a, b*)', 'Separate(a, c*)'], staff }, { maxStates: 5000 });
+  expect(plan.staffing.routes.map(([{ performer }]) => performer).sort()).toEqual(['ann', 'bob']);
+});
+
 test('labels declared incompatible clash only where they meet', async () => {
   const verdict = async (scope) => {
     const goals = [

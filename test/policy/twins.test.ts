@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Cases } from '../../src/analyses/policy/cases.ts';
 import { choosePlan } from '../../src/analyses/policy/choose.ts';
 import { fullestRoutes } from '../../src/analyses/policy/routes.ts';
 import { StretchFinder } from '../../src/analyses/policy/stretches.ts';
@@ -7,6 +8,7 @@ import { Budget } from '../../src/base/budget.ts';
 import { graphOf } from '../../src/engine/graph.ts';
 import { atomic, mapAtoms } from '../../src/engine/temporal/formula.ts';
 import { overlap } from '../../src/engine/temporal/fragments.ts';
+import { staffOf } from '../controls/samples.ts';
 import { formulas, parse, satisfies } from '../temporal/naive.ts';
 
 const END = 4;
@@ -137,4 +139,26 @@ test('the plan is the first of the cheapest that have no clash, or else the clas
         } else expect([...result.choices.values()].filter((chosen) => !picks.includes(chosen))).toEqual([]);
       },
     ),
+  ));
+
+const TASKS = [0, 1, 2].map((at) => ({ id: `t${at}`, elements: [at] }));
+const duty = fc.record({
+  kind: fc.constantFrom('Separate', 'Bind', 'Countersign'),
+  tasks: fc.shuffledSubarray(TASKS, { minLength: 2, maxLength: 2 }),
+});
+const people = fc.subarray(['ann', 'bob', 'cho'], { minLength: 1 });
+
+test('some case cannot be staffed exactly when one of the listed runs cannot', () =>
+  fc.assert(
+    fc.property(traces, fc.array(duty, { maxLength: 4 }), fc.tuple(people, people, people), (model, controls, may) => {
+      const allowed = Object.fromEntries(TASKS.map(({ id }, at) => [id, may[at]]));
+      const staff = staffOf({ people: ['ann', 'bob', 'cho'], allowed });
+      const cases = new Cases({ of: () => ({ ...model, canFollow: () => true }) }, new Budget());
+      const expected = runsOf(model.graph).some((run) => {
+        const done = run.flatMap((edge) => TASKS[model.graph.labels[edge]] ?? []);
+        const bites = ({ kind, tasks: [x, y] }) => kind !== 'Countersign' || done.indexOf(x) < done.lastIndexOf(y);
+        return cases.fails({ tasks: done, controls: controls.filter(bites) }, staff);
+      });
+      expect(cases.unstaffable({ tasks: TASKS, controls }, staff) !== undefined).toBe(expected);
+    }),
   ));

@@ -1,12 +1,12 @@
 import type { Budget } from '../../base/budget.ts';
 import { groupBy } from '../../base/collections.ts';
 import type { Thing } from '../temporal/things.ts';
+import { type Case, Cases } from './cases.ts';
 import type { Clash } from './choose.ts';
 import { areIncompatible, type Control, type ControlKind } from './controls/control.ts';
 import { anyStaff, type Staff } from './staffing/staff.ts';
 import { type Assignment, staffRun } from './staffing/staffing.ts';
 import { connectedGroups, minimalFailing } from './groups.ts';
-import { fullestRoutes, type Route } from './routes.ts';
 import type { Scopes } from './scopes.ts';
 import type { PolicyNode } from './tree.ts';
 import type { Views } from './views.ts';
@@ -50,7 +50,7 @@ export class Admissibility {
   readonly #budget: Budget;
   /** Those that can run. */
   readonly #tasks: readonly Thing[];
-  readonly #routes = new Map<string, Route[]>();
+  readonly #cases: Cases;
   readonly #excluding = new Map<string, boolean>();
 
   constructor(
@@ -62,6 +62,7 @@ export class Admissibility {
   ) {
     this.#views = views;
     this.#scopes = scopes;
+    this.#cases = new Cases(views, budget);
     this.#lexicon = lexicon;
     this.#staff = staff;
     this.#incompatible = incompatible;
@@ -99,11 +100,12 @@ export class Admissibility {
     if (!staff) return undefined;
     const [always, routes]: [Assignment[][], Assignment[][]] = [[], []];
     for (const cluster of this.#clusters(nodes)) {
-      const atOnce = this.#atOnce(cluster, staff);
+      const all = this.#caseOf(cluster);
+      const assign = ({ tasks, controls }: Case): Assignment[] | undefined =>
+        staffRun(staff, tasks, controls, this.#budget);
+      const atOnce = assign(all);
       if (atOnce) always.push(atOnce);
-      for (const { tasks, controlsOf } of atOnce ? [] : this.#cases(cluster)) {
-        routes.push(staffRun(staff, tasks, cluster.nodes.flatMap(controlsOf), this.#budget)!);
-      }
+      else for (const one of this.#cases.covering(all)) routes.push(assign(one)!);
     }
     return { checked: routes.length > 0 ? 'each-route' : 'all-routes', always: always.flat(), routes };
   }
@@ -163,54 +165,24 @@ export class Admissibility {
     return groups.map((tasks) => ({ tasks, nodes: nodesOf.get(tasks) ?? [] }));
   }
 
-  /** One assignment for all routes. Where there is one, the routes need not be listed. */
-  #atOnce({ tasks, nodes }: Cluster, staff: Staff): Assignment[] | undefined {
-    const controls = nodes.flatMap((node) => this.controlsOf(node));
-    return staffRun(staff, tasks, controls, this.#budget);
-  }
-
-  /** The fullest completed cases, each with the controls that bite in it. */
-  #cases(cluster: Cluster): { tasks: Thing[]; controlsOf: (node: PolicyNode) => Control[] }[] {
-    const elementsOf = (things: readonly Thing[]): number[] => things.map(({ elements }) => elements[0]);
-    const ordered = cluster.nodes.filter((node) => node.label === 'Countersign' && node.arguments.length === 2);
-    const [elements, orders] = [
-      elementsOf(cluster.tasks),
-      ordered.map((node) => elementsOf(node.arguments as Thing[])),
-    ];
-    const key = JSON.stringify([elements, orders]);
-    if (!this.#routes.has(key)) {
-      // Where a countersigned task may come first or second, a case in which it comes second asks more.
-      const late = orders.filter(([a, b]) => this.#views.of([a, b]).canFollow(b, a)).map(([, second]) => second);
-      this.#routes.set(key, fullestRoutes(this.#views.of(late), elements, orders, this.#budget));
-    }
-    return this.#routes.get(key)!.map((route) => ({
-      tasks: cluster.tasks.filter((task) => route.has(task.elements[0])),
-      controlsOf: (node) =>
-        !ordered.includes(node) || route.hasOrder(ordered.indexOf(node)) ? this.controlsOf(node) : [],
-    }));
+  #caseOf({ tasks, nodes }: Cluster): Case {
+    return { tasks, controls: nodes.flatMap((node) => this.controlsOf(node)) };
   }
 
   /** Several at once, with no policy in common, since each costs the search for a plan a round. */
   #shortages(cluster: Cluster): Conflict[] {
+    const cases = this.#cases;
     const anyone = anyStaff(2 * cluster.tasks.length);
     const staff = this.#staff ?? anyone;
-    if (this.#atOnce(cluster, staff)) return [];
-    const cases = this.#cases(cluster);
-    const fails = (tasks: readonly Thing[], controls: readonly Control[], people = staff): boolean =>
-      !staffRun(people, tasks, controls, this.#budget);
-    const failingCase = (nodes: readonly PolicyNode[]): (typeof cases)[number] | undefined =>
-      cases.find(({ tasks, controlsOf }) => fails(tasks, nodes.flatMap(controlsOf)));
+    const failing = (part: Cluster): Case | undefined => cases.unstaffable(this.#caseOf(part), staff);
     const conflicts: Conflict[] = [];
-    for (let rest = cluster.nodes, failing; (failing = failingCase(rest));) {
+    for (let rest = cluster.nodes, found; (found = failing({ tasks: cluster.tasks, nodes: rest }));) {
       // Few tasks mean few policies, and a small conflict rules out many plans.
-      const controls = rest.flatMap(failing.controlsOf);
-      const few = minimalFailing(failing.tasks, (some) => fails(some, controls));
-      const among = rest.filter((node) => node.arguments.filter(isTask).every((task) => few.includes(task)));
-      const nodes = minimalFailing(among, (some) => failingCase(some) !== undefined);
-      const { tasks: all, controlsOf } = failingCase(nodes)!;
-      const own = nodes.flatMap(controlsOf);
-      const tasks = minimalFailing(all, (some) => fails(some, own));
-      conflicts.push({ cause: fails(tasks, own, anyone) ? 'duties' : 'staff', nodes, tasks });
+      const { tasks } = cases.fewest(found, staff);
+      const among = rest.filter((node) => node.arguments.filter(isTask).every((task) => tasks.includes(task)));
+      const nodes = minimalFailing(among, (some) => failing({ tasks: cluster.tasks, nodes: some }) !== undefined);
+      const least = cases.fewest(failing({ tasks: cluster.tasks, nodes })!, staff);
+      conflicts.push({ cause: cases.fails(least, anyone) ? 'duties' : 'staff', nodes, tasks: least.tasks });
       if (nodes.length === 0) break;
       rest = rest.filter((node) => !nodes.includes(node));
     }
