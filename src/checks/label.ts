@@ -1,4 +1,4 @@
-import { answer, openJob } from './job.ts';
+import { answer, interruptibly, openJob } from './job.ts';
 import type { LabelAnswer, LabelOptions } from './label-report.ts';
 import type { LabelAssistant } from './labelling.ts';
 import { lazy } from './model.ts';
@@ -10,7 +10,10 @@ const assistants = lazy(() => import('./labelling.ts'));
 
 /** Completes a partial labelling, or explains why no completion is secure and how to mend that. */
 export function label(request: Request & LabelOptions): Promise<Report<LabelAnswer> | FailedReport> {
-  return answer(request, async (job) => (await reporter()).labelJob(job, request));
+  return answer(request, async (job) => {
+    const { labelJob } = await reporter();
+    return interruptibly(job, () => labelJob(job, request));
+  });
 }
 
 /** For many questions about one model. Throws `InputError` on bad input, and `LimitReached`. */

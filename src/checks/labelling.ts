@@ -1,4 +1,6 @@
-import { openSafeNet, SafeNet, tryOpenSafeNet } from '../analyses/noninterference/activity.ts';
+import { SafeNet } from '../analyses/noninterference/activity.ts';
+import { openSafeNet, tryOpenSafeNet } from '../analyses/noninterference/opening.ts';
+import { TripleGraph } from '../analyses/noninterference/triple-graph.ts';
 import { type Flow, namedFlow, type NetFlow } from '../analyses/noninterference/flow.ts';
 import { type Completion, Labelling } from '../analyses/noninterference/labelling.ts';
 import type { Repair } from '../analyses/noninterference/repairs.ts';
@@ -35,7 +37,8 @@ export function assistantFor(anyJob: Job): { assistant: LabelAssistant; net: Net
   const labels = givenLabels(job, net);
   const wording = new Wording(net, job.source, job.model.kind === 'net');
   const budget = budgetFor(job);
-  const safe = tryOpenSafeNet(net, budget) ?? openSafeNet(net, budget);
+  const tried = tryOpenSafeNet(net, budget);
+  const safe = tried instanceof TripleGraph ? openSafeNet(net, budget) : tried;
   if (!(safe instanceof SafeNet)) {
     const { name, offset } = net.places[safe.place];
     const when = safe.run.length > 0 ? `after ${wording.steps(safe.run).join(' → ')}` : 'at the start';

@@ -1,13 +1,12 @@
 import { type Flow, namedFlow } from '../analyses/noninterference/flow.ts';
 import type { Labels } from '../analyses/noninterference/implications.ts';
-import { doubtAbout, findLeaks, type Leaks } from '../analyses/noninterference/leaks.ts';
+import { doubtAbout, findLeaks, type Leaks, LIST_CUT_SHORT } from '../analyses/noninterference/leaks.ts';
 import { findRepairs, type Repair } from '../analyses/noninterference/repairs.ts';
 import type { TripleStatus } from '../analyses/noninterference/triples.ts';
 import { Wording } from '../analyses/noninterference/wording.ts';
 import { type Budget, limitOf } from '../base/budget.ts';
 import { type Finding, type Outcome, undecided } from '../base/finding.ts';
 import { counted, quoted } from '../base/words.ts';
-import { type Net } from '../models/net/net.ts';
 import { type Job, requireKind } from './job.ts';
 import { givenLabels } from './labels.ts';
 import type { Check } from './plan.ts';
@@ -40,6 +39,7 @@ export function plan(anyJob: Job): Check[] {
   const run = (budget: Budget): NoninterferenceOutcome => {
     const found = findLeaks(net, labels, budget);
     const wording = new Wording(net, job.source, job.model.kind === 'net');
+    const doubt = found.doubt() ?? doubtAbout(net, (element) => labels[element] ?? 'low');
     const repair = found.leaks.length > 0 ? bestRepair(found, labels, budget) : undefined;
     if (found.doubling) {
       const place = quoted(net.places[found.doubling.place].name);
@@ -47,7 +47,7 @@ export function plan(anyJob: Job): Check[] {
         `The model is not safe (${place} can hold two tokens), so runs are compared with and without each high step.`,
       );
     }
-    const outcome = verdictOf(net, found, labels, wording, repair);
+    const outcome = verdictOf(found, doubt, wording, repair);
     if (found.triples.length > 0) outcome.findings.push(certificate(found, wording));
     const triples = found.triples.map(({ triple: { kind, place, highElement, lowElement }, status }) => ({
       kind,
@@ -61,14 +61,13 @@ export function plan(anyJob: Job): Check[] {
   return [{ kind: 'noninterference', name: NAME, run }];
 }
 
-function verdictOf(net: Net, found: Leaks, labels: Labels, wording: Wording, repair: Repair | undefined): Outcome {
-  const doubt = found.doubt() ?? doubtAbout(net, (element) => labels[element] ?? 'low');
+function verdictOf(found: Leaks, doubt: string | undefined, wording: Wording, repair: Repair | undefined): Outcome {
   if (found.leaks.length > 0) {
     const findings = found.leaks.map((leak) => wording.leak(leak, found.isSafe));
     const label = findings.length === 1 ? 'to mend it' : `to mend all ${findings.length}`;
     if (repair) findings[findings.length - 1].details.push({ label, text: wording.repair(repair) });
     const isCutShort = found.triples.some(({ status }) => status === 'undecided');
-    return { verdict: 'violated', findings, unlisted: doubt ?? (isCutShort ? 'some points are undecided' : undefined) };
+    return { verdict: 'violated', findings, unlisted: doubt ?? (isCutShort ? LIST_CUT_SHORT : undefined) };
   }
   if (doubt !== undefined) return undecided('noninterference/undecided', NAME, doubt);
   const title = 'Nothing public depends on anything confidential';
@@ -87,8 +86,12 @@ function certificate({ triples }: Leaks, wording: Wording): Finding {
 /** The leak stands whether or not there is time to find its repair. */
 function bestRepair(found: Leaks, labels: Labels, budget: Budget): Repair | undefined {
   let best: Repair | undefined;
-  limitOf(() => ([best] = findRepairs(found.implications, labels, budget)));
-  // On a net that is not safe every potential triple is a link, so none is missing.
-  if (!best || (found.isSafe && found.doubt() !== undefined)) return undefined;
-  return { ...best, isSmallest: best.isSmallest && found.isSafe };
+  const limit = limitOf(() => {
+    [best] = findRepairs(found.implications, labels, budget);
+    // Links may be missing from a graph that was followed after the time ran out.
+    budget.tick();
+  });
+  return limit || !best
+    ? undefined
+    : { ...best, isSmallest: best.isSmallest && found.isSafe && found.doubt() === undefined };
 }

@@ -41,7 +41,8 @@ export class FlowNetwork {
     const distance = this.#firstArc.map(() => -1);
     distance[sink] = 0;
     const queue = [sink];
-    for (const node of queue) {
+    for (let next = 0; next < queue.length; next++) {
+      const node = queue[next];
       for (let arc = this.#firstArc[node]; arc !== NO_ARC; arc = this.#nextArc[arc]) {
         const other = this.#head[arc];
         if (distance[other] >= 0 || this.#room[arc ^ 1] === 0) continue;
@@ -60,12 +61,14 @@ export class FlowNetwork {
     for (let node = source; current[source] !== NO_ARC; node = path.length > 0 ? head[path[path.length - 1]] : source) {
       const arc = current[node];
       if (node === sink) {
-        const amount = path.reduce((least, step) => Math.min(least, room[step]), Infinity);
-        for (const step of path) {
-          room[step] -= amount;
-          room[step ^ 1] += amount;
+        let narrowest = 0;
+        for (let step = 1; step < path.length; step++) if (room[path[step]] < room[path[narrowest]]) narrowest = step;
+        const amount = room[path[narrowest]];
+        for (let step = 0; step < path.length; step++) {
+          room[path[step]] -= amount;
+          room[path[step] ^ 1] += amount;
         }
-        path.length = path.findIndex((step) => room[step] === 0);
+        while (path.length > narrowest) path.pop();
       } else if (arc === NO_ARC) {
         distance[node] = -1;
         path.pop();

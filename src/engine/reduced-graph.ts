@@ -99,11 +99,11 @@ class Reduction {
     this.#via.push(via);
     this.#lowest.push(this.#open.length);
     this.#escapes.push(0);
-    this.#pendingEdge.push(0);
-    this.#edgesEnd.push(0);
+    this.#pendingEdge.push(this.#targets.length);
     this.#watch?.(this.#store, this.#path.view(), this.#via.view().subarray(1));
     const enabled = this.#system.enabledActions(words, state * width);
-    this.#fire(state, this.#stubborn.choose(words, state * width, enabled));
+    for (const action of this.#stubborn.choose(words, state * width, enabled)) this.#fire(state, action);
+    this.#edgesEnd.push(this.#targets.length);
   }
 
   #leave(top: number): void {
@@ -122,37 +122,45 @@ class Reduction {
     this.#escapes.items[top - 1] |= lowest === rank ? 1 : escapes;
   }
 
+  /** Fires what the component of this root has left out. True if that gives the root new edges to follow. */
   #fireIgnored(root: number): boolean {
     if (this.#newestEdge.items[root] === NO_EDGE) return false;
-    const { words, width } = this.#store;
+    const store = this.#store;
+    const rank = this.#rank.items[root];
     const fired = new Set<number>();
-    for (const state of this.#open.view().subarray(this.#rank.items[root] - 1)) {
-      for (const edge of this.#edgesOf(state)) fired.add(this.#labels.items[edge]);
+    for (const state of this.#open.view().subarray(rank - 1)) {
+      for (const action of this.#actionsAt(state)) fired.add(action);
     }
-    const ignored = this.#system.enabledActions(words, root * width).find((action) => !fired.has(action));
-    if (ignored === undefined) return false;
-    const firedHere = new Set(this.#edgesOf(root).map((edge) => this.#labels.items[edge]));
-    const more = this.#stubborn.closure(words, root * width, [ignored]).filter((action) => !firedHere.has(action));
-    this.#fire(root, more);
-    return true;
+    for (const ignored of this.#system.enabledActions(store.words, root * store.width)) {
+      if (fired.has(ignored)) continue;
+      const [top, edge] = [this.#path.length - 1, this.#targets.length];
+      const target = this.#fire(root, ignored);
+      // An edge within the component leads to nothing new, so it needs no stubborn set around it.
+      if (this.#rank.items[target] >= rank) continue;
+      const firedHere = new Set(this.#actionsAt(root));
+      for (const action of this.#stubborn.closure(store.words, root * store.width, [ignored])) {
+        if (!firedHere.has(action)) this.#fire(root, action);
+      }
+      this.#pendingEdge.items[top] = edge;
+      this.#edgesEnd.items[top] = this.#targets.length;
+      return true;
+    }
+    return false;
   }
 
-  /** Gives the state on top of the path these edges to follow. */
-  #fire(state: number, actions: readonly number[]): void {
+  /** Adds an edge, and gives its target. */
+  #fire(state: number, action: number): number {
     const store = this.#store;
     const successors = this.#successors;
-    const top = this.#path.length - 1;
-    this.#pendingEdge.items[top] = this.#targets.length;
-    for (const action of actions) {
-      successors.count = 0;
-      this.#system.fire(store.words, state * store.width, action, successors);
-      this.#olderEdge.push(this.#newestEdge.items[state]);
-      this.#newestEdge.items[state] = this.#targets.length;
-      this.#targets.push(store.add(successors.words, 0));
-      this.#labels.push(action);
-    }
-    this.#edgesEnd.items[top] = this.#targets.length;
+    successors.count = 0;
+    this.#system.fire(store.words, state * store.width, action, successors);
+    const target = store.add(successors.words, 0);
+    this.#olderEdge.push(this.#newestEdge.items[state]);
+    this.#newestEdge.items[state] = this.#targets.length;
+    this.#targets.push(target);
+    this.#labels.push(action);
     this.#noteNewStates();
+    return target;
   }
 
   #noteNewStates(): void {
@@ -162,11 +170,11 @@ class Reduction {
     }
   }
 
-  #edgesOf(state: number): number[] {
-    const edges: number[] = [];
+  #actionsAt(state: number): number[] {
+    const actions: number[] = [];
     for (let edge = this.#newestEdge.items[state]; edge !== NO_EDGE; edge = this.#olderEdge.items[edge])
-      edges.push(edge);
-    return edges.reverse();
+      actions.push(this.#labels.items[edge]);
+    return actions;
   }
 
   #collect(initial: number[]): StateGraph {

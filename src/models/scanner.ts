@@ -11,6 +11,9 @@ export interface Lexicon {
   readonly code: string;
 }
 
+/** A gap in every format, and by far the most common one. */
+const SPACE = 32;
+
 /** Reads a flat text format token by token. At the end of the file the token is empty. */
 export class Scanner {
   token = '';
@@ -29,7 +32,9 @@ export class Scanner {
     const { gap, token } = this.#lexicon;
     const { text } = this.source;
     const taken = this.token;
-    let at = (gap.lastIndex = this.offset + taken.length);
+    let at = this.offset + taken.length;
+    while (text.charCodeAt(at) === SPACE) at++;
+    gap.lastIndex = at;
     while (gap.test(text)) at = gap.lastIndex;
     this.offset = token.lastIndex = at;
     this.token = text.slice(at, token.test(text) ? token.lastIndex : at + 1);

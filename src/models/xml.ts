@@ -19,6 +19,7 @@ export function readXml(source: Source, skipped: ReadonlySet<string> = new Set()
   const document: XmlElement = { name: '', attributes: {}, children: [], text: '', offset: 0 };
   const open = [document];
   let skipDepth = 0;
+  let isInDoctype = false;
   // saxen finds positions by counting lines from the top, so we follow along instead.
   let offset = -1;
   let next = 0;
@@ -61,11 +62,13 @@ export function readXml(source: Source, skipped: ReadonlySet<string> = new Set()
   parser.on('question', advance);
   parser.on('attention', (text) => {
     advance(text);
+    isInDoctype ||= text.startsWith('<!DOCTYPE') && text.includes('[');
     if (!text.includes('<!ENTITY')) return;
     const message = 'The file declares XML entities, which are never expanded.';
     throw source.errorAt(offset, 'xml/entity', message, 'Write their text in place, and remove the DOCTYPE.');
   });
-  parser.on('warn', ({ message }) => malformed(Math.max(offset, 0), message));
+  // saxen takes the end of a DOCTYPE's declarations for stray text.
+  parser.on('warn', ({ message }) => (isInDoctype ? (isInDoctype = false) : malformed(Math.max(offset, 0), message)));
   parser.on('error', ({ message }) => {
     if (/end of file|unclosed/.test(message)) malformed(source.text.trimEnd().length, 'the file is cut off');
     const isMismatch = message.includes('mismatch') && skipDepth === 0;
@@ -93,7 +96,7 @@ const ATTRIBUTE = /\s+([^\s=/<>]+)\s*=\s*(?:"([^"]*)"|'([^']*)')/y;
 const TAG_END = /\s*\/?>/y;
 
 /** saxen's own reader refuses white space round `=`, which XML allows. */
-export function readAttributes(text: string, from: number): Record<string, string> | undefined {
+function readAttributes(text: string, from: number): Record<string, string> | undefined {
   const attributes: Record<string, string> = {};
   TAG_END.lastIndex = ATTRIBUTE.lastIndex = from;
   for (let match = ATTRIBUTE.exec(text); match; match = ATTRIBUTE.exec(text)) {

@@ -3,7 +3,8 @@ import type { Problem } from '../base/problem.ts';
 import type { FailedReport, Report } from '../checks/report.ts';
 import { Counts } from './counts.ts';
 import type { FormatOptions, Formatter } from './formatter.ts';
-import { wrapped } from './wrap.ts';
+import { lastSteps } from './steps.ts';
+import { linesOf } from './wrap.ts';
 
 const COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 36 } as const;
 type Paint = (colour: keyof typeof COLOURS, text: string) => string;
@@ -36,13 +37,14 @@ export function textFormatter({ colour = false, width = 120 }: FormatOptions): F
 
 function reportBody(report: Report | FailedReport, paint: Paint, width: number): string {
   if (report.error) return problemText(report.error, paint);
-  const blocks = report.findings.map((finding) => findingText(finding, paint, width));
-  if (report.notes.length > 0)
-    blocks.push(report.notes.map((note) => paint('dim', `  note: ${inert(note)}`)).join('\n'));
-  // One-line findings stand together; longer ones get air.
-  const separator = (index: number): string =>
-    blocks[index].includes('\n') || index === report.findings.length - 1 ? '\n\n' : '\n';
-  return blocks.map((block, index) => (index === 0 ? block : separator(index - 1) + block)).join('');
+  let [body, gap] = ['', ''];
+  for (const finding of report.findings) {
+    body += gap + findingText(finding, paint, width);
+    // One-line findings stand together; longer ones get air.
+    gap = finding.details.length > 0 || finding.waived !== undefined ? '\n\n' : '\n';
+  }
+  if (report.notes.length === 0) return body;
+  return (body && `${body}\n\n`) + report.notes.map((note) => paint('dim', `  note: ${inert(note)}`)).join('\n');
 }
 
 function problemText(problem: Problem, paint: Paint = (_, text) => text): string {
@@ -63,61 +65,62 @@ function findingText(finding: Finding, paint: Paint, width: number): string {
   const [colour, mark] = waived === undefined ? MARKS[verdict] : (['dim', '~'] as const);
   const head = `  ${paint(colour, mark)} ${paint('bold', inert(title))}`;
   if (details.length === 0) return head;
-  const labelWidth = Math.max(...details.map(({ label = '' }) => label.length)) + LABEL_GAP;
-  const rows = details.flatMap((detail) => {
+  const labelWidth = details.reduce((most, { label = '' }) => Math.max(most, label.length), 0) + LABEL_GAP;
+  return details.reduce((text, detail) => {
     const margin = detail.label === undefined ? 0 : labelWidth;
     const lines = detailLines(detail, paint, Math.max(MIN_TEXT_WIDTH, width - INDENT.length - margin));
     const label = margin > 0 ? paint('dim', inert(detail.label ?? '').padEnd(margin)) : '';
-    return lines.map((line, index) => (INDENT + (index === 0 ? label : ' '.repeat(margin)) + line).trimEnd());
-  });
-  return `${head}\n\n${rows.join('\n')}`;
+    const rows = INDENT + label + lines.join(`\n${INDENT}${' '.repeat(margin)}`);
+    return lines.length > 0 ? `${text}\n${lines.some(endsBlank) ? rows.replace(/(?<! ) +$/gm, '') : rows}` : text;
+  }, `${head}\n`);
+}
+
+function endsBlank(line: string): boolean {
+  return line === '' || line.endsWith(' ');
 }
 
 function detailLines(detail: Detail, paint: Paint, width: number): string[] {
-  if ('text' in detail) return wrapped(inert(detail.text).split(' '), width);
+  if ('text' in detail) return linesOf(inert(detail.text), width);
   if ('lines' in detail) return detail.lines.map(inert);
-  if ('steps' in detail) {
-    if (detail.steps.length === 0) return ['(nothing)'];
-    return wrapped(
-      detail.steps.map((step, index) => (index === 0 ? inert(step) : `→ ${inert(step)}`)),
-      width,
-    );
-  }
-  return tableLines([detail.header, ...detail.rows], width).map(({ row, text }) =>
-    row === 0 ? paint('dim', text) : text,
-  );
+  if ('steps' in detail) return linesOf(inert(lastSteps(detail.steps).join(' → ') || '(nothing)'), width, ' → ');
+  const [header, ...rows] = tableRows([detail.header, ...detail.rows], width);
+  return header.map((line) => paint('dim', line)).concat(rows.flat());
 }
 
-/** Columns take what they need. If that is too much, the widest ones wrap at spaces. */
-function tableLines(rows: readonly (readonly string[])[], width: number): { row: number; text: string }[] {
+/** The lines of each row. Columns take what they need. If that is too much, the widest ones wrap at spaces. */
+function tableRows(rows: readonly (readonly string[])[], width: number): string[][] {
   const cells = rows.map((row) => row.map(inert));
-  const widest = (measure: (cell: string) => number): number[] =>
-    cells[0].map((_, column) => cells.reduce((most, row) => Math.max(most, measure(row[column] ?? '')), 0));
-  const needs = widest((cell) => cell.length);
-  const total = (widths: number[]): number => widths.reduce((sum, own) => sum + own + 2, -2);
+  const needs = cells[0].map((_, column) => cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
+  const total = (cap: number): number => needs.reduce((sum, need) => sum + Math.min(need, cap) + 2, -2);
   let cap = Math.min(width, Math.max(...needs));
-  while (cap > MIN_TEXT_WIDTH && total(needs.map((need) => Math.min(need, cap))) > width) cap--;
-  const longestWords = widest((cell) => cell.split(' ').reduce((most, word) => Math.max(most, word.length), 0));
-  const widths = needs.map((need, column) => Math.max(Math.min(need, cap), longestWords[column]));
-  return cells.flatMap((cellsOfRow, row) => {
-    const pieces = cellsOfRow.map((cell, column) =>
-      cell.length <= widths[column] ? [cell] : wrapped(cell.split(' '), widths[column]),
+  while (cap > MIN_TEXT_WIDTH && total(cap) > width) cap--;
+  const widths = needs.map((need, column) => {
+    if (need <= cap) return need;
+    const longestWord = (cell = ''): number =>
+      linesOf(cell, cap).reduce((most, line) => Math.max(most, line.length), 0);
+    return cells.reduce(
+      (most, row) => ((row[column]?.length ?? 0) > most ? Math.max(most, longestWord(row[column])) : most),
+      cap,
     );
-    return Array.from({ length: Math.max(...pieces.map(({ length }) => length)) }, (_, line) => ({
-      row,
-      text: pieces
-        .map((piece, column) => (piece[line] ?? '').padEnd(widths[column]))
-        .join('  ')
-        .trimEnd(),
-    }));
+  });
+  const lineOf = (pieces: readonly string[]): string =>
+    pieces
+      .map((piece, column) => piece.padEnd(widths[column]))
+      .join('  ')
+      .trimEnd();
+  return cells.map((row) => {
+    if (row.every((cell, column) => cell.length <= widths[column])) return [lineOf(row)];
+    const pieces = row.map((cell, column) => linesOf(cell, widths[column]));
+    const length = Math.max(...pieces.map((piece) => piece.length));
+    return Array.from({ length }, (_, line) => lineOf(pieces.map((piece) => piece[line] ?? '')));
   });
 }
 
 // oxlint-disable-next-line no-control-regex
-const CONTROLS = /[\u0000-\u001F\u007F-\u009F\u202A-\u202E\u2066-\u2069]/g;
+const CONTROL = /[\u0000-\u001F\u007F-\u009F\u202A-\u202E\u2066-\u2069]/;
 
 /** Users' names must not steer the terminal or turn the line round. */
 function inert(text: string): string {
-  if (text.search(CONTROLS) < 0) return text;
-  return text.replace(CONTROLS, (control) => (control === '\t' || control === '\n' ? ' ' : '\uFFFD'));
+  if (!CONTROL.test(text)) return text;
+  return text.replace(new RegExp(CONTROL, 'g'), (control) => (control === '\t' || control === '\n' ? ' ' : '\uFFFD'));
 }

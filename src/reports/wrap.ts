@@ -1,14 +1,18 @@
-/** Lines of at most `width` letters, but for a word that is longer. */
-export function wrapped(words: readonly string[], width: number): string[] {
+/** Lines of at most `width` letters, but for a piece that is longer. They break where `gap` stands, and drop its first letter. */
+export function linesOf(text: string, width: number, gap = ' '): string[] {
   const lines: string[] = [];
-  let line = '';
-  for (const word of words) {
-    if (line === '') line = word;
-    else if (line.length + word.length < width) line += ` ${word}`;
-    else {
-      lines.push(line);
-      line = word;
-    }
+  let start = 0;
+  while (text.length - start > width) {
+    let end = text.lastIndexOf(gap, start + width);
+    if (end <= start) end = text.indexOf(gap, start + 1);
+    if (end < 0) break;
+    lines.push(text.slice(start, end));
+    start = end + 1;
   }
-  return [...lines, line];
+  lines.push(text.slice(start));
+  return lines;
+}
+
+export function wrapped(words: readonly string[], width: number): string[] {
+  return linesOf(words.join(' '), width);
 }

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { openSafeNet, SafeNet } from '../../src/analyses/noninterference/activity.ts';
+import { SafeNet } from '../../src/analyses/noninterference/activity.ts';
+import { openSafeNet } from '../../src/analyses/noninterference/opening.ts';
 import { Budget } from '../../src/base/budget.ts';
 import { openJob } from '../../src/checks/job.ts';
 import { check, convert, explore } from '../../src/index.ts';
@@ -78,7 +79,7 @@ test.each([IBM, SAP])('safeness, sizes and triples are as listed in %s', async (
       edges: Number(row.edges),
       safe: true,
     });
-    const triples = [...net.transitions.keys()].flatMap(safe.activity(new Set()));
+    const triples = safe.settle(new Set(), (activity) => [...net.transitions.keys()].flatMap(activity));
     const inactive = triples
       .filter(({ status }) => status !== 'active')
       .map(({ triple: { kind, place, high, low } }) =>

@@ -155,7 +155,7 @@ test('large counts and wide states are stored whole', () => {
 test.each([
   [{ maxStates: 1000 }, '1000 states'],
   [{ maxMemory: 1 }, '1 MB'],
-  [{ timeout: 0.01 }, '0.01 s'],
+  [{ timeout: 0.2 }, '0.2 s'],
 ])('the limit %o ends a search with its reason', (limits, reason) => {
   const switches = Array.from({ length: 40 }, (_, index) => [[2 * index], [2 * index + 1]]);
   const net = netOf(

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { openSafeNet, SafeNet } from '../../src/analyses/noninterference/activity.ts';
+import { SafeNet } from '../../src/analyses/noninterference/activity.ts';
+import { openSafeNet } from '../../src/analyses/noninterference/opening.ts';
 import { countCompletions } from '../../src/analyses/noninterference/completions.ts';
 import { Labelling } from '../../src/analyses/noninterference/labelling.ts';
 import { findLeaks } from '../../src/analyses/noninterference/leaks.ts';

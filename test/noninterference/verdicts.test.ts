@@ -1,9 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { openSafeNet, SafeNet } from '../../src/analyses/noninterference/activity.ts';
+import { SafeNet } from '../../src/analyses/noninterference/activity.ts';
+import { openSafeNet } from '../../src/analyses/noninterference/opening.ts';
 import { labelledAs } from '../../src/analyses/noninterference/implications.ts';
 import { findLeaks } from '../../src/analyses/noninterference/leaks.ts';
+import { TripleGraph } from '../../src/analyses/noninterference/triple-graph.ts';
 import { Budget } from '../../src/base/budget.ts';
+import { sampleStates } from '../../src/models/net/bounds.ts';
 import { isSafe, nets, reachable } from '../support/nets.ts';
 import { activeTriples, completedLevels, isSecure } from './twin.ts';
 
@@ -48,17 +51,19 @@ test('the leaks of a safe net are all its active triples from high to low', () =
 });
 
 test.each([false, true])(
-  'directed searches find the same triples as the shared graph (inhibitors and resets: %s)',
+  'directed searches, alone or after a sample, find the same triples as the shared graph (inhibitors and resets: %s)',
   (extended) => {
     fc.assert(
       fc.property(nets({ extended }), levels, (net, all) => {
         const shared = openSafeNet(net, new Budget());
         fc.pre(shared instanceof SafeNet);
         const downgraders = new Set(labelledAs(all, 'downgrade'));
-        const directed = new SafeNet(net, undefined, new Budget());
-        for (const step of net.transitions.keys()) {
-          const decided = directed.activity(downgraders)(step);
-          expect(decided).toEqual(shared.activity(downgraders)(step));
+        const sample = new TripleGraph(sampleStates(net, new Budget(), 12), false);
+        const everything = (activity) => [...net.transitions.keys()].flatMap(activity);
+        for (const graph of [undefined, sample]) {
+          const directed = new SafeNet(net, graph, new Budget());
+          const decided = directed.settle(downgraders, everything);
+          expect(decided).toEqual(shared.settle(downgraders, everything));
           for (const { triple, status } of decided) if (status === 'active') directed.witness([triple], downgraders);
         }
       }),

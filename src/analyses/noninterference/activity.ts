@@ -1,17 +1,18 @@
 import { type Budget, limitOf, type LimitReached } from '../../base/budget.ts';
-import { decideSafeness, type Doubling } from '../../models/net/bounds.ts';
-import { Exclusion } from '../../models/net/exclusion.ts';
+import { decideSafeness } from '../../models/net/bounds.ts';
 import { initialMarking, type Net } from '../../models/net/net.ts';
 import { Slicer } from '../../models/net/slice.ts';
-import { probeTriple } from './probes.ts';
+import { probeTriples, type Witnessed } from './probes.ts';
 import { TripleGraph } from './triple-graph.ts';
-import { type Decided, potentialTriples, type Triple } from './triples.ts';
+import { alikeRuns, type Decided, potentialTriples, type Triple } from './triples.ts';
 import { confirmActive, tightened, trimmed, type Witness } from './witness.ts';
 
-/** States that the shared graph may take at first, beyond a few for each transition. */
+// Effort is counted in states, not in time, so that the same input gives the same answer on any machine.
 const FIRST_EFFORT = 3000;
 const BRIEF_EFFORT = 500;
 const EFFORT_GROWTH = 8;
+const EFFORT_FOR_A_FULL_LIST = 200_000;
+const SHARE_FOR_A_FULL_LIST = 1 / 250;
 
 /** Says which triples of a step count. */
 export type Activity = (high: number) => readonly Decided[];
@@ -21,47 +22,41 @@ export function potentialActivity(net: Net): Activity {
   return (high) => potentialTriples(net, high).map((triple) => ({ triple, status: 'active' }));
 }
 
-/** A safe net, ready for questions about its triples, or the run that shows that it is not safe. */
-export function openSafeNet(net: Net, budget: Budget): SafeNet | Doubling {
-  const safeness = decideSafeness(net, budget);
-  return 'doubling' in safeness
-    ? safeness.doubling
-    : new SafeNet(net, new TripleGraph(safeness.system, safeness.graph), budget);
-}
-
-/** The same, if a short search or the structure of the net tells. */
-export function tryOpenSafeNet(net: Net, budget: Budget): SafeNet | Doubling | undefined {
-  const opened = budget.attempt(() => openSafeNet(net, budget), firstEffort(net));
-  if (opened) return opened;
-  const exclusion = new Exclusion(net, [initialMarking(net)], budget);
-  return net.places.every((_, place) => exclusion.isSafe(place)) ? new SafeNet(net, undefined, budget) : undefined;
-}
-
-function firstEffort(net: Net): number {
+/** What a short search may take. It is enough for the reduced graph of a structured process. */
+export function firstEffort(net: Net): number {
   return FIRST_EFFORT + 4 * net.transitions.length;
+}
+
+/** With a leak in hand, what it is worth to list the others. It grows with the user's limit on states. */
+export function effortForAFullList({ maxStates }: Budget): number {
+  return Math.max(EFFORT_FOR_A_FULL_LIST, Math.floor(maxStates * SHARE_FOR_A_FULL_LIST));
 }
 
 const NO_DOWNGRADERS: ReadonlySet<number> = new Set();
 
+/** What directed searches found for a triple: a run, that there is none, or nothing within this effort. */
+type Probed = Map<Triple, Witness | 'inactive' | number>;
+
 /**
- * Decides the triples of a safe net. One reduced graph answers for all of them where it is small. Where it is not, each
- * triple gets a directed search, and whenever such a search is slow the graph gets another try with more effort.
+ * Decides the triples of a safe net. One reduced graph answers for all of them where it is small. Where it is not, a sample
+ * of the states shows most of the active ones. For the rest, the graph and directed searches take turns with growing effort.
  */
 export class SafeNet {
   readonly net: Net;
-  /** The limit that left a triple undecided. */
+  /** The last limit that stopped a search. */
   limit: LimitReached | undefined;
-  /** While set, a triple that needs a long search stays undecided, to be asked about again. */
-  isHasty = false;
   #budget: Budget;
   readonly #slicer: Slicer;
   readonly #initial: Int32Array;
   readonly #marking: Int32Array;
-  readonly #plain: (readonly Decided[] | undefined)[];
-  /** What directed searches found, for each set of downgraders. Null stands for an inactive triple. */
-  readonly #probed = new WeakMap<ReadonlySet<number>, Map<Triple, Witness | null>>();
+  /** By high step: what the graph shows, downgraders aside. */
+  readonly #shown: (readonly Decided[] | undefined)[];
+  readonly #probed = new WeakMap<ReadonlySet<number>, Probed>();
   #graph: TripleGraph | undefined;
-  #effort: number;
+  /** The most that the reduced graph has been given. */
+  #graphEffort: number;
+  /** In this round: the effort for one directed search, what is left for all, and how many were not enough. */
+  #round = { effort: 0, spare: 0, open: 0 };
 
   constructor(net: Net, graph: TripleGraph | undefined, budget: Budget) {
     this.net = net;
@@ -69,13 +64,19 @@ export class SafeNet {
     this.#graph = graph;
     this.#slicer = new Slicer(net);
     this.#initial = initialMarking(net);
-    this.#marking = initialMarking(net);
-    this.#effort = firstEffort(net);
-    this.#plain = net.transitions.map(() => undefined);
+    this.#marking = new Int32Array(net.places.length);
+    this.#graphEffort = firstEffort(net);
+    this.#shown = net.transitions.map(() => undefined);
   }
 
-  get hasGraph(): boolean {
-    return this.#graph !== undefined;
+  /** Then only a downgrader or the end of the time can leave a triple undecided. */
+  get hasCompleteGraph(): boolean {
+    return this.#graph?.isComplete ?? false;
+  }
+
+  /** Whether all that was asked since the last round of `settle` began has been decided. */
+  get isSettled(): boolean {
+    return this.#round.open === 0;
   }
 
   /** Gives later questions their own time. */
@@ -84,90 +85,118 @@ export class SafeNet {
     this.limit = undefined;
   }
 
-  /** `downgraders` are elements. */
-  activity(downgraders: ReadonlySet<number>): Activity {
-    if (downgraders.size === 0) return (high) => this.#withoutDowngraders(high);
-    const known = new Map<number, readonly Decided[]>();
-    return (high) => {
-      let decided = known.get(high);
-      if (decided) return decided;
-      // Downgraders only ever make a triple inactive.
-      decided = this.#withoutDowngraders(high).map((plain) =>
-        plain.status === 'inactive' || this.#avoids(plain, downgraders)
-          ? plain
-          : this.#decide(plain.triple, downgraders),
-      );
-      known.set(high, decided);
-      return decided;
-    };
+  /**
+   * Asks again, with more effort each round, until nothing that `ask` looks at is undecided, a limit is hit, or the effort
+   * exceeds what the answer so far is `worth`. `downgraders` are elements.
+   */
+  settle<T>(downgraders: ReadonlySet<number>, ask: (activity: Activity) => T, worth?: (answer: T) => number): T {
+    const brief = BRIEF_EFFORT + this.net.transitions.length;
+    let spare = firstEffort(this.net);
+    this.#round = { effort: brief, spare, open: 0 };
+    for (;;) {
+      const answer = ask(this.#activity(downgraders));
+      const most = worth?.(answer) ?? Infinity;
+      if (this.isSettled || spare >= most || this.limit) return answer;
+      spare = Math.min(EFFORT_GROWTH * spare, most);
+      this.#retryGraph(spare);
+      const effort = this.limit ? brief : Math.max(brief, Math.floor(spare / this.#round.open));
+      // After a limit this is the last round, so it leaves out no triple that a brief search decides.
+      this.#round = { effort, spare: this.limit ? most : spare, open: 0 };
+    }
   }
 
   /** A replayed run for the last of a chain of active triples. If it can, it passes through the whole chain. */
   witness(chain: readonly Triple[], downgraders: ReadonlySet<number>): Witness {
     const triple = chain[chain.length - 1];
+    const isDowngrader = this.#isDowngrader(downgraders);
+    const probed = this.#probesFor(downgraders).get(triple);
     const witness =
       (chain.length > 1 ? this.#fromGraph(chain, downgraders) : undefined) ??
-      this.#probesFor(downgraders).get(triple) ??
-      this.#fromGraph([triple], downgraders) ??
-      this.#probe(triple, downgraders);
+      (typeof probed === 'object' ? probed : this.#fromGraph([triple], downgraders)) ??
+      probeTriples(this.net, [triple], isDowngrader, this.#budget)?.witness;
     if (!witness) throw new Error('An active triple has no witness');
     this.#marking.set(this.#initial);
-    confirmActive(this.net, triple, witness, this.#isDowngrader(downgraders), this.#marking);
+    confirmActive(this.net, triple, witness, isDowngrader, this.#marking);
     return witness;
   }
 
-  #withoutDowngraders(high: number): readonly Decided[] {
-    let known = this.#plain[high];
-    if (known && !known.some(({ status }) => status === 'undecided')) return known;
-    this.limit = limitOf(() => this.#budget.tick()) ?? this.limit;
-    if (!known && this.#graph && this.limit?.limit !== 'time')
-      known = this.#graph.decide(potentialTriples(this.net, high));
-    else {
-      known ??= potentialTriples(this.net, high).map((triple) => ({ triple, status: 'undecided' }));
-      known = known.map((own) => (own.status === 'undecided' ? this.#decide(own.triple, NO_DOWNGRADERS) : own));
+  #activity(downgraders: ReadonlySet<number>): Activity {
+    const known = this.#shown.map((): readonly Decided[] | undefined => undefined);
+    return (high) => (known[high] ??= this.#decide(high, downgraders));
+  }
+
+  #decide(high: number, downgraders: ReadonlySet<number>): readonly Decided[] {
+    let decided = this.#shownBy(high);
+    // Downgraders only ever make a triple inactive.
+    if (downgraders.size > 0) {
+      decided = decided.map((own) =>
+        own.status !== 'active' || this.#avoids(own.triple, downgraders) ? own : { ...own, status: 'undecided' },
+      );
     }
-    return (this.#plain[high] = known);
+    if (!decided.some(isUndecided)) return decided;
+    const probed = this.#probesFor(downgraders);
+    const open = decided.filter(isUndecided).map(({ triple }) => triple);
+    for (const alike of alikeRuns(open)) if (!this.#probe(alike, downgraders)) this.#round.open++;
+    return decided.map((own) => {
+      const found = isUndecided(own) ? probed.get(own.triple) : undefined;
+      if (found === undefined || typeof found === 'number') return own;
+      return { ...own, status: found === 'inactive' ? found : 'active' };
+    });
+  }
+
+  #shownBy(high: number): readonly Decided[] {
+    const known = this.#shown[high];
+    if (known && !(this.hasCompleteGraph && known.some(isUndecided))) return known;
+    this.limit = limitOf(() => this.#budget.tick()) ?? this.limit;
+    const triples = known?.map(({ triple }) => triple) ?? potentialTriples(this.net, high);
+    const graph = this.limit?.limit === 'time' ? undefined : this.#graph;
+    return (this.#shown[high] =
+      graph?.decide(triples) ?? known ?? triples.map((triple) => ({ triple, status: 'undecided' })));
   }
 
   /** Whether the graph's run for an active triple does without these downgraders. */
-  #avoids({ triple, status }: Decided, downgraders: ReadonlySet<number>): boolean {
-    if (!this.#graph || status !== 'active') return false;
-    return this.#without(downgraders, triple, { before: [], between: this.#graph.between(triple) }) !== undefined;
+  #avoids(triple: Triple, downgraders: ReadonlySet<number>): boolean {
+    return this.#without(downgraders, triple, { before: [], between: this.#graph!.between(triple) }) !== undefined;
   }
 
-  #decide(triple: Triple, downgraders: ReadonlySet<number>): Decided {
-    const probed = this.#probesFor(downgraders);
-    const probe = (): unknown => probed.set(triple, this.#probe(triple, downgraders) ?? null);
-    while (!probed.has(triple)) {
-      if (this.limit?.limit === 'time') return { triple, status: 'undecided' };
-      if (this.#graph && downgraders.size === 0) return this.#graph.decide([triple])[0];
-      const isBrief = this.isHasty || this.limit !== undefined;
-      const effort = isBrief ? BRIEF_EFFORT + this.net.transitions.length : this.#graph ? Infinity : this.#effort;
-      const limit = limitOf(() => this.#budget.attempt(probe, effort) ?? (isBrief || this.#retryGraph()));
+  /** One search looks for all these low steps, and is repeated without the one that it finds. True if that decides them. */
+  #probe(alike: readonly Triple[], downgraders: ReadonlySet<number>): boolean {
+    const [budget, round, probed] = [this.#budget, this.#round, this.#probesFor(downgraders)];
+    for (;;) {
+      const open = alike.filter((triple) => typeof (probed.get(triple) ?? 0) === 'number');
+      if (open.length === 0) return true;
+      const tried = (probed.get(open[0]) ?? 0) as number;
+      if (tried >= round.effort || round.spare <= 0 || this.limit?.limit === 'time') return false;
+      let found: Witnessed | 'inactive' | undefined;
+      const search = (): typeof found =>
+        probeTriples(this.net, open, this.#isDowngrader(downgraders), budget) ?? 'inactive';
+      const limit = limitOf(() => (found = budget.attempt(search, round.effort)));
       this.limit = limit ?? this.limit;
-      if ((isBrief || limit) && !probed.has(triple)) return { triple, status: 'undecided' };
+      // A search that ends early still costs its set-up.
+      round.spare -= found ? 1 + (this.net.transitions.length >> 2) : round.effort;
+      if (limit) return false;
+      if (typeof found === 'object') probed.set(found.triple, found.witness);
+      else for (const triple of open) probed.set(triple, found ?? round.effort);
     }
-    return { triple, status: probed.get(triple) ? 'active' : 'inactive' };
   }
 
-  #retryGraph(): void {
-    this.#effort *= EFFORT_GROWTH;
-    const safeness = this.#budget.attempt(() => decideSafeness(this.net, this.#budget), this.#effort);
-    if (safeness && 'graph' in safeness) this.#graph = new TripleGraph(safeness.system, safeness.graph);
+  #retryGraph(effort: number): void {
+    if (this.hasCompleteGraph || effort <= this.#graphEffort) return;
+    this.#graphEffort = effort;
+    this.limit = limitOf(() => {
+      const safeness = this.#budget.attempt(() => decideSafeness(this.net, this.#budget), effort);
+      if (safeness && 'graph' in safeness) this.#graph = new TripleGraph(safeness, true);
+    });
   }
 
-  #probe(triple: Triple, downgraders: ReadonlySet<number>): Witness | undefined {
-    return probeTriple(this.net, triple, this.#isDowngrader(downgraders), this.#budget);
-  }
-
-  #probesFor(downgraders: ReadonlySet<number>): Map<Triple, Witness | null> {
+  #probesFor(downgraders: ReadonlySet<number>): Probed {
     const key = downgraders.size > 0 ? downgraders : NO_DOWNGRADERS;
     let probed = this.#probed.get(key);
     if (!probed) this.#probed.set(key, (probed = new Map()));
     return probed;
   }
 
-  /** With downgraders, undefined only means that the graph's run has one in the way. */
+  /** Undefined if the graph has no such run, or one with a downgrader in the way. */
   #fromGraph(chain: readonly Triple[], downgraders: ReadonlySet<number>): Witness | undefined {
     const found = this.#graph?.witness(chain);
     return found && this.#without(downgraders, chain[chain.length - 1], found);
@@ -184,4 +213,8 @@ export class SafeNet {
   #isDowngrader(downgraders: ReadonlySet<number>): (step: number) => boolean {
     return (step) => downgraders.has(this.net.transitions[step].element);
   }
+}
+
+function isUndecided({ status }: Decided): boolean {
+  return status === 'undecided';
 }

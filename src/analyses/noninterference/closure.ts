@@ -22,11 +22,14 @@ export class Closure {
   constructor(safe: SafeNet, labels: Labels) {
     this.#labels = labels;
     this.downgraders = new Set(labelledAs(labels, 'downgrade'));
-    const implications = (this.implications = new Implications(safe.net, safe.activity(this.downgraders)));
-    const links = Array.from({ length: implications.nodeCount }, (_, node) =>
-      implications.labelOf(node, labels) === 'downgrade' ? [] : implications.linksFrom(node),
-    );
-    if (safe.limit) throw safe.limit;
+    const { implications, links } = safe.settle(this.downgraders, (activity) => {
+      const all = new Implications(safe.net, activity);
+      const linksFrom = (node: number): readonly Link[] =>
+        all.labelOf(node, labels) === 'downgrade' ? [] : all.linksFrom(node);
+      return { implications: all, links: Array.from({ length: all.nodeCount }, (_, node) => linksFrom(node)) };
+    });
+    if (!safe.isSettled) throw safe.limit!;
+    this.implications = implications;
     this.#links = links.flat();
     this.#graph = graphOf(links.map((own) => own.map(({ to }) => to)));
     const turned = reversed(this.#graph);

@@ -107,11 +107,10 @@ export class Implications {
   /** The link by which each node is first reached, breadth first. The walk does not go on from a node that `stops` it. */
   spread(sources: readonly number[], labels: Labels, stops?: (node: number) => boolean): Map<number, Link | undefined> {
     const reached = new Map<number, Link | undefined>(sources.map((node) => [node, undefined]));
-    for (const [node, arrival] of reached) {
-      if (arrival && stops?.(node)) continue;
-      for (const link of this.linksFrom(node))
-        if (!reached.has(link.to) && this.applies(link, labels)) reached.set(link.to, link);
-    }
+    const follow = (link: Link): void => {
+      if (!reached.has(link.to) && this.applies(link, labels)) reached.set(link.to, link);
+    };
+    reached.forEach((arrival, node) => (arrival && stops?.(node)) || this.linksFrom(node).forEach(follow));
     return reached;
   }
 
@@ -124,10 +123,10 @@ export class Implications {
 
   #linksFromSteps(from: number): Link[] {
     const links: Link[] = [];
-    for (const { triple, status } of this.triplesFrom(from)) {
+    this.triplesFrom(from).forEach(({ triple, status }) => {
       const to = this.targetOf(triple);
       if (status === 'active' && to !== from) links.push({ from, to, triple });
-    }
+    });
     if (this.isTask(from) && this.#routedBy.size > 0)
       for (const step of this.#transitionsOf[from]) this.#linkBack(from, step, links);
     return links;

@@ -1,4 +1,4 @@
-import { type Budget, LimitReached } from '../../base/budget.ts';
+import { type Budget, limitOf } from '../../base/budget.ts';
 import type { Verdict } from '../../base/finding.ts';
 import { InputError } from '../../base/problem.ts';
 import { offerNearest, quoted } from '../../base/words.ts';
@@ -73,12 +73,9 @@ export class Labelling {
   }
 
   count(): bigint | undefined {
-    try {
-      return this.#closure.count(this.#newBudget());
-    } catch (error) {
-      if (error instanceof LimitReached) return undefined;
-      throw error;
-    }
+    let count: bigint | undefined;
+    limitOf(() => (count = this.#closure.count(this.#newBudget())));
+    return count;
   }
 
   why(id: string): NetFlow[] {

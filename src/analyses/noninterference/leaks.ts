@@ -2,17 +2,16 @@ import { type Budget, limitOf } from '../../base/budget.ts';
 import type { Level } from '../../models/element.ts';
 import type { Doubling } from '../../models/net/bounds.ts';
 import { type Net } from '../../models/net/net.ts';
-import { openSafeNet, potentialActivity, SafeNet, tryOpenSafeNet } from './activity.ts';
+import { effortForAFullList, potentialActivity, SafeNet } from './activity.ts';
 import { flowAlong, type NetFlow, witnessedFlow } from './flow.ts';
 import { Implications, labelledAs, type Labels, type Link, linksTo } from './implications.ts';
+import { openSafeNet, tryOpenSafeNet } from './opening.ts';
 import { findPartings } from './parting.ts';
+import { TripleGraph } from './triple-graph.ts';
 import { type Decided, isOfListener, potentialTriples, type Triple } from './triples.ts';
 
-/** What a directed look for a leak may cost before the long way to find out whether the net is safe. */
-const EFFORT_BEFORE_SAFENESS = 20_000;
-/** With a leak in hand, what it is worth to learn that the net is safe, and so to list every active triple. */
-const EFFORT_FOR_A_FULL_LIST = 200_000;
-
+export const LIST_CUT_SHORT =
+  'some points are undecided: they do not change the verdict, so they got a short search only';
 const UNSAFE_SIGNALS =
   'the model is not safe, and then its signals cannot be followed exactly; join its parallel paths, or use a task secret';
 
@@ -20,9 +19,9 @@ export interface Leaks {
   readonly leaks: readonly NetFlow[];
   /** Each potential triple from a high step to a low one. */
   readonly triples: readonly Decided[];
-  /** The graph behind the verdict, to build repairs on. */
+  /** A graph with every link that there is, to build repairs on. */
   readonly implications: Implications;
-  /** Why a missing leak or link proves nothing. Following further links may bring up a reason. */
+  /** Why a leak may be missing, or a link be one too many. Following further links may bring up a reason. */
   readonly doubt: () => string | undefined;
   /** Whether the leaks are active triples of a net that is known to be safe. */
   readonly isSafe: boolean;
@@ -38,18 +37,23 @@ export function findLeaks(net: Net, labels: Labels, budget: Budget): Leaks {
     return { leaks: [], triples: [], implications: potential().implications, doubt: () => undefined, isSafe: false };
   }
   let opened = tryOpenSafeNet(net, budget);
-  if (!opened) {
+  if (opened instanceof TripleGraph) {
     // Which routing is high depends on whether the net is safe, so then that must come first.
-    const early = potential().hasHighRouting
-      ? undefined
-      : leaksByBehaviour(potential(), budget, EFFORT_BEFORE_SAFENESS);
-    if (early?.leaks.length)
-      limitOf(() => (opened = budget.attempt(() => openSafeNet(net, budget), EFFORT_FOR_A_FULL_LIST)));
-    else opened = openSafeNet(net, budget);
-    if (!opened) return early as Leaks;
+    const early = potential().hasHighRouting ? undefined : leaksByBehaviour(potential(), budget, opened);
+    if (early?.leaks.length) {
+      const known = tryOpenForAFullList(net, budget);
+      if (!(known instanceof SafeNet)) return { ...early, doubling: known };
+      opened = known;
+    } else opened = openSafeNet(net, budget);
   }
-  if (opened instanceof SafeNet) return leaksByTriples(opened, labels);
+  if (opened instanceof SafeNet) return leaksByTriples(opened, labels, budget);
   return { ...leaksByBehaviour(potential(), budget), doubling: opened };
+}
+
+function tryOpenForAFullList(net: Net, budget: Budget): SafeNet | Doubling | undefined {
+  let opened: SafeNet | Doubling | undefined;
+  limitOf(() => (opened = budget.attempt(() => openSafeNet(net, budget), effortForAFullList(budget))));
+  return opened;
 }
 
 /** Spares most nets the search for potential triples through routing. */
@@ -69,27 +73,36 @@ export function doubtAbout(net: Net, levelOf: (element: number) => Level | undef
   })?.reason;
 }
 
-function leaksByTriples(safe: SafeNet, labels: Labels): Leaks {
+function leaksByTriples(safe: SafeNet, labels: Labels, budget: Budget): Leaks {
   const downgraders = new Set(labelledAs(labels, 'downgrade'));
-  if (!safe.hasGraph) {
-    // The plain leaks come first, so that a limit on a hard triple does not hide them.
-    safe.isHasty = true;
-    void new Spread(new Implications(safe.net, safe.activity(downgraders)), labels);
-    safe.isHasty = false;
-  }
-  const implications = new Implications(safe.net, safe.activity(downgraders));
-  const spread = new Spread(implications, labels);
+  const spread = safe.settle(
+    downgraders,
+    (activity) => new Spread(new Implications(safe.net, activity), labels),
+    ({ triples }) => (triples.some(({ status }) => status === 'active') ? effortForAFullList(budget) : Infinity),
+  );
+  const { implications, triples } = spread;
+  const doubt = (): string | undefined => (safe.isSettled ? undefined : (safe.limit?.message ?? LIST_CUT_SHORT));
   const leaks = spread.chains().map((links) => witnessedFlow(implications, links, safe, downgraders));
-  return { leaks, triples: spread.triples, implications, doubt: () => safe.limit?.message, isSafe: true };
+  // A repair that takes undecided triples for active is still a repair.
+  const isCertain = safe.hasCompleteGraph && downgraders.size === 0;
+  const wary = isCertain
+    ? implications
+    : new Implications(safe.net, (high) => {
+        const decided = implications.activity(high);
+        return safe.isSettled
+          ? decided
+          : decided.map((own) => (own.status === 'inactive' ? own : { ...own, status: 'active' }));
+      });
+  return { leaks, triples, implications: wary, doubt, isSafe: true };
 }
 
-function leaksByBehaviour(spread: Spread, budget: Budget, maxEffort?: number): Leaks {
+function leaksByBehaviour(spread: Spread, budget: Budget, sample?: TripleGraph): Leaks {
   const { implications } = spread;
   const triples = spread.triples.map(({ triple }) => triple);
   const isLow = (step: number): boolean => spread.isLow(implications.nodeOf(step));
   const { net } = implications;
   const plain = triples.filter((triple) => !isOfListener(net, triple));
-  const { witnesses, statusOf, limit } = findPartings(net, plain, isLow, budget, maxEffort);
+  const { witnesses, statusOf, limit } = findPartings(net, plain, isLow, budget, sample);
   const leaks = triples.flatMap((triple) => {
     const witness = witnesses.get(triple);
     if (!witness) return [];

@@ -6,16 +6,22 @@ import { structureOf } from '../../models/net/structure.ts';
 import { isFilling, type Triple } from './triples.ts';
 import type { Witness } from './witness.ts';
 
+export interface Witnessed {
+  readonly triple: Triple;
+  readonly witness: Witness;
+}
+
 // Each question becomes one of reachability, on the net with a few more places and transitions. A *trigger* stands for the
 // high step and marks a place *armed*, which bars some steps from then on. A *goal* stands for the low step.
 
-/** Whether a triple of a safe net is active. */
-export function probeTriple(
+/** One of these triples of a safe net that is active, if any is. They differ only in their low step. */
+export function probeTriples(
   net: Net,
-  triple: Triple,
+  triples: readonly Triple[],
   isDowngrader: (step: number) => boolean,
   budget: Budget,
-): Witness | undefined {
+): Witnessed | undefined {
+  const [triple] = triples;
   const { place } = triple;
   const high = net.transitions[triple.high];
   if (!isFilling(triple) && weightOn(high.outputs, place) > 0) return undefined;
@@ -33,7 +39,9 @@ export function probeTriple(
   const { fillers, emptiers } = structureOf(net);
   const changers = new Set([...fillers[place], ...emptiers[place]]);
   const isBarred = (step: number): boolean => changers.has(step) || isDowngrader(step);
-  return probe(net, trigger, isBarred, [net.transitions[triple.low]], budget)?.witness;
+  const goals = triples.map(({ low }) => net.transitions[low]);
+  const found = probe(net, trigger, isBarred, goals, budget);
+  return found && { triple: triples[found.goal], witness: found.witness };
 }
 
 /**
@@ -45,7 +53,7 @@ export function probeParting(
   triples: readonly Triple[],
   isLow: (step: number) => boolean,
   budget: Budget,
-): { triple: Triple; witness: Witness } | undefined {
+): Witnessed | undefined {
   const high = net.transitions[triples[0].high];
   const changed = new Set([...[...high.inputs, ...high.outputs].map(({ place }) => place), ...high.resets]);
   const twinOf = new Map([...changed].map((place, index) => [place, net.places.length + index]));

@@ -3,7 +3,7 @@ import { FlowNetwork } from '../../engine/min-cut.ts';
 import type { Level } from '../../models/element.ts';
 import type { Net } from '../../models/net/net.ts';
 import type { SafeNet } from './activity.ts';
-import { Implications, labelledAs, type Labels, linksTo } from './implications.ts';
+import { Implications, labelledAs, type Labels, type Link, linksTo } from './implications.ts';
 import type { Decided } from './triples.ts';
 import { tightened } from './witness.ts';
 
@@ -38,9 +38,9 @@ export function* findRepairs(
   budget: Budget,
   safe?: SafeNet,
 ): Generator<Repair> {
-  const exposed = [...implications.spread(implications.nodesLabelled(labels, 'high'), labels).keys()];
   const relabelled = relabel(implications, labels, budget);
   const candidates: Candidate[] = [{ kind: 'relabel', labels: relabelled, implications, isSmallest: true }];
+  const exposed = labels.includes('low') ? highNodes(implications, labels) : [];
   if (exposed.some((node) => implications.labelOf(node, labels) === 'low')) {
     const cut: Candidate = {
       kind: 'downgrade',
@@ -63,6 +63,10 @@ export function* findRepairs(
   }
 }
 
+function highNodes(implications: Implications, labels: Labels): number[] {
+  return [...implications.spread(implications.nodesLabelled(labels, 'high'), labels).keys()];
+}
+
 /** The high side of a minimum cut is closed under the links, and as large as it can be. */
 function relabel(implications: Implications, labels: Labels, budget: Budget): Labels {
   const { nodeCount } = implications;
@@ -73,17 +77,22 @@ function relabel(implications: Implications, labels: Labels, budget: Budget): La
     implications.labelOf(node, labels) ? (implications.elementOf(node) as number) : node;
   const reached = new Set(labelledAs(labels, 'high'));
   const labelled: number[] = [];
-  for (const node of reached) {
+  reached.forEach((node) => {
     const level = implications.labelOf(node, labels);
     if (level) labelled.push(node);
     if (level === 'high') network.addArc(source, node, 1);
     if (level === 'low') network.addArc(node, sink, 1);
-    for (const link of (level ? implications.nodesOf(node) : [node]).flatMap((part) => implications.linksFrom(part))) {
-      if (!implications.applies(link, labels)) continue;
-      network.addArc(node, stand(link.to), Infinity);
-      reached.add(stand(link.to));
-    }
-  }
+    const isGateway = level && !implications.isTask(node);
+    const links = isGateway
+      ? implications.nodesOf(node).flatMap((part) => implications.linksFrom(part))
+      : implications.linksFrom(node);
+    links.forEach((link) => {
+      if (!implications.applies(link, labels)) return;
+      const to = stand(link.to);
+      network.addArc(node, to, Infinity);
+      reached.add(to);
+    });
+  });
   const isLow = network.cut(source, sink, budget);
   const changed = [...labels];
   for (const element of labelled) changed[element] = isLow(element) ? 'low' : 'high';
@@ -127,10 +136,17 @@ function fewerDowngraders(safe: SafeNet, labels: Labels, cut: Candidate): Candid
     const next = new Map<string, Labels>();
     for (const trial of layer) {
       if (++trials > MAX_TRIALS || safe.limit) return cut;
-      const implications =
-        added === 0 ? cut.implications : new Implications(net, safe.activity(new Set(labelledAs(trial, 'downgrade'))));
-      const suspects = tasksInTheWay(safe, implications, trial);
-      if (!suspects) return safe.limit ? cut : { kind: 'downgrade', labels: trial, implications, isSmallest: true };
+      const downgraders = new Set(labelledAs(trial, 'downgrade'));
+      const { implications, links } = safe.settle(
+        downgraders,
+        (activity) => shortestClash(added === 0 ? cut.implications : new Implications(net, activity), trial),
+        (clash) => (clash.links.length > 0 ? 0 : Infinity),
+      );
+      if (links.length === 0)
+        return safe.isSettled ? { kind: 'downgrade', labels: trial, implications, isSmallest: true } : cut;
+      const suspects = tasksInTheWay(safe, implications, links, downgraders).filter(
+        (element) => trial[element] === 'low' || (!trial[element] && implications.isTask(element)),
+      );
       for (const element of suspects) {
         const wider = trial.with(element, 'downgrade');
         next.set(labelledAs(wider, 'downgrade').join(), wider);
@@ -141,29 +157,34 @@ function fewerDowngraders(safe: SafeNet, labels: Labels, cut: Candidate): Candid
   return { ...cut, isSmallest: true };
 }
 
-/** Undefined if there is no contradiction. */
-function tasksInTheWay(safe: SafeNet, implications: Implications, labels: Labels): number[] | undefined {
-  const { net } = safe;
+/** The links from a high node to a low one; none if there is no contradiction. */
+function shortestClash(implications: Implications, labels: Labels): { implications: Implications; links: Link[] } {
   const isLow = (node: number): boolean => implications.labelOf(node, labels) === 'low';
   const reached = implications.spread(implications.nodesLabelled(labels, 'high'), labels, isLow);
   const end = [...reached.keys()].find(isLow);
-  if (end === undefined) return undefined;
-  const downgraders = new Set(labelledAs(labels, 'downgrade'));
-  const elements = linksTo(end, reached).flatMap(({ to, triple }) => {
+  return { implications, links: end === undefined ? [] : linksTo(end, reached) };
+}
+
+function tasksInTheWay(
+  safe: SafeNet,
+  implications: Implications,
+  links: readonly Link[],
+  downgraders: ReadonlySet<number>,
+): number[] {
+  const { net } = safe;
+  const elements = links.flatMap(({ to, triple }) => {
     const isReason = ({ triple: own, status }: Decided): boolean => status === 'active' && own.kind === 'conflict';
     const reason = triple ?? implications.triplesFrom(to).find(isReason)?.triple;
     if (!reason) return [];
     const { between } = tightened(net, reason, safe.witness([reason], downgraders));
     return [reason.lowElement, ...between.map((step) => net.transitions[step].element)];
   });
-  return [...new Set(elements)].filter(
-    (element) => labels[element] === 'low' || (!labels[element] && implications.isTask(element)),
-  );
+  return [...new Set(elements)];
 }
 
 function rechecked({ kind, labels, implications, isSmallest }: Candidate, given: Labels): Repair | undefined {
   const { net } = implications;
-  const high = [...implications.spread(implications.nodesLabelled(labels, 'high'), labels).keys()];
+  const high = highNodes(implications, labels);
   if (high.some((node) => implications.labelOf(node, labels) === 'low')) return undefined;
   const implied = high.filter((node) => implications.isTask(node) && !labels[node]).toSorted((a, b) => a - b);
   return {

@@ -1,7 +1,8 @@
 import { GraphWalk, type StateGraph } from '../../engine/graph.ts';
+import type { NetGraph } from '../../models/net/bounds.ts';
 import { type Structure, structureOf } from '../../models/net/structure.ts';
 import type { NetSystem } from '../../models/net/system.ts';
-import { type Decided, isFilling, type Triple } from './triples.ts';
+import { alikeRuns, type Decided, isFilling, type Triple } from './triples.ts';
 import type { Witness } from './witness.ts';
 
 const NOWHERE = -1;
@@ -11,6 +12,8 @@ const NOWHERE = -1;
  * that do not conflict, and whether a triple is active does not depend on that order, unless there are downgraders.
  */
 export class TripleGraph {
+  /** False for a mere sample of the states, which can show a triple to be active but not inactive. */
+  readonly isComplete: boolean;
   readonly #system: NetSystem;
   readonly #structure: Structure;
   readonly #graph: StateGraph;
@@ -22,8 +25,10 @@ export class TripleGraph {
   readonly #barredIn: Int32Array;
   readonly #wantedIn: Int32Array;
   #walks = 0;
+  #lastRun = { state: NOWHERE, run: [] as readonly number[] };
 
-  constructor(system: NetSystem, graph: StateGraph) {
+  constructor({ system, graph }: NetGraph, isComplete: boolean) {
+    this.isComplete = isComplete;
     this.#system = system;
     this.#structure = structureOf(system.net);
     this.#graph = graph;
@@ -40,20 +45,11 @@ export class TripleGraph {
   /** The triples of one high step. Those that differ only in their low step share a walk. */
   decide(triples: readonly Triple[]): Decided[] {
     const decided: Decided[] = [];
-    for (let first = 0; first < triples.length; first = decided.length) {
-      const { place, kind, needsToken } = triples[first];
-      let end = first + 1;
-      while (
-        end < triples.length &&
-        triples[end].place === place &&
-        triples[end].kind === kind &&
-        triples[end].needsToken === needsToken
-      )
-        end++;
-      const alike = end - first === triples.length ? triples : triples.slice(first, end);
+    const otherwise = this.isComplete ? 'inactive' : 'undecided';
+    for (const alike of alikeRuns(triples)) {
       this.#search(this.#starts(alike[0]).keys(), alike);
       for (const triple of alike)
-        decided.push({ triple, status: this.#wantedIn[triple.low] === this.#walks ? 'inactive' : 'active' });
+        decided.push({ triple, status: this.#wantedIn[triple.low] === this.#walks ? otherwise : 'active' });
     }
     return decided;
   }
@@ -76,12 +72,19 @@ export class TripleGraph {
       const earlier = chain[index - 1];
       const before = witness
         ? witness.before.concat(earlier.kind === 'causal' ? [earlier.high] : [], witness.between)
-        : this.#fromStart.pathTo(starts.get(path.states[0]) as number, labels).labels;
+        : this.#runTo(starts.get(path.states[0]) as number);
       witness = { before, between: path.labels };
       const next = chain[index + 1] as Triple | undefined;
       starts = next && this.#changes(next, source, targets[edge]) ? new Map([[targets[edge], source]]) : new Map();
     }
     return witness;
+  }
+
+  /** The leaks of one high step are asked for in a row, and mostly start from one state. */
+  #runTo(state: number): readonly number[] {
+    if (state !== this.#lastRun.state)
+      this.#lastRun = { state, run: this.#fromStart.pathTo(state, this.#graph.labels).labels };
+    return this.#lastRun.run;
   }
 
   /** The states from which to look for the low step, each with the state in which the high step was enabled. */

@@ -57,6 +57,19 @@ export function potentialTriples(net: Net, high: number): Triple[] {
   return triples;
 }
 
+/** Cuts the triples of one high step into runs that differ only in their low step. */
+export function alikeRuns(triples: readonly Triple[]): Triple[][] {
+  const runs: Triple[][] = [];
+  let last: Triple | undefined;
+  for (const triple of triples) {
+    if (triple.place === last?.place && triple.kind === last.kind && triple.needsToken === last.needsToken)
+      runs[runs.length - 1].push(triple);
+    else runs.push([triple]);
+    last = triple;
+  }
+  return runs;
+}
+
 /** Whether a listener stands at either end, in place of the throw that it hears. */
 export function isOfListener({ transitions }: Net, { high, low, highElement, lowElement }: Triple): boolean {
   return highElement !== transitions[high].element || lowElement !== transitions[low].element;

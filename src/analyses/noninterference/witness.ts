@@ -1,6 +1,6 @@
 import { type Net, type Transition, weightOn } from '../../models/net/net.ts';
 import type { Slicer } from '../../models/net/slice.ts';
-import { isEnabled, play, replay } from '../../models/net/token-game.ts';
+import { fire, isEnabled, play, replay } from '../../models/net/token-game.ts';
 import { isFilling, type Triple } from './triples.ts';
 
 /** After `before` the high step is enabled. `between` leads on to the low step, after the high one or instead of it. */
@@ -61,18 +61,23 @@ export function confirmActive(
 }
 
 /** Replays the behavioural definition: two runs that differ only in the high step, and part at the triple's place. */
-export function confirmParting(net: Net, triple: Triple, witness: Witness, isLow: (step: number) => boolean): void {
-  const without = replay(net, witness.before.concat(witness.between));
-  const withHigh = replay(net, witness.before.concat(triple.high, witness.between));
+export function isParting(net: Net, triple: Triple, witness: Witness, isLow: (step: number) => boolean): boolean {
+  if (!witness.between.every(isLow)) return false;
+  const without = replay(net, witness.before);
+  const withHigh = without.slice();
+  const canPlay = (step: number, marking: Int32Array): boolean =>
+    isEnabled(net.transitions[step], marking) && (fire(net.transitions[step], marking), true);
+  if (!canPlay(triple.high, withHigh)) return false;
+  if (!witness.between.every((step) => canPlay(step, without) && canPlay(step, withHigh))) return false;
   const [able, unable] = triple.kind === 'causal' ? [withHigh, without] : [without, withHigh];
   const low = net.transitions[triple.low];
   const tokens = unable[triple.place];
-  confirm(witness.between.every(isLow) && isEnabled(low, able));
-  confirm(
-    triple.needsToken ? tokens < weightOn(low.inputs, triple.place) : tokens >= weightOn(low.inhibitors, triple.place),
-  );
+  const isBlocked = triple.needsToken
+    ? tokens < weightOn(low.inputs, triple.place)
+    : tokens >= weightOn(low.inhibitors, triple.place);
+  return isBlocked && isEnabled(low, able);
 }
 
-function confirm(isSo: boolean): void {
+export function confirm(isSo: boolean): void {
   if (!isSo) throw new Error('A witness does not show its leak');
 }

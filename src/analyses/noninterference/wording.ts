@@ -30,7 +30,7 @@ export class Wording {
       `noninterference/${flow.kind}`,
       `${this.#low(flow)} gives away that ${this.#high(flow)} ${fact}`,
       [
-        { label: 'what happens', steps: this.steps(flow.run) },
+        { label: 'what happened', steps: this.steps(flow.run) },
         { label: 'why it leaks', text: this.#reason(flow, isSafe) },
       ],
     );

@@ -1,12 +1,12 @@
 import type { Budget } from '../../base/budget.ts';
 import { components } from '../../engine/components.ts';
-import { GraphWalk, nodeCount, type StateGraph } from '../../engine/graph.ts';
+import { GraphWalk, nodeCount } from '../../engine/graph.ts';
 import { reducedGraph } from '../../engine/reduced-graph.ts';
+import type { NetGraph } from '../../models/net/bounds.ts';
 import { findCover } from '../../models/net/crowding.ts';
 import type { Net } from '../../models/net/net.ts';
 import { withPackedNet } from '../../models/net/packing.ts';
 import { structureOf } from '../../models/net/structure.ts';
-import type { NetSystem } from '../../models/net/system.ts';
 import { isEnabled, replay } from '../../models/net/token-game.ts';
 
 /** After `run` the case cannot complete: nothing can happen, or only the transitions in `loop`, for ever. */
@@ -15,16 +15,11 @@ export interface DeadEnd {
   readonly loop: readonly number[];
 }
 
-export interface Reduced {
-  readonly system: NetSystem;
-  readonly graph: StateGraph;
-}
-
 /** One is enough to mend at a time, and a model may have millions. */
 const MAX_DEAD_ENDS = 20;
 
 /** The components that no edge leaves and in which the case has not completed, nearest first. */
-export function deadEndsIn({ system, graph }: Reduced, working: ReadonlySet<number>): DeadEnd[] {
+export function deadEndsIn({ system, graph }: NetGraph, working: ReadonlySet<number>): DeadEnd[] {
   const { firstEdge, targets, labels, store } = graph;
   const { componentOf, count } = components(graph);
   const isPassed = new Uint8Array(count);

@@ -1,9 +1,9 @@
-import { type Budget, LimitReached } from '../../base/budget.ts';
+import { type Budget, limitOf } from '../../base/budget.ts';
 import type { CaseShape } from '../../models/bpmn/shape.ts';
-import type { Doubling } from '../../models/net/bounds.ts';
+import type { Doubling, NetGraph } from '../../models/net/bounds.ts';
 import { findCover, findCrowding } from '../../models/net/crowding.ts';
 import type { Net } from '../../models/net/net.ts';
-import { type DeadEnd, deadEndsIn, findTrapped, type Reduced, sampleRuns } from './completion.ts';
+import { type DeadEnd, deadEndsIn, findTrapped, sampleRuns } from './completion.ts';
 import { graphOrDoubling } from './doubling.ts';
 
 /** After `run`, an end event has occurred twice, or an end place has two tokens, or has one while `left` has too. */
@@ -61,7 +61,7 @@ class Inquiry {
     return faults;
   }
 
-  #readGraph(reduced: Reduced): void {
+  #readGraph(reduced: NetGraph): void {
     this.#faults.deadEnds = deadEndsIn(reduced, this.#working);
     this.#faults.dead = this.#neverFired(reduced.graph.labels);
   }
@@ -122,13 +122,10 @@ class Inquiry {
   #try<T>(search: () => T): T | undefined {
     const { deadEnds, improperEnds, dead, doublings, limit } = this.#faults;
     const isSettled = limit !== undefined || [deadEnds, improperEnds, dead, doublings].some((found) => found?.length);
-    try {
-      return this.#budget.borrow(search, isSettled ? FURTHER_EFFORT : Infinity);
-    } catch (error) {
-      if (!(error instanceof LimitReached)) throw error;
-      this.#faults.limit ??= error.message;
-      return undefined;
-    }
+    let found: T | undefined;
+    const reached = limitOf(() => (found = this.#budget.borrow(search, isSettled ? FURTHER_EFFORT : Infinity)));
+    this.#faults.limit ??= reached?.message;
+    return found;
   }
 }
 

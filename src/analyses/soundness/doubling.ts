@@ -3,16 +3,16 @@ import { reducedGraph } from '../../engine/reduced-graph.ts';
 import {
   type Doubling,
   doublingWatcher,
+  type NetGraph,
   type Safeness,
   searchUntilFound,
   withBoundedNet,
 } from '../../models/net/bounds.ts';
 import type { Net } from '../../models/net/net.ts';
 import { withAbsorption } from './absorbing.ts';
-import type { Reduced } from './completion.ts';
 
 /** The reduced graph, unless one of these places gets a second token. Others may hold many, though not without bound. */
-export function graphOrDoubling(net: Net, places: readonly number[], budget: Budget): Reduced | Doubling {
+export function graphOrDoubling(net: Net, places: readonly number[], budget: Budget): NetGraph | Doubling {
   const crowded = places.find((place) => net.places[place].tokens > 1);
   if (crowded !== undefined) return { place: crowded, run: [] };
   const watched = new Set(places);

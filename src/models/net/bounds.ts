@@ -1,6 +1,7 @@
 import { type Budget, LimitReached } from '../../base/budget.ts';
 import { quoted } from '../../base/words.ts';
-import type { StateGraph } from '../../engine/graph.ts';
+import { GraphWalk, type StateGraph } from '../../engine/graph.ts';
+import { sampledGraph } from '../../engine/sampled-graph.ts';
 import { type PathWatcher, reducedGraph } from '../../engine/reduced-graph.ts';
 import { type Marking, type Net, occurrences } from './net.ts';
 import { type PackingOptions, withPackedNet } from './packing.ts';
@@ -74,19 +75,46 @@ export function findPump(net: Net, budget: Budget, markings?: readonly Marking[]
   );
 }
 
+/** A stored graph, with the system that can read its states. */
+export interface NetGraph {
+  readonly system: NetSystem;
+  readonly graph: StateGraph;
+}
+
 /** A net that is safe, with its reduced graph (see `reducedGraph`), or the run that shows that it is not. */
-export type Safeness = { readonly system: NetSystem; readonly graph: StateGraph } | { readonly doubling: Doubling };
+export type Safeness = NetGraph | { readonly doubling: Doubling };
+
+const ROOM_FOR_TWO: PackingOptions = { bits: 2, keepsPeaks: true, forgetsSinks: true };
 
 /** In the graph, safe places that no transition looks at read as empty. */
 export function decideSafeness(net: Net, budget: Budget): Safeness {
   const crowded = net.places.findIndex(({ tokens }) => tokens > 1);
   if (crowded >= 0) return { doubling: { place: crowded, run: [] } };
   return searchUntilFound<Safeness>(() =>
-    withPackedNet(net, budget, { bits: 2, keepsPeaks: true, forgetsSinks: true }, (system) => {
+    withPackedNet(net, budget, ROOM_FOR_TWO, (system) => {
       const isSurelySafe = net.places.every((_, place) => !system.layout.isCounter(place));
       return { system, graph: reducedGraph(system, budget, isSurelySafe ? undefined : doublingWatcher(system)) };
     }),
   );
+}
+
+/** A part of the states (see `sampledGraph`), unless one of them shows that the net is not safe. */
+export function sampleStates(net: Net, budget: Budget, maxEdges: number): NetGraph | { readonly doubling: Doubling } {
+  return withPackedNet(net, budget, ROOM_FOR_TWO, (system) => {
+    const graph = sampledGraph(system, budget, maxEdges);
+    const { words, width } = graph.store;
+    const walk = new GraphWalk(graph).from(graph.initial);
+    const crowded = walk.order.find((state) => system.layout.surplus(words, state * width) > 0);
+    if (crowded === undefined) return { system, graph };
+    const place = system.layout.unpack(words, crowded * width).findIndex((tokens) => tokens > 1);
+    return { doubling: doublingAfter(net, walk.pathTo(crowded, graph.labels).labels, place) };
+  });
+}
+
+function doublingAfter(net: Net, longRun: readonly number[], place: number): Doubling {
+  const run = causalPast(net, longRun, [place]);
+  if (replay(net, run)[place] < 2) throw new Error('A witness does not double its place');
+  return { place, run };
 }
 
 /** Ends a search under `searchUntilFound` with `{ doubling }` when a watched place gets a second token. */
@@ -98,9 +126,7 @@ export function doublingWatcher(
     if (actions.length === 0) return;
     for (const { place } of net.transitions[actions[actions.length - 1]].outputs) {
       if (layout.tokens(words, path[actions.length] * width, place) < 2 || !isWatched(place)) continue;
-      const run = causalPast(net, [...actions], [place]);
-      if (replay(net, run)[place] < 2) throw new Error('A witness does not double its place');
-      throw new Found({ doubling: { place, run } });
+      throw new Found({ doubling: doublingAfter(net, [...actions], place) });
     }
   };
 }

@@ -12,8 +12,18 @@ export interface Structure {
   readonly resetters: readonly number[][];
   /** By transition: outputs less inputs, where that is not 0. For a place that it resets, the outputs alone. */
   readonly changes: readonly Arc[][];
+  /** By transition, for loops over long runs: its inputs, and its inhibitors with their weights made negative. */
+  readonly tests: FlatArcs;
+  /** The same for its changes, after its resets with a weight of 0. */
+  readonly effects: FlatArcs;
   /** The transitions in the direction of the flow, with each branch of a split in one piece. */
   readonly flowOrder: readonly number[];
+}
+
+/** The arcs of transition `t` are the pairs of a place and a weight from `arcs[first[t]]` up to `arcs[first[t + 1]]`. */
+export interface FlatArcs {
+  readonly first: readonly number[];
+  readonly arcs: readonly number[];
 }
 
 const structures = new WeakMap<Net, Structure>();
@@ -27,32 +37,49 @@ export function structureOf(net: Net): Structure {
 function analyse(net: Net): Structure {
   const byPlace = (): number[][] => net.places.map(() => []);
   const [takers, fillers, emptiers, inhibited, resetters] = [byPlace(), byPlace(), byPlace(), byPlace(), byPlace()];
-  const balance = new Int32Array(net.places.length);
-  const changes = net.transitions.map(({ inputs, outputs, inhibitors, resets }, transition) => {
-    const changed: Arc[] = [];
-    const settle = ({ place }: Arc): void => {
-      const weight = balance[place];
-      if (weight === 0) return;
-      balance[place] = 0;
-      changed.push({ place, weight });
-      (weight > 0 ? fillers : emptiers)[place].push(transition);
-    };
-    for (const { place } of inhibitors) inhibited[place].push(transition);
-    for (const { place, weight } of inputs) {
-      takers[place].push(transition);
-      balance[place] = -weight;
-    }
-    for (const place of resets) {
-      resetters[place].push(transition);
-      emptiers[place].push(transition);
-      balance[place] = 0;
-    }
-    for (const { place, weight } of outputs) balance[place] += weight;
+  const [tests, effects] = [0, 1].map(() => ({ first: [0], arcs: [] as number[] }));
+  const balance = net.places.map(() => 0);
+  let transition = 0;
+  let changed: Arc[] = [];
+  const inhibit = ({ place, weight }: Arc): void => {
+    inhibited[place].push(transition);
+    tests.arcs.push(place, -weight);
+  };
+  const take = ({ place, weight }: Arc): void => {
+    takers[place].push(transition);
+    tests.arcs.push(place, weight);
+    balance[place] = -weight;
+  };
+  const reset = (place: number): void => {
+    resetters[place].push(transition);
+    emptiers[place].push(transition);
+    effects.arcs.push(place, 0);
+    balance[place] = 0;
+  };
+  const give = ({ place, weight }: Arc): void => void (balance[place] += weight);
+  const settle = ({ place }: Arc): void => {
+    const weight = balance[place];
+    if (weight === 0) return;
+    balance[place] = 0;
+    changed.push({ place, weight });
+    effects.arcs.push(place, weight);
+    (weight > 0 ? fillers : emptiers)[place].push(transition);
+  };
+  const changes = net.transitions.map(({ inputs, outputs, inhibitors, resets }, index) => {
+    transition = index;
+    changed = [];
+    inputs.forEach(take);
+    inhibitors.forEach(inhibit);
+    resets.forEach(reset);
+    outputs.forEach(give);
     inputs.forEach(settle);
     outputs.forEach(settle);
+    tests.first.push(tests.arcs.length);
+    effects.first.push(effects.arcs.length);
     return changed;
   });
-  return { takers, fillers, emptiers, inhibited, resetters, changes, flowOrder: reversePostorder(net, takers) };
+  const flowOrder = reversePostorder(net, takers);
+  return { takers, fillers, emptiers, inhibited, resetters, changes, tests, effects, flowOrder };
 }
 
 function reversePostorder(net: Net, takers: readonly number[][]): number[] {

@@ -7,6 +7,7 @@ import { type Structure, structureOf } from './structure.ts';
 
 /** Generating code pays only once a search has come this far. */
 const EXPANSIONS_BEFORE_GENERATING = 400;
+const FEW_ACTIONS = 8;
 
 const GROUPS = ['takers', 'fillers', 'emptiers', 'inhibited', 'resetters'] as const;
 const [TAKERS, FILLERS, EMPTIERS, INHIBITED, RESETTERS] = GROUPS.keys();
@@ -37,6 +38,7 @@ export class NetSystem implements ActionSystem {
   readonly #withoutInputs: number[] = [];
   /** By place: the transitions to look at when it is marked. Each watches its least shared input. */
   readonly #watchers: number[][];
+  #rankBits: Int32Array | undefined;
   #order: readonly number[] | undefined;
   #generated: Expander | undefined;
   #expansions = 0;
@@ -82,28 +84,40 @@ export class NetSystem implements ActionSystem {
   }
 
   isEnabled(states: Int32Array, at: number, transition: number): boolean {
-    const { inputs, inhibitors } = this.net.transitions[transition];
-    for (const { place, weight } of inputs) if (this.layout.tokens(states, at, place) < weight) return false;
-    for (const { place, weight } of inhibitors) if (this.layout.tokens(states, at, place) >= weight) return false;
+    const { first, arcs } = this.#structure.tests;
+    for (let arc = first[transition]; arc < first[transition + 1]; arc += 2) {
+      if (!passes(this.layout.tokens(states, at, arcs[arc]), arcs[arc + 1])) return false;
+    }
     return true;
   }
 
   enabledActions(states: Int32Array, at: number): number[] {
-    const enabled = this.#withoutInputs.filter((transition) => this.isEnabled(states, at, transition));
-    for (const place of this.layout.markedPlaces(states, at)) {
-      for (const transition of this.#watchers[place])
-        if (this.isEnabled(states, at, transition)) enabled.push(transition);
+    const enabled: number[] = [];
+    const marked = this.layout.markedPlaces(states, at);
+    for (let index = -1; index < marked.length; index++) {
+      const watchers = index < 0 ? this.#withoutInputs : this.#watchers[marked[index]];
+      for (let own = 0; own < watchers.length; own++)
+        if (this.isEnabled(states, at, watchers[own])) enabled.push(watchers[own]);
     }
-    return enabled.length > 1 ? enabled.sort((a, b) => this.#flowRank[a] - this.#flowRank[b]) : enabled;
+    if (enabled.length < 2) return enabled;
+    if (enabled.length <= FEW_ACTIONS) return enabled.sort((a, b) => this.#flowRank[a] - this.#flowRank[b]);
+    // A bit for each rank sorts many without comparing them.
+    const bits = (this.#rankBits ??= new Int32Array((this.actionCount >> 5) + 1));
+    for (const transition of enabled) bits[this.#flowRank[transition] >> 5] |= 1 << this.#flowRank[transition];
+    for (let word = 0, count = 0; count < enabled.length; bits[word++] = 0) {
+      for (let rest = bits[word]; rest !== 0; rest &= rest - 1)
+        enabled[count++] = this.#structure.flowOrder[32 * word + 31 - Math.clz32(rest & -rest)];
+    }
+    return enabled;
   }
 
   fire(states: Int32Array, at: number, transition: number, into: Successors): void {
     const { layout } = this;
+    const { first, arcs } = this.#structure.effects;
     const offset = into.push(transition, states, at);
-    for (const place of this.net.transitions[transition].resets) {
-      layout.add(into.words, offset, place, -layout.tokens(states, at, place));
+    for (let arc = first[transition]; arc < first[transition + 1]; arc += 2) {
+      layout.add(into.words, offset, arcs[arc], arcs[arc + 1] || -layout.tokens(states, at, arcs[arc]));
     }
-    for (const { place, weight } of this.#structure.changes[transition]) layout.add(into.words, offset, place, weight);
   }
 
   conflicts(transition: number): readonly number[] {
@@ -111,13 +125,11 @@ export class NetSystem implements ActionSystem {
   }
 
   blockers(states: Int32Array, at: number, transition: number, into: number[]): number {
-    const { inputs, inhibitors } = this.net.transitions[transition];
+    const { first, arcs } = this.#structure.tests;
     let count = 0;
-    for (const { place, weight } of inputs) {
-      if (this.layout.tokens(states, at, place) < weight) into[count++] = this.#group(FILLERS, place);
-    }
-    for (const { place, weight } of inhibitors) {
-      if (this.layout.tokens(states, at, place) >= weight) into[count++] = this.#group(EMPTIERS, place);
+    for (let arc = first[transition]; arc < first[transition + 1]; arc += 2) {
+      if (passes(this.layout.tokens(states, at, arcs[arc]), arcs[arc + 1])) continue;
+      into[count++] = this.#group(arcs[arc + 1] > 0 ? FILLERS : EMPTIERS, arcs[arc]);
     }
     return count;
   }
@@ -153,4 +165,9 @@ export class NetSystem implements ActionSystem {
       ...this.#structure.changes[transition].flatMap(({ place, weight }) => (weight > 0 ? takers : inhibited)[place]),
     ];
   }
+}
+
+/** `weight` is that of an arc in `Structure.tests`. */
+function passes(tokens: number, weight: number): boolean {
+  return weight > 0 ? tokens >= weight : tokens < -weight;
 }
