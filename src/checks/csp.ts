@@ -1,6 +1,6 @@
 import { checkAssertion, processOf, textOf, withSemantics } from '../analyses/refinement/assertion.ts';
 import { watchFreedom } from '../analyses/refinement/freedom.ts';
-import { LimitReached } from '../base/budget.ts';
+import { limitOf } from '../base/budget.ts';
 import { InputError } from '../base/problem.ts';
 import { counted } from '../base/words.ts';
 import type { CspModel } from '../models/csp/read.ts';
@@ -59,10 +59,10 @@ function chosenAssertions({ model, request }: Job<CspModel>): Assertion[] {
 }
 
 function printed(job: Job<CspModel>, { value }: Print): string {
-  try {
-    return withSemantics(job.model, { place: value }, budgetFor(job), () => show(job.model.program.evaluate(value)));
-  } catch (error) {
-    if (error instanceof LimitReached) return `unknown, ${error.message}`;
-    throw error;
-  }
+  const { model } = job;
+  let text = '';
+  const limit = limitOf(() => {
+    text = withSemantics(model, { place: value }, budgetFor(job), () => show(model.program.evaluate(value)));
+  });
+  return limit ? `unknown, ${limit.message}` : text;
 }

@@ -1,3 +1,4 @@
+import { closure, groupBy } from '../../base/collections.ts';
 import type { Script } from './names/script.ts';
 import type { Definition } from './syntax/tree.ts';
 
@@ -12,15 +13,11 @@ export function unchangedDefinitions(variant: Script, base: Script): Map<Definit
     );
   if (outline(variant) !== outline(base)) return undefined;
   const twins = new Map(variant.definitions.map((own, index) => [own, base.definitions[index]]));
-  const changed = new Set(variant.definitions.filter((own) => textOf(own, variant) !== textOf(twins.get(own)!, base)));
-  const users = new Map<Definition | undefined, Definition[]>();
-  for (const own of variant.definitions) {
-    for (const { definition } of own.uses)
-      (users.get(definition) ?? users.set(definition, []).get(definition)!).push(own);
-  }
-  for (const own of changed) {
+  const edited = variant.definitions.filter((own) => textOf(own, variant) !== textOf(twins.get(own)!, base));
+  const uses = variant.definitions.flatMap((user) => Array.from(user.uses, (used) => ({ user, used })));
+  const usesOf = groupBy(uses, ({ used }) => used.definition);
+  for (const own of closure(edited, (used) => usesOf.get(used)?.map(({ user }) => user) ?? [])) {
     if (own.kind === 'constructor' || own.kind === 'datatype') return undefined;
-    for (const user of users.get(own) ?? []) changed.add(user);
     twins.delete(own);
   }
   return twins;

@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/collections.ts';
+import { closure, groupBy } from '../../base/collections.ts';
 import type { Binding } from '../../models/csp/names/scope.ts';
 import type { Script } from '../../models/csp/names/script.ts';
 import type { Definition, Expression } from '../../models/csp/syntax/tree.ts';
@@ -118,26 +118,23 @@ export class Outline {
 
   /** Whether a definition can come to `target` before any event, which would make a call of it there recur unguarded. */
   leadsTo(from: Definition | undefined, target: Definition | undefined): boolean {
-    const reached = new Set([from]);
-    for (const own of reached) {
-      for (const { node, guards } of (own && this.#calls.get(own)) ?? [])
-        if (guards === 0) reached.add(definitionOf(node));
-    }
-    return target !== undefined && reached.has(target);
+    return target !== undefined && this.#calledFrom([from], ({ guards }) => guards === 0).has(target);
   }
 
   /** Whether `whole` runs `part` inside a parallel or hiding, so that a call of it from there would nest without end. */
   composes(whole: Definition | undefined, part: Definition | undefined): boolean {
-    const reached = new Set([whole]);
-    const nested = new Set<Definition | undefined>();
-    for (const own of reached) {
-      for (const call of (own && this.#calls.get(own)) ?? [])
-        (call.isNested ? nested : reached).add(definitionOf(call.node));
-    }
-    for (const own of nested) {
-      for (const { node } of (own && this.#calls.get(own)) ?? []) nested.add(definitionOf(node));
-    }
-    return part !== undefined && nested.has(part);
+    const outer = [...this.#calledFrom([whole], ({ isNested }) => !isNested)];
+    const nested = outer.flatMap((own) => this.#calleesOf(own, ({ isNested }) => isNested));
+    return part !== undefined && this.#calledFrom(nested, () => true).has(part);
+  }
+
+  #calledFrom(roots: readonly (Definition | undefined)[], follows: (call: Place) => boolean): Set<Definition> {
+    const defined = roots.filter((root) => root !== undefined);
+    return closure(defined, (own) => this.#calleesOf(own, follows));
+  }
+
+  #calleesOf(caller: Definition, follows: (call: Place) => boolean): Definition[] {
+    return (this.#calls.get(caller) ?? []).filter(follows).flatMap(({ node }) => definitionOf(node) ?? []);
   }
 
   /** Whether `other` is a further state of the component that the call from `owner` to `callee` belongs to. */

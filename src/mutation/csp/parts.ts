@@ -1,4 +1,4 @@
-import { closure } from '../../base/collections.ts';
+import { withUsed } from '../../models/csp/names/scope.ts';
 import type { Script } from '../../models/csp/names/script.ts';
 import type { Assertion, Definition, Expression } from '../../models/csp/syntax/tree.ts';
 import { pruned, type Type } from '../../models/csp/types/type.ts';
@@ -55,8 +55,4 @@ export function definitionOf(node: Expression): Definition | undefined {
 
 export function partsOf(value: Expression): Expression[] {
   return value.kind === 'dot' ? value.items : [value];
-}
-
-function withUsed(roots: Iterable<Definition>): Set<Definition> {
-  return closure(roots, ({ uses }) => [...uses].flatMap(({ definition }) => definition ?? []));
 }

@@ -1,7 +1,7 @@
 import { extensions, productions } from '../values/dots.ts';
 import { Fault } from '../values/fault.ts';
 import { SKIP, STOP } from '../values/process.ts';
-import { counting, Sequence, textOf } from '../values/sequences.ts';
+import { concatenated, counting, Sequence, stringOf } from '../values/sequences.ts';
 import {
   difference,
   everything,
@@ -112,10 +112,7 @@ export const FUNCTIONS: Readonly<Record<string, (...args: never[]) => Value>> = 
   null: (sequence: Sequence) => !forced(sequence).has(0),
   head: (sequence: Sequence) => nonEmpty('head', sequence).at(0),
   tail: (sequence: Sequence) => nonEmpty('tail', sequence).drop(1),
-  concat: (sequences: Sequence) =>
-    Sequence.lazy(function* () {
-      for (const sequence of forced(sequences)) yield* forced(sequence as Sequence);
-    }),
+  concat: (sequences: Sequence) => Sequence.lazy(() => concatenated(sequences)),
   elem: (value: Value, sequence: Sequence) => {
     for (const item of forced(sequence)) if (compare(item, value) === 0) return true;
     return false;
@@ -134,7 +131,7 @@ export const FUNCTIONS: Readonly<Record<string, (...args: never[]) => Value>> = 
   error: (text: Sequence) => {
     throw new Fault('error-called', (text.items as string[]).join(''), 'The script itself raises this error.');
   },
-  show: (value: Value) => textOf(show(value)),
+  show: (value: Value) => stringOf(show(value)),
   extensions: (value: Value) => setOf([...extensions(value)]),
   productions,
   transpose,

@@ -1,10 +1,10 @@
-import { closure, groupBy } from '../../../base/collections.ts';
-import { type Binding, isConstant } from '../names/scope.ts';
+import { groupBy } from '../../../base/collections.ts';
+import { type Binding, isConstant, withUsed } from '../names/scope.ts';
 import { dottedParts, joinedParts } from '../syntax/patterns.ts';
 import type { Definition, Pattern, Span } from '../syntax/tree.ts';
 import { settled } from '../types/unify.ts';
 import type { Site } from '../values/fault.ts';
-import { textOf } from '../values/sequences.ts';
+import { stringOf } from '../values/sequences.ts';
 import { CALL } from '../values/show.ts';
 import type { Tag } from '../values/value.ts';
 import type { Program } from './program.ts';
@@ -88,15 +88,14 @@ export class Code {
   }
 
   /**
-   * Moves code into a function of its own, so that a long chain of events does not nest in JavaScript too. Gives a function
-   * of the captured variables, which is a closure only if the code needs a local definition as well.
+   * Moves statements into a function of its own: a long chain of events then does not nest in JavaScript too, and a generator
+   * function, which is costly to make, is made once. Gives the call.
    */
-  hoist(code: string, free: readonly Binding[]): string {
+  hoist(body: string, free: readonly Binding[], keyword: 'function' | 'function*' = 'function'): string {
     const passed = [...new Set(free)].filter(({ kind }) => kind === 'variable' || kind === 'local');
-    const name = this.temporary();
-    const call = `${name}(${passed.map(({ id }) => `v${id}`).join()})`;
-    this.#hoisted.push(`function ${call}{return ${code}}`);
-    return passed.some(({ kind }) => kind === 'local') ? `()=>${call}` : name;
+    const call = `${this.temporary()}(${passed.map(({ id }) => `v${id}`).join()})`;
+    this.#hoisted.push(`${keyword} ${call}{${body}}`);
+    return call;
   }
 
   /** Statements that bind the pattern's variables and run `then`, if `value` matches. `value` has no side effects. */
@@ -160,7 +159,7 @@ export class Code {
   }
 
   text(value: string): string {
-    return this.constant(textOf(value));
+    return this.constant(stringOf(value));
   }
 }
 
@@ -188,6 +187,6 @@ function membersOf(part: Pattern): Pattern[] | undefined {
 
 /** Whether working out one of these names can lead back into one of the definitions. */
 export function leadsBack(mentions: readonly Binding[], definitions: readonly Definition[]): boolean {
-  const reached = closure(mentions, ({ definition }) => definition?.uses ?? []);
-  return definitions.some(({ bindings }) => bindings.some((binding) => reached.has(binding)));
+  const reached = withUsed(mentions.flatMap(({ definition }) => definition ?? []));
+  return definitions.some((definition) => reached.has(definition));
 }

@@ -81,7 +81,10 @@ export class Translator {
     for (const link of chain.reverse()) {
       const [body, captured, free] = code.capturing(link, () => this.expression(link));
       const place = (link === node && site) || code.site(link);
-      this.#deferred.set(link, { text: `R.defer(${place},${captured},${code.hoist(body, free)})`, free });
+      const call = code.hoist(`return ${body}`, free);
+      // A process is run on its captured variables, so only a local definition calls for a closure.
+      const run = free.some(({ kind }) => kind === 'local') ? `()=>${call}` : call.slice(0, call.indexOf('('));
+      this.#deferred.set(link, { text: `R.defer(${place},${captured},${run})`, free });
     }
     const { text, free } = this.#deferred.get(node)!;
     for (const binding of free) code.mention(binding);
@@ -243,13 +246,14 @@ export class Translator {
     );
   }
 
-  #sequence({ items, isRange, statements }: Node<'sequence' | 'set' | 'productions'>): string {
-    const values = items.map((item) => (isRange ? `+${this.expression(item)}` : this.#lenient(item)));
-    if (!isRange && statements.length === 0) return `listOf([${values.join()}])`;
-    const yields = isRange
-      ? `yield*counting(${values[0]},${values[1] ?? 'Infinity'});`
-      : values.map((value) => `yield ${value};`).join('');
-    return `lazyList(function*(){${this.#loops(statements, true, yields)}})`;
+  #sequence(node: Node<'sequence' | 'set' | 'productions'>): string {
+    const { items, isRange, statements } = node;
+    const values = (): string[] => items.map((item) => (isRange ? `+${this.expression(item)}` : this.#lenient(item)));
+    if (!isRange && statements.length === 0) return `listOf([${values().join()}])`;
+    const yields = (): string =>
+      isRange ? `yield*counting(${values().join()});` : `yield ${values().join(';yield ')};`;
+    const [loops, , free] = this.code.capturing(node, () => this.#loops(statements, true, yields()));
+    return `lazyList(()=>${this.code.hoist(loops, free, 'function*')})`;
   }
 
   #loops(statements: readonly Statement[], isOrdered: boolean, body: string): string {

@@ -7,7 +7,7 @@ import { CALL, nameOf, showCall } from '../values/show.ts';
 import { type Closure, forced, type Value } from '../values/value.ts';
 import { HeapMeter, Meter } from './meter.ts';
 
-const STEPS_BETWEEN_TICKS = 2048;
+const STEPS_BETWEEN_TICKS = 64;
 const CALLS_SHOWN = 8;
 const CALLS_OF_A_RECURSION = 100;
 

@@ -4,6 +4,7 @@ import {
   extensions,
   factors,
   fieldEnd,
+  headOf,
   join,
   joined,
   nextFields,
@@ -55,6 +56,7 @@ function placed(error: unknown, site: Site): unknown {
 
 /** The values for the parts of a dotted pattern. `shape` has for each its tag, or its number of fields. */
 function splitDots(value: Value, shape: readonly (Tag | number)[]): Value[] | undefined {
+  if (typeof shape[0] !== 'number' && shape[0] !== headOf(value)) return undefined;
   const parts = partsOf(value);
   const pieces: Value[] = [];
   let from = 0;
@@ -121,7 +123,7 @@ export const SUPPORT = {
   append: Sequence.join,
   appendLater: Sequence.joinLater,
   keyOf(value: Value): number {
-    const [head] = partsOf(value);
+    const head = headOf(value);
     return head instanceof Tag ? head.order : typeof head === 'object' ? NaN : Number(head);
   },
   truth: (value: Value): boolean => value === true || (value !== false && Boolean(forced(value))),

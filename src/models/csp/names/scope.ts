@@ -1,3 +1,4 @@
+import { closure } from '../../../base/collections.ts';
 import type { Definition, Expression, ModuleDeclaration, Signature } from '../syntax/tree.ts';
 import type { Type } from '../types/type.ts';
 
@@ -67,6 +68,11 @@ export class Scope {
   visible(): Map<string, Binding> {
     return new Map([...(this.parent?.visible() ?? []), ...this.bindings]);
   }
+}
+
+/** These definitions and all that they use, directly or not. */
+export function withUsed(roots: Iterable<Definition>): Set<Definition> {
+  return closure(roots, ({ uses }) => [...uses].flatMap(({ definition }) => definition ?? []));
 }
 
 /** Whether the name, in a pattern, stands for itself. */

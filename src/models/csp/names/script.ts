@@ -3,7 +3,7 @@ import type { Sources } from '../syntax/sources.ts';
 import type { Assertion, Declaration, Definition, Expression, Name, Print, TypeSyntax } from '../syntax/tree.ts';
 import { EXTERNALS } from '../types/builtins.ts';
 import { Resolver } from './resolver.ts';
-import { type Binding, type Module, Scope, type Timing } from './scope.ts';
+import { type Binding, type Module, Scope, type Timing, withUsed } from './scope.ts';
 
 /** A script with its names resolved. */
 export interface Script {
@@ -14,7 +14,6 @@ export interface Script {
   readonly assertions: Assertion[];
   readonly prints: Print[];
   readonly timings: Timing[];
-
   /** The built-in names that it uses. */
   readonly builtins: ReadonlyMap<string, Binding>;
   /** Every expression, parents first, with the definition that holds it. */
@@ -71,7 +70,6 @@ class Declarer {
       prints: this.#prints,
       timings: this.#timings,
       builtins: this.#resolver.builtins,
-
       expressions: this.#resolver.expressions,
     };
   }
@@ -264,36 +262,24 @@ class Declarer {
 
   /** As in FDR, a module may not depend on an instance of itself. */
   #refuseCircularInstances(): void {
-    const qualified =
-      this.#instances.size > 0
-        ? this.#resolver.expressions.filter(({ node }) => node.kind === 'name' && node.name.includes(':'))
-        : [];
-    for (const [instance, own] of this.#instances) {
-      const needed = new Set<Definition | undefined>(own);
-      for (const definition of needed) for (const used of definition?.uses ?? []) needed.add(used.definition);
-      for (const { node, owner } of qualified) {
-        if (
-          !owner ||
-          !needed.has(owner) ||
-          node.kind !== 'name' ||
-          node.scope!.findModule(node.name.split('::')[0]) !== instance
-        )
-          continue;
-        const message = `The instance ${quoted(instance.name)} is needed to make itself.`;
-        throw this.#sources.errorAt(
-          node.start,
-          'circular-definition',
-          message,
-          'Inside the module, use its names as they are.',
-        );
-      }
+    const needs = new Map(Array.from(this.#instances, ([instance, own]) => [instance, withUsed(own)]));
+    for (const { node, owner } of needs.size > 0 ? this.#resolver.expressions : []) {
+      if (!owner || node.kind !== 'name' || !node.name.includes(':')) continue;
+      const instance = node.scope!.findModule(node.name.split('::')[0])!;
+      if (!needs.get(instance)?.has(owner)) continue;
+      const message = `The instance ${quoted(instance.name)} is needed to make itself.`;
+      throw this.#sources.errorAt(
+        node.start,
+        'circular-definition',
+        message,
+        'Inside the module, use its names as they are.',
+      );
     }
   }
 
   #open(module: Module, name: string, args: readonly Expression[], site: Block): void {
     const { declaration, outer } = module;
     const scope = (module.members = new Scope(outer));
-
     const within = [...site.within, declaration];
     const block: Block = { ...site, names: scope, scope, prefix: `${site.prefix}${name}::`, isHidden: true, within };
     args.forEach((body, index) => {

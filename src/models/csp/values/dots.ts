@@ -9,6 +9,10 @@ export function partsOf(value: Value): Parts {
   return value instanceof Dotted ? value.items : [forced(value)];
 }
 
+export function headOf(value: Value): Value {
+  return value instanceof Dotted ? value.items[0] : forced(value);
+}
+
 export function joined(parts: Parts): Value {
   return parts.length === 1 ? parts[0] : new Dotted(parts);
 }
@@ -147,7 +151,7 @@ export function taggedValues(tags: readonly Tag[]): ValueSet {
   return new ValueSet({
     name: 'tagged',
     operands: tags,
-    has: (value) => known.has(partsOf(value)[0]),
+    has: (value) => known.has(headOf(value)),
     list: () => tags.flatMap((tag) => completions(tag)),
     estimate: () => tags.reduce((sum, tag) => sum + productEstimate(tag.fields.value), 0),
   });

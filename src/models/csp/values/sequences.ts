@@ -1,9 +1,9 @@
 import { circular, Fault, Lazy, requireRoom } from './fault.ts';
-import { compare, Composite, forced, type Value } from './value.ts';
+import { compare, compareLists, Composite, forced, type Value } from './value.ts';
 
 /** The members made so far, and where further ones come from. */
 interface Feed {
-  readonly made: Value[];
+  made: Value[];
   /** Lists all members from the first. Undefined once all are made. */
   source?: () => Iterator<Value>;
   running?: Iterator<Value>;
@@ -29,6 +29,7 @@ export class Sequence extends Composite {
     super();
     this.#feed = feed;
     this.#from = from;
+    if (from === 0 && !feed.source) this.#items = feed.made;
   }
 
   static of(this: void, items: readonly Value[]): Sequence {
@@ -48,16 +49,18 @@ export class Sequence extends Composite {
   /** A chain of these, as a recursive function makes, is walked in a loop. */
   static joinLater(this: void, first: Sequence, second: () => Sequence): Sequence {
     const halves: [Sequence, Lazy<Sequence>] = [forced(first), new Lazy(second)];
-    const joined = Sequence.lazy(function* () {
-      for (let [left, right] = halves, links = 0; ; requireRoom(++links)) {
-        yield* left;
-        const rest = forced(right.value);
-        if (!rest.#halves) return yield* rest;
-        [left, right] = rest.#halves;
-      }
-    });
+    const joined = Sequence.lazy(() => Sequence.#chain(halves));
     joined.#halves = halves;
     return joined;
+  }
+
+  static *#chain([left, right]: [Sequence, Lazy<Sequence>]): Generator<Value> {
+    for (let links = 0; ; requireRoom(++links)) {
+      yield* left;
+      const rest = forced(right.value);
+      if (!rest.#halves) return yield* rest;
+      [left, right] = rest.#halves;
+    }
   }
 
   get items(): readonly Value[] {
@@ -75,7 +78,7 @@ export class Sequence extends Composite {
       feed.obstacle = whileRunning;
       try {
         const next = (feed.running ??= resumed(feed.source(), feed.made.length)).next();
-        if (next.done) feed.source = feed.running = undefined;
+        if (next.done) [feed.made, feed.source, feed.running] = [feed.made.slice(), undefined, undefined];
         else feed.made.push(next.value);
         feed.obstacle = undefined;
       } catch (error) {
@@ -105,6 +108,7 @@ export class Sequence extends Composite {
   /** Looks no further than the first difference, so one of the two may be endless. */
   override compareTo(other: Composite): number {
     if (!(other instanceof Sequence)) return super.compareTo(other);
+    if (this.#items && other.#items) return compareLists(this.#items, other.#items);
     for (let index = 0; ; index++) {
       if (!this.has(index)) return other.has(index) ? -1 : 0;
       if (!other.has(index)) return 1;
@@ -113,15 +117,23 @@ export class Sequence extends Composite {
     }
   }
 
-  *[Symbol.iterator](): Generator<Value, void> {
+  [Symbol.iterator](): Iterator<Value> {
+    return this.#items?.values() ?? this.#members();
+  }
+
+  *#members(): Generator<Value, void> {
     for (let index = 0; this.has(index); index++) yield this.at(index);
   }
 }
 
-export function textOf(text: string): Sequence {
+export function* concatenated(sequences: Sequence): Generator<Value> {
+  for (const sequence of forced(sequences)) yield* forced(sequence as Sequence);
+}
+
+export function stringOf(text: string): Sequence {
   return Sequence.of(Array.from(text));
 }
 
-export function* counting(from: number, to: number): Generator<number> {
+export function* counting(from: number, to = Infinity): Generator<number> {
   for (let number = from; number <= to; number++) yield number;
 }

@@ -116,6 +116,8 @@ export function endless(): Fault {
 function sorted(values: Value[]): Value[] {
   requireRoom(values.length);
   if (values.length === 1) forced(values[0]);
+  // A copy has no spare room.
+  if (values.every((value, at) => at === 0 || compare(values[at - 1], value) < 0)) return values.slice();
   if (values.length > WORTH_SPELLING && values.every((value) => value instanceof Composite && spell(value) !== '')) {
     const bySpelling = new Map((values as Composite[]).map((value) => [value.spelling!, value]));
     return [...bySpelling.keys()].sort().map((spelling) => bySpelling.get(spelling)!);
