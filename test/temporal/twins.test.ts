@@ -7,6 +7,8 @@ import { TemporalChecker } from '../../src/engine/temporal/check.ts';
 import { atomic, mapAtoms } from '../../src/engine/temporal/formula.ts';
 import { buildKripke } from '../../src/engine/temporal/kripke.ts';
 import { DECLARE_TEMPLATES } from '../../src/models/formula/declare.ts';
+import { check } from '../../src/index.ts';
+import { bpmn } from '../policy/models.ts';
 import { withPackedNet } from '../../src/models/net/packing.ts';
 import { breaks, checkFormulas, formulas, netOfKripke, netOfWord, parse, satisfies } from './naive.ts';
 
@@ -117,23 +119,26 @@ test('the common Declare templates ignore blank positions, and formulas that cou
 
 const arc = (place) => ({ place, weight: 1 });
 const place = fc.nat(5);
-/** Each transition moves one token, so the net is bounded. Element 3 is hidden. */
+const arcs = (count) => fc.uniqueArray(place, { minLength: count, maxLength: count }).map((own) => own.map(arc));
+/** Each transition moves one token or two, so the net is bounded. Element 3 is hidden. */
 const nets = fc
   .array(
-    fc.record({
-      element: fc.constantFrom(0, 1, 2, 3, 3, 3),
-      inputs: place.map((one) => [arc(one)]),
-      outputs: place.map((one) => [arc(one)]),
-      inhibitors: fc.oneof(
-        { weight: 6, arbitrary: fc.constant([]) },
-        place.map((one) => [arc(one)]),
-      ),
-      resets: fc.oneof(
-        { weight: 9, arbitrary: fc.constant([]) },
-        place.map((one) => [one]),
-      ),
-      silent: fc.constant(false),
-    }),
+    fc.constantFrom(1, 1, 1, 2).chain((tokens) =>
+      fc.record({
+        element: fc.constantFrom(0, 1, 2, 3, 3, 3),
+        inputs: arcs(tokens),
+        outputs: arcs(tokens),
+        inhibitors: fc.oneof(
+          { weight: 6, arbitrary: fc.constant([]) },
+          place.map((one) => [arc(one)]),
+        ),
+        resets: fc.oneof(
+          { weight: 9, arbitrary: fc.constant([]) },
+          place.map((one) => [one]),
+        ),
+        silent: fc.constant(false),
+      }),
+    ),
     { minLength: 4, maxLength: 8 },
   )
   .map((transitions) => ({
@@ -163,6 +168,21 @@ test('taking hidden steps at once changes no verdict', () =>
       },
     ),
   ));
+
+test('hidden loops in parallel branches do not multiply the states', async () => {
+  const branches = Array.from({ length: 30 }, (_, at) => `and xor${2 * at} t${at} xor${2 * at + 1} xor${2 * at}`);
+  const exits = branches.map((_, at) => `xor${2 * at + 1} and2`);
+  const model = bpmn(['start first and', ...branches, ...exits, 'and2 second end']);
+  const spec = { name: 'a.yaml', content: 'temporal: ["precedence(first, second)", "response(first, second)"]' };
+  const { checks } = await check({ model, spec, maxStates: 5000 });
+  expect(checks.map(({ verdict }) => verdict)).toEqual(['holds', 'violated']);
+});
+
+test('a hidden loop with no way out does not starve the rest', async () => {
+  const model = bpmn(['start and xor1 xor2 xor1', 'and slip end']);
+  const { checks } = await check({ model, spec: { name: 'a.yaml', content: 'temporal: [G !slip]' } });
+  expect(checks[0].verdict).toBe('violated');
+});
 
 test('each Declare template accepts the cases that its regular expression does', () => {
   const and =

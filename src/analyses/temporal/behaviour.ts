@@ -8,7 +8,7 @@ import type { Approximation, Net } from '../../models/net/net.ts';
 import { withPackedNet } from '../../models/net/packing.ts';
 import { structureOf } from '../../models/net/structure.ts';
 import type { NetSystem } from '../../models/net/system.ts';
-import { hurryHiddenSteps } from './reduction.ts';
+import { reducedKripke } from './reduction.ts';
 
 export const NO_ELEMENT = -1;
 
@@ -83,12 +83,13 @@ export function netBehaviour(net: Net, working?: readonly number[]): Behaviour {
     participants,
     places,
     elementOf,
-    explore({ shows, keepsBranching = false, enough, reduce }, budget) {
+    explore({ shows, keepsBranching, enough, reduce }, budget) {
       const isHidden = (element: number): boolean => shows !== undefined && (element === NO_ELEMENT || !shows(element));
       const hidden = Uint8Array.from(transitions, (_, label) => +isHidden(elementOf(label)));
       const search = (system: NetSystem): Runs => {
-        const reduced = reduce?.(system) ?? hurryHiddenSteps(system, hidden, keepsBranching);
-        const kripke = buildKripke(reduced, hidden, budget, enough);
+        const kripke = reduce
+          ? buildKripke(reduce(system), hidden, budget, enough)
+          : reducedKripke(system, hidden, { keepsBranching, enough }, budget);
         const { words, width } = kripke.store;
         const tokens = (node: number, place: number): number => system.layout.tokens(words, node * width, place);
         const isComplete = (node: number): boolean => hasEnded(kripke, node) && isFinal((place) => tokens(node, place));

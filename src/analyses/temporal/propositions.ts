@@ -104,8 +104,8 @@ export class Propositions {
     const { elements: named, places } = this.#find(name, blame);
     const terms = this.#terms?.vocabulary.knows(name) ? this.#terms : undefined;
     const isEntailed = (element: number): boolean =>
-      terms !== undefined && describe(terms, terms.things[element].labels, quoted(all[element].name)).has(name);
-    const elements = new Set([...named, ...[...all.keys()].filter(isEntailed)]);
+      describe(terms!, terms!.things[element].labels, quoted(all[element].name)).has(name);
+    const elements = new Set([...named, ...(terms ? [...all.keys()].filter(isEntailed) : [])]);
     const isOfStates = terms !== undefined && this.#described.length > 0;
     if (elements.size + places.length === 0 && !isOfStates) {
       if (terms) {
@@ -119,7 +119,8 @@ export class Propositions {
     const on = (runs: Runs): Proposition => {
       const { labels, targets } = runs.kripke;
       const describeAt = isOfStates ? this.describeAt(runs) : undefined;
-      const isNamed = Uint8Array.from(all, (_, element) => +elements.has(element));
+      const isNamed = new Uint8Array(all.length);
+      for (const element of elements) isNamed[element] = 1;
       const holds: Proposition = (edge) => {
         const element = elementOf(labels[edge]);
         if (element !== NO_ELEMENT && isNamed[element] === 1) return true;

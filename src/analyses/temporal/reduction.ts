@@ -1,17 +1,48 @@
+import type { Budget } from '../../base/budget.ts';
 import { components } from '../../engine/components.ts';
-import { graphOf } from '../../engine/graph.ts';
+import { graphOf, GraphWalk, reversed } from '../../engine/graph.ts';
 import { StubbornSets } from '../../engine/stubborn.ts';
 import type { TransitionSystem } from '../../engine/system.ts';
+import { buildKripke, DIVERGED, type Kripke } from '../../engine/temporal/kripke.ts';
 import type { Net } from '../../models/net/net.ts';
 import { structureOf } from '../../models/net/structure.ts';
 import type { NetSystem } from '../../models/net/system.ts';
 
 /**
- * The net with hidden steps taken at once wherever they form a stubborn set, so that they do not interleave with the
- * rest. That keeps what every run shows. With `keepsBranching`, no choice is made early either, as nested A and E need.
+ * The net's Kripke structure with hidden steps taken at once wherever they form a stubborn set, so that they do not
+ * interleave with the rest. That keeps what every run shows, as long as the others still get their turn (Valmari 1991).
+ * With `keepsBranching`, no choice is made early either, as nested A and E need.
  */
-export function hurryHiddenSteps(system: NetSystem, hidden: Uint8Array, keepsBranching: boolean): TransitionSystem {
-  const mayHurry = cannotRepeat(system.net, hidden);
+export function reducedKripke(
+  system: NetSystem,
+  hidden: Uint8Array,
+  { keepsBranching = false, enough }: { readonly keepsBranching?: boolean; readonly enough?: number },
+  budget: Budget,
+): Kripke {
+  const build = (mayHurry: Uint8Array): Kripke =>
+    buildKripke(hurrying(system, mayHurry, keepsBranching), hidden, budget, enough);
+  const { changes } = structureOf(system.net);
+  const consuming = hidden.map((isHidden, step) => isHidden & +changes[step].some(({ weight }) => weight < 0));
+  const kripke = build(consuming);
+  if (!kripke.isWhole || !consuming.includes(1) || !starves(kripke)) return kripke;
+  const isOnCycle = onHiddenCycles(system.net, hidden);
+  return build(consuming.map((may, step) => may & +!isOnCycle(step)));
+}
+
+/** Whether some state leads only to hidden steps for ever. A state that shows a step, or has none, left nothing out. */
+function starves(kripke: Kripke): boolean {
+  const { firstEdge, labels, isHidden, root } = kripke;
+  const shows = (node: number): boolean => {
+    let edge = firstEdge[node];
+    while (edge < firstEdge[node + 1] && (isHidden(edge) || labels[edge] === DIVERGED)) edge++;
+    return edge < firstEdge[node + 1];
+  };
+  const showing = new Int32Array(root).map((_, node) => node).filter(shows);
+  // The root is reached as well.
+  return new GraphWalk(reversed(kripke)).from(showing).count <= root;
+}
+
+function hurrying(system: NetSystem, mayHurry: Uint8Array, keepsBranching: boolean): TransitionSystem {
   if (!mayHurry.includes(1)) return system;
   const stubborn = new StubbornSets(system);
   const choose = (states: Int32Array, at: number): number[] => {
@@ -33,8 +64,8 @@ export function hurryHiddenSteps(system: NetSystem, hidden: Uint8Array, keepsBra
   };
 }
 
-/** 1 for hidden transitions that cannot go on for ever among themselves, and so cannot starve the others. */
-function cannotRepeat(net: Net, hidden: Uint8Array): Uint8Array {
+/** Tells the hidden transitions that might go on for ever among themselves. */
+function onHiddenCycles(net: Net, hidden: Uint8Array): (step: number) => boolean {
   const { changes } = structureOf(net);
   const steps = net.transitions.length;
   const successors = Array.from({ length: steps + net.places.length }, (): number[] => []);
@@ -45,8 +76,5 @@ function cannotRepeat(net: Net, hidden: Uint8Array): Uint8Array {
     }
   });
   const { componentOf } = components(graphOf(successors));
-  return hidden.map((isHidden, step) => {
-    const isOnCycle = successors[step].some((place) => componentOf[place] === componentOf[step]);
-    return +(isHidden === 1 && !isOnCycle && changes[step].some(({ weight }) => weight < 0));
-  });
+  return (step) => successors[step].some((place) => componentOf[place] === componentOf[step]);
 }

@@ -5,7 +5,7 @@ import { listed, quoted } from '../../base/words.ts';
 import { ignoresBlanks } from '../../engine/temporal/blanks.ts';
 import { type Decision, outermostClaim, TemporalChecker } from '../../engine/temporal/check.ts';
 import { atomic, atomsOf, type Formula, mapAtoms, uses } from '../../engine/temporal/formula.ts';
-import type { Behaviour, Runs } from './behaviour.ts';
+import { type Behaviour, NO_ELEMENT, type Runs } from './behaviour.ts';
 import type { Meaning } from './propositions.ts';
 import { type ToldRun, tellRun } from './witness.ts';
 
@@ -26,8 +26,8 @@ export interface TemporalOutcome extends Outcome {
   witness?: ToldRun['evidence'];
 }
 
-/** Most violations show early, also in a model that is too large to store, or unbounded. */
-const FIRST_LOOKS = [3000, 100_000];
+/** Most violations show within so many states, also in a model that is too large to store, or unbounded. */
+const [FIRST_LOOK, SECOND_LOOK] = [3000, 100_000];
 
 export function verify(
   behaviour: Behaviour,
@@ -104,18 +104,23 @@ function search(
     const atoms = new Map(meanings.map((meaning) => [meaning, atomic(meaning.on(runs))]));
     return { runs, ...checker.decide(mapAtoms(formula, (meaning) => atoms.get(meaning)!)) };
   };
-  for (const enough of keepsBranching ? [] : FIRST_LOOKS) {
-    const found = budget.borrow(() =>
-      look(enough === FIRST_LOOKS[0] ? isShown : isNeeded, Math.min(enough, budget.maxStates / 8)),
-    );
+  // A long process should be seen to its end.
+  const longest = 2 * behaviour.elements.length;
+  const looks = [
+    [isShown, FIRST_LOOK + longest],
+    [isNeeded, SECOND_LOOK + longest],
+  ] as const;
+  for (const [shows, enough] of keepsBranching ? [] : looks) {
+    const found = budget.borrow(() => look(shows, Math.min(enough, budget.maxStates / 8)));
     if (found.runs.kripke.isWhole || found.holds !== isUniversal) return found;
   }
   return look(isNeeded);
 }
 
 /** A formula about a task that never runs may hold for the wrong reason. */
-function neverRunning({ elementOf }: Behaviour, { kripke }: Runs, meanings: readonly Meaning[]): string[] {
-  const runs = ({ elements }: Meaning): boolean => kripke.labels.some((label) => elements.includes(elementOf(label)));
-  const idle = meanings.filter((meaning) => !meaning.readsState && !runs(meaning));
+function neverRunning({ elements, elementOf }: Behaviour, { kripke }: Runs, meanings: readonly Meaning[]): string[] {
+  const runs = new Uint8Array(elements.length);
+  for (const label of kripke.labels) if (elementOf(label) !== NO_ELEMENT) runs[elementOf(label)] = 1;
+  const idle = meanings.filter((meaning) => !meaning.readsState && !meaning.elements.some((element) => runs[element]));
   return [...new Set(idle.map(({ name }) => quoted(name)))];
 }
