@@ -144,13 +144,39 @@ test('the printed ∀∃ invariant is inductive when stated, and without one lin
   ).toContain('informed Member');
 });
 
+const KEYS = `forallmay x:A,k:Key True -> Holds += (x,k)
+  forall x:A,k:Key Holds(x,k) -> Admitted += (x)
+  forallmay x:A Admitted(x) -> Member += (x)\n`;
+
+test('that a tuple still has the witness that let it in is found without a hint', async () => {
+  const text = `${KEYS} loop { forall x:A Member(x) & !(exists k:Key. Holds(x,k)) & O(x) -> T += (x) } Target T(xt)`;
+  const { invariant } = await decided(text, { maxStates: 2_000_000 });
+  expect(invariant.join()).toMatch(/Member\(x\) → \(?∃k:Key. Holds\(x,k\)/);
+});
+
 test('a hint proves what inference alone cannot', async () => {
-  const text = `forallmay x:A,k:Key True -> Holds += (x,k)
-    forall x:A,k:Key Holds(x,k) -> Member += (x)
-    loop { forall x:A Member(x) & !(exists k:Key. Holds(x,k)) & O(x) -> T += (x) } Target T(xt)\n`;
+  const text = `forall x:A,k:Key True -> Holds += (x,k)
+    loop { forall x:A !(exists k:Key. Holds(x,k)) & O(x) -> T += (x)
+      forallmay x:A,k:Key,l:Key k != l & Holds(x,l) & !Old(x,l) -> Old += (x,k) 
+      forall x:A,k:Key Old(x,k) & (exists l:Key. Holds(x,l) & !Old(x,l)) -> Holds -= (x,k) } Target T(xt)\n`;
   expect((await decided(text, { maxStates: 500_000 })).verdict).toBe('unknown');
-  const hint = 'Invariant after 0..3: forall x. Member(x) -> exists k. Holds(x,k)';
+  const hint = 'Invariant after 1..4: forall x. exists k. Holds(x,k)';
   expect(await decided(text + hint)).toMatchObject({ verdict: 'holds', statedInvariant: { inductive: true } });
+});
+
+test('an attack that was found stands, wherever a limit stops the work on it', async () => {
+  const verdicts = [];
+  for (let maxStates = 2000; maxStates < 200_000; maxStates = Math.round(1.15 * maxStates))
+    verdicts.push((await decided(example('conference-leaking'), { maxStates })).verdict);
+  expect(verdicts.join(' ')).toMatch(/^(unknown )+(violated ?)+$/);
+  const least = Math.round(2000 * 1.15 ** verdicts.indexOf('violated'));
+  expect((await decided(example('conference-leaking'), { maxStates: least + 50 })).attack.smallest).toBe(false);
+});
+
+test('blocks that cannot sway the target cost an attack next to nothing', async () => {
+  const noise = Array.from({ length: 200 }, (_, at) => `forall a:A,b:A,c:A Noise(a,b,c) -> N${at} += (a,b,c)`);
+  const text = `loop { ${noise.join(' ')} forall a:A,b:A O(a) & a != b -> T += (b) } Target T(xt)`;
+  expect((await decided(text, { maxStates: 500_000 })).attack).toMatchObject({ universe: { A: 2 }, smallest: true });
 });
 
 test.each(['False', 'forall x. !Knows(x)', 'forall s. !differs Heard(s)'])(

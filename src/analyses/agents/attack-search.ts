@@ -5,13 +5,13 @@ import { type AgentModel, chosenCausality } from './agent-model.ts';
 import { Probe } from './probe.ts';
 import { Product } from './product.ts';
 import { type Attack, replay } from './replay.ts';
-import { race, withinLimits } from './schedule.ts';
+import { race } from './schedule.ts';
 import { sizesOf } from './universe.ts';
 
 const FIRST_ROUNDS = 3;
 const MAX_ROUNDS = 100;
 const MAX_SIZE = 12;
-const SHRINKING_EFFORT = 10_000_000;
+const IMPROVING_EFFORT = 10_000_000;
 
 /** Looks for an attack on ever larger universes and ever more rounds of the loops. */
 export class AttackSearch {
@@ -60,16 +60,20 @@ export class AttackSearch {
     return undefined;
   }
 
-  /** The attack on a smallest universe, replayed. `isSmallest` is false if a limit stopped the search for one. */
+  /** A limit may stop the search for a smaller and plainer attack, but the attack stands. */
   finish(found: Probe): { attack: Attack; isSmallest: boolean } {
+    const effort = this.#effort;
+    const first = this.confirm(found);
     const best = { probe: found };
-    const allowance = Math.min(SHRINKING_EFFORT, this.#effort.left / 2);
-    const isSmallest = withinLimits(() => race([{ work: this.#shrink(best) }], this.#effort, allowance)) ?? false;
-    return { attack: this.confirm(best.probe), isSmallest };
+    const share = (): number => Math.min(IMPROVING_EFFORT, effort.left / 3);
+    const isSmallest = effort.attempt(() => race([{ work: this.#shrink(best) }], effort), share()) ?? false;
+    effort.attempt(() => best.probe.simplify(), share());
+    const attack = effort.attempt(() => this.confirm(best.probe));
+    return attack ? { attack, isSmallest } : { attack: first, isSmallest: false };
   }
 
-  confirm(probe: Probe): Attack {
-    return replay(this.#product.workflow, this.#product.control, this.#model, probe.plainestRuns(), this.#effort);
+  confirm({ runs }: Probe): Attack {
+    return replay(this.#product.workflow, this.#product.control, this.#model, runs, this.#effort);
   }
 
   *#shrink(best: { probe: Probe }): Generator<void, true> {
@@ -100,6 +104,7 @@ export class AttackSearch {
     const probe = new Probe(this.#product, this.#model, sizes, rounds, this.#effort);
     if (yield* probe.hasAttack()) return probe;
     this.#failures.set(key, Math.max(rounds, this.#failures.get(key) ?? 0));
+    yield;
     return undefined;
   }
 }

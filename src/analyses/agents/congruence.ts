@@ -27,6 +27,13 @@ export class Congruence {
     return literal;
   }
 
+  /** Whether the solver's model takes this element for an earlier one. */
+  isAlias(element: number): boolean {
+    return [...(this.#equalities[element] ?? [])].some(
+      ([other, literal]) => other < element && this.#solver.holds(literal),
+    );
+  }
+
   /** Instances of the laws of equality that the solver's model breaks. */
   brokenLaws(): Literal[][] {
     const holds = (literal: Literal): boolean => this.#solver.holds(literal);

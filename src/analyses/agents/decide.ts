@@ -1,4 +1,4 @@
-import { LimitReached } from '../../base/budget.ts';
+import { limitOf } from '../../base/budget.ts';
 import type { Effort } from '../../engine/sat/effort.ts';
 import type { Workflow } from '../../models/workflow/workflow.ts';
 import { type AgentModel, mostCausal, namedCausality } from './agent-model.ts';
@@ -6,10 +6,11 @@ import { AttackSearch } from './attack-search.ts';
 import { clearances } from './diagram.ts';
 import { Inference, type Strategy } from './inference.ts';
 import type { Invariant } from './lemma.ts';
+import { originsIn } from './origins.ts';
 import { Probe } from './probe.ts';
 import { Product } from './product.ts';
 import type { Attack } from './replay.ts';
-import { race, type Strand, withinLimits } from './schedule.ts';
+import { race, type Strand } from './schedule.ts';
 import { statedLemmas } from './stated.ts';
 
 export interface Proved {
@@ -39,36 +40,27 @@ export type Decision = Proved | Refuted | Open;
 
 /** Effort, in steps, that a strategy has before the next one joins in. */
 const HEAD_START = 300_000;
-const FEWER_AGENTS_EFFORT = 2_000_000;
+const FEWER_AGENTS_EFFORT = 3_000_000;
+const EFFORT_SPENT = 'the effort allowed is spent (raise --max-states, which counts steps of the solver here)';
 
 /** Searches for a proof and for an attack side by side, until one is found or the effort is spent. */
 export function decide(workflow: Workflow, model: AgentModel, effort: Effort): Decision {
   const { search, inferences, strands } = plan(workflow, model, effort);
-  let reason = 'neither search has anything left to try';
-  try {
+  let decision: Decision | undefined;
+  const stop = limitOf(() => {
     const found = race(strands, effort);
-    if (found instanceof Probe) {
-      const { attack, isSmallest } = search.finish(found);
-      return {
-        verdict: 'violated',
-        attack,
-        isSmallest,
-        fewestCausal: fewestCausal(workflow, attack.causal.length, effort),
-      };
-    }
-    if (found) return found;
-  } catch (error) {
-    if (!(error instanceof LimitReached)) throw error;
-    reason =
-      error.limit === 'states'
-        ? 'the effort allowed is spent (raise --max-states, which counts steps of the solver here)'
-        : error.message;
-  }
+    if (!(found instanceof Probe)) return (decision = found);
+    const { attack, isSmallest } = search.finish(found);
+    const fewest = fewestCausal(workflow, attack.causal.length, effort);
+    return (decision = { verdict: 'violated', attack, isSmallest, fewestCausal: fewest });
+  });
+  if (decision) return decision;
+  const reason = stop?.limit === 'states' ? EFFORT_SPENT : (stop?.message ?? 'neither search has anything left to try');
   return {
     verdict: 'unknown',
     reason,
     search,
-    lemmaCount: inferences.reduce((sum, { lemmas }) => sum + lemmas.length, 0),
+    lemmaCount: inferences.reduce((sum, { lemmas }) => sum + lemmas.size, 0),
   };
 }
 
@@ -78,9 +70,14 @@ function plan(
   effort: Effort,
 ): { search: AttackSearch; inferences: Inference[]; strands: Strand<Probe | Proved>[] } {
   const inferences: Inference[] = [];
-  function* infer(own: AgentModel, strategyFor: (product: Product) => Strategy): Generator<void, Proved | undefined> {
+  function* infer(
+    own: AgentModel,
+    strategyFor: (product: Product) => Strategy | undefined,
+  ): Generator<void, Proved | undefined> {
     const product = new Product(workflow, namedCausality(workflow, own));
-    const inference = new Inference(product, strategyFor(product), effort);
+    const strategy = strategyFor(product);
+    if (!strategy) return undefined;
+    const inference = new Inference(product, strategy, effort);
     inferences.push(inference);
     const invariant = yield* inference.run();
     return invariant && { verdict: 'holds', model: own, product, invariant };
@@ -91,11 +88,16 @@ function plan(
   const first = isBounded ? 'causal' : model;
   const share = isBounded ? 0.5 : 1;
   const hinted = (product: Product): Strategy => ({ clearances: [], hints: statedLemmas(product) });
+  const traced = (product: Product): Strategy | undefined => {
+    const guesses = originsIn(product, effort);
+    return guesses.length > 0 ? { clearances: [], guesses } : undefined;
+  };
   const proofs = [
     ...(workflow.invariants.length > 0 ? [{ work: infer(model, hinted) }] : []),
     { work: infer(first, () => ({ clearances: [] })), share },
     ...(beyond.length > 0 ? [{ work: infer(first, () => ({ clearances: beyond })), share }] : []),
     ...(isBounded ? [{ work: infer(model, () => ({ clearances: [] })), share: 2 }] : []),
+    { work: infer(first, traced), share: 0.5 },
   ];
   const search = new AttackSearch(workflow, model, effort);
   const strands = [
@@ -110,8 +112,8 @@ function plan(
 function fewestCausal(workflow: Workflow, known: number, effort: Effort): Refuted['fewestCausal'] {
   for (let count = known; count > 0;) {
     const { search, strands } = plan({ ...workflow, invariants: [] }, count - 1, effort);
-    const found = withinLimits(() => race(strands, effort, FEWER_AGENTS_EFFORT));
-    const attack = found instanceof Probe ? withinLimits(() => search.confirm(found)) : undefined;
+    const found = effort.attempt(() => race(strands, effort), FEWER_AGENTS_EFFORT);
+    const attack = found instanceof Probe ? effort.attempt(() => search.confirm(found)) : undefined;
     if (!attack) return { count, isProved: found !== undefined && !(found instanceof Probe) };
     count = attack.causal.length;
   }

@@ -5,7 +5,7 @@ import { and, type Formula, symbolsIn } from '../../models/workflow/formula.ts';
 import type { Sizes } from '../../models/workflow/interpreter.ts';
 import type { Block } from '../../models/workflow/workflow.ts';
 import { everywhere, type Lemma } from './lemma.ts';
-import { afterStep, type Product, type Step } from './product.ts';
+import { afterStep, type Product, readsOf, type Step } from './product.ts';
 import { prove } from './prover.ts';
 import { sizesOf, type Table, Universe } from './universe.ts';
 
@@ -47,12 +47,7 @@ export class Induction {
     this.#lemma = lemma;
     this.#effort = effort;
     this.#goal = afterStep(this.#step, lemma.formula);
-    const symbols = new Set(symbolsIn(afterStep(this.#step, lemma.withMirror)));
-    for (const symbol of symbols) {
-      const definition = this.#step.definitions.get(symbol);
-      if (definition) for (const inner of symbolsIn(definition.body)) symbols.add(inner);
-    }
-    this.reads = [...symbols].filter((symbol) => product.state.has(symbol));
+    this.reads = readsOf(this.#step, lemma.symbols).filter((symbol) => product.state.has(symbol));
   }
 
   /** From the state in which all relations are empty. */
@@ -122,8 +117,6 @@ export class Induction {
       (symbol) => product.twinOf(symbol) !== symbol && isShown(product.twinOf(symbol)),
     );
     const given = tablesOf(paired.flatMap((symbol) => [symbol, product.twinOf(symbol)]));
-    for (const tables of [before, given, after]) for (const table of tables.values()) circuit.observe(table);
-    circuit.solve([]);
     const fixed = (tables: ReadonlyMap<string, Table>): Map<string, Table> =>
       new Map(
         [...tables].map(([symbol, table]) => [symbol, table.map((literal) => (circuit.holds(literal) ? ON : OFF))]),

@@ -1,6 +1,6 @@
 import type { Effort } from '../../engine/sat/effort.ts';
 import type { Edge } from '../../models/workflow/control.ts';
-import { not, symbolsIn } from '../../models/workflow/formula.ts';
+import { type Formula, not, symbolsIn } from '../../models/workflow/formula.ts';
 import type { Sizes } from '../../models/workflow/interpreter.ts';
 import { DataFlow } from './data-flow.ts';
 import { type Clearance, diagramOf } from './diagram.ts';
@@ -8,6 +8,7 @@ import { canOccur, type Evidence, generalise } from './generalise.ts';
 import { guessesFor } from './guesses.ts';
 import { type Breach, Induction, isTrueIn, type Snapshot } from './induction.ts';
 import { type Invariant, type Lemma, lemmaOf, safetyLemmas } from './lemma.ts';
+import { printFormula } from './print.ts';
 import type { Product } from './product.ts';
 import { sizesOf } from './universe.ts';
 import { Unrolling } from './unrolling.ts';
@@ -26,6 +27,8 @@ export interface Strategy {
   /** With none, lemmas are universal. */
   readonly clearances: readonly Clearance[];
   readonly hints?: Invariant;
+  /** To sift with the usual ones. */
+  readonly guesses?: readonly Formula[];
 }
 
 const FIRST_ROUNDS = 2;
@@ -41,8 +44,8 @@ function isOpen({ needs, failure }: Claim): boolean {
  * reach that state, the broken lemma is withdrawn.
  */
 export class Inference {
-  /** How many lemmas were tried. */
-  readonly lemmas: Lemma[] = [];
+  /** The targets' lemmas and those that were learnt, by their text. */
+  readonly lemmas = new Map<string, Lemma>();
   readonly #product: Product;
   readonly #strategy: Strategy;
   readonly #effort: Effort;
@@ -65,7 +68,7 @@ export class Inference {
   /** Pauses after each step of work. Every claim in the result has been proved for all sizes, from claims in the result. */
   *run(): Generator<void, Invariant | undefined> {
     const safety = safetyLemmas(this.#product);
-    this.lemmas.push(...safety);
+    for (const lemma of safety) this.lemmas.set(printFormula(lemma.formula, this.#product.workflow), lemma);
     const roots = this.#claims.flatMap((_, point) => safety.map((lemma) => this.#claim(point, lemma)));
     this.#strategy.hints?.forEach((hints, point) => hints.forEach((hint) => this.#claim(point, hint)));
     yield* this.#sift();
@@ -91,9 +94,9 @@ export class Inference {
       this.#claims.some((_, point) => this.#flow.mayDiffer(point, relation));
     if (!workflow.targets.some(({ symbol }) => mayDiffer(symbol))) return;
     const formulas = [...workflow.relations.keys()]
-      .filter(mayDiffer)
+      .filter((relation) => this.#product.relevant.has(relation) && mayDiffer(relation))
       .flatMap((relation) => guessesFor(workflow, relation));
-    const guesses = formulas.map((formula) => lemmaOf(this.#product, formula));
+    const guesses = [...(this.#strategy.guesses ?? []), ...formulas].map((formula) => lemmaOf(this.#product, formula));
     this.#effort.spend(STEPS_PER_CLAIM * guesses.length * this.#claims.length);
     const claims = this.#claims.flatMap((_, point) => guesses.map((guess) => this.#claim(point, guess)));
     while (claims.some(isOpen)) {
@@ -148,6 +151,8 @@ export class Inference {
       }
       const lemma = breach && this.#lemmaAgainst(breach, from);
       if (!lemma) return this.#withdraw(claim, breach?.after);
+      // The prover gave up on this lemma before, and would again.
+      if (this.#claims[from].has(lemma)) return this.#withdraw(claim, undefined);
       this.#claim(from, lemma);
       yield;
     }
@@ -156,8 +161,9 @@ export class Inference {
   #lemmaAgainst({ before }: Breach, point: number): Lemma | undefined {
     const { observer } = this.#product.workflow;
     const evidence = this.#evidence(point, before.universe.sizes);
-    const known = this.lemmas.find(({ formula, withMirror }, at) => {
-      if (this.#claims[point].has(this.lemmas[at]) || !isTrueIn(before, not(withMirror))) return false;
+    const known = [...this.lemmas.values()].find((lemma) => {
+      const { formula, withMirror } = lemma;
+      if (this.#claims[point].has(lemma) || !isTrueIn(before, not(withMirror))) return false;
       return !canOccur(not(formula.kind === 'forall' ? formula.body : formula), evidence, observer);
     });
     if (known) return known;
@@ -167,8 +173,10 @@ export class Inference {
       clearances: this.#strategy.clearances,
     });
     const formula = generalise(diagram, evidence, observer);
-    if (formula) this.lemmas.push(lemmaOf(this.#product, formula));
-    return formula && this.lemmas.at(-1);
+    if (!formula) return undefined;
+    const text = printFormula(formula, this.#product.workflow);
+    if (!this.lemmas.has(text)) this.lemmas.set(text, lemmaOf(this.#product, formula));
+    return this.lemmas.get(text);
   }
 
   /** The runs have a spare element of each sort, so that a lemma does not rest on there being no other. */

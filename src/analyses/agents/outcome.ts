@@ -10,7 +10,6 @@ import { certificateOf } from './certificate.ts';
 import { decide, type Open, type Proved } from './decide.ts';
 import { printFormula } from './print.ts';
 import { Product } from './product.ts';
-import { withinLimits } from './schedule.ts';
 import { type StatedEvidence, tellStated } from './stated-finding.ts';
 import { firstGap } from './stated.ts';
 import { type AttackEvidence, tellAttack } from './story.ts';
@@ -63,7 +62,8 @@ export function checkWorkflow(question: WorkflowQuestion, budget: Budget): Workf
   }
   if (workflow.invariants.length > 0) {
     const product = new Product(workflow, namedCausality(workflow, agents));
-    const gap = withinLimits(() => ({ found: firstGap(product, new Effort(budget)) }));
+    const effort = new Effort(budget);
+    const gap = effort.attempt(() => ({ found: firstGap(product, effort) }));
     const stated = tellStated(source, product, gap ? gap.found : { stated: workflow.invariants[0] });
     evidence.statedInvariant = stated.evidence;
     evidence.findings.push(stated.finding);

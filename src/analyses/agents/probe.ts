@@ -2,17 +2,18 @@ import type { Circuit } from '../../engine/sat/circuit.ts';
 import type { Effort } from '../../engine/sat/effort.ts';
 import { type Literal, OFF, ON } from '../../engine/sat/solver.ts';
 import { closed, or } from '../../models/workflow/formula.ts';
-import { factsOf, type Sizes } from '../../models/workflow/interpreter.ts';
+import { type Facts, factsOf, type Sizes } from '../../models/workflow/interpreter.ts';
 import { differs } from '../../models/workflow/workflow.ts';
 import { type AgentModel, causalSymbol, mostCausal } from './agent-model.ts';
-import type { Product } from './product.ts';
+import { type Product, readsOf } from './product.ts';
 import type { Runs } from './replay.ts';
+import type { Table } from './universe.ts';
 import { type TakenStep, Unrolling } from './unrolling.ts';
 
 /** Conflicts between two pauses of a search. */
 const PATIENCE = 300;
 /** Conflicts that one attempt to make an attack plainer may take. */
-const POLISH_PATIENCE = 3000;
+const SIMPLIFYING_PATIENCE = 3000;
 const MAX_COUNTER_GATES = 200_000;
 const MAX_INPUTS_TO_CLEAR = 500;
 
@@ -27,6 +28,9 @@ export class Probe {
   readonly #moreCausalThan: Literal[];
   /** The trail that leads to a leak. */
   #end = 0;
+  /** By block. */
+  readonly #reads: string[][] = [];
+  #runs: Runs | undefined;
 
   /** The product must have `chosenCausality`. */
   constructor(product: Product, model: AgentModel, sizes: Sizes, rounds: number, effort: Effort) {
@@ -59,45 +63,67 @@ export class Probe {
     }
   }
 
+  /** Once `hasAttack` has said yes: the plainest attack so far. */
+  get runs(): Runs {
+    return this.#runs!;
+  }
+
   *hasAttack(): Generator<void, boolean> {
     for (;;) {
-      const answer = this.#circuit.solve([], PATIENCE);
-      yield;
+      const answer = this.#solve([], PATIENCE);
       if (answer !== undefined) return answer;
+      yield;
     }
   }
 
-  /** After `hasAttack` said yes: the attack with the fewest steps, then causal agents, then true inputs. */
-  plainestRuns(): Runs {
-    const { universe, trails } = this.#unrolling;
+  /** Works towards the fewest steps, then causal agents, then true inputs. If a limit stops it, `runs` keeps the gains. */
+  simplify(): void {
     const circuit = this.#circuit;
-    circuit.observe(trails.flatMap((trail) => (trail.kind === 'fork' ? [trail.condition] : [])));
-    circuit.solve([]);
-    const { length } = this.#path().steps;
-    if (length * trails.length < MAX_COUNTER_GATES) this.#minimise(this.#moreStepsThan(length));
+    const { length } = this.runs.steps;
+    if (length * this.#unrolling.trails.length < MAX_COUNTER_GATES) this.#minimise(this.#moreStepsThan(length));
     this.#minimise(this.#moreCausalThan);
-    circuit.solve([]);
+    this.#solve([], Infinity);
 
     const { steps, turns } = this.#path();
     for (const turn of turns) circuit.require(turn);
-    const inputsOf = ({ block }: TakenStep): [string, readonly string[]][] =>
-      [...this.#product.stepOf(block).inputs].filter(([symbol]) => this.#product.twinOf(symbol) !== symbol);
-    const inBoth = (step: TakenStep, symbol: string): (readonly Literal[])[] =>
-      [symbol, this.#product.twinOf(symbol)].map((own) => step.tables.get(own)!);
-    const pairs = steps.flatMap((step) => inputsOf(step).map(([symbol]) => inBoth(step, symbol)));
+    const pairs = steps.flatMap((step) => this.#inputsOf(step).map(({ tables }) => tables));
     // The story reads best when the first run has the secret and the signals, and the second has nothing of its own.
     const isWithin = pairs.flatMap(([first, second]) =>
       first.map((literal, at) => circuit.or(literal, second[at] ^ 1)),
     );
-    if (circuit.solve(isWithin, POLISH_PATIENCE)) for (const literal of isWithin) circuit.require(literal);
+    if (this.#solve(isWithin)) for (const literal of isWithin) circuit.require(literal);
     this.#clear([...new Set(pairs.flat(2))]);
-    const factsIn = (step: TakenStep, run: number): ReturnType<typeof factsOf> =>
-      factsOf(inputsOf(step).flatMap(([symbol, sorts]) => universe.facts(symbol, sorts, inBoth(step, symbol)[run])));
-    return {
-      sizes: this.sizes,
-      constants: universe.constants(),
-      steps: steps.map((step) => ({ block: step.block, inputs: [factsIn(step, 0), factsIn(step, 1)] })),
-    };
+  }
+
+  /** Keeps the runs of each model. */
+  #solve(assumptions: readonly Literal[], patience = SIMPLIFYING_PATIENCE): boolean | undefined {
+    const answer = this.#circuit.solve(assumptions, patience);
+    if (!answer) return answer;
+    const { universe } = this.#unrolling;
+    const steps = this.#path().steps.map((step) => {
+      const given = this.#inputsOf(step);
+      const factsIn = (run: number): Facts =>
+        factsOf(given.flatMap(({ symbol, sorts, tables }) => universe.facts(symbol, sorts, tables[run])));
+      return { block: step.block, inputs: [factsIn(0), factsIn(1)] as const };
+    });
+    this.#runs = { sizes: this.sizes, constants: universe.constants(), steps };
+    return true;
+  }
+
+  /** The oracles and choices that matter, each with its table in both runs. */
+  #inputsOf({ block, tables }: TakenStep): { symbol: string; sorts: readonly string[]; tables: Table[] }[] {
+    const product = this.#product;
+    const step = product.stepOf(block);
+    const reads = (this.#reads[block.number] ??= readsOf(
+      step,
+      [...step.next.keys()].filter((symbol) => product.relevant.has(symbol)),
+    ));
+    return [...step.inputs].flatMap(([symbol, sorts]) => {
+      const twin = product.twinOf(symbol);
+      return twin !== symbol && reads.includes(symbol)
+        ? { symbol, sorts, tables: [tables.get(symbol)!, tables.get(twin)!] }
+        : [];
+    });
   }
 
   /** In the solver's model. */
@@ -136,26 +162,20 @@ export class Probe {
   /** Fixes a count at the lowest value that the solver reaches. The last item must be able to be false. */
   #minimise(moreThan: readonly Literal[]): void {
     let most = moreThan.length;
-    while (most > 0 && this.#circuit.solve([moreThan[most - 1] ^ 1], POLISH_PATIENCE)) most--;
+    while (most > 0 && this.#solve([moreThan[most - 1] ^ 1]))
+      most = moreThan.findIndex((literal) => !this.#circuit.holds(literal));
     this.#circuit.require((moreThan[most] ?? OFF) ^ 1);
   }
 
-  /** Leaves the solver with a model in which few of the literals hold. */
+  /** Makes as many of the literals false as it can, one by one. */
   #clear(literals: readonly Literal[]): void {
     const circuit = this.#circuit;
-    circuit.observe(literals);
-    circuit.solve([]);
-    const needed = new Set<Literal>();
+    this.#solve([], Infinity);
     let on = new Set(literals.filter((literal) => circuit.holds(literal)));
-    const offExcept = (kept: ReadonlySet<Literal>): Literal[] =>
-      literals.flatMap((literal) => (kept.has(literal) ? [] : [literal ^ 1]));
-    while (needed.size < on.size && on.size < MAX_INPUTS_TO_CLEAR) {
-      const next = [...on].find((literal) => !needed.has(literal))!;
-      if (circuit.solve([...offExcept(on), next ^ 1], POLISH_PATIENCE))
-        on = new Set([...on].filter((literal) => circuit.holds(literal)));
-      else needed.add(next);
-      for (const literal of needed) if (!on.has(literal)) needed.delete(literal);
+    for (const literal of on.size < MAX_INPUTS_TO_CLEAR ? on : []) {
+      const off = literals.filter((other) => other === literal || !on.has(other));
+      if (on.has(literal) && this.#solve(off.map((other) => other ^ 1)))
+        on = new Set([...on].filter((other) => circuit.holds(other)));
     }
-    circuit.solve([...offExcept(on), ...on]);
   }
 }

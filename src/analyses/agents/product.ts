@@ -1,3 +1,4 @@
+import { closure, groupBy } from '../../base/collections.ts';
 import { type ControlFlow, controlFlow } from '../../models/workflow/control.ts';
 import {
   and,
@@ -43,6 +44,7 @@ export class Product {
   /** The symbols that start empty, with their sorts: each relation in both runs, then who is informed. */
   readonly state = new Map<string, readonly string[]>();
   readonly #steps: Step[] = [];
+  #relevant: ReadonlySet<string> | undefined;
 
   constructor(workflow: Workflow, causality: Causality) {
     this.workflow = workflow;
@@ -55,6 +57,25 @@ export class Product {
     for (const sort of workflow.sorts) {
       if (swayed.includes(sort) || stated.includes(INFORMED + sort)) this.state.set(INFORMED + sort, [sort]);
     }
+  }
+
+  /** The symbols that can sway a target, a release or a stated formula. A search may leave the others out. */
+  get relevant(): ReadonlySet<string> {
+    if (this.#relevant) return this.#relevant;
+    const { blocks, targets, oracles, invariants } = this.workflow;
+    const writes = blocks
+      .map((block) => this.stepOf(block))
+      .flatMap((step) => [...step.next.keys()].map((symbol) => ({ symbol, step })));
+    const writers = groupBy(writes, ({ symbol }) => symbol);
+    const seeds = [
+      ...targets,
+      ...[...oracles.values()].map(({ released }) => released),
+      ...invariants.map(({ formula }) => formula),
+    ];
+    return (this.#relevant = closure(seeds.flatMap(symbolsIn), (symbol) => [
+      this.twinOf(symbol),
+      ...(writers.get(symbol) ?? []).flatMap(({ step }) => readsOf(step, [symbol])),
+    ]));
   }
 
   /** Whether the choices in this block can differ between the runs. */
@@ -138,6 +159,17 @@ function updated({ statements, variables, isMay }: Block, relation: string, para
     },
     atom(relation, parameters),
   );
+}
+
+/** All the symbols on which the values of these after the step depend. */
+export function readsOf({ next, definitions }: Step, symbols: readonly string[]): string[] {
+  const within = (symbol: string): string[] => symbolsIn(definitions.get(symbol)?.body ?? FALSE);
+  return [
+    ...closure(
+      symbols.map((symbol) => next.get(symbol) ?? symbol),
+      within,
+    ),
+  ];
 }
 
 /** The formula about the state after the step, said of the state before it and the inputs. */

@@ -24,7 +24,7 @@ export interface Query {
 
 export type Proof =
   | { readonly isValid: true; readonly used: readonly number[] }
-  /** With the number of elements of each sort that were tried. */
+  /** With the number of elements of each sort in a counterexample or, if it gave up, that were tried. */
   | { readonly isValid: false; readonly elements: ReadonlyMap<string, number> };
 
 type Assignment = Map<Term, number>;
@@ -93,9 +93,18 @@ class Prover {
       if (!this.#isSatisfiable(switches)) {
         return { isValid: true, used: switches.flatMap((isOn, at) => (this.#solver.core.includes(isOn) ? [at] : [])) };
       }
-      if (this.#universals.every(({ done }) => done === this.#elementCount) || this.#elementCount > MAX_ELEMENTS) break;
+      if (this.#universals.every(({ done }) => done === this.#elementCount))
+        return this.#failure((element) => !this.#congruence.isAlias(element));
+      if (this.#elementCount > MAX_ELEMENTS) break;
     }
-    return { isValid: false, elements: new Map([...this.#elements].map(([sort, { length }]) => [sort, length])) };
+    return this.#failure(() => true);
+  }
+
+  #failure(counts: (element: number) => boolean): Proof {
+    return {
+      isValid: false,
+      elements: new Map([...this.#elements].map(([sort, own]) => [sort, own.filter(counts).length])),
+    };
   }
 
   #isSatisfiable(switches: readonly Literal[]): boolean {

@@ -1,7 +1,7 @@
 import type { Circuit } from '../../engine/sat/circuit.ts';
 import { type Literal, OFF, ON } from '../../engine/sat/solver.ts';
-import { type Formula, parametersFor, type Quantified, type Term } from '../../models/workflow/formula.ts';
-import type { Fact, Sizes, Values } from '../../models/workflow/interpreter.ts';
+import { type Formula, type Quantified, type Term } from '../../models/workflow/formula.ts';
+import { type Fact, type Sizes, tuplesOver, type Values } from '../../models/workflow/interpreter.ts';
 import type { Product, Step } from './product.ts';
 
 /** One literal for each tuple of a symbol; the last argument runs fastest. */
@@ -36,7 +36,6 @@ export class Universe {
         return isHere;
       });
       this.#places.set(constant, places);
-      circuit.observe(places);
     }
   }
 
@@ -59,7 +58,7 @@ export class Universe {
   }
 
   /** The product's state with any or no tuples, and its rigid relations with any value that the axiom allows. */
-  state(content: 'empty' | 'any', symbols: Iterable<string> = this.#product.state.keys()): Map<string, Table> {
+  state(content: 'empty' | 'any', symbols: Iterable<string>): Map<string, Table> {
     const { state, causality } = this.#product;
     const tables = new Map<string, Table>();
     for (const symbol of symbols)
@@ -99,17 +98,17 @@ export class Universe {
 
   /** In the order of a table. */
   tuples(sorts: readonly string[]): number[][] {
-    const parameters = parametersFor(sorts);
-    const values = new Map(parameters.map((parameter) => [parameter, 0]));
-    const tuples: number[][] = [];
-    do tuples.push([...values.values()]);
-    while (this.#advance(parameters, values));
+    const tuples = tuplesOver(sorts, this.sizes);
+    this.circuit.effort.spend(tuples.length);
     return tuples;
   }
 
   /** The tuples that are true in the solver's model. */
   facts(symbol: string, sorts: readonly string[], table: Table): Fact[] {
-    return this.tuples(sorts).flatMap((tuple, index) => (this.circuit.holds(table[index]) ? [{ symbol, tuple }] : []));
+    const isTrue = table.map((literal) => this.circuit.holds(literal));
+    return isTrue.includes(true)
+      ? this.tuples(sorts).flatMap((tuple, at) => (isTrue[at] ? [{ symbol, tuple }] : []))
+      : [];
   }
 
   #assignment(values?: Values): Assignment {

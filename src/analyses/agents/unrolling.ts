@@ -38,7 +38,13 @@ export class Unrolling {
   constructor(product: Product, sizes: Sizes, rounds: number, effort: Effort) {
     this.#product = product;
     this.universe = new Universe(product, new Circuit(effort), sizes);
-    this.visits[0] = { state: this.universe.state('empty'), trail: 0 };
+    this.visits[0] = {
+      state: this.universe.state(
+        'empty',
+        [...product.state.keys()].filter((symbol) => product.relevant.has(symbol)),
+      ),
+      trail: 0,
+    };
     this.#follow(product.workflow.body, this.visits[0], rounds);
   }
 
@@ -77,14 +83,17 @@ export class Unrolling {
   #step(block: Block, before: Visit): Visit {
     const step = this.#product.stepOf(block);
     const tables = this.universe.during(step, before.state);
-    const state = new Map(before.state);
-    this.universe.circuit.effort.spend(STEPS_PER_SYMBOL * state.size);
-    for (const [symbol, next] of step.next) state.set(symbol, tables.get(next)!);
+    const written = [...step.next].filter(([symbol]) => this.#product.relevant.has(symbol));
+    const changes = written.map(([symbol, next]) => [symbol, tables.get(next)!] as const);
+    this.universe.circuit.effort.spend(STEPS_PER_SYMBOL * (written.length > 0 ? before.state.size : 1));
+    const state = written.length > 0 ? new Map([...before.state, ...changes]) : before.state;
     return { state, trail: this.trails.push({ kind: 'step', block, tables, before: before.trail }) - 1 };
   }
 
   #fork(condition: Literal, taken: Visit, otherwise: Visit): Visit {
     const { circuit } = this.universe;
+    const trail = this.trails.push({ kind: 'fork', condition, taken: taken.trail, otherwise: otherwise.trail }) - 1;
+    if (taken.state === otherwise.state) return { state: taken.state, trail };
     const state = new Map(otherwise.state);
     circuit.effort.spend(STEPS_PER_SYMBOL * state.size);
     for (const [symbol, table] of taken.state) {
@@ -95,7 +104,6 @@ export class Unrolling {
           table.map((literal, at) => circuit.select(condition, literal, other[at])),
         );
     }
-    const trail = this.trails.push({ kind: 'fork', condition, taken: taken.trail, otherwise: otherwise.trail }) - 1;
     return { state, trail };
   }
 }

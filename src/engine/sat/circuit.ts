@@ -15,6 +15,8 @@ export class Circuit {
   /** Gates by a hash of their inputs, chained through `#nextAlike`. */
   readonly #firstByHash = new Map<number, number>();
   readonly #nextAlike: number[] = [0];
+  /** The values of the first gates, as far as `holds` has needed them. */
+  readonly #model: boolean[] = [true];
 
   constructor(effort: Effort) {
     this.effort = effort;
@@ -64,20 +66,28 @@ export class Circuit {
     }
   }
 
-  /** Makes `holds` answer for these literals after the next `solve`. */
+  /** Leaves the values of these literals to the solver. */
   observe(literals: Iterable<Literal>): void {
     for (const literal of literals) this.#encode(literal);
   }
 
   solve(assumptions: readonly Literal[], patience?: number): boolean | undefined {
+    this.#model.length = 1;
     return this.#solver.solve(
       assumptions.map((literal) => this.#encode(literal)),
       patience,
     );
   }
 
+  /** After `solve` said yes, and until the next `require`. An input that the solver never saw is false. */
   holds(literal: Literal): boolean {
-    return this.#solver.holds(this.#encoded[literal >> 1] ^ (literal & 1));
+    const model = this.#model;
+    for (let gate = model.length; gate <= literal >> 1; gate++) {
+      const a = this.#inputs[2 * gate];
+      if (this.#encoded[gate] >= 0) model.push(this.#solver.holds(this.#encoded[gate]));
+      else model.push(a !== INPUT && this.holds(a) && this.holds(this.#inputs[2 * gate + 1]));
+    }
+    return model[literal >> 1] !== Boolean(literal & 1);
   }
 
   /** Whether the last `solve` needed this assumption to say no. */

@@ -1,4 +1,4 @@
-import type { Budget } from '../../base/budget.ts';
+import { type Budget, limitOf } from '../../base/budget.ts';
 
 const STEPS_BETWEEN_CHECKS = 20_000;
 const FEW_VARIABLES = 4096;
@@ -24,6 +24,13 @@ export class Effort {
     if (this.spent < this.#nextCheck) return;
     this.#budget.countStates(this.spent);
     this.#nextCheck = Math.min(this.spent + STEPS_BETWEEN_CHECKS, this.#budget.maxStates);
+  }
+
+  /** For work that only improves an answer: undefined if it takes more steps than these, or meets any limit. */
+  attempt<T>(work: () => T, steps = Infinity): T | undefined {
+    let result: T | undefined;
+    limitOf(() => (result = this.#budget.borrow(work, this.spent + steps)));
+    return result;
   }
 
   /** Call as a formula grows. */

@@ -1,3 +1,4 @@
+import { cartesianProduct } from '../../base/collections.ts';
 import type { Effort } from '../../engine/sat/effort.ts';
 import type { Atom, Formula, Term } from './formula.ts';
 import type { Block, Workflow } from './workflow.ts';
@@ -17,6 +18,11 @@ export type Values = ReadonlyMap<Term, number>;
 
 /** The symbol of the tuples that agents pick in a may-block. */
 export const CHOICE = 'choice of block';
+
+/** The last argument runs fastest. */
+export function tuplesOver(sorts: readonly string[], sizes: Sizes): number[][] {
+  return cartesianProduct(sorts.map((sort) => Array.from({ length: sizes.get(sort)! }, (_, element) => element)));
+}
 
 export function keyOf({ symbol, tuple }: Fact): string {
   return `${symbol}(${tuple.join()})`;

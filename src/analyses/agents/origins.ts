@@ -1,0 +1,73 @@
+import { groupBy } from '../../base/collections.ts';
+import type { Effort } from '../../engine/sat/effort.ts';
+import {
+  and,
+  atom,
+  closed,
+  type Formula,
+  freeVariables,
+  matching,
+  not,
+  or,
+  parametersFor,
+  subformulas,
+  substitute,
+  symbolsIn,
+  type Term,
+  TRUE,
+} from '../../models/workflow/formula.ts';
+import { isQuantifierFree } from '../../models/workflow/workflow.ts';
+import type { Definition, Product } from './product.ts';
+
+const MAX_DEPTH = 20;
+const MAX_SUBFORMULAS = 40;
+
+/**
+ * Guesses that a tuple still has the witness that let it in, such as "every member holds some key". Learnt lemmas
+ * cannot say "some". There is a guess for each two relations that one guard reads, and for those between them.
+ */
+export function originsIn({ workflow, relevant }: Product, effort: Effort): Formula[] {
+  const { blocks, relations } = workflow;
+  const statements = blocks.flatMap(({ variables, statements: own }) => own.map((one) => ({ ...one, variables })));
+  const additions = groupBy(
+    statements.filter(({ adds }) => adds),
+    ({ tuple }) => tuple.symbol,
+  );
+  const origins = new Map<string, Definition & { relation: string }>();
+  let variableCount = 0;
+
+  /** What the guards that lead to a tuple of the relation say about `subject`. */
+  const originOf = (relation: string, subject: string, depth = 0): Definition => {
+    const key = `${relation} ${subject}`;
+    if (origins.has(key)) return origins.get(key)!;
+    const parameters = parametersFor(relations.get(relation)!);
+    // A relation that feeds itself says nothing the second time round.
+    origins.set(key, { relation, parameters, body: TRUE });
+    const cases = (additions.get(relation) ?? []).map(({ guard, tuple, variables }) => {
+      effort.spend(MAX_SUBFORMULAS);
+      const fresh = new Map(variables.map((own) => [own, { name: `#witness ${variableCount++}`, sort: own.sort }]));
+      const said = and(
+        (guard.kind === 'and' ? guard.parts : [guard]).map((part) => about(substitute(part, fresh), subject, depth)),
+      );
+      const terms = tuple.terms.map((term): Term => fresh.get(term) ?? term);
+      return matching(parameters, terms, freeVariables(and([atom(relation, terms), said])), said);
+    });
+    const body = subformulas(or(cases)).length > MAX_SUBFORMULAS ? TRUE : or(cases);
+    origins.set(key, { relation, parameters, body });
+    return { parameters, body };
+  };
+  const about = (condition: Formula, subject: string, depth: number): Formula => {
+    if (symbolsIn(condition).every((symbol) => symbol === subject)) return condition;
+    if (condition.kind !== 'atom' || !relations.has(condition.symbol) || depth > MAX_DEPTH) return TRUE;
+    const { parameters, body } = originOf(condition.symbol, subject, depth + 1);
+    return substitute(body, new Map(parameters.map((parameter, at) => [parameter, condition.terms[at]])));
+  };
+
+  for (const { guard } of statements.filter(({ tuple }) => relevant.has(tuple.symbol))) {
+    const read = symbolsIn(guard).filter((symbol) => relations.has(symbol));
+    for (const relation of read) for (const subject of read) if (subject !== relation) originOf(relation, subject);
+  }
+  return [...origins.values()]
+    .filter(({ body }) => !isQuantifierFree(body))
+    .map(({ relation, parameters, body }) => closed('forall', or([not(atom(relation, parameters)), body])));
+}
