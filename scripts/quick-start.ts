@@ -14,6 +14,7 @@ const TYPICAL_RUNS = [
   check('nets/printer.lola', 'nets/audit.pnml'),
   check('opacity/dining.tpn'),
   check('opacity/building.fsm'),
+  check('opacity/press.gen'),
   check('workflows/hospital-leaking.spec', 'workflows/hospital-mended.spec'),
   check('csp/door.csp', 'csp/philosophers.csp'),
 ];

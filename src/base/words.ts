@@ -26,8 +26,11 @@ export function listed(items: readonly string[], conjunction = 'and'): string {
 /** A remedy that offers the names nearest to one that was not found. */
 export function offerNearest(wanted: string, known: Iterable<string>): string {
   const start = (name: string): string => name.slice(0, LETTERS_COMPARED).toLowerCase();
+  // A name that was only begun is nearer than any but a slip of one letter.
+  const cost = (text: string, name: string): number =>
+    Math.min(distance(text, name), text.length >= 3 && name.includes(text) ? 1.5 : Infinity);
   const nearest = [...new Set(known)]
-    .map((name) => ({ name, cost: distance(start(wanted), start(name)) }))
+    .map((name) => ({ name, cost: cost(start(wanted), start(name)) }))
     .toSorted((a, b) => a.cost - b.cost)
     .slice(0, 3)
     .map(({ name }) => quoted(name));

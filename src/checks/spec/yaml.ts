@@ -1,7 +1,21 @@
-import { Composer, type CST, type Document, isAlias, isMap, isScalar, Lexer, Parser, visit } from 'yaml';
+import {
+  Composer,
+  type CST,
+  type Document,
+  isAlias,
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  Lexer,
+  type Node,
+  Parser,
+  visit,
+} from 'yaml';
 import type { InputError } from '../../base/problem.ts';
 import { checkFileSize, type Source } from '../../base/source.ts';
 import { grouped, quoted } from '../../base/words.ts';
+import type { KeyPath } from './spec.ts';
 
 const MAX_BYTES = 4 * 2 ** 20;
 const MAX_DEPTH = 100;
@@ -27,6 +41,7 @@ export function parseYaml(source: Source): Document {
   let links = 0;
   visit(document, {
     Node(_, node) {
+      requireWhole(source, node);
       // The task 1.10 is not the task 1.1.
       if (isScalar(node) && typeof node.value === 'number' && String(node.value) !== node.source)
         node.value = node.source;
@@ -49,6 +64,25 @@ export function parseYaml(source: Source): Document {
     },
   });
   return document;
+}
+
+/** YAML would drop the start of `!F done` and the end of `Pay #2`, and what is left may well mean something else. */
+function requireWhole(source: Source, node: Node): void {
+  const [start, end] = node.range!;
+  if (node.tag !== undefined) {
+    const at = source.text.lastIndexOf('!', start - 1);
+    const message = 'YAML takes a "!" at the start of a value for a tag, and would drop it.';
+    throw source.errorAt(Math.max(0, at), 'spec/syntax', message, 'Put single quotes round the whole value.');
+  }
+  if (
+    isScalar(node) &&
+    node.type === 'PLAIN' &&
+    typeof node.value === 'string' &&
+    /^ #\d/.test(source.text.slice(end, end + 3))
+  ) {
+    const remedy = 'Put quotes round the whole value or, for a comment, a space after the "#".';
+    throw source.errorAt(end + 1, 'spec/syntax', 'YAML takes this for a comment, and would drop it.', remedy);
+  }
 }
 
 /** The document's data. An alias shares its anchor's value, so only a walk over them can blow up: this one is bounded. */
@@ -107,4 +141,15 @@ function syntaxError(source: Source, offset: number, what: string): InputError {
 
 function aliasError(source: Source, offset: number, message: string): InputError {
   return source.errorAt(offset, 'file/too-large', message, 'Write the values out in place of the aliases.');
+}
+
+/** The node at the path or, where the path leaves the document, the last one on the way. */
+export function nodeAt(document: Document, path: KeyPath): Node | undefined {
+  let node: unknown = document.contents;
+  for (const key of path) {
+    const next: unknown = isCollection(node) ? node.get(key, true) : undefined;
+    if (!isNode(next)) break;
+    node = next;
+  }
+  return isNode(node) ? node : undefined;
 }

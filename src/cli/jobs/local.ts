@@ -33,7 +33,7 @@ export class LocalRunner implements StoppableRunner {
     this.#disk = diskAccess(models);
     // On many small models, V8 11 spends a third of the time optimising code that is barely warm.
     if (models.length > MANY_MODELS && process.versions.v8.startsWith('11.'))
-      process.getBuiltinModule('node:v8').setFlagsFromString('--interrupt-budget=600000');
+      process.getBuiltinModule('node:v8').setFlagsFromString('--interrupt-budget=2000000');
   }
 
   get width(): number {
