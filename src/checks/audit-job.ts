@@ -30,7 +30,7 @@ export async function auditJob(job: Job, options: AuditOptions): Promise<AuditAn
 
 async function audited(job: Job, options: AuditOptions): Promise<Outcome> {
   const { request, spec, notes } = job;
-  const { controls, tasks, staff, open } = await chosenControls(job);
+  const { controls, tasks, staff, open, positionOf } = await chosenControls(job);
   if (controls.length === 0) {
     const message = 'The goals lead to no control, so there is nothing to hold the log to.';
     throw spec.blame(['goals'])('audit/no-controls', message, 'Run hushflow refine to see why.');
@@ -51,7 +51,7 @@ async function audited(job: Job, options: AuditOptions): Promise<Outcome> {
     },
   });
   automatic.requireAllUsed();
-  return { ...audit, findings: auditFindings(audit, controls, request.verbose ?? false) };
+  return { ...audit, findings: auditFindings(audit, controls, request.verbose ?? false, positionOf) };
 }
 
 function aliasesOf({ aliases = {} }: AuditOptions, tasks: readonly Task[]): Map<string, string> {

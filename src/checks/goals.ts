@@ -1,5 +1,6 @@
 import { CONTROL_KINDS, isControlKind } from '../analyses/policy/controls/control.ts';
 import { type Label, parseLabel } from '../analyses/policy/label.ts';
+import { LIBRARY_GOALS } from '../analyses/policy/library/library.ts';
 import { compileFormula, requireAcyclic, requireControlShape } from '../analyses/policy/pattern.ts';
 import { type Goal, namesIn, type Problem, type Waiver } from '../analyses/policy/refinement.ts';
 import { indexOfThings, isTask, Lexicon, type Value } from '../analyses/policy/words.ts';
@@ -7,7 +8,7 @@ import { describe } from '../analyses/temporal/propositions.ts';
 import type { Thing } from '../analyses/temporal/things.ts';
 import { cartesianProduct } from '../base/collections.ts';
 import { InputError } from '../base/problem.ts';
-import { offerNearest, quoted } from '../base/words.ts';
+import { listed, offerNearest, quoted } from '../base/words.ts';
 import { atomsOf } from '../engine/temporal/formula.ts';
 import type { BlameAt } from '../models/formula/tokens.ts';
 import { type Blame, NameIndex } from '../models/selector.ts';
@@ -17,6 +18,7 @@ import { specPathFor } from './spec/spec.ts';
 import { readStaff } from './staff.ts';
 import { behaviourOf } from './temporal.ts';
 import { loadTerms } from './terms.ts';
+import { reportUnusedKinds } from './unused-kinds.ts';
 
 const MAX_COMBINATIONS = 100_000;
 
@@ -35,7 +37,7 @@ export async function readProblem(job: Job): Promise<Problem> {
     throw new InputError({
       code: 'policy/no-goals',
       message: 'No goal is stated.',
-      remedy: `Write goals: [PreventFraud], or another goal, in ${spec.source?.name ?? specPathFor(job.source.name)}.`,
+      remedy: `List some under goals in ${spec.source?.name ?? specPathFor(job.source.name)}, such as ${listed(LIBRARY_GOALS, 'or')}.`,
     });
   }
   const { patterns, ontologies, incompatible } = readPatterns(job);
@@ -72,6 +74,11 @@ export async function readProblem(job: Job): Promise<Problem> {
   });
   for (const { problem } of patterns) if (terms.vocabulary.mayMiss(problem.label)) lexicon.doubtful.add(problem.label);
   for (const word of patterns.flatMap(namesIn)) lexicon.labelsOf(word);
+  reportUnusedKinds(job, terms.vocabulary, [
+    ...labels,
+    ...concepts,
+    ...patterns.flatMap(namesIn).map(({ name }) => name),
+  ]);
   for (const name of lexicon.unmatched) job.notes.push(`Nothing in the model falls under ${quoted(name)}.`);
   return {
     behaviour,

@@ -7,6 +7,7 @@ import { isTask, titleOf } from '../analyses/policy/words.ts';
 import type { Thing } from '../analyses/temporal/things.ts';
 import type { Budget } from '../base/budget.ts';
 import type { Outcome } from '../base/finding.ts';
+import type { Position } from '../base/problem.ts';
 import { listed } from '../base/words.ts';
 import { runCheck } from './check.ts';
 import { readProblem } from './goals.ts';
@@ -41,6 +42,7 @@ export interface ChosenControls {
   staff?: Staff;
   /** The policies that no control covers. */
   open: string[];
+  positionOf(this: void, task: string): Position;
 }
 
 /** The controls of the cheapest plan. Without a plan there is nothing to hold a log against, so that is bad input. */
@@ -51,6 +53,7 @@ export async function chosenControls(job: Job): Promise<ChosenControls> {
     controls,
     open,
     nowhere,
+    doubts,
     conflicts,
   } = interruptibly(job, () => refineGoals(problem, budgetFor(job)));
   if (!chosen) {
@@ -63,7 +66,10 @@ export async function chosenControls(job: Job): Promise<ChosenControls> {
     );
   }
   const uncovered = [...open, ...nowhere].map((policy) => titleOf(policy.label, policy.arguments));
-  return { controls, tasks: tasksOf(problem), staff: problem.staff, open: uncovered };
+  const offsets = new Map(problem.behaviour.elements.map(({ id, offset }) => [id, offset]));
+  const positionOf = (task: string): Position => job.source.positionAt(offsets.get(task)!);
+  for (const doubt of doubts) job.notes.push(`The plan may lack a control, since ${doubt}.`);
+  return { controls, tasks: tasksOf(problem), staff: problem.staff, open: uncovered, positionOf };
 }
 
 function tasksOf({ lexicon }: Problem): Thing[] {

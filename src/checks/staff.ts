@@ -9,7 +9,8 @@ import type { KeyPath } from './spec/spec.ts';
 export function readStaff({ spec }: Job, model: Selectable): Staff | undefined {
   if (!spec.data.staff) return undefined;
   const { people, roles: stated = {}, tasks = {}, limits = [], teams = [] } = spec.data.staff;
-  const everyone = new Set(people);
+  const inRoles = Object.values(stated).flat();
+  const everyone = new Set(people ?? inRoles.filter((name) => !Object.hasOwn(stated, name)));
   const roles = new Map<string, string[]>();
   const whoIs = (names: readonly string[], ...path: KeyPath): string[] => [
     ...new Set(

@@ -232,6 +232,27 @@ test('a risk that an approximation may hide makes the plan unknown', async () =>
   );
 });
 
+test('a task that the controls never let happen is pointed out', async () => {
+  const model = bpmn(['start xor a c end', 'xor b c']);
+  const blocked = async (...goals) =>
+    (await refined(model, { goals })).findings.flatMap(({ rule, elements }) =>
+      rule === 'policy/blocked' ? elements : [],
+    );
+  expect(await blocked('precede(a, c)', 'Forbid(b, c)')).toEqual([]);
+  expect(await blocked('Precede(a, c)', 'Precede(b, c)')).toEqual(['c']);
+});
+
+test('a kind that no pattern asks for gets a note, and the roles can stand for the people', async () => {
+  const ontology = { kinds: { Review: ['a'], Large: ['b'], HighValueAction: ['Large'] } };
+  const { notes, plan } = await refined(line, {
+    goals: ['PreventFraud'],
+    ontology,
+    staff: { roles: { Clerk: ['ann', 'bob'] } },
+  });
+  expect(notes).toEqual([expect.stringContaining('"Review"')]);
+  expect(plan.staffing.always).toContainEqual({ task: 'b', performer: 'bob', countersigner: 'ann' });
+});
+
 test('a net is refined as BPMN is', async () => {
   const content = 'PLACE p, q, r; MARKING p; TRANSITION a CONSUME p; PRODUCE q; TRANSITION b CONSUME q; PRODUCE r;';
   expect(controlsOf(await refined({ name: 'n.lola', content }, { goals: ['Independent(a, b)'] }))).toEqual([
@@ -271,6 +292,7 @@ patterns:
       'goals: [Sign(a)]\nontology: { kinds: { P: [a], Q: [a] }, disjoint: [[P, Q]] }',
       'ontology/impossible-element spec.yaml:2:11',
     ],
+    ['goals: [PreventFraud]\nontology: { kinds: { Assesment: [a] } }', 'ontology/unknown-name spec.yaml:2:33'],
     ['goals: [Sign(a)]\npatterns: { without: [nosuch] }', 'policy/unknown-pattern spec.yaml:2:23'],
   ])('in the spec (%#)', async (spec, expected) => expect(await problemOf(refined(line, spec))).toBe(expected));
 });

@@ -3,13 +3,14 @@ import type { Position } from '../../base/problem.ts';
 import { counted, listed, offerNearest, quoted } from '../../base/words.ts';
 import type { Thing } from '../temporal/things.ts';
 import type { Conflict, Staffing } from './admissibility.ts';
+import type { Blocked } from './blocked.ts';
 import { CONTROL_KINDS, controlSentence } from './controls/control.ts';
 import type { Assignment } from './staffing/staffing.ts';
 import { threatOutcome } from './evidence.ts';
 import { type Pattern, solves } from './pattern.ts';
 import type { Problem, Refinement, Threat } from './refinement.ts';
-import type { Scope } from './scopes.ts';
 import { circumstancesOf } from './threat.ts';
+import { treeTables } from './tree-tables.ts';
 import { type PolicyNode, reachable } from './tree.ts';
 import { isTask, nameOf, titleOf } from './words.ts';
 
@@ -37,7 +38,7 @@ export class PolicyFindings {
   }
 
   all(): Finding[] {
-    const { roots, nowhere, open, conflicts, plan, threats, doubts } = this.#refinement;
+    const { roots, nowhere, open, conflicts, plan, threats, doubts, blocked } = this.#refinement;
     return [
       ...roots
         .filter(({ status }) => this.#telling.drawsTrees && (status === 'refined' || status === 'waived'))
@@ -51,6 +52,7 @@ export class PolicyFindings {
       ...open.map((node) => this.#open(node)),
       ...conflicts.map((conflict, index) => this.#conflict(conflict, index)),
       ...(plan && (open.length === 0 || this.#refinement.controls.length > 0) ? [this.#plan(plan.cost)] : []),
+      ...blocked.map((one) => this.#blocked(one)),
       ...this.#threats(threats),
       ...(doubts.length > 0 ? [this.#doubts(doubts)] : []),
     ];
@@ -66,7 +68,7 @@ export class PolicyFindings {
     return elements[label]?.name ?? (label === elements.length ? '(start)' : '(end)');
   }
 
-  #few(names: readonly string[], separator = ', '): string {
+  #few(names: readonly string[], separator: string): string {
     if (this.#telling.isVerbose || names.length <= NAMES_SHOWN + 1) return names.join(separator);
     const middle = `(${names.length - NAMES_SHOWN} more)`;
     return [...names.slice(0, NAMES_SHOWN - 1), middle, names.at(-1)].join(separator);
@@ -92,39 +94,6 @@ export class PolicyFindings {
 
   #tree(root: PolicyNode): Finding {
     const { follow } = this.#refinement;
-    const rows: string[][] = [];
-    const drawn = new Set<PolicyNode>();
-    const columns = ({ witness, zone }: Scope): string[] => [
-      this.#few(
-        witness.map((label) => this.#name(label)),
-        ' → ',
-      ),
-      this.#few(zone.map((label) => this.#name(label))),
-    ];
-    const draw = (node: PolicyNode, margin: string): void => {
-      drawn.add(node);
-      const children = node.matches.flatMap((match) =>
-        follow(match).flatMap(({ nodes }, at) =>
-          nodes.map((child, item) => ({ match, child, isOther: at > 0 && item === 0 })),
-        ),
-      );
-      children.forEach(({ match, child, isOther }, index) => {
-        const isLast = index === children.length - 1;
-        const isRepeat = drawn.has(child) && child.matches.length > 0;
-        const mark = isRepeat
-          ? ' (as above)'
-          : { open: ' (open)', waived: ' (waived)', refined: '', control: '' }[child.status];
-        // Blanks that do not break keep the branches in line when a cell wraps.
-        const branch = `${margin}${isLast ? '└─' : '├─'} `.replaceAll(' ', '\u00A0');
-        rows.push([
-          `${branch}${isOther ? 'or ' : ''}${title(child)}${mark}`,
-          match.pattern.name,
-          ...columns(child.scope),
-        ]);
-        if (!isRepeat) draw(child, margin + (isLast ? '   ' : '│  '));
-      });
-    };
-    draw(root, '');
     const below = [...reachable([root], follow)];
     const named = new Set(below.flatMap((node) => node.arguments));
     const unnamed = this.#patternsFor(root)
@@ -132,7 +101,12 @@ export class PolicyFindings {
       .flatMap((variable) => this.#problem.lexicon.instances(variable))
       .filter((task) => !named.has(task) && root.scope.zone.includes(task.elements[0]));
     const missing = this.#missingConcepts(root);
-    const details: Detail[] = rows.length > 0 ? [{ header: ['policy', 'pattern', 'witness', 'zone'], rows }] : [];
+    const details: Detail[] = treeTables(root, follow, (labels, separator) =>
+      this.#few(
+        labels.map((label) => this.#name(label)),
+        separator,
+      ),
+    );
     for (const node of below)
       if (node.waiver) details.push({ label: 'waived', text: `${title(node)}: ${node.waiver}` });
     if (unnamed.length > 0) {
@@ -151,12 +125,13 @@ export class PolicyFindings {
     const candidates = this.#patternsFor(node).map(({ name }) => name);
     const missing = this.#missingConcepts(node);
     const remedy = `${missing.length > 0 ? `say under ontology.kinds what falls under ${listed(missing, 'or')}` : 'add a pattern for it'}, or waive it`;
-    if (candidates.length > 0) return [`nothing in its zone fits ${listed(candidates, 'or')}`, remedy];
+    const order = node.arguments.length > 1 ? 'check the order of its arguments, or ' : '';
+    if (candidates.length > 0) return [`nothing in its zone fits ${listed(candidates, 'or')}`, order + remedy];
     const problems = this.#problem.patterns.map(({ problem, variables }) => {
       const names = problem.arguments.map((one) => (typeof one === 'number' ? variables[one].name : one));
       return titleOf(problem.label, names);
     });
-    const offer = offerNearest(title(node), [...problems, ...Object.keys(CONTROL_KINDS)]);
+    const offer = offerNearest(node.label, [...problems, ...Object.keys(CONTROL_KINDS)]);
     return ['no pattern has it as its problem', `${remedy}. ${offer}`];
   }
 
@@ -195,7 +170,10 @@ export class PolicyFindings {
       );
       for (const { label, arguments: values } of nodes) {
         const role = nameOf(values.at(-1)!);
-        if (label === 'RequireRole') lines.push(`role ${role}: ${listed(staff!.roles.get(role) ?? []) || 'nobody'}`);
+        if (label !== 'RequireRole' || staff!.roles.size === 0) continue;
+        const members = staff!.roles.get(role);
+        const who = members ? listed(members) || 'nobody' : `not listed. ${offerNearest(role, staff!.roles.keys())}`;
+        lines.push(`role ${role}: ${who}`);
       }
       details.push({ label: 'who may', lines });
     }
@@ -223,6 +201,22 @@ export class PolicyFindings {
       title: `The cheapest plan has ${counted(controls.length, 'control')}${staffing ? `, costs ${cost} and can be staffed` : ` and costs ${cost}`}`,
       details: [...details, ...(staffing ? this.#staffing(staffing) : [])],
       elements: [...new Set(controls.flatMap(({ tasks }) => tasks.map(({ id }) => id)))],
+    };
+  }
+
+  #blocked({ task, controls }: Blocked): Finding {
+    return {
+      verdict: 'info',
+      rule: 'policy/blocked',
+      title: `Under this plan, nobody may ever perform ${quoted(task.name)}`,
+      details: [
+        { label: 'no run keeps', lines: [...new Set(controls.map(controlSentence))] },
+        {
+          label: 'to mend it',
+          text: 'change the order in the model, or the goals or kinds that lead to these controls',
+        },
+      ],
+      ...this.#at([task]),
     };
   }
 

@@ -1,5 +1,6 @@
 import { quoted } from '../../base/words.ts';
 import { type BlameAt, tokenize } from '../../models/formula/tokens.ts';
+import { CONTROL_KINDS } from './controls/control.ts';
 
 export interface Argument {
   readonly text: string;
@@ -48,7 +49,9 @@ export function parseLabel(text: string, blameAt: BlameAt, allowsSelector = fals
   let isInside = false;
   const isSelector = (): boolean =>
     allowsSelector && !isInside && tokens[at].kind === 'word' && tokens[at].text === 'at';
-  const label = { name: name('a label').text, arguments: given };
+  const written = name('a label').text;
+  const control = Object.keys(CONTROL_KINDS).find((kind) => kind.toLowerCase() === written.toLowerCase());
+  const label = { name: control ?? written, arguments: given };
   if (isSign('(')) {
     isInside = true;
     do {

@@ -149,7 +149,8 @@ export function requireControlShape(label: string, areTasks: readonly boolean[],
     `${fewest < most ? `${fewest} or ` : ''}${counted(most, 'task')}`,
     ...(value ? [value === 'required' ? 'a text' : 'perhaps a text, a data item or a message'] : []),
   ];
-  throw blame('policy/bad-label', `${label} takes ${listed(takes)}.`, 'Give it these arguments.');
+  const example = [...Array(most).fill('TASK'), ...(value === 'required' ? ['TEXT'] : [])];
+  throw blame('policy/bad-label', `${label} takes ${listed(takes)}.`, `Write ${label}(${example.join(', ')}).`);
 }
 
 export function solves({ problem }: Pattern, label: string, arity: number, vocabulary: Vocabulary): boolean {

@@ -6,6 +6,7 @@ import { atomsOf, type Formula } from '../../engine/temporal/formula.ts';
 import type { Behaviour } from '../temporal/behaviour.ts';
 import type { Thing } from '../temporal/things.ts';
 import { Admissibility, type Conflict, type Staffing, type TaskControl } from './admissibility.ts';
+import { type Blocked, blockedTasks } from './blocked.ts';
 import { choosePlan, type Plan } from './choose.ts';
 import type { PlannedControl } from './controls/control.ts';
 import type { Staff } from './staffing/staff.ts';
@@ -62,6 +63,7 @@ export interface Refinement {
   readonly open: readonly PolicyNode[];
   readonly staffing?: Staffing;
   readonly threats: readonly Threat[];
+  readonly blocked: readonly Blocked[];
   /** The chosen alternative or, without a plan, all. */
   follow(this: void, match: Match): readonly Alternative[];
   goalsBehind(this: void, node: PolicyNode): string[];
@@ -133,6 +135,7 @@ export function refineGoals(problem: Problem, budget: Budget): Refinement {
     open,
     staffing: plan && admissibility.staffing(chosen),
     threats,
+    blocked: blockedTasks({ views, lexicon }, controls, budget),
     follow,
     goalsBehind,
   };

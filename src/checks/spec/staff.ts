@@ -11,7 +11,9 @@ const team = v.strictObject({ tasks: selectors, oneOf: v.array(selectors) });
 export const staffSchema = described(
   'Who there is, and who may do what.',
   v.strictObject({
-    people: described('Everyone, by the name that the event log uses.', selectors),
+    people: v.optional(
+      described('Everyone, by the name that the event log uses. Default: those in a role.', selectors),
+    ),
     roles: v.optional(described('Each role, with its people.', v.record(v.string(), selectors))),
     tasks: v.optional(
       described('Who may perform a task: people or roles. Default: anyone.', v.record(v.string(), selectors)),

@@ -8,9 +8,9 @@ import { logError } from './text.ts';
 
 /** Usual headings, the likeliest first, without case, spaces and signs. Any field also answers to its own name. */
 const HEADINGS: Partial<Record<Field, string>> = {
-  case: 'caseconceptname caseid case traceid trace processinstanceid instanceid',
-  activity: 'conceptname activity activityname task taskname activityid event eventname',
-  performer: 'orgresource performer resource resourceid user username userid assignee',
+  case: 'caseconceptname caseid case traceid trace processinstanceid procinstid processinstance instanceid',
+  activity: 'conceptname activity activityname task taskname actname activityid event eventname',
+  performer: 'orgresource performer resource resourceid user username userid assignee performedby originator',
   time: 'timetimestamp completetimestamp endtimestamp endtime timestamp time datetime enddate date starttimestamp starttime',
   lifecycle: 'lifecycletransition lifecycle',
   role: 'orgrole role roles',

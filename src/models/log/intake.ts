@@ -98,6 +98,11 @@ export class Intake {
     };
   }
 
+  /** Everyone whom the log or the staff list names. */
+  get people(): string[] {
+    return [...this.#spellings.values()];
+  }
+
   /** The names that were taken for another spelling of someone else's. */
   get respelt(): [written: string, person: string][] {
     return [...this.#people].filter(([written, person]) => person !== '' && written.trim() !== person);

@@ -18,7 +18,8 @@ const CLOCK = /^(\d{1,2})[:.](\d\d)(?:[:.](\d\d(?:[.,]\d+)?))?\s*([ap]m)?\s*(?:Z
 /** Sorts each case by time. Events at one time stay in the file's order, or its reverse if the file runs backwards. */
 export function putInOrder(allCases: readonly CaseRows[], blame: Blame): void {
   const cases = allCases.filter(({ events }) => events.length > 1);
-  const readings = [true, false].map((isDayFirst) =>
+  const mayBeEither = cases.some(({ events }) => events.some(({ time = '' }) => /^\d\d?[-/]/.test(time)));
+  const readings = (mayBeEither ? [true, false] : [true]).map((isDayFirst) =>
     cases.map(({ events }) => events.map(({ time }) => (time ? instant(time, isDayFirst) : undefined))),
   );
   const sound = readings.filter((reading) => !reading.some((times) => times.includes(NaN)));

@@ -80,7 +80,7 @@ export async function auditLog(
   };
   const results = watches.map((watch, at) => watch.result(controls[at].tasks.map(doubtAbout).find(Boolean)));
   if (strangers.length > 0) notes.push(`The model has no task for ${some(strangers)}.`);
-  notes.push(...notesOn(intake));
+  notes.push(...notesOn(intake, staff));
   for (const [id, [{ name }, other]] of namesakes)
     if (other && tally.isWatched(id)) notes.push(`The tasks named ${quoted(name)} count as one.`);
   const { cases } = tally;
@@ -136,8 +136,11 @@ class Tally {
   }
 }
 
-function notesOn({ respelt: [names], unfinished }: Intake): string[] {
+function notesOn({ respelt: [names], unfinished, people }: Intake, staff: Staff | undefined): string[] {
+  const listedPeople = new Set(staff?.people ?? people);
+  const outsiders = people.filter((person) => !listedPeople.has(person));
   return [
+    outsiders.length > 0 && `The staff list lacks ${some(outsiders)}.`,
     names && `Names that differ only in case or spaces, such as ${some(names)}, count as one person.`,
     unfinished > 0 &&
       `No control reads the ${counted(unfinished, 'event')} whose lifecycle transition is not "complete".`,

@@ -1,5 +1,6 @@
 import { groupBy } from '../../../base/collections.ts';
 import type { Detail, Finding } from '../../../base/finding.ts';
+import type { Position } from '../../../base/problem.ts';
 import { counted, grouped, listed } from '../../../base/words.ts';
 import { type Control, controlSentence } from '../controls/control.ts';
 import type { Audit } from './audit.ts';
@@ -9,8 +10,16 @@ const SHOWN_ROWS = 10;
 const SHOWN_IN_A_LINE = 3;
 
 /** The broken controls first, and the tally last. */
-export function auditFindings(audit: Audit, controls: readonly Control[], isVerbose: boolean): Finding[] {
-  const findings = audit.controls.map((result, index) => findingOf(result, controls[index], isVerbose));
+export function auditFindings(
+  audit: Audit,
+  controls: readonly Control[],
+  isVerbose: boolean,
+  positionOf: (task: string) => Position,
+): Finding[] {
+  const findings: Finding[] = audit.controls.map((result, index) => ({
+    ...findingOf(result, controls[index], isVerbose),
+    position: positionOf(result.tasks.at(-1)!),
+  }));
   const { log, cases, withoutPerformer } = audit;
   if (withoutPerformer.length > 0) findings.push(noPerformer(audit, isVerbose));
   const tally = `${grouped(cases.clean)} clean, ${grouped(cases.violated)} broke a control, ${grouped(cases.unknown)} unknown`;

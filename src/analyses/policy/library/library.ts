@@ -7,6 +7,9 @@ import { PUBLIC_SERVICES } from './public.ts';
 
 export const LIBRARY: readonly PatternData[] = [...FINANCE, ...PRIVACY, ...PUBLIC_SERVICES, ...GENERAL];
 
+/** The problems that take no arguments. */
+export const LIBRARY_GOALS = [...new Set(LIBRARY.map(({ problem }) => problem))].filter((goal) => !goal.includes('('));
+
 export const LIBRARY_ONTOLOGY: ShortForm = {
   kinds: {
     Grant: ['Approval'],

@@ -1,0 +1,32 @@
+import type { Budget } from '../../base/budget.ts';
+import { groupBy } from '../../base/collections.ts';
+import { apply, atomic } from '../../engine/temporal/formula.ts';
+import type { Thing } from '../temporal/things.ts';
+import type { TaskControl } from './admissibility.ts';
+import type { Word } from './pattern.ts';
+import { findAttack } from './threat.ts';
+import type { Views } from './views.ts';
+import type { Lexicon } from './words.ts';
+
+/** A task that the model can run, and controls that between them never let it. */
+export interface Blocked {
+  readonly task: Thing;
+  readonly controls: readonly TaskControl[];
+}
+
+const HAPPENS = apply<Word>('eventually', atomic({ variable: 0, side: 'elements' }));
+/** This is advice, so it is not worth a long search. */
+const MAX_STATES = 50_000;
+
+/** Such a plan is safe, but seldom what its owner wants. */
+export function blockedTasks(
+  model: { views: Views; lexicon: Lexicon },
+  controls: readonly TaskControl[],
+  budget: Budget,
+): Blocked[] {
+  const onOrder = controls.filter(({ kind }) => kind === 'Precede' || kind === 'Forbid');
+  return [...groupBy(onOrder, ({ tasks }) => tasks[1])].flatMap(([task, own]) => {
+    const happens = (kept: readonly TaskControl[]): boolean => !!findAttack(model, HAPPENS, [task], kept, budget);
+    return budget.attempt(() => !happens(own) && happens([]), MAX_STATES) ? [{ task, controls: own }] : [];
+  });
+}
