@@ -2,7 +2,7 @@ import type { Budget, Helpers } from '../../base/budget.ts';
 import { type Batch, Expansion, type Summary } from '../expansion.ts';
 import { hashState } from '../state-store.ts';
 import type { TransitionSystem } from '../system.ts';
-import { type Candidates, type Visited } from '../visited.ts';
+import type { Candidates, Visited } from '../visited.ts';
 import type { Work } from './helper.ts';
 import { Queue } from './queue.ts';
 import { NO_TURN, Ring, RING_LENGTH, ringMemory } from './ring.ts';
