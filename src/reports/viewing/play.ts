@@ -5,7 +5,7 @@ import { isEnabled, play } from '../../models/net/token-game.ts';
 
 /** A finding's `firing`, or a net's run from another marking as opacity gives it. */
 export type Run =
-  | { firing: readonly number[] }
+  | { firing: readonly number[] | Uint32Array }
   | { initial: Readonly<Record<string, number>>; witness: readonly string[] };
 
 /** The model at the start of a run, or after one more element has occurred. */

@@ -1,7 +1,8 @@
-import type { Belief, CheckResult, Evidence, Finding, Mutant, Run } from '../../index.ts';
+import { grouped } from '../../base/words.ts';
+import type { Belief, CheckResult, Detail, Evidence, Finding, Mutant, Run } from '../../index.ts';
 
 /** A finding with all that its replay needs. */
-export interface Story extends Finding {
+export interface Story extends Omit<Finding, 'firing'> {
   run?: Run;
   /** For a slip: what it takes out of the model, and what it puts in. */
   change?: { original: string; replacement: string };
@@ -15,8 +16,22 @@ export interface Slip extends Pick<Mutant, 'line' | 'site' | 'outcome'> {
   story: Story;
 }
 
-export function storyOf(finding: Finding): Story {
-  return { ...finding, run: finding.firing && { firing: finding.firing } };
+const MAX_ITEMS = 400;
+
+/** Made light, since the page stands still while it takes in a worker's answer. */
+export function storyOf({ firing, details, ...rest }: Finding): Story {
+  return { ...rest, details: details.map(shortened), run: firing && { firing: Uint32Array.from(firing) } };
+}
+
+/** Keeps both ends of a long run or table. */
+export function shortened(detail: Detail): Detail {
+  const ends = <T>(items: readonly T[], gap: (text: string) => T): readonly T[] => {
+    if (items.length <= MAX_ITEMS) return items;
+    const left = gap(`… ${grouped(items.length - MAX_ITEMS)} more …`);
+    return [...items.slice(0, MAX_ITEMS / 2), left, ...items.slice(-MAX_ITEMS / 2)];
+  };
+  if ('steps' in detail) return { ...detail, steps: ends(detail.steps, (text) => text) };
+  return 'rows' in detail ? { ...detail, rows: ends(detail.rows, (text) => [text]) } : detail;
 }
 
 /** The finding's first detail tells the change, which the card shows by itself. */
@@ -24,11 +39,12 @@ export function slipOf(
   { line, site, outcome, elements, operator, original, replacement }: Mutant,
   finding: Finding,
 ): Slip {
+  const told = storyOf(finding);
   const story: Story = {
-    ...finding,
+    ...told,
     verdict: outcome === 'killed' ? 'violated' : outcome === 'survived' ? 'holds' : 'unknown',
     title: operator[0].toUpperCase() + operator.slice(1).replaceAll('-', ' '),
-    details: finding.details.slice(1),
+    details: told.details.slice(1),
     change: { original, replacement },
   };
   return { line, site, outcome, element: elements.at(0), story };
@@ -46,7 +62,7 @@ export function storiesOf(findings: readonly Finding[], results: readonly CheckR
   });
   return findings.map((finding) =>
     finding.rule.startsWith('opacity/') && finding.verdict === 'violated'
-      ? { ...finding, ...watched.shift() }
+      ? { ...storyOf(finding), ...watched.shift() }
       : storyOf(finding),
   );
 }

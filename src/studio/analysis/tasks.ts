@@ -16,6 +16,7 @@ import {
   openView,
   type Outline,
   performTask,
+  type PolicyEvidence,
   type Problem,
   readText,
   refine,
@@ -25,6 +26,7 @@ import {
   SHARED_SPEC_NAMES,
   type SpecView,
   type Task,
+  type Verdict,
 } from '../../index.ts';
 import { withPool } from './pool.ts';
 import { requestFor } from './request.ts';
@@ -50,6 +52,11 @@ export interface Inspection {
 export interface Labelled extends Completion {
   /** The tasks whose labels were given. */
   given: string[];
+}
+
+export interface Refined extends Pick<PolicyEvidence, 'goals' | 'tree'> {
+  verdict: Verdict;
+  stories: Story[];
 }
 
 export interface Slips {
@@ -78,7 +85,10 @@ export const TASKS = {
   play: async (subject: Subject, run: Run) => (await viewOf(subject)).play(run),
   relabel: async (subject: Subject, changes: LabelChange[]) => (await viewOf(subject)).relabel(subject.spec, changes),
   toPnml: async (subject: Subject) => (await orThrow(convert({ ...requestFor(subject), to: 'pnml' }))).content,
-  refine: (subject: Subject) => orThrow(refine(requestFor(subject))),
+  async refine(subject: Subject): Promise<Refined> {
+    const { verdict, goals = [], tree = [], findings } = await orThrow(refine(requestFor(subject)));
+    return { verdict, goals, tree, stories: findings.filter((own) => own.verdict !== 'info').map(storyOf) };
+  },
   exports: async (subject: Subject) => (await orThrow(refine({ ...requestFor(subject), exports: true }))).files ?? {},
   perform: (subject: Subject, task: Task) => performTask(task, { readFile: requestFor(subject).readFile }),
 

@@ -1,4 +1,3 @@
-import { counted } from '../../base/words.ts';
 import type { Subject } from '../analysis/subject.ts';
 import type { Surface } from './surface.ts';
 
@@ -18,17 +17,8 @@ export interface DiagramEditor {
 
 export type Notation = 'bpmn' | 'net';
 
-/** A page with more shapes and lines than this no longer answers at once. */
-const MAX_DRAWN = 8000;
-
 export async function loadEditor(notation: Notation): Promise<new (container: HTMLElement) => DiagramEditor> {
   return notation === 'bpmn'
     ? (await import('./bpmn/editor.ts')).BpmnEditor
     : (await import('./net/editor.ts')).NetEditor;
-}
-
-export function requireDrawable(size: number): void {
-  if (size <= MAX_DRAWN) return;
-  const count = counted(size, 'shape and line', 'shapes and lines');
-  throw new Error(`With ${count}, this model is too large to draw. It is checked all the same.`);
 }

@@ -49,7 +49,7 @@ export class Surface {
     this.#registry = services.get('elementRegistry');
     this.#selection = services.get('selection');
     const events = (this.events = services.get<EventBus>('eventBus'));
-    this.viewport = new Viewport(this.canvas, events);
+    this.viewport = new Viewport(this.canvas, this.#registry, events);
     this.#commands = services.get('commandStack');
     const unlessEditable = (): false | undefined => (this.#isEditable ? undefined : false);
     events.on(EDITING_EVENTS, BEFORE_ALL, unlessEditable);

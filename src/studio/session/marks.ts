@@ -62,7 +62,7 @@ export function sceneOf(session: Session): Scene {
     replay,
     step: replay?.at,
     observer: chosenObserver(session),
-    node: panel === 'policy' ? results.policy.value?.tree?.[session.node ?? -1] : undefined,
+    node: panel === 'policy' ? results.policy.value?.tree[session.node ?? -1] : undefined,
     slips: panel === 'slips' ? results.slips.value?.slips : undefined,
     site,
     sought,

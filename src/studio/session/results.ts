@@ -1,7 +1,7 @@
-import type { Level, ObserverExposure, Outline, Problem, RefineAnswer, Repair, SpecView } from '../../index.ts';
+import type { Level, ObserverExposure, Outline, Problem, Repair, SpecView } from '../../index.ts';
 import { Analysis } from '../analysis/analysis.ts';
 import type { Subject } from '../analysis/subject.ts';
-import type { Checked, Inspection, Labelled, Slips } from '../analysis/tasks.ts';
+import type { Checked, Inspection, Labelled, Refined, Slips } from '../analysis/tasks.ts';
 
 /** All that is known of the model and spec as they stand. */
 export class Results {
@@ -23,7 +23,7 @@ export class Results {
   readonly labels: Analysis<Labelled>;
   readonly repairs: Analysis<Repair[]>;
   readonly observers: Analysis<ObserverExposure[]>;
-  readonly policy: Analysis<RefineAnswer>;
+  readonly policy: Analysis<Refined>;
   readonly slips: Analysis<Slips>;
   #subject: Subject | undefined;
   #labelled: { model: string; given: Results['given'] } | undefined;

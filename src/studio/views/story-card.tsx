@@ -5,7 +5,6 @@ import type { Story } from '../analysis/stories.ts';
 import type { Session } from '../session/session.ts';
 import { Icon, VerdictSign } from './controls.tsx';
 
-const MAX_ITEMS = 400;
 /** How a mutant says that it only adds, or only removes. */
 const NOTHING = '(nothing)';
 /** How the second of two runs says that it does as the first. */
@@ -59,7 +58,7 @@ function bodyOf(detail: Detail): VNode | string {
     if (detail.steps.length === 0) return 'nothing';
     return (
       <ol class="steps">
-        {shortened(detail.steps, (text) => text).map((step) => (
+        {detail.steps.map((step) => (
           <li>
             <span>{step}</span>
           </li>
@@ -85,7 +84,7 @@ function Table({ header, rows }: { header: readonly string[]; rows: readonly (re
         </tr>
       </thead>
       <tbody>
-        {shortened(rows, (text) => [text]).map((row) => (
+        {rows.map((row) => (
           <tr class={row[0] === '' ? 'continued' : ''}>
             {row.map((cell, column) => (
               <td>{differs(row, column) ? <mark>{signed(cell)}</mark> : signed(cell)}</td>
@@ -100,14 +99,4 @@ function Table({ header, rows }: { header: readonly string[]; rows: readonly (re
 /** A sign stays on the line of what it adds or takes away. */
 function signed(line: string): string {
   return line.replace(/^([+−-]) /, '$1\u00A0');
-}
-
-/** Keeps both ends of a list that would make the page slow. */
-function shortened<T>(items: readonly T[], gap: (text: string) => T): readonly T[] {
-  if (items.length <= MAX_ITEMS) return items;
-  return [
-    ...items.slice(0, MAX_ITEMS / 2),
-    gap(`… ${items.length - MAX_ITEMS} more …`),
-    ...items.slice(-MAX_ITEMS / 2),
-  ];
 }

@@ -1,7 +1,7 @@
 import Modeler from 'bpmn-js/lib/Modeler.js';
 import type { Subject } from '../../analysis/subject.ts';
 import { quickThread } from '../../analysis/thread.ts';
-import { type DiagramEditor, requireDrawable } from '../editor.ts';
+import type { DiagramEditor } from '../editor.ts';
 import { LOOK } from '../look.ts';
 import { Surface } from '../surface.ts';
 import { parseXml, printXml, restyler } from '../xml.ts';
@@ -54,7 +54,7 @@ export class BpmnEditor implements DiagramEditor {
 
   async load({ model }: Subject): Promise<void> {
     const text = await quickThread.run('drawBpmn', model);
-    requireDrawable(text.match(/<([\w.-]+:)?BPMN(Shape|Edge)\b/g)?.length ?? 0);
+    this.surface.viewport.expect(text.match(/<([\w.-]+:)?BPMN(Shape|Edge)\b/g)?.length ?? 0);
     const plane = this.#loaded && this.surface.canvas.getRootElement().id;
     this.#loaded = { text };
     await this.#modeler.importXML(needsStandIns(text) ? printXml(withStandIns(parseXml(text))) : text);

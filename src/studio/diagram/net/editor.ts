@@ -23,7 +23,7 @@ import { centreOf } from '../../../base/geometry.ts';
 import type { NetDrawing } from '../../../index.ts';
 import type { Subject } from '../../analysis/subject.ts';
 import { quickThread } from '../../analysis/thread.ts';
-import { type DiagramEditor, requireDrawable } from '../editor.ts';
+import type { DiagramEditor } from '../editor.ts';
 import { Surface } from '../surface.ts';
 import { NetLayouter, NetRules, sized, waypointsOf } from './behaviour.ts';
 import { isArc, isNode, type NetNode, SIZES } from './parts.ts';
@@ -53,7 +53,7 @@ export class NetEditor implements DiagramEditor {
 
   async load(subject: Subject): Promise<void> {
     const drawing = await quickThread.run('drawNet', subject);
-    requireDrawable(drawing.nodes.length + drawing.arcs.length);
+    this.surface.viewport.expect(drawing.nodes.length + drawing.arcs.length);
     const { canvas } = this.surface;
     const factory = this.#diagram.get<ElementFactory>('elementFactory');
     const text = subject.model.content;

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import { counted } from '../../../base/words.ts';
 import type { Deduction, ObserverExposure } from '../../../index.ts';
-import { runOf, type Story } from '../../analysis/stories.ts';
+import { runOf, shortened, type Story } from '../../analysis/stories.ts';
 import { chosenObserver, keyOf } from '../../session/marks.ts';
 import type { Session } from '../../session/session.ts';
 import { Activity, Hint, Icon } from '../controls.tsx';
@@ -93,7 +93,7 @@ function storyOf(observer: ObserverExposure, deduction: Deduction, names: Readon
     details: [
       { label: `${name} sees`, steps: seen },
       { label: 'what happened', steps: witness.flatMap((id) => names.get(id) ?? []) },
-    ],
+    ].map(shortened),
     elements: [task],
     run: runOf(evidence),
     watcher: { name, sees, beliefs, task },

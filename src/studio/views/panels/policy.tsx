@@ -19,7 +19,7 @@ export function PolicyPanel({ session }: { session: Session }): VNode {
   const { policy } = results;
   const hasGoals = results.spec?.keys.includes('goals');
   useEffect(() => void (hasGoals && results.need('policy')));
-  const { goals = [], tree = [], findings = [] } = policy.value ?? {};
+  const { goals = [], tree = [], stories = [] } = policy.value ?? {};
   const problem = results.problem ?? policy.problem;
   if (problem) return <LocatedProblem session={session} problem={problem} />;
   if (!hasGoals) {
@@ -45,11 +45,7 @@ export function PolicyPanel({ session }: { session: Session }): VNode {
         )}
       </ul>
       <div class="stories">
-        {findings
-          .filter(({ verdict }) => verdict !== 'info')
-          .map((story) => (
-            <StoryCard session={session} story={story} isOpen />
-          ))}
+        <Paged items={stories}>{(story) => <StoryCard session={session} story={story} isOpen />}</Paged>
       </div>
       {policy.value?.verdict === 'holds' && <Exports session={session} />}
     </>
