@@ -1,5 +1,5 @@
-import { closeSync, openSync, readdirSync, readFileSync, readSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { closeSync, type Dirent, openSync, readdirSync, readFileSync, readSync, statSync } from 'node:fs';
+import { basename, dirname, join, sep } from 'node:path';
 import {
   checkFileSize,
   extensionOf,
@@ -28,7 +28,7 @@ export function findModels(paths: readonly string[], onSpec?: (path: string) => 
   return paths.flatMap((path): ModelPath[] => {
     const files = isFolder(path) ? filesIn(path) : [];
     for (const file of files) if (isSpecPath(file)) onSpec?.(file);
-    const found = files.filter(isModelPath);
+    const found = files.filter((file) => isModelPath(file) || file.endsWith(sep));
     return found.length > 0 ? found.map((inner) => ({ path: inner, isFound: true })) : [{ path, isFound: false }];
   });
 }
@@ -41,8 +41,14 @@ export function isFolder(path: string): boolean {
   }
 }
 
+/** A folder that cannot be read stands for itself, with a slash, so that it fails by itself and the others go on. */
 function filesIn(folder: string): string[] {
-  const entries = withFileErrors(folder, () => readdirSync(folder, { withFileTypes: true }));
+  let entries: Dirent[];
+  try {
+    entries = readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [join(folder, sep)];
+  }
   return entries
     .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
     .toSorted((a, b) => (a.name < b.name ? -1 : 1))
@@ -86,6 +92,7 @@ export function diskAccess(models: readonly string[]): FileAccess {
 export function requireFile(name: string): InputFile {
   const content = readFile(name);
   if (content) return { name, content };
+  if (isFolder(name)) withFileErrors(name, () => readdirSync(name));
   const problem = isFolder(name)
     ? { code: 'file/no-models', message: `The folder ${name} holds no model.`, remedy: 'Name a model file.' }
     : { code: 'file/missing', message: `There is no file ${name}.`, remedy: remedyForMissing(name) };

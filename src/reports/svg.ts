@@ -1,6 +1,7 @@
-import type { RenderOptions } from '@viz-js/viz';
+import type { RenderOptions, Viz } from '@viz-js/viz';
 import { InputError } from '../base/problem.ts';
 import { grouped } from '../base/words.ts';
+import { lazy } from '../checks/model.ts';
 import { inLayers } from './drawing/layers.ts';
 
 // Graphviz cannot be stopped, and its best layout takes minutes on a large or tangled graph. So size picks the method.
@@ -11,6 +12,18 @@ const LARGEST_GRAPH = 200_000;
 const LETTER_WIDTH = 6;
 const NODE_HEIGHT = 36;
 
+const IN_LAYERS: RenderOptions = { format: 'svg', engine: 'dot' };
+const BY_SPRINGS: RenderOptions = {
+  format: 'svg',
+  engine: 'neato',
+  graphAttributes: { overlap: 'scale' },
+  edgeAttributes: { len: 3 },
+};
+const AS_PLACED: RenderOptions = { format: 'svg', engine: 'nop2', graphAttributes: { splines: 'line' } };
+
+const newGraphviz = async (): Promise<Viz> => (await import('@viz-js/viz')).instance();
+const sharedGraphviz = lazy(newGraphviz);
+
 /** Takes the DOT that this folder writes: one indented statement to a line, with plain ids. */
 export async function dotToSvg(dot: string): Promise<string> {
   const [nodes, arcs] = [nodesOf(dot).length, arcsOf(dot).length];
@@ -18,15 +31,9 @@ export async function dotToSvg(dot: string): Promise<string> {
     const message = `The picture would have more than ${grouped(LARGEST_GRAPH)} nodes and arcs.`;
     throw new InputError({ code: 'convert/limit', message, remedy: 'Write a .dot file instead.' });
   }
-  if (nodes + arcs > SMALL_GRAPH)
-    return render(inColumns(dot), { engine: 'nop2', graphAttributes: { splines: 'line' } });
-  if (arcs - nodes <= FEW_EXTRA_ARCS) return render(dot, { engine: 'dot' });
-  return render(dot, { engine: 'neato', graphAttributes: { overlap: 'scale' }, edgeAttributes: { len: 3 } });
-}
-
-async function render(dot: string, options: RenderOptions): Promise<string> {
-  const { instance } = await import('@viz-js/viz');
-  return (await instance()).renderString(dot, { ...options, format: 'svg' });
+  // Graphviz never gives memory back, so a large graph gets an instance of its own.
+  if (nodes + arcs > SMALL_GRAPH) return (await newGraphviz()).renderString(inColumns(dot), AS_PLACED);
+  return (await sharedGraphviz()).renderString(dot, arcs - nodes <= FEW_EXTRA_ARCS ? IN_LAYERS : BY_SPRINGS);
 }
 
 /** Gives each node a position. */

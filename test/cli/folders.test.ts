@@ -1,7 +1,8 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { chmodSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { check, init } from '../../src/index.ts';
-import { hushflow, scratch } from '../support/command.ts';
+import { hushflow, root, scratch } from '../support/command.ts';
 import { example, LEAKING, SECURE, UNLABELLED } from './support.ts';
 
 test('models with nothing to check are counted, and do not fail the run', () => {
@@ -87,4 +88,19 @@ test.each([
   const spec = { name: 'spec.yaml', content: (await init({ model })).content.replaceAll(/^# /gm, '') };
   const report = await check({ model, spec });
   expect(report.error ?? report.checks.length).toBe(checks);
+});
+
+test('a folder that cannot be read is an error, and does not stop the others', () => {
+  const folder = scratch({ 'closed/a.lola': SECURE, 'open/b.lola': SECURE });
+  // The superuser reads anything, so it runs a copy of the command as another user.
+  for (const name of ['hushflow.cjs', 'command.js']) cpSync(`${root}/dist/${name}`, `${folder}/${name}`);
+  chmodSync(folder, 0o755);
+  chmodSync(`${folder}/closed`, 0);
+  const options = { cwd: folder, uid: process.getuid() || 65534, encoding: 'utf8' };
+  const { stdout } = spawnSync(process.execPath, ['hushflow.cjs', 'check', '.', '--format', 'json'], options);
+  chmodSync(`${folder}/closed`, 0o755);
+  expect(JSON.parse(stdout).models).toMatchObject([
+    { error: { code: 'file/access' } },
+    { checks: [{ verdict: 'holds' }] },
+  ]);
 });

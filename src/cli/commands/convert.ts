@@ -22,7 +22,7 @@ export function addConvert(program: Command): void {
       await writeFile(target, content);
       return {
         ...rest,
-        written: target,
+        written: [target],
         findings: [{ verdict: 'info', rule: 'convert/written', title: `Wrote ${target}`, details: [] }],
       };
     }),
