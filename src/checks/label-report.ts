@@ -56,7 +56,7 @@ export async function labelJob(job: Job, options: LabelOptions): Promise<LabelAn
       updatedSpec: options.write ? await updatedSpec(job, net, completion) : undefined,
       findings: [
         summary(completion, count, assistant, wording),
-        ...why.flatMap(({ task, flows }) => explanation(task, flows, assistant, wording)),
+        ...why.flatMap(({ task, flows }) => explanation(task, flows, completion, assistant, wording)),
       ],
       exitStatus: statusOf(completion.verdict),
     };
@@ -99,6 +99,7 @@ function summary(
 function explanation(
   task: string,
   flows: readonly ExplainedFlow[],
+  { free }: Completion,
   assistant: LabelAssistant,
   wording: Wording,
 ): Finding[] {
@@ -107,8 +108,10 @@ function explanation(
   if (flows.length === 0) {
     const given = assistant.given(task);
     const title = given
-      ? `${name} is ${given} because you said so`
-      : `${name} is free: no high task reaches it, and it reaches no low one`;
+      ? `${name} is ${given === 'downgrade' ? 'a downgrader' : given} because you said so`
+      : free.includes(task)
+        ? `${name} is free: no high task reaches it, and it reaches no low one`
+        : `${name} is routing, and takes its label from the tasks around it`;
     return [{ ...about, title, details: [] }];
   }
   const isLow = flows[0].high === task;

@@ -36,17 +36,20 @@ export function plan(anyJob: Job): Check[] {
     job.notes.push(
       `${counted(unlabelled, 'task has', 'tasks have')} no label, and ${unlabelled === 1 ? 'is' : 'are'} taken as low.`,
     );
+  else if (!labels.includes('low')) job.notes.push('No task is low, so nobody is there to learn anything.');
   const run = (budget: Budget): NoninterferenceOutcome => {
     const found = findLeaks(net, labels, budget);
     const wording = new Wording(net, job.source, job.model.kind === 'net');
     const doubt = found.doubt() ?? doubtAbout(net, (element) => labels[element] ?? 'low');
-    const repair = found.leaks.length > 0 ? bestRepair(found, labels, budget) : undefined;
+    const repair = found.leaks.length > 0 && !budget.isBrief ? bestRepair(found, labels, budget) : undefined;
     if (found.doubling) {
       const place = quoted(net.places[found.doubling.place].name);
       job.notes.push(
         `The model is not safe (${place} can hold two tokens), so runs are compared with and without each high step.`,
       );
     }
+    if (found.isIdle) job.notes.push('No high task can ever run, so there was nothing to give away.');
+    if (found.unlisted) job.notes.push(`${found.unlisted[0].toUpperCase()}${found.unlisted.slice(1)}.`);
     const outcome = verdictOf(found, doubt, wording, repair);
     if (found.triples.length > 0) outcome.findings.push(certificate(found, wording));
     const triples = found.triples.map(({ triple: { kind, place, highElement, lowElement }, status }) => ({
@@ -67,7 +70,11 @@ function verdictOf(found: Leaks, doubt: string | undefined, wording: Wording, re
     const label = findings.length === 1 ? 'to mend it' : `to mend all ${findings.length}`;
     if (repair) findings[findings.length - 1].details.push({ label, text: wording.repair(repair) });
     const isCutShort = found.triples.some(({ status }) => status === 'undecided');
-    return { verdict: 'violated', findings, unlisted: doubt ?? (isCutShort ? LIST_CUT_SHORT : undefined) };
+    return {
+      verdict: 'violated',
+      findings,
+      unlisted: found.unlisted ?? doubt ?? (isCutShort ? LIST_CUT_SHORT : undefined),
+    };
   }
   if (doubt !== undefined) return undecided('noninterference/undecided', NAME, doubt);
   const title = 'Nothing public depends on anything confidential';

@@ -37,11 +37,10 @@ export function withConflicts(
 
 /** The look for a small set may cost as much as this many closures over all actions. */
 const CLOSURES_WORTH_TRYING = 4;
+const MANY_GROUPS = 32;
 
 /** Strong stubborn sets (Valmari 1991), by closure from seed actions. */
 export class StubbornSets {
-  /** The enabled members of the last closure, nearest to the seeds first. */
-  enabled: number[] = [];
   /** For each member of the last closure, its distance from the seeds. */
   readonly depth: Int32Array;
   readonly #system: ActionSystem;
@@ -49,6 +48,7 @@ export class StubbornSets {
   readonly #actionVisit: Int32Array;
   readonly #groupVisit: Int32Array;
   readonly #blockers: number[] = [];
+  readonly #conflictBits = new Map<number, Int32Array>();
   #size = 0;
   #closures = 0;
   /** How many enabled actions the last closure held before it first followed a disabled one. */
@@ -62,10 +62,13 @@ export class StubbornSets {
     this.#groupVisit = new Int32Array(system.groups.length);
   }
 
-  /** The enabled actions of the least stubborn set around the seeds. Gives up, incomplete, on reaching `enough` of them. */
-  closure(states: Int32Array, at: number, seeds: readonly number[], enough = Infinity): number[] {
+  /**
+   * The enabled actions of the least stubborn set around the seeds, nearest to the seeds first. Gives up, incomplete, on
+   * reaching `enough` of them, or on seeing that it will hold all of a `rival` set, which it then returns.
+   */
+  closure(states: Int32Array, at: number, seeds: readonly number[], enough = Infinity, rival?: number[]): number[] {
     const system = this.#system;
-    const enabled: number[] = (this.enabled = []);
+    const enabled: number[] = [];
     this.#closures++;
     this.#size = this.#inDirectConflict = 0;
     for (const seed of seeds) this.#addAction(seed, 0);
@@ -79,7 +82,9 @@ export class StubbornSets {
       }
       enabled.push(action);
       if (depth <= 2) this.#inDirectConflict++;
-      for (const group of system.conflicts(action)) this.#addGroup(group, depth);
+      const conflicts = system.conflicts(action);
+      if (rival && conflicts.length > MANY_GROUPS && this.#drawsInAll(action, rival)) return rival;
+      for (let index = 0; index < conflicts.length; index++) this.#addGroup(conflicts[index], depth);
     }
     return enabled;
   }
@@ -92,13 +97,25 @@ export class StubbornSets {
     let best = enabled;
     let spare = CLOSURES_WORTH_TRYING * this.#system.actionCount;
     for (let index = 0; index < enabled.length && best.length > 1 && spare > 0; index++) {
-      const candidate = this.closure(states, at, [enabled[index]], best.length);
+      const candidate = this.closure(states, at, [enabled[index]], best.length, best);
       spare -= this.#size;
       if (candidate.length >= best.length) continue;
       best = candidate;
       if (candidate.length === this.#inDirectConflict) break;
     }
     return best;
+  }
+
+  /** An action that interrupts a whole process conflicts with all of it. This spares going through that in each state. */
+  #drawsInAll(action: number, others: readonly number[]): boolean {
+    let bits = this.#conflictBits.get(action);
+    if (!bits) {
+      const { actionCount, groups } = this.#system;
+      this.#conflictBits.set(action, (bits = new Int32Array((actionCount >> 5) + 1)));
+      for (const group of this.#system.conflicts(action))
+        for (const other of groups[group]) bits[other >> 5] |= 1 << other;
+    }
+    return others.every((other) => this.#actionVisit[other] === this.#closures || bits[other >> 5] & (1 << other));
   }
 
   #cheapestBlocker(count: number): number {
@@ -115,7 +132,8 @@ export class StubbornSets {
   #addGroup(group: number, depth: number): void {
     if (this.#groupVisit[group] === this.#closures) return;
     this.#groupVisit[group] = this.#closures;
-    for (const action of this.#system.groups[group]) this.#addAction(action, depth);
+    const members = this.#system.groups[group];
+    for (let index = 0; index < members.length; index++) this.#addAction(members[index], depth);
   }
 
   #addAction(action: number, depth: number): void {

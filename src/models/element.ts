@@ -1,3 +1,5 @@
+import { counted, listed, quoted } from '../base/words.ts';
+
 /** Something in the user's file that happens: a task, a gateway, a transition, an automaton's event. */
 export interface Element {
   readonly id: string;
@@ -29,6 +31,15 @@ export interface Participant {
 export interface Selectable {
   readonly elements: readonly Element[];
   readonly participants: readonly Participant[];
+}
+
+const MAX_NAMES_LISTED = 8;
+
+/** `"a", "b" and "c"`; of a long list, the first few and how many others there are. */
+export function someOf(names: readonly string[]): string {
+  if (names.length <= MAX_NAMES_LISTED) return listed(names.map(quoted));
+  const shown = names.slice(0, MAX_NAMES_LISTED - 1).map(quoted);
+  return listed([...shown, counted(names.length - shown.length, 'other')]);
 }
 
 export function oneLine(name: string): string {

@@ -9,6 +9,8 @@ export interface Lexicon {
   readonly token: RegExp;
   /** The error code for a syntax error. */
   readonly code: string;
+  /** A better remedy for a token that is a common slip. */
+  readonly remedyFor?: (token: string) => string | undefined;
 }
 
 /** A gap in every format, and by far the most common one. */
@@ -53,7 +55,10 @@ export class Scanner {
 
   unexpected(wanted: string): InputError {
     const found = this.token === '' ? 'the end of the file' : quoted(this.token.slice(0, 60));
-    const remedy = this.token === '' ? 'The file seems cut off: save it again, whole.' : `Write ${wanted} here.`;
+    const remedy =
+      this.token === ''
+        ? 'The file seems cut off: save it again, whole.'
+        : (this.#lexicon.remedyFor?.(this.token) ?? `Write ${wanted} here.`);
     return this.source.errorAt(this.offset, this.#lexicon.code, `Expected ${wanted}, but found ${found}.`, remedy);
   }
 }

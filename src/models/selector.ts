@@ -39,11 +39,20 @@ export class NameIndex {
   }
 
   /** Like `find`, but matching nothing is an error that offers the nearest names. */
-  require(selector: string, what: string, blame: Blame): readonly number[] {
+  require(selector: string, what: string, blame: Blame, remedy?: () => string | undefined): readonly number[] {
     const found = this.find(selector);
     if (found.length > 0) return found;
+    throw blame('selector/no-match', `No ${what} matches ${quoted(selector)}.`, remedy?.() ?? this.#remedy(selector));
+  }
+
+  #remedy(selector: string): string {
+    const parts = selector.split(',').map((part) => part.trim());
+    if (parts.length > 1 && parts.every((part) => this.find(part).length > 0))
+      return 'Give each name by itself: repeat the flag, or list them in the spec file.';
     const names = this.#things.map(({ name }) => name);
-    throw blame('selector/no-match', `No ${what} matches ${quoted(selector)}.`, offerNearest(selector, names));
+    const wanted = folded(selector);
+    const longer = wanted.length > 2 ? names.filter((name) => folded(name).includes(wanted)) : [];
+    return offerNearest(selector, longer.length > 0 ? longer : names);
   }
 
   #indexNames(): Map<string, number[]> {
@@ -65,16 +74,26 @@ export class Selectors {
 
   /** Indices of elements. A lane or pool stands for its tasks, not its routing. */
   elements(selector: string, blame: Blame): readonly number[] {
-    const alone = selector.startsWith('id:')
-      ? this.#model.elements.findIndex(({ id }) => id === selector.slice(3))
-      : -1;
-    if (alone >= 0) return [alone];
+    const isAsked = (element: number): boolean => this.#model.elements[element].id === selector.slice(3);
+    const alone = selector.startsWith('id:') ? this.#elements.find(selector.slice(3)).find(isAsked) : undefined;
+    if (alone !== undefined) return [alone];
     const participants = this.participants(selector, blame);
-    if (!participants) return this.#elements.require(selector, 'task', blame);
+    if (!participants) return this.#elements.require(selector, 'task', blame, () => this.#asParticipant(selector));
     const members = new Set(participants.flatMap((participant) => participant.members));
     const tasks = [...members].filter((member) => this.#model.elements[member].role === 'task');
     if (tasks.length > 0) return tasks.toSorted((a, b) => a - b);
     throw blame('selector/no-match', `${quoted(selector)} holds no task.`, 'Name a lane or pool that has tasks.');
+  }
+
+  #asParticipant(selector: string): string | undefined {
+    const { participants } = this.#model;
+    const meant = new NameIndex(participants).find(selector).map((index) => participants[index]);
+    return meant.length > 0
+      ? offerNearest(
+          selector,
+          meant.map(({ kind, name }) => `${kind}:${name}`),
+        )
+      : undefined;
   }
 
   /** The lanes or pools that a selector names, or undefined if it is of another form. */

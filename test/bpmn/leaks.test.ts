@@ -1,7 +1,22 @@
 import { expect, test } from 'vitest';
 import { check, label } from '../../src/index.ts';
 import { hushflow, scratch, root } from '../support/command.ts';
-import { collaboration, ends, eventSub, flows, model, on, starts, sub, throws, catches, undoable } from './draw.ts';
+import {
+  collaboration,
+  definitions,
+  lanes,
+  processOf,
+  ends,
+  eventSub,
+  flows,
+  model,
+  on,
+  starts,
+  sub,
+  throws,
+  catches,
+  undoable,
+} from './draw.ts';
 import { checked } from './support.ts';
 
 const verdictOf = async (file, high = ['H']) => (await checked(file, undefined, { high })).checks[0].verdict;
@@ -113,4 +128,48 @@ test.each(['pnml', 'lola'])('a model converted to %s has the same states and edg
   expect(hushflow(['convert', from, to]).status).toBe(0);
   const [original, converted] = hushflow(['explore', from, to, '--format', 'json']).json.models;
   expect(converted).toMatchObject({ states: original.states, edges: original.edges, complete: true });
+});
+
+test('a leak is told once, however many ways lead through its tasks', async () => {
+  const file = model('start > xor > A > H; xor > B > H; H > L; L ?> C; L ?> D');
+  const [{ leaks, triples }] = (await checked(file, undefined, { high: ['H'] })).checks;
+  expect([leaks, triples]).toMatchObject([[{ high: 'H', low: 'L' }], [{ high: 'H', low: 'L', status: 'active' }]]);
+});
+
+test('where every task can be skipped, the leaks grow with the model and not with its square', async () => {
+  const blocks = Array.from(
+    { length: 120 },
+    (_, at) => `xor${at} > ${at % 2 ? 'L' : 'H'}${at} > xor${at + 1}; xor${at} > xor${at + 1}`,
+  );
+  const { checks, notes } = await checked(model(`start > xor0; ${blocks.join('; ')}`), undefined, { high: ['H*'] });
+  expect(checks[0].leaks).toHaveLength(60);
+  expect(notes).toContainEqual(expect.stringContaining('nearest high task'));
+});
+
+test('reminders on many tasks do not multiply the states', async () => {
+  const ranks = [...Array(40).keys()];
+  const file = model(
+    `start > ${ranks.map((at) => `T${at}`).join(' > ')}; ${ranks.map((at) => `B${at} > R${at} > end${at}`).join('; ')}`,
+    Object.fromEntries(ranks.map((at) => [`B${at}`, on(`T${at}`, 'once', false)])),
+  );
+  expect((await checked(file, { soundness: true }, { maxStates: 1000 })).checks[0].verdict).toBe('holds');
+});
+
+test.each([
+  ['Agency', '"lane:Agency"'],
+  ['A, B', 'repeat the flag'],
+  ['record', 'Did you mean "Check criminal record"?'],
+])('the selector %j gets the remedy %j', async (selector, remedy) => {
+  const inside = lanes({ Agency: ['A'] }) + flows('A > B', { B: ['task', 'name="Check criminal record"'] });
+  const { error } = await checked(definitions(processOf(inside)), undefined, { high: [selector] });
+  expect(error.remedy).toContain(remedy);
+});
+
+test('label does not call a gateway free', async () => {
+  const { findings } = await label({
+    model: { name: 'a.bpmn', content: model('H > xor > L') },
+    high: ['H'],
+    why: ['xor'],
+  });
+  expect(findings.at(-1).title).toContain('is routing');
 });

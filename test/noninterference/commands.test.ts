@@ -210,3 +210,14 @@ test('a limit on one hard triple does not hide the plain leak of another', async
     expect([verdict, leaks.map(({ high }) => high)]).toEqual(['violated', ['h']]);
   }
 });
+
+test.each([
+  ['MARKING;', 'LOW', 'No high task can ever run'],
+  ['MARKING p;', 'HIGH', 'No task is low'],
+])('a verdict that holds for want of anything to check says so', async (marking, level, note) => {
+  const content = `PLACE p, q; ${marking} TRANSITION h HIGH CONSUME p; PRODUCE q; TRANSITION l ${level} CONSUME q; PRODUCE;`;
+  expect(await check({ model: { name: 'a.lola', content } })).toMatchObject({
+    exitStatus: 0,
+    notes: [expect.stringContaining(note)],
+  });
+});

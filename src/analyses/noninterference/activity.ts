@@ -13,13 +13,30 @@ const BRIEF_EFFORT = 500;
 const EFFORT_GROWTH = 8;
 const EFFORT_FOR_A_FULL_LIST = 200_000;
 const SHARE_FOR_A_FULL_LIST = 1 / 250;
+/** With its status, its link and its row in the report. */
+const BYTES_FOR_A_TRIPLE = 500;
 
 /** Says which triples of a step count. */
 export type Activity = (high: number) => readonly Decided[];
 
 /** For nets that are not safe. */
-export function potentialActivity(net: Net): Activity {
-  return (high) => potentialTriples(net, high).map((triple) => ({ triple, status: 'active' }));
+export function potentialActivity(net: Net, budget: Budget): Activity {
+  const known = new Map<number, Decided[]>();
+  return (high) => {
+    if (!known.has(high))
+      known.set(
+        high,
+        paidTriples(net, high, budget).map((triple) => ({ triple, status: 'active' })),
+      );
+    return known.get(high)!;
+  };
+}
+
+/** The triples of one place grow with the square of its arcs. */
+function paidTriples(net: Net, high: number, budget: Budget): Triple[] {
+  const triples = potentialTriples(net, high);
+  budget.countBytes(BYTES_FOR_A_TRIPLE * triples.length);
+  return triples;
 }
 
 /** What a short search may take. It is enough for the reduced graph of a structured process. */
@@ -28,8 +45,8 @@ export function firstEffort(net: Net): number {
 }
 
 /** With a leak in hand, what it is worth to list the others. It grows with the user's limit on states. */
-export function effortForAFullList({ maxStates }: Budget): number {
-  return Math.max(EFFORT_FOR_A_FULL_LIST, Math.floor(maxStates * SHARE_FOR_A_FULL_LIST));
+export function effortForAFullList({ maxStates, isBrief }: Budget): number {
+  return isBrief ? 0 : Math.max(EFFORT_FOR_A_FULL_LIST, Math.floor(maxStates * SHARE_FOR_A_FULL_LIST));
 }
 
 const NO_DOWNGRADERS: ReadonlySet<number> = new Set();
@@ -77,6 +94,15 @@ export class SafeNet {
   /** Whether all that was asked since the last round of `settle` began has been decided. */
   get isSettled(): boolean {
     return this.#round.open === 0;
+  }
+
+  /** True only if none of these elements can ever occur. */
+  neverRuns(elements: readonly number[]): boolean {
+    const asked = new Set(elements);
+    const graph = this.hasCompleteGraph ? this.#graph! : undefined;
+    return (
+      graph !== undefined && !this.net.transitions.some(({ element }, step) => asked.has(element) && graph.fires(step))
+    );
   }
 
   /** Gives later questions their own time. */
@@ -148,7 +174,7 @@ export class SafeNet {
     const known = this.#shown[high];
     if (known && !(this.hasCompleteGraph && known.some(isUndecided))) return known;
     this.limit = limitOf(() => this.#budget.tick()) ?? this.limit;
-    const triples = known?.map(({ triple }) => triple) ?? potentialTriples(this.net, high);
+    const triples = known?.map(({ triple }) => triple) ?? paidTriples(this.net, high, this.#budget);
     const graph = this.limit?.limit === 'time' ? undefined : this.#graph;
     return (this.#shown[high] =
       graph?.decide(triples) ?? known ?? triples.map((triple) => ({ triple, status: 'undecided' })));

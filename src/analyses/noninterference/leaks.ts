@@ -1,14 +1,19 @@
 import { type Budget, limitOf } from '../../base/budget.ts';
+import { grouped } from '../../base/words.ts';
 import type { Level } from '../../models/element.ts';
 import type { Doubling } from '../../models/net/bounds.ts';
 import { type Net } from '../../models/net/net.ts';
 import { effortForAFullList, potentialActivity, SafeNet } from './activity.ts';
 import { flowAlong, type NetFlow, witnessedFlow } from './flow.ts';
-import { Implications, labelledAs, type Labels, type Link, linksTo } from './implications.ts';
+import { Implications, labelledAs, type Labels, linksTo } from './implications.ts';
 import { openSafeNet, tryOpenSafeNet } from './opening.ts';
 import { findPartings } from './parting.ts';
+import { Spread } from './spread.ts';
 import { TripleGraph } from './triple-graph.ts';
 import { type Decided, isOfListener, potentialTriples, type Triple } from './triples.ts';
+
+/** Each leak has its run from the start, and the JSON of one model must fit in a string. */
+const MAX_WITNESS_LETTERS = 150_000_000;
 
 export const LIST_CUT_SHORT =
   'some points are undecided: they do not change the verdict, so they got a short search only';
@@ -23,6 +28,10 @@ export interface Leaks {
   readonly implications: Implications;
   /** Why a leak may be missing, or a link be one too many. Following further links may bring up a reason. */
   readonly doubt: () => string | undefined;
+  /** Why some active triples are not among the leaks. */
+  readonly unlisted?: string;
+  /** Set if no high task can ever run, which is seldom what the user meant. */
+  readonly isIdle?: boolean;
   /** Whether the leaks are active triples of a net that is known to be safe. */
   readonly isSafe: boolean;
   /** Set if the net is known not to be. */
@@ -32,7 +41,8 @@ export interface Leaks {
 /** Noninterference, with unlabelled tasks taken as low. */
 export function findLeaks(net: Net, labels: Labels, budget: Budget): Leaks {
   let spread: Spread | undefined;
-  const potential = (): Spread => (spread ??= new Spread(new Implications(net, potentialActivity(net)), labels));
+  const potential = (): Spread =>
+    (spread ??= new Spread(new Implications(net, potentialActivity(net, budget)), labels));
   if (!touchesLowTask(net, labels) && potential().triples.length === 0) {
     return { leaks: [], triples: [], implications: potential().implications, doubt: () => undefined, isSafe: false };
   }
@@ -80,9 +90,26 @@ function leaksByTriples(safe: SafeNet, labels: Labels, budget: Budget): Leaks {
     (activity) => new Spread(new Implications(safe.net, activity), labels),
     ({ triples }) => (triples.some(({ status }) => status === 'active') ? effortForAFullList(budget) : Infinity),
   );
-  const { implications, triples } = spread;
+  const { implications } = spread;
   const doubt = (): string | undefined => (safe.isSettled ? undefined : (safe.limit?.message ?? LIST_CUT_SHORT));
-  const leaks = spread.chains().map((links) => witnessedFlow(implications, links, safe, downgraders));
+  const { chains, isThinned } = spread.chains();
+  const leaks: NetFlow[] = [];
+  let spare = MAX_WITNESS_LETTERS / (3 + meanIdLength(safe.net));
+  const limit = limitOf(() => {
+    for (const links of chains) {
+      leaks.push(witnessedFlow(implications, links, safe, downgraders));
+      if ((spare -= leaks[leaks.length - 1].run.length) < 0 || budget.isBrief) break;
+      if ((leaks.length & 63) === 0) budget.tick();
+    }
+  });
+  if (limit && leaks.length === 0) throw limit;
+  const cause = limit?.message ?? 'the runs of the others would make the report too long';
+  const unlisted =
+    leaks.length < chains.length
+      ? `only ${grouped(leaks.length)} of ${grouped(chains.length)} leaks are told: ${cause}`
+      : isThinned
+        ? 'the leaks are many, so each low task is told with its nearest high task only'
+        : undefined;
   // A repair that takes undecided triples for active is still a repair.
   const isCertain = safe.hasCompleteGraph && downgraders.size === 0;
   const wary = isCertain
@@ -93,7 +120,12 @@ function leaksByTriples(safe: SafeNet, labels: Labels, budget: Budget): Leaks {
           ? decided
           : decided.map((own) => (own.status === 'inactive' ? own : { ...own, status: 'active' }));
       });
-  return { leaks, triples, implications: wary, doubt, isSafe: true };
+  const isIdle = leaks.length === 0 && safe.neverRuns(labelledAs(labels, 'high'));
+  return { leaks, triples: spread.points(), implications: wary, doubt, unlisted, isIdle, isSafe: true };
+}
+
+function meanIdLength({ elements }: Net): number {
+  return elements.reduce((sum, { id }) => sum + id.length, 0) / elements.length;
 }
 
 function leaksByBehaviour(spread: Spread, budget: Budget, sample?: TripleGraph): Leaks {
@@ -103,63 +135,16 @@ function leaksByBehaviour(spread: Spread, budget: Budget, sample?: TripleGraph):
   const { net } = implications;
   const plain = triples.filter((triple) => !isOfListener(net, triple));
   const { witnesses, statusOf, limit } = findPartings(net, plain, isLow, budget, sample);
-  const leaks = triples.flatMap((triple) => {
-    const witness = witnesses.get(triple);
-    if (!witness) return [];
-    const last = { from: implications.nodeOf(triple.high), to: implications.nodeOf(triple.low), triple };
-    return [flowAlong(implications, [...linksTo(last.from, spread.high), last], witness)];
-  });
+  const active = triples.filter((triple) => witnesses.has(triple));
+  const leaks = spread
+    .distinct(active, (triple) => triple)
+    .map((triple) => {
+      const last = { from: implications.nodeOf(triple.high), to: implications.nodeOf(triple.low), triple };
+      return flowAlong(implications, [...linksTo(last.from, spread.high), last], witnesses.get(triple)!);
+    });
   const decided = triples.map((triple) => ({ triple, status: statusOf(triple) }));
   // Runs are compared transition by transition, and so not past a throw that finds other listeners in each.
   const hasBroadcast = triples.length > 0 && net.transitions.some(({ broadcast }) => broadcast);
   const doubt = limit?.message ?? (hasBroadcast ? UNSAFE_SIGNALS : undefined);
-  return { leaks, triples: decided, implications, doubt: () => doubt, isSafe: false };
-}
-
-/** The high labels, spread over the routing that the user did not label. */
-class Spread {
-  readonly implications: Implications;
-  /** The high nodes, each with the link that made it so. */
-  readonly high: ReadonlyMap<number, Link | undefined>;
-  readonly triples: Decided[] = [];
-  readonly hasHighRouting: boolean;
-  readonly #labels: Labels;
-  readonly #sources: readonly number[];
-
-  constructor(implications: Implications, labels: Labels) {
-    this.implications = implications;
-    this.#labels = labels;
-    this.#sources = implications.nodesLabelled(labels, 'high');
-    const high = implications.spread(this.#sources, labels, (node) => this.#isFixed(node));
-    for (const [node, link] of high) if (link && this.#isFixed(node)) high.delete(node);
-    this.high = high;
-    this.hasHighRouting = high.size > this.#sources.length;
-    for (const node of high.keys()) {
-      for (const decided of implications.triplesFrom(node)) {
-        if (this.isLow(implications.targetOf(decided.triple))) this.triples.push(decided);
-      }
-    }
-  }
-
-  isLow(node: number): boolean {
-    return !this.high.has(node) && this.implications.labelOf(node, this.#labels) !== 'downgrade';
-  }
-
-  /** From each high task to low ones: every direct triple, and a shortest way through routing to each other task. */
-  chains(): Link[][] {
-    const { implications } = this;
-    return this.#sources.flatMap((source) => {
-      const direct = implications.linksFrom(source).filter(({ to, triple }) => triple && this.isLow(to));
-      const chains = direct.map((link) => [link]);
-      if (!this.hasHighRouting) return chains;
-      const reached = implications.spread([source], this.#labels, (node) => this.#isFixed(node));
-      for (const [node, link] of reached)
-        if (link && link.from !== source && this.isLow(node)) chains.push(linksTo(node, reached));
-      return chains;
-    });
-  }
-
-  #isFixed(node: number): boolean {
-    return this.implications.isTask(node) || this.implications.labelOf(node, this.#labels) !== undefined;
-  }
+  return { leaks, triples: spread.points(decided), implications, doubt: () => doubt, isSafe: false };
 }

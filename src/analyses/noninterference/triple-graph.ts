@@ -42,6 +42,10 @@ export class TripleGraph {
     });
   }
 
+  fires(step: number): boolean {
+    return this.#occurrences[step].length > 0;
+  }
+
   /** The triples of one high step. Those that differ only in their low step share a walk. */
   decide(triples: readonly Triple[]): Decided[] {
     const decided: Decided[] = [];

@@ -70,6 +70,11 @@ export function alikeRuns(triples: readonly Triple[]): Triple[][] {
   return runs;
 }
 
+/** A BPMN element can have a transition for each way in and out. To the user, triples with the same key are one. */
+export function pointOf({ places }: Net, { kind, place, highElement, lowElement }: Triple): string {
+  return `${kind} ${highElement} ${lowElement} ${places[place].name}`;
+}
+
 /** Whether a listener stands at either end, in place of the throw that it hears. */
 export function isOfListener({ transitions }: Net, { high, low, highElement, lowElement }: Triple): boolean {
   return highElement !== transitions[high].element || lowElement !== transitions[low].element;

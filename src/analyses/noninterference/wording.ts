@@ -1,12 +1,11 @@
 import type { Detail, Finding } from '../../base/finding.ts';
 import type { Source } from '../../base/source.ts';
-import { counted, listed, quoted } from '../../base/words.ts';
+import { quoted } from '../../base/words.ts';
+import { someOf } from '../../models/element.ts';
 import { elementOf, type Net } from '../../models/net/net.ts';
 import type { NetFlow } from './flow.ts';
 import type { Repair } from './repairs.ts';
 import type { Decided } from './triples.ts';
-
-const MAX_NAMES_LISTED = 8;
 
 /** Puts leaks, flows and repairs into the user's own names. */
 export class Wording {
@@ -86,9 +85,7 @@ export class Wording {
   }
 
   names(ids: readonly string[]): string {
-    const shown = ids.length > MAX_NAMES_LISTED ? ids.slice(0, MAX_NAMES_LISTED - 1) : ids;
-    const rest = shown.length < ids.length ? [counted(ids.length - shown.length, 'more task')] : [];
-    return listed([...shown.map((id) => quoted(this.nameOf(id))), ...rest]);
+    return someOf(ids.map((id) => this.nameOf(id)));
   }
 
   #high({ origin }: NetFlow): string {
@@ -112,28 +109,33 @@ export class Wording {
     return links.some(({ triple }) => triple?.kind === 'conflict');
   }
 
+  /** A modelling tool's id for a gateway without a name tells the reader nothing. */
+  #through(routing: readonly number[]): string {
+    const elements = routing.map((element) => this.#net.elements[element]);
+    const names = elements.filter(({ id, name }) => this.#hasOwnPlaces || name !== id).map(({ name }) => name);
+    return names.length > 0 ? `, through ${someOf(names)}` : '';
+  }
+
   #reason(flow: NetFlow, isSafe: boolean): string {
     const high = this.#high(flow);
     const low = this.#low(flow);
     const { kind, routing, triple, witness } = flow;
     const place = quoted(this.#net.places[triple.place].name);
-    const through = listed(routing.map((element) => quoted(this.#net.elements[element].name)));
-    if (!isSafe) {
-      const step = quoted(elementOf(this.#net, triple.high).name);
-      const last = this.steps(witness.before).at(-1);
-      const change =
-        triple.kind === 'causal'
-          ? `without ${step}`
-          : `with ${step} ${last === undefined ? 'at the start' : `after ${quoted(last)}`}`;
-      const link = routing.length > 0 ? `, and ${high} is tied to that through ${through}` : '';
-      return `the same run ${change} cannot go on to ${low}${this.#hasOwnPlaces ? `, for lack of tokens on ${place}` : ''}${link}`;
-    }
+    const through = this.#through(routing);
     if (triple.lowElement !== this.#net.transitions[triple.low].element) {
       return `${high} decides whether ${low} hears the signal of ${quoted(elementOf(this.#net, triple.low).name)}`;
     }
     if (routing.length > 0) {
-      if (kind === 'causal') return `${low} follows ${high}, through ${through}`;
-      return `${high} and ${low} depend on the same choice, through ${through}`;
+      if (kind === 'causal') return `${low} follows ${high}${through}`;
+      return `${high} and ${low} depend on the same choice${through}`;
+    }
+    if (!isSafe) {
+      const last = this.steps(witness.before).at(-1);
+      const change =
+        kind === 'causal'
+          ? `without ${high}`
+          : `with ${high} ${last === undefined ? 'at the start' : `after ${quoted(last)}`}`;
+      return `the same run ${change} cannot go on to ${low}${this.#hasOwnPlaces ? `, for lack of tokens on ${place}` : ''}`;
     }
     if (kind === 'causal')
       return this.#hasOwnPlaces ? `${high} puts the token on ${place} that ${low} needs` : `${low} waits for ${high}`;

@@ -121,7 +121,9 @@ class Inquiry {
 
   #try<T>(search: () => T): T | undefined {
     const { deadEnds, improperEnds, dead, doublings, limit } = this.#faults;
-    const isSettled = limit !== undefined || [deadEnds, improperEnds, dead, doublings].some((found) => found?.length);
+    const isViolated = [deadEnds, improperEnds, dead, doublings].some((found) => found?.length);
+    if (isViolated && this.#budget.isBrief) return undefined;
+    const isSettled = isViolated || limit !== undefined;
     let found: T | undefined;
     const reached = limitOf(() => (found = this.#budget.borrow(search, isSettled ? FURTHER_EFFORT : Infinity)));
     this.#faults.limit ??= reached?.message;

@@ -1,8 +1,7 @@
 import { type Detail, type Finding, type Outcome, undecided } from '../../base/finding.ts';
 import type { Source } from '../../base/source.ts';
-import { counted, listed, quoted } from '../../base/words.ts';
 import type { CaseShape } from '../../models/bpmn/shape.ts';
-import type { Element } from '../../models/element.ts';
+import { type Element, someOf } from '../../models/element.ts';
 import type { Doubling } from '../../models/net/bounds.ts';
 import { elementOf, type Net, occurrences } from '../../models/net/net.ts';
 import { structureOf } from '../../models/net/structure.ts';
@@ -43,7 +42,6 @@ interface Told {
   readonly details: Detail[];
 }
 
-const MAX_NAMES = 8;
 const MAX_DEAD_ENDS_TOLD = 3;
 
 export function explain(net: Net, shape: CaseShape, faults: Faults, source: Source): SoundnessOutcome {
@@ -174,8 +172,5 @@ function mend(text: string): Detail {
 }
 
 function names(things: readonly Named[]): string {
-  const all = [...new Set(things.map(({ name }) => quoted(name)))];
-  return listed(
-    all.length > MAX_NAMES ? [...all.slice(0, MAX_NAMES - 1), counted(all.length - MAX_NAMES + 1, 'other')] : all,
-  );
+  return someOf([...new Set(things.map(({ name }) => name))]);
 }

@@ -80,7 +80,12 @@ class DiagramParser {
     const root = this.#root;
     if (root.name !== 'definitions') {
       const message = `This is not a BPMN 2.0 file: its root element is <${root.name}>, not <definitions>.`;
-      throw this.#source.errorAt(root.offset, 'bpmn/not-bpmn', message, 'Export the model as BPMN 2.0 XML.');
+      throw this.#source.errorAt(
+        root.offset,
+        'bpmn/not-bpmn',
+        message,
+        root.name === 'pnml' ? 'It looks like PNML: end its name in .pnml.' : 'Export the model as BPMN 2.0 XML.',
+      );
     }
     const processes: Part[] = [];
     const pools: Pool[] = [];

@@ -16,7 +16,7 @@ export interface Structure {
   readonly tests: FlatArcs;
   /** The same for its changes, after its resets with a weight of 0. */
   readonly effects: FlatArcs;
-  /** The transitions in the direction of the flow, with each branch of a split in one piece. */
+  /** The transitions in the direction of the flow, with each branch of a split in one piece, and short branches first. */
   readonly flowOrder: readonly number[];
 }
 
@@ -78,29 +78,51 @@ function analyse(net: Net): Structure {
     effects.first.push(effects.arcs.length);
     return changed;
   });
-  const flowOrder = reversePostorder(net, takers);
+  const flowOrder = inFlowOrder(net, takers, changes);
   return { takers, fillers, emptiers, inhibited, resetters, changes, tests, effects, flowOrder };
 }
 
-function reversePostorder(net: Net, takers: readonly number[][]): number[] {
+/** A token on a short side branch should be gone before the main path goes on, or each such branch doubles the states. */
+function inFlowOrder(net: Net, takers: readonly number[][], changes: readonly Arc[][]): number[] {
+  const stepsAfter = net.transitions.map(() => 0);
+  const stepsAfterPlace = net.places.map(() => 0);
+  let step = 0;
+  const look = ({ place, weight }: Arc): void => {
+    if (weight > 0) stepsAfter[step] = Math.max(stepsAfter[step], stepsAfterPlace[place]);
+  };
+  const tell = ({ place }: Arc): void =>
+    void (stepsAfterPlace[place] = Math.max(stepsAfterPlace[place], stepsAfter[step] + 1));
+  postorder(net, takers).forEach((next) => {
+    step = next;
+    changes[step].forEach(look);
+    net.transitions[step].inputs.forEach(tell);
+  });
+  return postorder(net, takers, stepsAfter).reverse();
+}
+
+/** Of a depth-first search that enters the successors of greatest `weight` first, and among equals the last. */
+function postorder(net: Net, takers: readonly number[][], weight?: readonly number[]): number[] {
   const transitionSeen = new Uint8Array(net.transitions.length);
   const placeSeen = new Uint8Array(net.places.length);
   const finished: number[] = [];
-  // A transition is on the stack to be entered, and its complement to be left. The first successor is entered last.
+  // A transition is on the stack to be entered, and its complement to be left.
   const stack = [...net.transitions.keys()];
   const spread = (place: number): void => {
     if (placeSeen[place] === 1) return;
     placeSeen[place] = 1;
-    for (const taker of takers[place]) stack.push(taker);
+    for (let index = 0; index < takers[place].length; index++) stack.push(takers[place][index]);
   };
   net.places.forEach(({ tokens }, place) => tokens > 0 && spread(place));
   for (let next = stack.pop(); next !== undefined; next = stack.pop()) {
     if (next < 0) finished.push(~next);
     else if (transitionSeen[next] === 0) {
       transitionSeen[next] = 1;
-      stack.push(~next);
-      for (const { place } of net.transitions[next].outputs) spread(place);
+      const first = stack.push(~next);
+      const { outputs } = net.transitions[next];
+      for (let index = 0; index < outputs.length; index++) spread(outputs[index].place);
+      if (weight && stack.length > first + 1)
+        for (const successor of stack.splice(first).sort((a, b) => weight[a] - weight[b])) stack.push(successor);
     }
   }
-  return finished.reverse();
+  return finished;
 }

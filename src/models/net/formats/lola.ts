@@ -4,7 +4,12 @@ import { type Lexicon, Scanner } from '../../scanner.ts';
 import type { Net } from '../net.ts';
 import { NetBuilder } from './builder.ts';
 
-export const LOLA: Lexicon = { gap: /\s+|\{[^}]*\}|\/\*[^]*?\*\//y, token: /[^\s,;:(){}]+/y, code: 'lola/syntax' };
+export const LOLA: Lexicon = {
+  gap: /\s+|\{[^}]*\}|\/\*[^]*?\*\//y,
+  token: /[^\s,;:(){}]+/y,
+  code: 'lola/syntax',
+  remedyFor,
+};
 const PUNCTUATION = ',;:(){}';
 export const LEVEL_WORDS: ReadonlyMap<string, Level> = new Map([
   ['HIGH', 'high'],
@@ -25,6 +30,14 @@ export function readLola(source: Source): Net {
   readCounts(scanner, net, (place, tokens, offset) => net.addTokens(place, tokens, offset));
   while (scanner.token !== '') readTransition(scanner, net);
   return net.build();
+}
+
+function remedyFor(token: string): string | undefined {
+  const word = token.toUpperCase();
+  if (word !== token && (KEYWORDS.has(word) || LEVEL_WORDS.has(word))) return `Write it in capitals: ${word}.`;
+  if (/^(\/\/|#|%|--)/.test(token)) return 'Write a comment as { ... } or /* ... */.';
+  if (token === 'FORMULA' || token === 'ANALYSE') return 'Remove it: questions about the net go in the spec file.';
+  return token === 'SORT' || token === 'VAR' ? 'Unfold the net: only place/transition nets are read.' : undefined;
 }
 
 function readPlaces(scanner: Scanner, net: NetBuilder): void {

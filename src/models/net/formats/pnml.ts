@@ -3,7 +3,7 @@ import type { Source } from '../../../base/source.ts';
 import { offerNearest, quoted } from '../../../base/words.ts';
 import { type Level, oneLine } from '../../element.ts';
 import { childNamed, readXml, type XmlElement } from '../../xml.ts';
-import { type Net, weightOn } from '../net.ts';
+import { type Arc, type Net, weightOn } from '../net.ts';
 import { duplicateId, NetBuilder } from './builder.ts';
 
 const DECORATION: ReadonlySet<string> = new Set(['graphics', 'arcpath']);
@@ -48,8 +48,11 @@ class PnmlReader {
     const root = readXml(this.#source, DECORATION);
     const holders = [root, ...root.children.filter(({ name }) => name === 'module')];
     const nets = holders.flatMap(({ children }) => children.filter(({ name }) => name === 'net'));
-    if (nets.length === 0)
-      throw this.#error(root, 'net/empty', 'The file holds no <net>.', 'Export the model as PNML.');
+    if (nets.length === 0) {
+      const remedy =
+        root.name === 'definitions' ? 'It looks like BPMN: end its name in .bpmn.' : 'Export the model as PNML.';
+      throw this.#error(root, 'net/empty', 'The file holds no <net>.', remedy);
+    }
     if (nets.length > 1) this.#notes.add(`The file's ${nets.length} nets are read as one, running side by side.`);
     for (const net of nets) this.#collect(net, net, []);
     for (const arc of this.#arcs) this.#addArc(arc);
@@ -206,17 +209,26 @@ class PnmlReader {
 
   /** A place with a capacity gets a partner that holds its free room. */
   #withCapacities(net: Net): Net {
-    let { places, transitions } = net;
-    for (const [full, capacity] of this.#capacities) {
-      const { id, name, tokens, offset } = places[full];
-      const place = places.length;
-      places = [...places, { id: `${id}.room`, name: `room on ${name}`, tokens: capacity - tokens, offset }];
-      transitions = transitions.map((transition) => {
-        const added = weightOn(transition.outputs, full) - weightOn(transition.inputs, full);
-        if (added > 0) return { ...transition, inputs: [...transition.inputs, { place, weight: added }] };
-        return added < 0 ? { ...transition, outputs: [...transition.outputs, { place, weight: -added }] } : transition;
-      });
+    if (this.#capacities.size === 0) return net;
+    const places = [...net.places];
+    const roomOn = new Map<number, number>();
+    for (const [place, capacity] of this.#capacities) {
+      const { id, name, tokens, offset } = places[place];
+      roomOn.set(
+        place,
+        places.push({ id: `${id}.room`, name: `room on ${name}`, tokens: capacity - tokens, offset }) - 1,
+      );
     }
+    const roomFor = (arcs: readonly Arc[], opposite: readonly Arc[]): Arc[] =>
+      arcs.flatMap(({ place, weight }) => {
+        const more = roomOn.has(place) ? weight - weightOn(opposite, place) : 0;
+        return more > 0 ? [{ place: roomOn.get(place)!, weight: more }] : [];
+      });
+    const transitions = net.transitions.map((own) => ({
+      ...own,
+      inputs: [...own.inputs, ...roomFor(own.outputs, own.inputs)],
+      outputs: [...own.outputs, ...roomFor(own.inputs, own.outputs)],
+    }));
     return { ...net, places, transitions };
   }
 
