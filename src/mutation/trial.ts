@@ -38,7 +38,7 @@ export async function tryBatch(request: Request, { key, trials }: Batch, memory 
   const fates: Fate[] = [];
   for (const trial of trials) {
     try {
-      fates.push(await fateOf({ ...original, request }, examiner, trial));
+      fates.push(await fateOf({ ...original, request: { ...request, isBrief: true } }, examiner, trial));
     } catch (error) {
       // A fault of our own on one odd model must not cost the user all the others.
       if (error instanceof InputError) fates.push({ outcome: 'invalid', reason: reasonOf(error) });

@@ -66,7 +66,8 @@ export class AttackSearch {
     const first = this.confirm(found);
     const best = { probe: found };
     const share = (): number => Math.min(IMPROVING_EFFORT, effort.left / 3);
-    const isSmallest = effort.attempt(() => race([{ work: this.#shrink(best) }], effort), share()) ?? false;
+    const shrink = (): true | undefined => race([{ work: this.#shrink(best) }], effort);
+    const isSmallest = !effort.isBrief && effort.attempt(shrink, share()) === true;
     effort.attempt(() => best.probe.simplify(), share());
     const attack = effort.attempt(() => this.confirm(best.probe));
     return attack ? { attack, isSmallest } : { attack: first, isSmallest: false };

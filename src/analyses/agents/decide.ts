@@ -40,6 +40,7 @@ export type Decision = Proved | Refuted | Open;
 
 /** Effort, in steps, that a strategy has before the next one joins in. */
 const HEAD_START = 300_000;
+const STEPS_PER_CLAIM = 50;
 const FEWER_AGENTS_EFFORT = 3_000_000;
 const EFFORT_SPENT = 'the effort allowed is spent (raise --max-states, which counts steps of the solver here)';
 
@@ -100,16 +101,19 @@ function plan(
     { work: infer(first, traced), share: 0.5 },
   ];
   const search = new AttackSearch(workflow, model, effort);
+  // The first search has a claim to sift for each relation at each point.
+  const headStart = Math.max(HEAD_START, STEPS_PER_CLAIM * workflow.blocks.length * workflow.relations.size);
   const strands = [
-    ...proofs.map((proof, rank) => ({ ...proof, delay: rank * HEAD_START })),
+    ...proofs.map((proof, rank) => ({ ...proof, delay: rank * headStart })),
     { work: search.wide(), delay: HEAD_START / 10, share: 0.5 },
-    { work: search.deep(), delay: HEAD_START, share: 0.25 },
-    { work: search.thorough(), delay: HEAD_START, share: 0.25 },
+    { work: search.deep(), delay: headStart, share: 0.25 },
+    { work: search.thorough(), delay: headStart, share: 0.25 },
   ];
   return { search, inferences, strands };
 }
 
 function fewestCausal(workflow: Workflow, known: number, effort: Effort): Refuted['fewestCausal'] {
+  if (effort.isBrief) return { count: known, isProved: known === 0 };
   for (let count = known; count > 0;) {
     const { search, strands } = plan({ ...workflow, invariants: [] }, count - 1, effort);
     const found = effort.attempt(() => race(strands, effort), FEWER_AGENTS_EFFORT);

@@ -1,3 +1,4 @@
+import { closure, groupBy } from '../../base/collections.ts';
 import {
   atom,
   closed,
@@ -7,6 +8,7 @@ import {
   or,
   parametersFor,
   substitute,
+  symbolsIn,
   type Term,
   TRUE,
   FALSE,
@@ -16,13 +18,33 @@ import { differs, type Workflow } from '../../models/workflow/workflow.ts';
 const MAX_PLACINGS = 6;
 
 /** The usual reasons why a relation is harmless: it differs only in other agents' rows, or only where a secret is not released. */
-export function guessesFor({ relations, oracles, observer }: Workflow, relation: string): Formula[] {
+export function guessesFor(workflow: Workflow, suspects: readonly string[]): Formula[] {
+  const statements = workflow.blocks.flatMap((block) => block.statements);
+  const reads = statements.flatMap(({ guard, tuple }) => symbolsIn(guard).map((from) => ({ from, to: tuple.symbol })));
+  const readers = groupBy(reads, ({ from }) => from);
+  const secrets = [...workflow.oracles].flatMap(([name, { released }]) =>
+    released === TRUE
+      ? []
+      : { released, reach: closure([name], (from) => readers.get(from)?.map(({ to }) => to) ?? []) },
+  );
+  return suspects.flatMap((relation) => {
+    // If no guard carries a secret here, agents' choices may carry any.
+    const direct = secrets.filter(({ reach }) => reach.has(relation));
+    return guessesAbout(
+      workflow,
+      relation,
+      (direct.length > 0 ? direct : secrets).map(({ released }) => released),
+    );
+  });
+}
+
+function guessesAbout({ relations, observer }: Workflow, relation: string, releases: readonly Formula[]): Formula[] {
   const sorts = relations.get(relation)!;
   const parameters = parametersFor(sorts);
   const isSame = (terms: readonly Term[]): Formula => not(differs(atom(relation, terms)));
   const guesses = sorts[0] === observer.sort ? [isSame(parameters.with(0, observer))] : [];
-  for (const { released } of oracles.values()) {
-    if (released === TRUE || released === FALSE) continue;
+  for (const released of releases) {
+    if (released === FALSE) continue;
     for (const placing of placings(freeVariables(released), parameters)) {
       const condition = substitute(released, placing);
       const isOwnRow =

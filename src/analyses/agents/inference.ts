@@ -93,10 +93,9 @@ export class Inference {
     const mayDiffer = (relation: string): boolean =>
       this.#claims.some((_, point) => this.#flow.mayDiffer(point, relation));
     if (!workflow.targets.some(({ symbol }) => mayDiffer(symbol))) return;
-    const formulas = [...workflow.relations.keys()]
-      .filter((relation) => this.#product.relevant.has(relation) && mayDiffer(relation))
-      .flatMap((relation) => guessesFor(workflow, relation));
-    const guesses = [...(this.#strategy.guesses ?? []), ...formulas].map((formula) => lemmaOf(this.#product, formula));
+    const suspects = [...workflow.relations.keys()].filter((own) => this.#product.relevant.has(own) && mayDiffer(own));
+    const formulas = [...(this.#strategy.guesses ?? []), ...guessesFor(workflow, suspects)];
+    const guesses = formulas.map((formula) => lemmaOf(this.#product, formula));
     this.#effort.spend(STEPS_PER_CLAIM * guesses.length * this.#claims.length);
     const claims = this.#claims.flatMap((_, point) => guesses.map((guess) => this.#claim(point, guess)));
     while (claims.some(isOpen)) {

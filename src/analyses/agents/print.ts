@@ -7,10 +7,13 @@ export function printFormula(whole: Formula, { blocks, constants, observer }: Wo
   const names = new Map<Term, string>();
   const taken = new Set([observer, ...constants].map(({ name }) => name));
   const bind = (variable: Term): string => {
-    const usual = blocks.flatMap(({ variables }) => variables.filter(({ sort }) => sort === variable.sort));
-    const wishes = [variable, ...usual].map(({ name }) => name).filter((name) => !name.startsWith('#'));
-    let name = wishes.find((wish) => !taken.has(wish));
-    for (let suffix = 2; name === undefined || taken.has(name); suffix++) name = `${wishes[0] ?? 'x'}${suffix}`;
+    const isFree = ({ name, sort }: Term): boolean =>
+      sort === variable.sort && !name.startsWith('#') && !taken.has(name);
+    let name = (
+      isFree(variable) ? variable : blocks.find(({ variables }) => variables.some(isFree))?.variables.find(isFree)
+    )?.name;
+    for (let suffix = 2; name === undefined || taken.has(name); suffix++)
+      name = `${/^./u.exec(variable.sort)![0].toLowerCase()}${suffix}`;
     taken.add(name);
     names.set(variable, name);
     return `${name}:${variable.sort}`;

@@ -83,7 +83,7 @@ function agentsNeeded({ causalAgents, fewestCausalAgents: fewest, fewestProved }
   const here = `${counted(causalAgents.length, 'causal agent')} (${listed(causalAgents)})`;
   const other = fewest < causalAgents.length ? `, or ${fewest} in a larger or longer attack` : '';
   if (fewest === 0) return here + other;
-  return `${here}${other}; ${fewestProved ? 'with fewer the workflow is proved safe' : 'no attack with fewer was found'}`;
+  return `${here}${other}; ${fewestProved ? 'with fewer the workflow is proved safe' : 'fewer are not ruled out'}`;
 }
 
 function remedy({ steps, observer }: AttackEvidence): string {

@@ -1,12 +1,13 @@
 import { Circuit } from '../../engine/sat/circuit.ts';
 import type { Effort } from '../../engine/sat/effort.ts';
 import { type Literal, OFF } from '../../engine/sat/solver.ts';
+import { pointAfter } from '../../models/workflow/control.ts';
 import type { Sizes } from '../../models/workflow/interpreter.ts';
 import type { Block, Part } from '../../models/workflow/workflow.ts';
 import type { Product } from './product.ts';
 import { type Table, type Tables, Universe } from './universe.ts';
 
-const STEPS_PER_SYMBOL = 3;
+const STEPS_PER_VISIT = 20;
 
 export interface TakenStep {
   readonly block: Block;
@@ -20,7 +21,9 @@ export type Trail =
   | { readonly kind: 'fork'; readonly condition: Literal; readonly taken: number; readonly otherwise: number };
 
 export interface Visit {
-  readonly state: ReadonlyMap<string, Table>;
+  readonly state: Tables;
+  /** The same tables as a list, which is cheap to copy. */
+  readonly all: readonly Table[];
   readonly trail: number;
 }
 
@@ -34,24 +37,24 @@ export class Unrolling {
   readonly visits: Visit[] = [];
   readonly trails: Trail[] = [{ kind: 'start' }];
   readonly #product: Product;
+  /** Where each symbol is in `Visit.all`. */
+  readonly #indices: ReadonlyMap<string, number>;
 
   constructor(product: Product, sizes: Sizes, rounds: number, effort: Effort) {
     this.#product = product;
     this.universe = new Universe(product, new Circuit(effort), sizes);
-    this.visits[0] = {
-      state: this.universe.state(
-        'empty',
-        [...product.state.keys()].filter((symbol) => product.relevant.has(symbol)),
-      ),
-      trail: 0,
-    };
+    const start = this.universe.state(
+      'empty',
+      [...product.state.keys()].filter((symbol) => product.relevant.has(symbol)),
+    );
+    this.#indices = new Map([...start.keys()].map((symbol, index) => [symbol, index]));
+    this.visits[0] = this.#visit([...start.values()], 0);
     this.#follow(product.workflow.body, this.visits[0], rounds);
   }
 
   #follow(parts: readonly Part[], start: Visit, rounds: number): Visit {
     return parts.reduce((before, part) => {
-      const point = part.kind === 'block' ? part.number : this.#product.control.joins.get(part)!;
-      return (this.visits[point] = this.#pass(part, before, rounds));
+      return (this.visits[pointAfter(this.#product.control, part)] = this.#pass(part, before, rounds));
     }, start);
   }
 
@@ -71,7 +74,7 @@ export class Unrolling {
         // A loop round a choice can take the branches in turn, so one round may run them all.
         for (const branch of only.branches)
           visit = this.#fork(circuit.input(), this.#follow(branch, visit, inner), visit);
-        this.visits[this.#product.control.joins.get(only)!] = visit;
+        this.visits[pointAfter(this.#product.control, only)] = visit;
       } else {
         isRunning = circuit.or(isRunning, circuit.input());
         visit = this.#fork(isRunning, this.#follow(part.body, visit, inner), visit);
@@ -83,27 +86,28 @@ export class Unrolling {
   #step(block: Block, before: Visit): Visit {
     const step = this.#product.stepOf(block);
     const tables = this.universe.during(step, before.state);
-    const written = [...step.next].filter(([symbol]) => this.#product.relevant.has(symbol));
-    const changes = written.map(([symbol, next]) => [symbol, tables.get(next)!] as const);
-    this.universe.circuit.effort.spend(STEPS_PER_SYMBOL * (written.length > 0 ? before.state.size : 1));
-    const state = written.length > 0 ? new Map([...before.state, ...changes]) : before.state;
-    return { state, trail: this.trails.push({ kind: 'step', block, tables, before: before.trail }) - 1 };
+    const trail = this.trails.push({ kind: 'step', block, tables, before: before.trail }) - 1;
+    const written = [...step.next].filter(([symbol]) => this.#indices.has(symbol));
+    this.universe.circuit.effort.spend(STEPS_PER_VISIT);
+    if (written.length === 0) return { ...before, trail };
+    const all = [...before.all];
+    for (const [symbol, next] of written) all[this.#indices.get(symbol)!] = tables.get(next)!;
+    return this.#visit(all, trail);
   }
 
   #fork(condition: Literal, taken: Visit, otherwise: Visit): Visit {
     const { circuit } = this.universe;
     const trail = this.trails.push({ kind: 'fork', condition, taken: taken.trail, otherwise: otherwise.trail }) - 1;
-    if (taken.state === otherwise.state) return { state: taken.state, trail };
-    const state = new Map(otherwise.state);
-    circuit.effort.spend(STEPS_PER_SYMBOL * state.size);
-    for (const [symbol, table] of taken.state) {
-      const other = state.get(symbol)!;
-      if (other !== table)
-        state.set(
-          symbol,
-          table.map((literal, at) => circuit.select(condition, literal, other[at])),
-        );
-    }
-    return { state, trail };
+    if (taken.all === otherwise.all) return { ...taken, trail };
+    const all = taken.all.map((table, index) => {
+      const other = otherwise.all[index];
+      return other === table ? table : table.map((literal, at) => circuit.select(condition, literal, other[at]));
+    });
+    return this.#visit(all, trail);
+  }
+
+  #visit(all: readonly Table[], trail: number): Visit {
+    this.universe.circuit.effort.spend(all.length >> 2);
+    return { all, state: { get: (symbol) => all[this.#indices.get(symbol) ?? -1] }, trail };
   }
 }

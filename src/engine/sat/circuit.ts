@@ -2,6 +2,7 @@ import type { Effort } from './effort.ts';
 import { type Literal, OFF, ON, Solver } from './solver.ts';
 
 const INPUT = -1;
+const FIRST_BUCKETS = 256;
 const STEPS_PER_GATE = 2;
 
 /** A circuit of and-gates in which equal gates are one. Only the part that a query needs goes to the solver. */
@@ -13,7 +14,7 @@ export class Circuit {
   /** By gate: its literal in the solver, or -1. */
   readonly #encoded: Literal[] = [ON];
   /** Gates by a hash of their inputs, chained through `#nextAlike`. */
-  readonly #firstByHash = new Map<number, number>();
+  #firstByHash = new Int32Array(FIRST_BUCKETS);
   readonly #nextAlike: number[] = [0];
   /** The values of the first gates, as far as `holds` has needed them. */
   readonly #model: boolean[] = [true];
@@ -31,14 +32,15 @@ export class Circuit {
     if (a > b) return this.and(b, a);
     if (a === ON || a === b) return b;
     if (a === OFF || a === (b ^ 1)) return OFF;
-    const hash = (Math.imul(a, 0x9e3779b1) + (b << 2)) >> 2;
-    const first = this.#firstByHash.get(hash) ?? 0;
-    for (let gate = first; gate > 0; gate = this.#nextAlike[gate]) {
+    for (let gate = this.#firstByHash[this.#bucketOf(a, b)]; gate > 0; gate = this.#nextAlike[gate]) {
       if (this.#inputs[2 * gate] === a && this.#inputs[2 * gate + 1] === b) return 2 * gate;
     }
     const output = this.#gate(a, b);
-    this.#nextAlike[output >> 1] = first;
-    this.#firstByHash.set(hash, output >> 1);
+    if (output >> 1 < this.#firstByHash.length) this.#enter(output >> 1);
+    else {
+      this.#firstByHash = new Int32Array(2 ** Math.ceil(Math.log2(2 * output)));
+      for (let gate = 1; gate <= output >> 1; gate++) if (this.#inputs[2 * gate] !== INPUT) this.#enter(gate);
+    }
     return output;
   }
 
@@ -101,6 +103,16 @@ export class Circuit {
     this.effort.spend(STEPS_PER_GATE);
     this.effort.allow(this.#encoded.length);
     return this.#inputs.push(a, b) - 2;
+  }
+
+  #bucketOf(a: Literal, b: Literal): number {
+    return ((Math.imul(a, 0x9e3779b1) >>> 7) + (b >> 1)) & (this.#firstByHash.length - 1);
+  }
+
+  #enter(gate: number): void {
+    const bucket = this.#bucketOf(this.#inputs[2 * gate], this.#inputs[2 * gate + 1]);
+    this.#nextAlike[gate] = this.#firstByHash[bucket];
+    this.#firstByHash[bucket] = gate;
   }
 
   #conjuncts(literal: Literal): Literal[] {

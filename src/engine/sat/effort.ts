@@ -3,7 +3,7 @@ import { type Budget, limitOf } from '../../base/budget.ts';
 const STEPS_BETWEEN_CHECKS = 20_000;
 const FEW_VARIABLES = 4096;
 /** Covers the clauses of a variable too, and the few solvers that are alive at once. */
-const BYTES_PER_VARIABLE = 1500;
+const BYTES_PER_VARIABLE = 800;
 
 /** Counts work in steps, which the budget limits as it does states. Unlike time, they are the same on every run. */
 export class Effort {
@@ -13,6 +13,10 @@ export class Effort {
 
   constructor(budget: Budget) {
     this.#budget = budget;
+  }
+
+  get isBrief(): boolean {
+    return this.#budget.isBrief;
   }
 
   get left(): number {

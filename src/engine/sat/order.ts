@@ -24,7 +24,7 @@ export class VariableOrder {
   /** Moves variables that have values to the front. */
   promote(variables: number[]): void {
     const stamps = this.#stamps;
-    for (const variable of variables.sort((a, b) => stamps[a] - stamps[b])) {
+    for (const variable of this.#oldestFirst(variables)) {
       stamps[variable] = ++this.#clock;
       if (variable === this.#newest) continue;
       const older = this.#older[variable];
@@ -37,6 +37,21 @@ export class VariableOrder {
       this.#newest = variable;
     }
     this.#cursor = this.#newest;
+  }
+
+  /** Shell's sort. The built-in one, with its callback, took a tenth of the solver's time. */
+  #oldestFirst(variables: number[]): number[] {
+    const stamps = this.#stamps;
+    for (let gap = variables.length >> 1; gap > 0; gap = gap === 2 ? 1 : Math.floor(gap / 2.3)) {
+      for (let next = gap; next < variables.length; next++) {
+        const variable = variables[next];
+        let at = next;
+        for (; at >= gap && stamps[variables[at - gap]] > stamps[variable]; at -= gap)
+          variables[at] = variables[at - gap];
+        variables[at] = variable;
+      }
+    }
+    return variables;
   }
 
   release(variable: number): void {

@@ -1,5 +1,7 @@
+import { enlarged } from '../int-list.ts';
 import type { Effort } from './effort.ts';
 import { VariableOrder } from './order.ts';
+import { Watches } from './watches.ts';
 
 /** Twice a variable, plus one for its negation: `literal ^ 1` negates. */
 export type Literal = number;
@@ -21,9 +23,10 @@ export class Solver {
   core: Literal[] = [];
   readonly #effort: Effort;
   readonly #order = new VariableOrder();
-  readonly #clauses: number[] = [];
-  /** By literal: pairs of a clause that watches it and another literal of that clause. */
-  readonly #watches: number[][] = [];
+  #clauses: Int32Array = new Int32Array(0);
+  #clausesEnd = 0;
+  /** Pairs of a clause that watches the literal and another literal of that clause. A clause of two is written `~clause`. */
+  readonly #watches = new Watches();
   /** By literal: 1, -1, or 0 for none. */
   readonly #values: number[] = [];
   readonly #levels: number[] = [];
@@ -46,7 +49,7 @@ export class Solver {
   fresh(): Literal {
     const literal = this.#values.length;
     this.#values.push(0, 0);
-    this.#watches.push([], []);
+    this.#watches.reserve(literal + 2);
     this.#levels.push(0);
     this.#reasons.push(NO_REASON);
     this.#phases.push(1);
@@ -115,11 +118,16 @@ export class Solver {
   }
 
   #store(literals: readonly Literal[], glue: number): number {
-    const clause = this.#clauses.length;
-    this.#clauses.push(literals.length, glue);
-    for (const literal of literals) this.#clauses.push(literal);
-    this.#watches[literals[0]].push(clause, literals[1]);
-    this.#watches[literals[1]].push(clause, literals[0]);
+    const { length } = literals;
+    const clause = this.#clausesEnd;
+    this.#clausesEnd += HEADER + length;
+    if (this.#clausesEnd > this.#clauses.length) this.#clauses = enlarged(this.#clauses, clause, this.#clausesEnd);
+    this.#clauses[clause] = length;
+    this.#clauses[clause + 1] = glue;
+    for (let at = 0; at < length; at++) this.#clauses[clause + HEADER + at] = literals[at];
+    const watcher = length === 2 ? ~clause : clause;
+    this.#watches.add(literals[0], watcher, literals[1]);
+    this.#watches.add(literals[1], watcher, literals[0]);
     if (glue > KEEP_GLUE) this.#learnt.push(clause);
     return clause;
   }
@@ -154,38 +162,46 @@ export class Solver {
   #propagate(): number {
     const clauses = this.#clauses;
     const values = this.#values;
+    const { bounds } = this.#watches;
+    let { pool } = this.#watches;
     let conflict = NO_REASON;
     let visited = 0;
     while (conflict === NO_REASON && this.#propagated < this.#assigned) {
       const falsified = this.#trail[this.#propagated++] ^ 1;
-      const watches = this.#watches[falsified];
-      visited += watches.length + 4;
-      for (let at = 0; at < watches.length; at += 2) {
-        if (values[watches[at + 1]] > 0) continue;
-        const clause = watches[at];
-        const first = clause + HEADER;
-        const other = clauses[first] ^ clauses[first + 1] ^ falsified;
-        watches[at + 1] = other;
+      let end = bounds[3 * falsified + 1];
+      visited += end - bounds[3 * falsified] + 4;
+      for (let at = bounds[3 * falsified]; at < end; at += 2) {
+        let other = pool[at + 1];
         if (values[other] > 0) continue;
-        const end = first + clauses[clause];
-        let spare = first + 2;
-        while (spare < end && values[clauses[spare]] < 0) spare++;
-        if (spare < end) {
-          clauses[first] = other;
-          clauses[first + 1] = clauses[spare];
-          clauses[spare] = falsified;
-          this.#watches[clauses[first + 1]].push(clause, other);
-          watches[at] = watches[watches.length - 2];
-          watches[at + 1] = watches[watches.length - 1];
-          watches.pop();
-          watches.pop();
-          at -= 2;
-        } else if (values[other] === 0) this.#assign(other, clause);
+        let clause = pool[at];
+        if (clause < 0) clause = ~clause;
         else {
+          const first = clause + HEADER;
+          other = pool[at + 1] = clauses[first] ^ clauses[first + 1] ^ falsified;
+          if (values[other] > 0) continue;
+          const last = first + clauses[clause] - 1;
+          let spare = first + 2;
+          while (spare <= last && values[clauses[spare]] < 0) spare++;
+          if (spare <= last) {
+            clauses[first] = other;
+            clauses[first + 1] = clauses[spare];
+            clauses[spare] = falsified;
+            this.#watches.add(clauses[first + 1], clause, other);
+            ({ pool } = this.#watches);
+            end -= 2;
+            pool[at] = pool[end];
+            pool[at + 1] = pool[end + 1];
+            at -= 2;
+            continue;
+          }
+        }
+        if (values[other] < 0) {
           conflict = clause;
           break;
         }
+        this.#assign(other, clause);
       }
+      bounds[3 * falsified + 1] = end;
     }
     this.#effort.spend(visited >> 3);
     return conflict;
@@ -255,14 +271,6 @@ export class Solver {
     const dropped = new Set(ranked.splice(ranked.length >> 1));
     this.#learnt = ranked;
     this.#maxLearnt += FIRST_CLEANUP >> 3;
-    for (const watches of this.#watches) {
-      let kept = 0;
-      for (let at = 0; at < watches.length; at += 2) {
-        if (dropped.has(watches[at])) continue;
-        watches[kept++] = watches[at];
-        watches[kept++] = watches[at + 1];
-      }
-      watches.length = kept;
-    }
+    this.#watches.remove(this.#values.length, dropped);
   }
 }

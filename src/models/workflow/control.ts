@@ -35,6 +35,10 @@ export function controlFlow({ body, blocks }: Workflow): ControlFlow {
   return { incoming, joins, hasLoop: [...joins.keys()].some(({ kind }) => kind === 'loop') };
 }
 
+export function pointAfter({ joins }: ControlFlow, part: Part): number {
+  return part.kind === 'block' ? part.number : joins.get(part)!;
+}
+
 /** The start or the blocks that control can have passed last when it is at this point. */
 export function lastBlocksAt({ incoming }: ControlFlow, point: number): number[] {
   const points = new Set([point]);
