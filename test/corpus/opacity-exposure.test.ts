@@ -19,7 +19,7 @@ test('exposure answers on every file with lanes or pools that explore can finish
     answered++;
     for (const { kind, id, learns } of report.observers.filter((observer) => observer.learns.length > 0)) {
       const facts = (list) =>
-        list.filter(({ task }) => task === learns[0].task).map(({ fact, seen }) => [fact, seen.length]);
+        list.filter(({ task }) => task === learns[0].task).map(({ fact, observation }) => [fact, observation.length]);
       const { checks } = await check({ model, secret: [learns[0].task], observer: [`${kind}:${id}`] });
       expect(facts(checks[0].leaks), model.name).toEqual(facts(learns));
       compared++;

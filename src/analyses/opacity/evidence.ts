@@ -1,7 +1,7 @@
 import type { Detail } from '../../base/finding.ts';
 import { listed, quoted } from '../../base/words.ts';
 import { idsHiddenBy, type Mend } from './mend.ts';
-import type { Observer, Sign } from './observer.ts';
+import { leading, type Observer, type Sign } from './observer.ts';
 import { occurringIn, tasksIn } from './subject.ts';
 import type { Scene, Witness } from './witness.ts';
 
@@ -73,13 +73,8 @@ export function stateText(scene: Scene, state: number): string {
 /** Empty for an observer that sees no place. */
 function viewText(scene: Scene, state: number): string {
   const { places } = scene.observer;
-  return places.length === 0
-    ? ''
-    : `[${markingText(
-        scene,
-        state,
-        places.filter((place) => scene.world.tokens(state, place) > 0),
-      )}]`;
+  const marked = places.filter((place) => scene.world.tokens(state, place) > 0);
+  return places.length === 0 ? '' : `[${markingText(scene, state, marked)}]`;
 }
 
 /** What the observer sees, and what happened. */
@@ -146,4 +141,12 @@ export function mendDetails({ name, participant }: Observer, mend: Mend | undefi
 /** For a check whose model is not exact where the observer or the secret looks. */
 export function inexact(doubt: string): string {
   return `the model is approximated where it matters: ${doubt.replace(/\.$/, '')}`;
+}
+
+export function leakTitle({ name }: Observer, doubt: string | undefined, fact: string): string {
+  return `${leading(name)} ${doubt ? 'may be able to' : 'can'} tell that ${fact}`;
+}
+
+export function certainty(doubt: string | undefined, whySure: string): Detail {
+  return doubt ? { label: 'why not sure', text: inexact(doubt) } : { label: 'why it is sure', text: whySure };
 }

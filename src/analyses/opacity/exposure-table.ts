@@ -2,9 +2,9 @@ import type { Detail, Finding } from '../../base/finding.ts';
 import { groupBy } from '../../base/collections.ts';
 import type { Position } from '../../base/problem.ts';
 import { counted, listed, quoted } from '../../base/words.ts';
-import { inexact } from './evidence.ts';
+import { type Evidence, inexact } from './evidence.ts';
 import type { Deduction, Exposure, ObserverExposure } from './exposure.ts';
-import { type Observer, ownTasks } from './observer.ts';
+import { leading, type Observer, ownTasks } from './observer.ts';
 import type { Subject } from './subject.ts';
 import { ENDLESS_LOOP, FACT_TEXTS } from './task-check.ts';
 
@@ -94,9 +94,14 @@ function cellsOf(
 }
 
 /** One row for each observation, with all that it gives away. */
-function rowsOf(deductions: readonly Deduction[], taskNames: ReadonlyMap<string, string>, mark: string): string[][] {
-  const bySight = groupBy(deductions, ({ seen }) => seen.join(' → ') || '(nothing)');
-  return [...bySight].map(([sight, learnt]) => {
+function rowsOf(
+  deductions: readonly Deduction[],
+  evidence: readonly Evidence[],
+  taskNames: ReadonlyMap<string, string>,
+  mark: string,
+): string[][] {
+  const sights = evidence.map(({ seen }) => seen.join(' → ') || '(nothing)');
+  return [...groupBy(deductions, (deduction) => sights[deduction.evidence])].map(([sight, learnt]) => {
     const facts = [...groupBy(learnt, ({ fact }) => fact)].map(([fact, tasks]) => {
       const verb = tasks.length === 1 ? FACT_TEXTS[fact] : fact === 'runs' ? 'run' : 'do not run';
       return `${listed(tasks.map(({ task }) => quoted(taskNames.get(task)!)))} ${verb}`;
@@ -106,8 +111,8 @@ function rowsOf(deductions: readonly Deduction[], taskNames: ReadonlyMap<string,
 }
 
 function observerFinding(name: string, found: ObserverExposure, taskNames: ReadonlyMap<string, string>): Finding {
-  const { learns, mayLearn, unsure, reason } = found;
-  const rows = [...rowsOf(learns, taskNames, ''), ...rowsOf(mayLearn, taskNames, ' (?)')];
+  const { learns, mayLearn, unsure, evidence, reason } = found;
+  const rows = [...rowsOf(learns, evidence, taskNames, ''), ...rowsOf(mayLearn, evidence, taskNames, ' (?)')];
   const details: Detail[] = rows.length > 0 ? [{ header: ['after seeing', 'it knows that'], rows }] : [];
   const doubts = [...new Set(unsure.map((entry) => entry.reason.replace(/\.$/, '')))];
   if (doubts.length > 0) details.push({ label: 'not sure (?)', text: inexact(listed(doubts)) });
@@ -121,16 +126,16 @@ function observerFinding(name: string, found: ObserverExposure, taskNames: Reado
       : 'deduces nothing that is sure';
   const title =
     elements.length > 0
-      ? `${name} can deduce something about ${counted(elements.length, 'task')}`
+      ? `${leading(name)} can deduce something about ${counted(elements.length, 'task')}`
       : reason
         ? `Undecided: what ${name} can deduce`
-        : `${name} ${rest}`;
+        : `${leading(name)} ${rest}`;
   return {
     verdict: reason ? 'unknown' : 'info',
     rule: 'exposure/observer',
     title,
     details,
     elements,
-    firing: learns[0]?.firing,
+    firing: learns.length > 0 ? evidence[learns[0].evidence].firing : undefined,
   };
 }

@@ -8,7 +8,7 @@ import { taskEvidence } from './task-check.ts';
 import { type Fact, LookAhead, type Prospects, TASKS_AT_ONCE, taskWorld } from './task-facts.ts';
 import { findWitness } from './witness.ts';
 
-export interface Deduction extends Evidence {
+export interface Deduction extends Pick<Evidence, 'observation'> {
   task: string;
   fact: Fact;
   /** Its place in the observer's `evidence`. */
@@ -47,8 +47,6 @@ export interface Exposure {
 }
 
 const BLIND: Observer = { name: '', sight: new Map(), rules: [], places: [] };
-/** What a step of a told run takes on the JavaScript heap. */
-const STEP_BYTES = 100;
 
 /** Each observer has a budget of its own. */
 export function expose(subject: Subject, observers: readonly Observer[], newBudget: () => Budget): Exposure {
@@ -128,7 +126,6 @@ function fill(
     const key = `${fact} ${insight.start[0]} ${insight.letters.join()}`;
     if (!told.has(key)) {
       const witness = findWitness(scene, observed, insight, {}, budget);
-      budget.countBytes(STEP_BYTES * witness.steps.length);
       told.set(key, found.evidence.push(taskEvidence(scene, witness, fact)) - 1);
     }
     return told.get(key)!;
@@ -144,7 +141,12 @@ function fill(
       const doubt = doubtOfSight ?? subject.doubtAbout([element], []);
       if (doubt) found.unsure.push({ task, reason: doubt });
       for (const { fact, evidence } of learnt.filter(({ tasks }) => tasks & (1 << bit))) {
-        (doubt ? found.mayLearn : found.learns).push({ task, fact, ...found.evidence[evidence], evidence });
+        (doubt ? found.mayLearn : found.learns).push({
+          task,
+          fact,
+          observation: found.evidence[evidence].observation,
+          evidence,
+        });
       }
       left.delete(element);
     });

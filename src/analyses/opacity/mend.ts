@@ -1,7 +1,8 @@
 import { type Budget, limitOf, LimitReached } from '../../base/budget.ts';
 import { PassedBudget } from '../../engine/passed-budget.ts';
+import { observe, type Observed } from './observed.ts';
 import { type Observer, type Sight, type Sign, sightsOf } from './observer.ts';
-import type { Scene } from './witness.ts';
+import type { Scene, Witness } from './witness.ts';
 
 /** Steps to hide. The check was run again without them, and held. */
 export interface Mend {
@@ -28,49 +29,84 @@ class Ration extends PassedBudget {
 /** Enough for hundreds of tries on a small model, and for about ten on a large one. */
 const LEAST_TICKS = 5000;
 const EDGES_FOR_A_TICK = 128;
+/** A check of many tasks gets the share of this many. */
+const MOST_RATIONS = 8;
+/** So many suspects are tried alone before anything else. */
+const LIKELY_SINGLES = 8;
+/** A longer list is no advice. */
+const MOST_HIDDEN = 20;
 
-/** `suspects` are tried first. A limit only ends this search: the leak stands. */
-export function findMend(
-  { world, observer }: Scene,
-  suspects: readonly Sign[],
-  isOpaque: (observer: Observer, budget: Budget) => boolean,
-  budget: Budget,
-): Mend | undefined {
-  const ration = new Ration(budget, LEAST_TICKS + world.targets.length / EDGES_FOR_A_TICK);
-  const signs = [...suspects, ...sightsOf(observer).flatMap((sight) => [...sight.values()].flat())];
-  const candidates = [...new Map(signs.map((sign) => [handleOf(sign).text, handleOf(sign)])).values()];
-  const mends = (hidden: readonly Sign[]): boolean => budget.borrow(() => isOpaque(blindTo(observer, hidden), ration));
-  let best: Mend | undefined;
-  limitOf(() => {
-    for (const better of improvingMends(candidates, mends)) best = better;
-  });
-  return best;
+/** Looks for steps to hide, for one leak after another, until its share of work is spent. */
+export class Mender {
+  readonly #scene: Scene;
+  readonly #budget: Budget;
+  readonly #ration: Ration;
+
+  constructor(scene: Scene, budget: Budget, leaks = 1) {
+    const ticks = LEAST_TICKS + scene.world.targets.length / EDGES_FOR_A_TICK;
+    this.#scene = scene;
+    this.#budget = budget;
+    this.#ration = new Ration(budget, budget.isBrief ? 0 : ticks * Math.min(leaks, MOST_RATIONS));
+  }
+
+  /** What the observer noticed last is tried first. A limit only ends this search: the leak stands. */
+  find(witnesses: readonly Witness[], isOpaque: (observed: Observed, budget: Budget) => boolean): Mend | undefined {
+    const { world, observer } = this.#scene;
+    const ration = this.#ration;
+    const mends = (hidden: readonly Sign[]): boolean =>
+      this.#budget.borrow(() => isOpaque(observe(world, blindTo(observer, hidden), ration), ration));
+    let best: Mend | undefined;
+    limitOf(() => {
+      ration.tick();
+      const suspects = witnesses.flatMap(({ noticed }) => noticed.flatMap(({ signs }) => signs).toReversed());
+      const handles = [...suspects, ...allSigns(observer)].map(handleOf);
+      const candidates = [...new Map(handles.map((sign) => [sign.text, sign])).values()];
+      for (const better of improvingMends(candidates, mends)) best = better;
+    });
+    return best;
+  }
 }
 
 /** Each is better than the one before, so the search may be stopped at any time. */
 function* improvingMends(candidates: readonly Sign[], mends: (hidden: readonly Sign[]) => boolean): Generator<Mend> {
-  const single = candidates.find((sign) => mends([sign]));
+  const single = candidates.slice(0, LIKELY_SINGLES).find((sign) => mends([sign]));
   if (single) return yield { hidden: [single], isFewest: true };
-  if (!mends(candidates)) return;
-  let needed = candidates;
-  for (const sign of candidates.toReversed()) {
-    const fewer = needed.filter((other) => other !== sign);
-    if (mends(fewer)) needed = fewer;
-  }
-  yield { hidden: needed, isFewest: false };
-  for (let size = 2; size < needed.length; size++) {
+  const enough = mends(candidates) ? withNothingToSpare(candidates, mends) : undefined;
+  if (enough) yield { hidden: enough, isFewest: false };
+  for (let size = 1; size < (enough?.length ?? 2); size++) {
     for (const hidden of choices(candidates, size)) if (mends(hidden)) return yield { hidden, isFewest: true };
   }
-  yield { hidden: needed, isFewest: true };
+  if (enough) yield { hidden: enough, isFewest: true };
 }
 
+/** Leaves out ever smaller stretches, the least suspect first. Gives up once too many of them are needed. */
+function withNothingToSpare(
+  signs: readonly Sign[],
+  mends: (hidden: readonly Sign[]) => boolean,
+): readonly Sign[] | undefined {
+  for (let stretch = signs.length; stretch > 1;) {
+    stretch = Math.ceil(Math.min(stretch, signs.length) / 2);
+    for (let end = signs.length; end > 0; end -= stretch) {
+      const fewer = signs.toSpliced(Math.max(0, end - stretch), Math.min(end, stretch));
+      if (fewer.length > 0 && mends(fewer)) signs = fewer;
+    }
+    if (signs.length > MOST_HIDDEN * stretch) return undefined;
+  }
+  return signs;
+}
+
+function allSigns(observer: Observer): Sign[] {
+  return sightsOf(observer).flatMap((sight) => [...sight.values()].flat());
+}
+
+/** What must be hidden for the sign to go. */
 function handleOf(sign: Sign): Sign {
   return sign.carrier ?? sign;
 }
 
 /** The ids of all that goes out of sight with these signs. */
 export function idsHiddenBy(observer: Observer, hidden: readonly Sign[]): string[] {
-  const handles = sightsOf(observer).flatMap((sight) => [...sight.values()].flat().map(handleOf));
+  const handles = allSigns(observer).map(handleOf);
   return [...new Set(hidden.flatMap(({ text }) => handles.filter((sign) => sign.text === text).map(({ id }) => id)))];
 }
 

@@ -1,5 +1,6 @@
 import type { Budget } from '../../base/budget.ts';
-import { buildGraph, GraphWalk, nodeCount, reversed, type StateGraph } from '../../engine/graph.ts';
+import { buildGraph, nodeCount, type StateGraph } from '../../engine/graph.ts';
+import { reaching } from '../../engine/paths.ts';
 import { reducedGraph } from '../../engine/reduced-graph.ts';
 import { type ActionSystem, withConflicts } from '../../engine/stubborn.ts';
 import { withBoundedNet } from '../../models/net/bounds.ts';
@@ -30,11 +31,8 @@ export function reducedWorld(
   const world = withBoundedNet(net, budget, { markings }, (system) =>
     worldOf(system, reducedGraph(keepingOrder(system, visible), budget)),
   );
-  const states = nodeCount(world);
-  const dead = world.firstEdge
-    .map((_, state) => state)
-    .filter((state) => world.firstEdge[state] === world.firstEdge[state + 1]);
-  return new GraphWalk(reversed(world)).from(dead).count === states ? world : undefined;
+  const isDead = (state: number): boolean => world.firstEdge[state] === world.firstEdge[state + 1];
+  return reaching(world, isDead).count === nodeCount(world) ? world : undefined;
 }
 
 /** The visible transitions count as being in conflict with each other. */

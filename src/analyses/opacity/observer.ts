@@ -28,6 +28,14 @@ export interface Observer {
   readonly participant?: Participant;
 }
 
+/** The name of an observer to whom the user gave none. */
+export const UNNAMED = 'the observer';
+
+/** An observer's name at the start of a sentence. The user's own names stay as they are. */
+export function leading(name: string): string {
+  return name === UNNAMED ? 'The observer' : name;
+}
+
 export function participantObserver(subject: Subject, participant: Participant): Observer {
   return { name: participant.name, sight: sightOf(subject, [], [participant]), rules: [], places: [], participant };
 }

@@ -7,6 +7,8 @@ import { worldFor } from './condition.ts';
 import {
   type Belief,
   beliefTable,
+  certainty,
+  leakTitle,
   type Evidence,
   evidenceOf,
   inexact,
@@ -17,10 +19,10 @@ import {
   storyOf,
 } from './evidence.ts';
 import { findLeak, type Leak } from './leak.ts';
-import { findMend } from './mend.ts';
+import { Mender } from './mend.ts';
 import { type Kind, type Notion, notionOf, type Secret } from './notions.ts';
-import { observe } from './observed.ts';
-import { doubtOf, type Observer } from './observer.ts';
+import { observe, type Observed } from './observed.ts';
+import { doubtOf, leading, type Observer } from './observer.ts';
 import { type RunSet, trackSecret } from './secrets.ts';
 import { reaches, type Semantics, type Subject, type World } from './subject.ts';
 import { findWitness, type Scene } from './witness.ts';
@@ -65,7 +67,7 @@ function notionText({ kind, k, semantics }: Pick<StateQuestion, 'kind' | 'k' | '
 }
 
 export function stateClaim({ name, observer, kind, secret }: StateQuestion): string {
-  return name ?? `${observer.name} cannot tell that ${factText(kind, secret.text)}`;
+  return name ?? `${leading(observer.name)} cannot tell that ${factText(kind, secret.text)}`;
 }
 
 export function checkStates(question: StateQuestion, budget: Budget): StateOutcome {
@@ -106,23 +108,19 @@ function decide(question: StateQuestion, explored: World, budget: Budget): State
     budget,
   );
   const evidence = evidenceOf(scene, witness, (position) => beliefAt(scene, secret, leak, position));
-  const suspects = witness.noticed.flatMap(({ signs }) => signs).toReversed();
-  const isOpaque = (dimmed: Observer, share: Budget): boolean =>
-    !findLeak(observe(world, dimmed, share), secret, notion, share);
-  const mend = doubt ? undefined : findMend(scene, suspects, isOpaque, budget);
+  const isOpaque = (dimmed: Observed, share: Budget): boolean => !findLeak(dimmed, secret, notion, share);
+  const mend = doubt ? undefined : new Mender(scene, budget).find([witness], isOpaque);
   const moves = witness.noticed.flatMap(({ step }) => witness.steps[step]);
   const elements = moves.map((move) => subject.moves[move].element);
   const fact = factText(question.kind, question.secret.text, momentText(notion, leak));
   const finding: Finding = {
     verdict: doubt ? 'unknown' : 'violated',
     rule: doubt ? 'opacity/inexact' : 'opacity/leak',
-    title: `${observer.name} ${doubt ? 'may be able to' : 'can'} tell that ${fact}`,
+    title: leakTitle(observer, doubt, fact),
     details: [
       { label: 'property', text: question.name === undefined ? notionText(question) : claim },
       ...storyOf(scene, witness, evidence),
-      doubt
-        ? { label: 'why not sure', text: inexact(doubt) }
-        : { label: 'why it is sure', text: whySure(question, notion) },
+      certainty(doubt, whySure(question, notion)),
       beliefsDetail(evidence, notion),
       ...mendDetails(observer, mend),
     ],

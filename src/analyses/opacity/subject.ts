@@ -1,5 +1,6 @@
 import type { Budget } from '../../base/budget.ts';
 import { buildGraph, type Graph, GraphWalk } from '../../engine/graph.ts';
+import { pathEndingIn } from '../../engine/paths.ts';
 import { NO_LABEL, type TransitionSystem } from '../../engine/system.ts';
 import type { Selectable } from '../../models/element.ts';
 import type { Net, Transition } from '../../models/net/net.ts';
@@ -42,12 +43,12 @@ export interface World extends Graph {
 }
 
 /** Keeps a number about the run so far. */
-export interface Monitor {
+interface Monitor {
   start(state: number): number;
   next(memory: number, label: number): number;
 }
 
-export interface MonitoredWorld extends World {
+interface MonitoredWorld extends World {
   memory(state: number): number;
   /** The state without the memory. */
   origin(this: void, state: number): number;
@@ -83,13 +84,9 @@ export function monitored(world: World, monitor: Monitor, budget: Budget): Monit
 
 /** Whether some run gets to one of the marked states. An automaton may have states that none does. */
 export function reaches(world: World, states: Uint8Array): boolean {
-  let isFound = world.initial.some((state) => states[state]);
-  if (isFound) return true;
-  new GraphWalk(world).from(world.initial, (edge) => {
-    isFound = states[world.targets[edge]] === 1;
-    return isFound ? 'stop' : 'follow';
-  });
-  return isFound;
+  const isMarked = (state: number): boolean => states[state] === 1;
+  if (world.initial.some(isMarked)) return true;
+  return pathEndingIn(new GraphWalk(world), world.initial, (edge) => isMarked(world.targets[edge])).length > 0;
 }
 
 /** The elements that occur in a step. */

@@ -24,7 +24,7 @@ export interface Witness {
 }
 
 /** A run is told in objects on the JavaScript heap. */
-const MAX_STEPS = 500_000;
+const [MAX_STEPS, STEP_BYTES] = [500_000, 400];
 
 /** What a witness must do besides giving the observation. */
 interface Demands {
@@ -53,6 +53,7 @@ export function findWitness(
     const reason = `there is a leak, but its run has more than ${grouped(MAX_STEPS)} steps, too many to replay`;
     throw new LimitReached('memory', reason);
   }
+  budget.countBytes(STEP_BYTES * edges.length);
   const steps = edges.map((edge) => world.stepOf(labels[edge]));
   subject.confirm(world, states, steps);
   const noticed = [...edges.keys()]

@@ -1,6 +1,7 @@
 import type { Budget } from '../../base/budget.ts';
 import { components } from '../../engine/components.ts';
-import { graphOf, GraphWalk, reversed } from '../../engine/graph.ts';
+import { graphOf } from '../../engine/graph.ts';
+import { reaching } from '../../engine/paths.ts';
 import { StubbornSets } from '../../engine/stubborn.ts';
 import type { TransitionSystem } from '../../engine/system.ts';
 import { buildKripke, DIVERGED, type Kripke } from '../../engine/temporal/kripke.ts';
@@ -37,9 +38,8 @@ function starves(kripke: Kripke): boolean {
     while (edge < firstEdge[node + 1] && (isHidden(edge) || labels[edge] === DIVERGED)) edge++;
     return edge < firstEdge[node + 1];
   };
-  const showing = new Int32Array(root).map((_, node) => node).filter(shows);
-  // The root is reached as well.
-  return new GraphWalk(reversed(kripke)).from(showing).count <= root;
+  // The root counts as well, and the sink does not.
+  return reaching(kripke, (node) => node < root && shows(node)).count <= root;
 }
 
 function hurrying(system: NetSystem, mayHurry: Uint8Array, keepsBranching: boolean): TransitionSystem {

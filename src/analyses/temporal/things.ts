@@ -19,7 +19,7 @@ export interface Thing {
 }
 
 /** What BPMN says beyond its net. */
-export interface BpmnFacts {
+interface BpmnFacts {
   readonly types: readonly string[];
   readonly data: readonly DataUse[];
 }

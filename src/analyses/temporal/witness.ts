@@ -1,5 +1,6 @@
 import type { Detail } from '../../base/finding.ts';
 import { GraphWalk } from '../../engine/graph.ts';
+import { pathEndingIn } from '../../engine/paths.ts';
 import type { Lasso } from '../../engine/temporal/check.ts';
 import { DIVERGED, ENDED, type Kripke } from '../../engine/temporal/kripke.ts';
 import { replay } from '../../models/net/token-game.ts';
@@ -67,13 +68,5 @@ export function tellRun(
 
 /** A shortest cycle of hidden steps through a node that is on one. */
 function hiddenCycle(kripke: Kripke, node: number): number[] {
-  const walk = new GraphWalk(kripke);
-  let cycle: number[] = [];
-  walk.from([node], (edge, source) => {
-    if (!kripke.isHidden(edge)) return 'pass';
-    if (kripke.targets[edge] !== node) return 'follow';
-    cycle = [...walk.pathTo(source).labels, edge];
-    return 'stop';
-  });
-  return cycle;
+  return pathEndingIn(new GraphWalk(kripke), [node], (edge) => kripke.targets[edge] === node, kripke.isHidden);
 }

@@ -1,4 +1,11 @@
-import { type Observer, participantObserver, type Sight, sightOf, type Sign } from '../../analyses/opacity/observer.ts';
+import {
+  type Observer,
+  participantObserver,
+  type Sight,
+  sightOf,
+  type Sign,
+  UNNAMED,
+} from '../../analyses/opacity/observer.ts';
 import type { Subject } from '../../analyses/opacity/subject.ts';
 import { listed, offerNearest, quoted } from '../../base/words.ts';
 import type { Participant } from '../../models/element.ts';
@@ -26,7 +33,7 @@ export class Observers {
     this.#tasks = new NameIndex(subject.elements);
     if (model.kind === 'automaton') {
       const events = [...model.elements.keys()].filter((event) => model.elements[event].observable);
-      this.ofAutomaton = { name: 'the observer', sight: sightOf(subject, events), rules: [], places: [] };
+      this.ofAutomaton = { name: UNNAMED, sight: sightOf(subject, events), rules: [], places: [] };
     }
     this.defined = Object.entries(spec.data.observers ?? {}).map(([name, observer]) => this.#define(name, observer));
   }
@@ -63,7 +70,7 @@ export class Observers {
       this.#subject,
       tasks.flatMap((selector) => this.#elements(selector, blame)),
     );
-    return [...observers, { name: 'the observer', sight, rules: [], places: [] }];
+    return [...observers, { name: UNNAMED, sight, rules: [], places: [] }];
   }
 
   #define(name: string, { sees, places, rules }: ObserverSpec): Observer {

@@ -1,6 +1,7 @@
 import type { Budget } from '../../base/budget.ts';
 import { components } from '../components.ts';
-import { GraphWalk, nodeCount, reversed } from '../graph.ts';
+import { GraphWalk, nodeCount } from '../graph.ts';
+import { pathEndingIn, reaching } from '../paths.ts';
 import { apply, atomic, type Formula, foldFormula } from './formula.ts';
 import { DIVERGED, ENDED, type Kripke } from './kripke.ts';
 import { BARRED, buildProduct, HIDDEN, type Product } from './product.ts';
@@ -124,10 +125,7 @@ class SatisfyingRuns {
   /** 1 for each position at which such a run starts. */
   firstPositions(sources: number): Uint8Array {
     const { firstEdge, targets, labels } = this.#product;
-    const goals = new Int32Array(nodeCount(this.#product))
-      .map((_, node) => node)
-      .filter((node) => this.#isDone(node) || this.#isOnCycle(node));
-    const walk = new GraphWalk(reversed(this.#product)).from(goals);
+    const walk = reaching(this.#product, (node) => this.#isDone(node) || this.#isOnCycle(node));
     const holds = new Uint8Array(this.#kripke.labels.length);
     for (let edge = 0; edge < firstEdge[sources]; edge++) if (walk.reached(targets[edge])) holds[labels[edge]] = 1;
     return holds;
@@ -183,14 +181,10 @@ class SatisfyingRuns {
     const loop: number[] = [];
     let at = start;
     const goUntil = (isWanted: (edge: number) => boolean): void => {
-      walk.from([at], (edge, source) => {
-        if (cycleOf[targets[edge]] !== cycleOf[start]) return 'pass';
-        if (!isWanted(edge)) return 'follow';
-        for (const step of walk.pathTo(source, labels).labels) loop.push(step);
+      for (const edge of pathEndingIn(walk, [at], isWanted, (own) => cycleOf[targets[own]] === cycleOf[start])) {
         loop.push(labels[edge]);
         at = targets[edge];
-        return 'stop';
-      });
+      }
     };
     for (let owed = -1n; owed !== 0n; owed &= this.#putOff(at)) {
       goUntil((edge) => !this.#kripke.isHidden(labels[edge]) && (owed & ~this.#putOff(targets[edge])) !== 0n);

@@ -1,6 +1,9 @@
 import type { Budget } from '../../base/budget.ts';
-import { buildGraph, GraphWalk, nodeCount, reversed } from '../graph.ts';
-import { NO_LABEL } from '../system.ts';
+import { groupBy } from '../../base/collections.ts';
+import { BreadthFirstSearch, NO_STATE } from '../breadth-first.ts';
+import { GraphWalk, nodeCount } from '../graph.ts';
+import { pathEndingIn, reaching } from '../paths.ts';
+import { NO_LABEL, type TransitionSystem } from '../system.ts';
 import type { LabelledGraph } from './kripke.ts';
 import { buildProduct } from './product.ts';
 import type { Tableau } from './tableau.ts';
@@ -47,9 +50,7 @@ export function narrowed(
 
 function trimmed(all: Fragments): Fragments {
   const size = all.ends.length;
-  const goals: number[] = [];
-  for (let node = 0; node < size; node++) if (all.ends[node] === 1) goals.push(node);
-  const useful = new GraphWalk(reversed(all)).from(goals);
+  const useful = reaching(all, (node) => all.ends[node] === 1);
   const numbers = new Int32Array(size).fill(-1);
   const [firstEdge, ends] = [new Int32Array(useful.count + 1), new Uint8Array(useful.count)];
   let [kept, starts, edges] = [0, 0, 0];
@@ -90,14 +91,8 @@ export function singleEdges(labels: Int32Array): Fragments {
 /** As edges of the graph. */
 export function shortestFragment(fragments: Fragments): number[] {
   const { targets, labels, ends, starts } = fragments;
-  const walk = new GraphWalk(fragments);
-  let path: number[] = [];
-  walk.from(new Uint8Array(starts).keys(), (edge, source) => {
-    if (ends[targets[edge]] === 0) return 'follow';
-    path = [...walk.pathTo(source, labels).labels, labels[edge]];
-    return 'stop';
-  });
-  return path;
+  const isLast = (edge: number): boolean => ends[targets[edge]] === 1;
+  return pathEndingIn(new GraphWalk(fragments), new Uint8Array(starts).keys(), isLast).map((edge) => labels[edge]);
 }
 
 const [BEFORE, AFTER] = [-1, -2];
@@ -107,30 +102,25 @@ export function overlap(graph: LabelledGraph, sets: readonly [Fragments, Fragmen
   const [movesOfFirst, movesOfSecond] = sets.map(phaseMoves);
   const next = new Int32Array(4);
   const isOver = (side: number, phase: number): boolean => phase === AFTER || sets[side].ends[phase] === 1;
-  return budget.borrow(() => {
-    const { store } = buildGraph(
-      {
-        width: 4,
-        start: (into) => into.push(NO_LABEL, Int32Array.of(0, BEFORE, BEFORE, 0), 0),
-        expand(states, at, into) {
-          const [node, first, second, met] = states.subarray(at, at + 4);
-          for (let edge = graph.firstEdge[node]; edge < graph.firstEdge[node + 1]; edge++) {
-            for (const one of movesOfFirst(first, edge)) {
-              for (const other of movesOfSecond(second, edge)) {
-                next.set([graph.targets[edge], one, other, met | +(one >= 0 && other >= 0)]);
-                into.push(edge, next, 0);
-              }
-            }
+  // A state is a node of the graph, the phase of each set, and 1 once the two have shared an edge.
+  const system: TransitionSystem = {
+    width: next.length,
+    start: (into) => into.push(NO_LABEL, Int32Array.of(0, BEFORE, BEFORE, 0), 0),
+    expand(states, at, into) {
+      const [node, first, second, met] = states.subarray(at, at + next.length);
+      for (let edge = graph.firstEdge[node]; edge < graph.firstEdge[node + 1]; edge++) {
+        for (const one of movesOfFirst(first, edge)) {
+          for (const other of movesOfSecond(second, edge)) {
+            next.set([graph.targets[edge], one, other, met | +(one >= 0 && other >= 0)]);
+            into.push(edge, next, 0);
           }
-        },
-      },
-      budget,
-    );
-    for (let at = 0; at < 4 * store.size; at += 4) {
-      if (store.words[at + 3] === 1 && isOver(0, store.words[at + 1]) && isOver(1, store.words[at + 2])) return true;
-    }
-    return false;
-  });
+        }
+      }
+    },
+  };
+  const goal = (states: Int32Array, at: number): boolean =>
+    states[at + 3] === 1 && isOver(0, states[at + 1]) && isOver(1, states[at + 2]);
+  return budget.borrow(() => new BreadthFirstSearch(system, budget, { goal }).run() !== NO_STATE);
 }
 
 /** A path is before a fragment, at one of its nodes, or after it. */
@@ -141,11 +131,9 @@ function phaseMoves({
   starts,
   ends,
 }: Fragments): (phase: number, edge: number) => number[] {
-  const entries = new Map<number, number[]>();
-  for (let at = 0; at < firstEdge[starts]; at++)
-    entries.set(labels[at], [...(entries.get(labels[at]) ?? []), targets[at]]);
+  const entries = groupBy(labels.subarray(0, firstEdge[starts]).keys(), (at) => labels[at]);
   return (phase, edge) => {
-    if (phase === BEFORE) return [BEFORE, ...(entries.get(edge) ?? [])];
+    if (phase === BEFORE) return [BEFORE, ...(entries.get(edge) ?? []).map((at) => targets[at])];
     if (phase === AFTER) return [AFTER];
     const moves = ends[phase] === 1 ? [AFTER] : [];
     for (let at = firstEdge[phase]; at < firstEdge[phase + 1]; at++) if (labels[at] === edge) moves.push(targets[at]);

@@ -7,6 +7,8 @@ interface Part {
   readonly atom: number;
   readonly operands: readonly Part[];
   readonly id: number;
+  /** The duty that it hold at the next position. */
+  readonly duty: Duties;
   /** For each letter, the ways to meet it. */
   readonly ways: (readonly Duties[] | undefined)[];
 }
@@ -17,7 +19,7 @@ interface Part {
  */
 type Duties = bigint;
 const MUST_GO_ON = 1n;
-const BYTES_PER_WAY = 64;
+const [BYTES_PER_WAY, BYTES_PER_STATE] = [64, 256];
 
 /** A tree that asks for one atom at each level, and has the letters at its leaves. */
 interface Fork {
@@ -43,7 +45,10 @@ export class Tableau<Atom> {
   readonly #valuations: boolean[][] = [];
   readonly #letters = fork();
   readonly #duties: Duties[] = [];
-  readonly #states = new Map<Duties, number>();
+  /** By the digits of the duties: V8 hashes a bigint by its lowest word alone. */
+  readonly #states = new Map<string, number>();
+  /** By state: the parts among its duties. */
+  readonly #owed: (Part[] | undefined)[] = [undefined];
   readonly #moves: (readonly number[] | undefined)[][] = [[]];
   readonly #mayEnd: boolean[] = [false];
   #putOffBits = 0n;
@@ -53,7 +58,7 @@ export class Tableau<Atom> {
     this.#atoms = [...new Set(atomsOf(formula))];
     this.#isFinite = isFinite;
     this.#budget = budget;
-    this.#duties.push(owing(this.#normalise(formula)));
+    this.#duties.push(this.#normalise(formula).duty);
   }
 
   /** The number of the valuation that makes just these atoms true. */
@@ -87,26 +92,35 @@ export class Tableau<Atom> {
   }
 
   #findMoves(state: number, letter: number): number[] {
-    const owed = this.#parts.filter((part) => this.#duties[state] & owing(part));
-    return this.#all(owed.map((part) => this.#ways(part, letter))).map((duties) => {
-      if (!this.#states.has(duties)) {
-        this.#states.set(duties, this.#duties.push(duties) - 1);
+    const owed = (this.#owed[state] ??= this.#parts.filter((part) => this.#duties[state] & part.duty));
+    const ways = this.#all(owed.map((part) => this.#ways(part, letter)));
+    this.#budget.countBytes(BYTES_PER_WAY * (1 + ways.length));
+    return ways.map((duties) => {
+      const key = duties.toString(16);
+      if (!this.#states.has(key)) {
+        this.#budget.countBytes(BYTES_PER_STATE + 8 * this.#parts.length);
+        this.#states.set(key, this.#duties.push(duties) - 1);
         this.#moves.push([]);
+        this.#owed.push(undefined);
         this.#mayEnd.push((duties & MUST_GO_ON) === 0n);
       }
-      return this.#states.get(duties)!;
+      return this.#states.get(key)!;
     });
   }
 
   #ways(part: Part, letter: number): readonly Duties[] {
-    return (part.ways[letter] ??= this.#findWays(part, letter));
+    const known = part.ways[letter];
+    if (known) return known;
+    const ways = this.#findWays(part, letter);
+    this.#budget.countBytes((BYTES_PER_WAY + this.#parts.length / 4) * ways.length);
+    return (part.ways[letter] = ways);
   }
 
   #findWays(part: Part, letter: number): readonly Duties[] {
     const { kind, operands } = part;
     const goOn = this.#isFinite ? MUST_GO_ON : 0n;
-    if (kind === 'next') return [owing(operands[0])];
-    if (kind === 'strong-next') return [owing(operands[0]) | goOn];
+    if (kind === 'next') return [operands[0].duty];
+    if (kind === 'strong-next') return [operands[0].duty | goOn];
     const inner = operands.map((operand) => this.#ways(operand, letter));
     switch (kind) {
       case 'atom':
@@ -117,22 +131,27 @@ export class Tableau<Atom> {
       case 'or':
         return this.#least(inner.flat());
       case 'until': {
-        const later = owing(part) | (this.#isFinite ? MUST_GO_ON : owing(part) << 1n);
+        const later = part.duty | (this.#isFinite ? MUST_GO_ON : part.duty << 1n);
         return this.#least([...inner[1], ...inner[0].map((way) => way | later)]);
       }
       case 'release':
-        return this.#all([inner[1], [...inner[0], owing(part)]]);
+        return this.#all([inner[1], [...inner[0], part.duty]]);
     }
   }
 
   #all(choices: readonly (readonly Duties[])[]): readonly Duties[] {
-    return choices.reduce(
-      (ways, more) => {
-        this.#budget.countBytes(BYTES_PER_WAY * ways.length * more.length);
+    // Most parts leave no choice, and cost one operation each.
+    let forced = 0n;
+    for (const ways of choices) {
+      if (ways.length === 0) return [];
+      if (ways.length === 1) forced |= ways[0];
+    }
+    const combine = (ways: readonly Duties[], more: readonly Duties[]): readonly Duties[] =>
+      this.#budget.borrow(() => {
+        this.#budget.countBytes((BYTES_PER_WAY + this.#parts.length / 4) * ways.length * more.length);
         return this.#least(ways.flatMap((way) => more.map((other) => way | other)));
-      },
-      [0n],
-    );
+      });
+    return choices.filter(({ length }) => length > 1).reduce(combine, [forced]);
   }
 
   /** Drops each way that owes all that another does. A subset is a smaller number, so it is met first. */
@@ -151,10 +170,11 @@ export class Tableau<Atom> {
     const key = `${kind} ${atom} ${operands.map(({ id }) => id).join()}`;
     let part = this.#partsByKey.get(key);
     if (!part) {
-      part = { kind, atom, operands, id: this.#parts.length + 1, ways: [] };
+      const id = this.#parts.length + 1;
+      part = { kind, atom, operands, id, duty: 1n << BigInt(2 * id), ways: [] };
       this.#parts.push(part);
       this.#partsByKey.set(key, part);
-      if (kind === 'until') this.#putOffBits |= owing(part) << 1n;
+      if (kind === 'until') this.#putOffBits |= part.duty << 1n;
     }
     return part;
   }
@@ -174,10 +194,11 @@ export class Tableau<Atom> {
     const [until, release] = [dual('until', 'release'), dual('release', 'until')];
     const next = dual('next', 'strong-next');
     const not = ([plain, negated]: Pair): Pair => [negated, plain];
+    const indices = new Map(this.#atoms.map((atom, index) => [atom, index]));
     return foldFormula<Atom, Pair>(
       formula,
       (atom) => {
-        const index = this.#atoms.indexOf(atom);
+        const index = indices.get(atom);
         return [this.#part('atom', [], index), this.#part('not-atom', [], index)];
       },
       (kind, operands) => {
@@ -219,8 +240,4 @@ export class Tableau<Atom> {
       },
     )[0];
   }
-}
-
-function owing({ id }: Part): Duties {
-  return 1n << BigInt(2 * id);
 }

@@ -28,8 +28,7 @@ export interface AutomatonModel extends Graph, Selectable {
 }
 
 /** A state is one word, the number of the automaton's state. A label is an event, by index. */
-export function automatonSystem(automaton: AutomatonModel, initial = automaton.initial): TransitionSystem {
-  const { firstEdge, targets, labels } = automaton;
+export function automatonSystem({ initial, firstEdge, targets, labels }: AutomatonModel): TransitionSystem {
   return {
     width: 1,
     start: (into) => initial.forEach((state) => into.push(NO_LABEL, Int32Array.of(state), 0)),
