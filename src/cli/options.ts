@@ -20,7 +20,7 @@ export interface CommonOptions extends Limits, Omit<Questions, 'certificate'> {
 }
 
 export const QUEUE_WAIT_SECONDS = 15;
-
+const HALF_OF_MEMORY_MB = Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 21);
 const THREADS = 'Threads and workers:';
 /** More threads than this only cost memory. The report is the same for any number. */
 const THREADS_PER_CORE = 8;
@@ -71,10 +71,9 @@ export function setOption(): Option {
 }
 
 export function memoryOption(): Option {
-  const halfOfMemory = Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 21);
   return new Option('--max-memory <MB>', 'memory for each check')
     .argParser(wholeNumber)
-    .default(halfOfMemory, "half of the machine's");
+    .default(HALF_OF_MEMORY_MB, "half of the machine's");
 }
 
 export function queueOption(): Option {

@@ -17,7 +17,7 @@ import {
 import { failure } from './failure.ts';
 import { diskAccess, findModels, type ModelPath, readFile, requireFile } from './files.ts';
 import { interruptible } from './interruptible.ts';
-import { INTERRUPTED } from './jobs/runner.ts';
+import { INTERRUPTED, needsDeeperStack } from './jobs/runner.ts';
 import { searchHelpers } from './jobs/search-thread.ts';
 import { Session, SIGNAL_STATUS } from './jobs/session.ts';
 import type { CommonOptions } from './options.ts';
@@ -55,27 +55,33 @@ export async function runOnModels(
   const formatter = ownFormatter ?? (await formatterFor(options));
   const progress = new ProgressLine();
   const printer = new Printer(formatter, options, progress);
-  const isCheck = taskKindOf(work) === 'check';
+  const kind = taskKindOf(work);
+  const isCheck = kind === 'check';
   const tally = new Tally(found.length, isCheck);
-  const kind = found.length > 1 || options.queue !== undefined ? taskKindOf(work) : undefined;
+  const isPerModel = kind !== undefined && (found.length > 1 || options.queue !== undefined);
   const showModels = (): void => progress.show({ unit: 'models', done: tally.done, total: found.length });
-  const onProgress = kind && found.length > 1 ? showModels : (own: Progress): void => progress.show(own);
+  const onProgress = isPerModel && found.length > 1 ? showModels : (own: Progress): void => progress.show(own);
   const session = new Session(options, {
     models,
-    isPerModel: kind !== undefined,
-    onProgress: kind ? onProgress : undefined,
+    isPerModel,
+    onProgress: isPerModel ? onProgress : undefined,
     onNotice: (text) => progress.say(text),
   });
   const disk = diskAccess(models);
   const onCtrlC = interruptible(() => session.interrupt(SIGNAL_STATUS.SIGINT));
   const helpers = searchHelpers((options.jobs ?? 1) - 1);
 
+  const reportOn = async (request: Request): Promise<AnyReport | undefined> => {
+    if (!isPerModel) {
+      const report = await work(request, session);
+      if (!kind || !needsDeeperStack(report)) return illustrate(request, report, formatter);
+    }
+    return delegate({ ...taskFor(kind, request), illustration: formatter.illustration }, session);
+  };
   const finish = async ({ path, isFound }: ModelPath): Promise<Finished> => {
     try {
       const request = { ...requestFor(path, options, specs), ...disk, onProgress, helpers, interruptible: onCtrlC };
-      const report = await (kind
-        ? delegate({ ...taskFor(kind, request), illustration: formatter.illustration }, session)
-        : illustrate(request, await work(request, session), formatter));
+      const report = await reportOn(request);
       return { report, isFound, isSpecShared: request.isSpecShared ?? false };
     } catch (error) {
       const isCutShort = session.interruption !== undefined && error instanceof LimitReached;
@@ -85,7 +91,7 @@ export async function runOnModels(
   function* unstarted(): Generator<ModelPath> {
     for (const model of found) if (!session.interruption) yield model;
   }
-  const ahead = (): number => (kind ? session.width : 1);
+  const ahead = (): number => (isPerModel ? session.width : 1);
 
   try {
     for await (const { report, isFound, isSpecShared } of inOrder(unstarted(), finish, ahead)) {

@@ -66,13 +66,21 @@ function findingText(finding: Finding, paint: Paint, width: number): string {
   const head = `  ${paint(colour, mark)} ${paint('bold', inert(title))}`;
   if (details.length === 0) return head;
   const labelWidth = details.reduce((most, { label = '' }) => Math.max(most, label.length), 0) + LABEL_GAP;
-  return details.reduce((text, detail) => {
+  return details.reduce((before, detail, index) => {
+    const text = needsGap(details[index - 1], detail) ? `${before}\n` : before;
     const margin = detail.label === undefined ? 0 : labelWidth;
     const lines = detailLines(detail, paint, Math.max(MIN_TEXT_WIDTH, width - INDENT.length - margin));
     const label = margin > 0 ? paint('dim', inert(detail.label ?? '').padEnd(margin)) : '';
     const rows = INDENT + label + lines.join(`\n${INDENT}${' '.repeat(margin)}`);
     return lines.length > 0 ? `${text}\n${lines.some(endsBlank) ? rows.replace(/(?<! ) +$/gm, '') : rows}` : text;
   }, `${head}\n`);
+}
+
+/** What follows a table at the margin would else read as one of its rows. */
+function needsGap(previous: Detail | undefined, next: Detail): boolean {
+  return (
+    previous !== undefined && 'rows' in previous && previous.label === undefined && !('lines' in next && !next.label)
+  );
 }
 
 function endsBlank(line: string): boolean {

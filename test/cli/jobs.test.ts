@@ -137,3 +137,8 @@ test('a Node that has no recorded code records its own, and the next run reports
   const before = recorded();
   expect([first, run(), recorded()]).toEqual([expect.stringContaining('✗'), first, before]);
 });
+
+test.each([[['a.csp']], [['.']], [['.', '--jobs', '2']]])('a deep recursion ends alike for %j', (args) => {
+  const script = 'sum(<>) = 0\nsum(<x>^s) = x + sum(s)\nassert sum(<1..20000>) > 0';
+  expect(hushflow(['check', ...args], scratch({ 'a.csp': script, 'b.lola': SECURE })).status).toBe(0);
+});

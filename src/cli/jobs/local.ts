@@ -1,7 +1,7 @@
-import { type FileAccess, performTask, type Progress, type Task, type TaskResult } from '../../index.ts';
+import { type FileAccess, performTask, type Progress, type Report, type Task, type TaskResult } from '../../index.ts';
 import { problemOf } from '../failure.ts';
 import { diskAccess } from '../files.ts';
-import { INTERRUPTED, type Setting, type StoppableRunner } from './runner.ts';
+import { INTERRUPTED, needsDeeperStack, type Setting, type StoppableRunner } from './runner.ts';
 import { ThreadPool } from './threads.ts';
 
 /** The longest that one task may hold the main thread, and with it Ctrl-C. */
@@ -73,7 +73,8 @@ export class LocalRunner implements StoppableRunner {
     };
     this.#done++;
     try {
-      return { value: await performTask(task, { ...this.#disk, onProgress }) };
+      const value = await performTask(task, { ...this.#disk, onProgress });
+      return needsDeeperStack(value as Report) ? undefined : { value };
     } catch (error) {
       return error instanceof SliceOver ? undefined : { problem: problemOf(error) };
     }

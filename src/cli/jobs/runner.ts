@@ -1,4 +1,4 @@
-import type { Lost, Progress, Runner } from '../../index.ts';
+import type { Lost, Problem, Progress, Runner } from '../../index.ts';
 
 export interface StoppableRunner extends Runner {
   /** Ends all work. Tasks under way, and any later ones, give `INTERRUPTED`. */
@@ -8,6 +8,16 @@ export interface StoppableRunner extends Runner {
 export const INTERRUPTED: Lost = { lost: 'the run was interrupted' };
 
 export const NEEDS_FILES: Lost = { lost: 'the job does not carry a file that it reads' };
+
+/** The main thread's stack is small and fixed. Such work is done again on a thread, so that it ends alike wherever it began. */
+export function needsDeeperStack(report: {
+  error?: Problem;
+  reason?: string;
+  checks?: { reason?: string }[];
+}): boolean {
+  const { error, checks = [report] } = report;
+  return error?.code === 'csp/too-deep' || checks.some(({ reason }) => reason?.includes('nests ever deeper'));
+}
 
 /** What the runners of one command share. */
 export interface Setting {

@@ -16,6 +16,8 @@ const TASKS_PER_THREAD = 16;
 const SPARE_MB = 512;
 /** One large allocation across V8's own limit ends the whole process, so a thread is stopped well short of that. */
 const HEADROOM_MB = 2048;
+/** CSPm scripts recurse where other languages loop. */
+const STACK_MB = 32;
 const WATCH_MS = 100;
 /** How long past its own timeout a task may go without a sign of life. */
 const GRACE_MS = 3000;
@@ -86,7 +88,7 @@ class Thread {
 
   #start(): Worker {
     const workerData: ThreadData = { models: this.#setting.models, pulse: this.#pulse };
-    const resourceLimits = { maxOldGenerationSizeMb: this.#megabytes + HEADROOM_MB };
+    const resourceLimits = { maxOldGenerationSizeMb: this.#megabytes + HEADROOM_MB, stackSizeMb: STACK_MB };
     const worker = new (workerThreads().Worker)(this.#entry, { workerData, resourceLimits });
     worker.on('message', (result: TaskResult) => worker === this.#worker && this.#settle?.(result));
     worker.on('error', (error: NodeJS.ErrnoException) => {
