@@ -4,8 +4,9 @@ import type { Script } from '../../models/csp/names/script.ts';
 import type { Definition, Expression } from '../../models/csp/syntax/tree.ts';
 import { showType, type Type, type Variable } from '../../models/csp/types/type.ts';
 import { settled } from '../../models/csp/types/unify.ts';
-import { contains, MAX_ALTERNATIVES, rewritten, type Span } from '../slip.ts';
+import { contains, rewritten, type Span } from '../slip.ts';
 import { definitionOf, isProcess } from './parts.ts';
+import { Surroundings } from './surroundings.ts';
 import { Units } from './units.ts';
 
 export interface Place {
@@ -33,6 +34,10 @@ export class Outline {
   /** For each definition, all those that it calls or is called by, directly or not, outside any parallel. */
   readonly #components = new Map<Definition | undefined, Definition[]>();
   readonly #typeVariables = new Map<Variable, string>();
+  readonly #spellings = new Map<Type, string>();
+  readonly #surroundings = new Surroundings();
+  /** For each definition, those that it runs inside a parallel or hiding. */
+  readonly #parts = new Map<Definition | undefined, Set<Definition>>();
 
   constructor(script: Script, text: string) {
     this.#script = script;
@@ -93,7 +98,9 @@ export class Outline {
   }
 
   typeOf({ type }: { type?: Type }): string {
-    return type ? showType(settled(type), this.#typeVariables) : '';
+    if (!type) return '';
+    if (!this.#spellings.has(type)) this.#spellings.set(type, showType(settled(type), this.#typeVariables));
+    return this.#spellings.get(type)!;
   }
 
   /** Whether one could stand for the other. */
@@ -108,12 +115,7 @@ export class Outline {
 
   /** The names in scope that pass a test: those declared nearest to an offset, if there are many. */
   visible(node: Expression, isWanted: (binding: Binding) => boolean, near = node.start): string[] {
-    return [...node.scope!.visible()]
-      .filter(([, binding]) => isWanted(binding))
-      .sort(([, a], [, b]) => Math.abs(a.start - near) - Math.abs(b.start - near))
-      .slice(0, MAX_ALTERNATIVES)
-      .sort(([, a], [, b]) => a.start - b.start)
-      .map(([name]) => name);
+    return this.#surroundings.nearest(node.scope!, near, isWanted);
   }
 
   /** Whether a definition can come to `target` before any event, which would make a call of it there recur unguarded. */
@@ -123,9 +125,12 @@ export class Outline {
 
   /** Whether `whole` runs `part` inside a parallel or hiding, so that a call of it from there would nest without end. */
   composes(whole: Definition | undefined, part: Definition | undefined): boolean {
-    const outer = [...this.#calledFrom([whole], ({ isNested }) => !isNested)];
-    const nested = outer.flatMap((own) => this.#calleesOf(own, ({ isNested }) => isNested));
-    return part !== undefined && this.#calledFrom(nested, () => true).has(part);
+    if (!this.#parts.has(whole)) {
+      const outer = [...this.#calledFrom([whole], ({ isNested }) => !isNested)];
+      const nested = outer.flatMap((own) => this.#calleesOf(own, ({ isNested }) => isNested));
+      this.#parts.set(whole, this.#calledFrom(nested, () => true));
+    }
+    return part !== undefined && this.#parts.get(whole)!.has(part);
   }
 
   #calledFrom(roots: readonly (Definition | undefined)[], follows: (call: Place) => boolean): Set<Definition> {
