@@ -85,7 +85,7 @@ const WRONG_LABELS = new Set([
 /** Those that take more than about a second. `HUSHFLOW_SLOW=1` runs them too, for up to a minute each. */
 const SLOW = {
   'fdr-examples':
-    /fischer|soldiers|C\/philsc.csp:(5|8|1[0-3])$|scheduler.csp:[278]|swpc|matmul.csp:8|virtroute.csp:[24]|solitaire|sudoku|inv.csp:2|tnonblock|btconf.csp:[12]|zbullyr|phone/,
+    /fischer|soldiers|C\/philsc.csp:(5|8|1[0-3])$|scheduler.csp:[278]|swpc|matmul.csp:8|virtroute.csp:[24]|solitaire.csp|solitairedfs.csp:1|sudoku|inv.csp:2|tnonblock|btconf.csp:[12]|zbullyr|phone/,
   casper: /NewSecureChannels|Unbounded|LGSN/,
 };
 

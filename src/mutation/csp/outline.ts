@@ -128,7 +128,10 @@ export class Outline {
     if (!this.#parts.has(whole)) {
       const outer = [...this.#calledFrom([whole], ({ isNested }) => !isNested)];
       const nested = outer.flatMap((own) => this.#calleesOf(own, ({ isNested }) => isNested));
-      this.#parts.set(whole, this.#calledFrom(nested, () => true));
+      this.#parts.set(
+        whole,
+        this.#calledFrom(nested, () => true),
+      );
     }
     return part !== undefined && this.#parts.get(whole)!.has(part);
   }

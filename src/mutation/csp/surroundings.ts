@@ -40,6 +40,6 @@ function byPlace([, a]: Entry, [, b]: Entry): number {
 function* outwards(entries: readonly Entry[], near: number): Generator<Entry> {
   const distance = (at: number): number => (at in entries ? Math.abs(entries[at][1].start - near) : Infinity);
   let before = entries.findLastIndex(([, { start }]) => start <= near);
-  for (let after = before + 1; before >= 0 || after < entries.length; )
+  for (let after = before + 1; before >= 0 || after < entries.length;)
     yield entries[distance(before) <= distance(after) ? before-- : after++];
 }

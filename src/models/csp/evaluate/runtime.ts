@@ -68,7 +68,7 @@ export function hasOutgrownStack(error: unknown): boolean {
   return isStackOverflow(error) && (error.calls ?? 0) < CALLS_OF_A_RECURSION;
 }
 
-function isStackOverflow(error: unknown): error is Error & { site?: Site; calls?: number } {
+export function isStackOverflow(error: unknown): error is Error & { site?: Site; calls?: number } {
   return error instanceof Error && /call stack|too much recursion/i.test(error.message) && !(error instanceof Fault);
 }
 

@@ -1,6 +1,6 @@
 import type { Budget } from '../../../base/budget.ts';
 import type { LabelledGraph } from '../../../engine/bisimulation.ts';
-import { Meter, metered, TableMeter, within } from '../evaluate/meter.ts';
+import { Meter, metered, TableMeter, until, within } from '../evaluate/meter.ts';
 import type { Process } from '../values/process.ts';
 import type { ValueSet } from '../values/sets.ts';
 import { type Behaviour, GraphBehaviour, TAU, TICK } from './behaviour.ts';
@@ -20,6 +20,7 @@ import { isParallel } from './wiring.ts';
 
 const PLAIN_STATES = 20_000;
 const TRIAL_STATES = 1000;
+const LARGE_STATES = 50_000;
 
 /** Gives processes their behaviours, and keeps all that later checks can use again. */
 export class Semantics {
@@ -28,6 +29,8 @@ export class Semantics {
   readonly heap: Budget;
   terms: Terms;
   surveyor = new Surveyor(this);
+  /** Of `exact`, for all: called while the operand of a compression is being stored, if it is large. */
+  onLargeCompression: (() => void) | undefined;
   /** For the operands of functions that see more than the model does. */
   readonly exact: Semantics;
   readonly #precision: Precision;
@@ -149,14 +152,15 @@ export class Semantics {
   #graphOf(behaviour: Behaviour, budget: Budget): LabelledGraph {
     const upTo = (cap: number, own: Behaviour): LabelledGraph | undefined =>
       within(budget, cap, (meter) => storedGraph(own, meter));
-    if (this.#precision === 'exact') return storedGraph(behaviour, budget);
+    const watch = (states: number): false => {
+      if (states > LARGE_STATES) this.exact.onLargeCompression?.();
+      return false;
+    };
+    const whole = (own: Behaviour): LabelledGraph => until(budget, watch, (meter) => storedGraph(own, meter))!;
+    if (this.#precision === 'exact') return whole(behaviour);
     const small = upTo(PLAIN_STATES, behaviour);
     const reduced = small ? undefined : Reduced.of(behaviour, 'failures');
-    return (
-      small ??
-      (reduced && upTo(TRIAL_STATES, reduced)) ??
-      storedGraph(reduced?.isWorthwhile ? reduced : behaviour, budget)
-    );
+    return small ?? (reduced && upTo(TRIAL_STATES, reduced)) ?? whole(reduced?.isWorthwhile ? reduced : behaviour);
   }
 
   /** The first operator that is no hiding or renaming. */

@@ -72,7 +72,12 @@ export class ValueSet extends Composite {
     if (this.#estimate !== undefined) return this.#estimate;
     // A recursive datatype meets itself here.
     this.#estimate = Infinity;
-    return (this.#estimate = unlessCircular(() => this.rule!.estimate()) ?? Infinity);
+    let estimate: number | undefined;
+    try {
+      return (estimate = unlessCircular(() => this.rule!.estimate()) ?? Infinity);
+    } finally {
+      this.#estimate = estimate;
+    }
   }
 
   get isSmall(): boolean {

@@ -1,0 +1,78 @@
+import { type Budget, LimitReached } from '../../base/budget.ts';
+import { Meter } from '../../models/csp/evaluate/meter.ts';
+import { isStackOverflow } from '../../models/csp/evaluate/runtime.ts';
+import { UncompressedCatalogue } from '../../models/csp/machine/catalogue.ts';
+import { Semantics } from '../../models/csp/machine/semantics.ts';
+import { Fault } from '../../models/csp/values/fault.ts';
+import type { SearchResult } from './evidence.ts';
+
+/** What the trial may take. Ticks stand for time, so that the outcome is the same on every machine. */
+const TRIAL = { states: 50_000, bytes: 64 * 2 ** 20, ticks: 20_000 };
+
+type Decide = (semantics: Semantics, budget: Budget) => SearchResult;
+
+class TrialOver extends Error {}
+class Proved extends Error {}
+
+class TrialMeter extends Meter {
+  #ticks = 0;
+
+  override tick(): void {
+    super.tick();
+    if (++this.#ticks > TRIAL.ticks) throw new TrialOver();
+  }
+
+  override countStates(states: number): void {
+    if (states > TRIAL.states) throw new TrialOver();
+    super.countStates(states);
+  }
+
+  override countBytes(bytes: number): void {
+    super.countBytes(bytes);
+    if (bytes > 0 && this.bytes > TRIAL.bytes) throw new TrialOver();
+  }
+}
+
+/**
+ * Runs `build`, which works out the processes of an assertion. A compression that was meant to help can be far larger than
+ * the whole system under stubborn sets. So when one grows large, `decide` gets a short trial without any, since they change no
+ * verdict. Gives its result if that is a proof, and then `build` is left unfinished.
+ */
+export function proofWithoutCompression(
+  semantics: Semantics,
+  budget: Budget,
+  build: (semantics: Semantics) => unknown,
+  decide: Decide,
+): SearchResult | undefined {
+  const { exact } = semantics;
+  let proof: SearchResult | undefined;
+  exact.onLargeCompression = () => {
+    exact.onLargeCompression = undefined;
+    proof = trial(semantics, budget, decide);
+    if (proof) throw new Proved();
+  };
+  try {
+    build(semantics);
+  } catch (error) {
+    if (!(error instanceof Proved)) throw error;
+  } finally {
+    exact.onLargeCompression = undefined;
+  }
+  return proof;
+}
+
+function trial({ catalogue }: Semantics, budget: Budget, decide: Decide): SearchResult | undefined {
+  const { runtime } = catalogue;
+  const own = (): SearchResult => decide(new Semantics(new UncompressedCatalogue(runtime, catalogue)), runtime.budget);
+  runtime.budget.passTo(new TrialMeter(budget));
+  try {
+    const result = runtime.budget.borrow(() => runtime.heap.borrow(own));
+    return result.violation ? undefined : result;
+  } catch (error) {
+    const isTooLarge = error instanceof TrialOver || (error instanceof LimitReached && error.limit !== 'time');
+    if (isTooLarge || error instanceof Fault || isStackOverflow(error)) return undefined;
+    throw error;
+  } finally {
+    runtime.budget.passTo(budget);
+  }
+}
