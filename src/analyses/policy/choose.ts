@@ -102,7 +102,6 @@ class Plans {
         this.#requireAny([has ^ 1, ...alternatives.map((alternative) => this.pick(alternative))]);
       }
     }
-    circuit.observe(this.#inputs.values());
   }
 
   pick(alternative: Alternative): Literal {

@@ -75,12 +75,14 @@ export class Scopes {
     const stretches = this.#follow(recipe, traces);
     if (!stretches) return undefined;
     const { zone, witness } = stretches;
-    // All occurrences of one task are one scope, whichever view led to them.
-    if (recipe.length > 1 && zone.length === 1) {
-      const plain = [{ within: apply('and', atomic(zone), apply('last')) }];
-      if (this.#follow(plain, traces) === stretches) return this.#scopeOf(plain);
-    }
-    return this.#once(stretches, () => ({ recipes: [recipe], zone, witness }));
+    // All occurrences of one task are one scope, whichever graph led to them.
+    const plain = [{ within: apply('and', atomic(zone), apply('last')) }];
+    const isPlain = zone.length === 1 && this.#follow(plain, traces) === stretches;
+    return this.#once(isPlain ? `all ${zone[0]}` : stretches, () => ({
+      recipes: [isPlain ? plain : recipe],
+      zone,
+      witness,
+    }));
   }
 
   #viewFor(recipe: Recipe): Traces {

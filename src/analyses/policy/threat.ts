@@ -46,6 +46,12 @@ interface Memory {
   readonly waiting: readonly boolean[];
 }
 
+/** The memories that one step can lead to, each with a way to do its task that leads there. */
+interface Ways {
+  readonly next: readonly number[];
+  readonly events: ReadonlyMap<number, CaseEvent | undefined>;
+}
+
 type Test = (step: ThreatStep) => boolean;
 
 /**
@@ -69,7 +75,8 @@ export function findAttack(
     return atomic(({ label }) => labels.includes(label));
   });
   const controlled = controls.flatMap(({ tasks }) => tasks.map(({ elements }) => elements[0]));
-  const traces = ignoresBlanks(threat, true) ? views.of([...named, ...controlled]) : views.whole;
+  const concerned = new Set([...named, ...controlled]);
+  const traces = ignoresBlanks(threat, true) ? views.of([...concerned]) : views.whole;
   const tableau = new Tableau(formula, true, budget);
   const asked = new Set(atomsOf(threat).map((word) => ('name' in word ? word.name : '')));
   const recalled = [...new Set(controls.flatMap(({ tasks }) => tasks.slice(0, -1)))];
@@ -77,16 +84,16 @@ export function findAttack(
     { state: Tableau.START, performers: recalled.map(() => []), waiting: controls.map(() => false) },
   ];
   const numbers = new Map<string, number>();
-  const ways = new Map<number, Map<number, ThreatStep>>();
+  const ways = new Map<number, Ways>();
 
-  const findWays = ({ state, performers, waiting }: Memory, label: number): Map<number, ThreatStep> => {
+  const findWays = ({ state, performers, waiting }: Memory, label: number): Ways => {
     const task = label < traces.start ? things[label] : undefined;
     const own = controls.filter(({ tasks }) => tasks.at(-1) === task).map((control) => requirement(control));
     const history = new Map(recalled.map(({ id }, at) => [id, new Set(performers[at])]));
     const events = named.has(label)
       ? eventsOf(task!, controls, asked).filter((event) => own.every((condition) => passes(condition, event, history)))
       : [undefined];
-    const found = new Map<number, ThreatStep>();
+    const found = new Map<number, CaseEvent | undefined>();
     for (const event of events) {
       const rest = {
         performers: performers.map((people, at) =>
@@ -103,21 +110,22 @@ export function findAttack(
         const memory = { state: next, ...rest };
         const key = JSON.stringify(memory);
         if (!numbers.has(key)) numbers.set(key, memories.push(memory) - 1);
-        if (!found.has(numbers.get(key)!)) found.set(numbers.get(key)!, { label, event });
+        if (!found.has(numbers.get(key)!)) found.set(numbers.get(key)!, event);
       }
     }
     budget.countBytes(1024 * found.size);
-    return found;
+    return { next: [...found.keys()], events: found };
   };
-  const waysFrom = (memory: number, label: number): Map<number, ThreatStep> => {
-    const key = memory * (traces.end + 1) + label;
+  const waysFrom = (memory: number, label: number): Ways => {
+    // The elements that neither the threat nor a control names are all alike.
+    const key = memory * (traces.end + 2) + (label >= traces.start || concerned.has(label) ? label + 1 : 0);
     if (!ways.has(key)) ways.set(key, findWays(memories[memory], label));
     return ways.get(key)!;
   };
 
   return budget.borrow(() => {
     const { labels } = traces.graph;
-    const automaton = { moves: (memory: number, label: number) => [...waysFrom(memory, label).keys()] };
+    const automaton = { moves: (memory: number, label: number) => waysFrom(memory, label).next };
     const product = buildProduct(traces.graph, (edge) => labels[edge], automaton, [0], budget);
     const memoryAt = (node: number): number => product.pairs[2 * node + 1];
     const walk = new GraphWalk(product).from([0]);
@@ -131,7 +139,10 @@ export function findAttack(
     });
     if (goal === undefined) return undefined;
     const { states, labels: edges } = walk.pathTo(goal, product.labels);
-    return edges.map((edge, at) => waysFrom(memoryAt(states[at]), labels[edge]).get(memoryAt(states[at + 1]))!);
+    return edges.map((edge, at) => ({
+      label: labels[edge],
+      event: waysFrom(memoryAt(states[at]), labels[edge]).events.get(memoryAt(states[at + 1])),
+    }));
   });
 }
 

@@ -4,9 +4,11 @@ import { Traces } from '../temporal/traces.ts';
 import { scheduled } from './schedules.ts';
 
 /** Up to about so many states, one graph for all questions is faster than one for each. */
-const SMALL = { states: 2000, statesPerStep: 10 };
-/** When a view outgrows the last try at the whole graph, both get this many times the states. */
-const GROWTH = 4;
+const SMALL = { states: 10_000, statesPerStep: 10 };
+/** Making a view of one state takes about as long as asking a question of so many states of the whole graph. */
+const VIEW_COST = 64;
+/** A try at the whole graph may take so many states for each that has gone into views. */
+const STAKE = 8;
 
 /**
  * The runs of a model, as graphs. The whole one has every order of the tasks, so it doubles with each that runs in parallel.
@@ -21,16 +23,17 @@ export class Views {
   readonly #views = new Map<string, Traces>();
   #whole: Traces | undefined;
   #usesWhole = false;
-  /** The whole graph has more states than this, unless it is in use. */
-  #effort: number;
+  /** The states that the last try at the whole graph could take. A view gets no more. */
+  #effort = 0;
+  /** The states of all views so far. */
+  #spent = 0;
 
   constructor(behaviour: Behaviour, shows: (element: number) => boolean, budget: Budget) {
     this.start = behaviour.elements.length;
     this.#behaviour = behaviour;
     this.#shows = shows;
     this.#budget = budget;
-    this.#effort = SMALL.states + SMALL.statesPerStep * behaviour.net!.transitions.length;
-    this.#tryWhole();
+    this.#tryWhole(SMALL.states + SMALL.statesPerStep * behaviour.net!.transitions.length);
   }
 
   /** If so, it serves for every view. */
@@ -47,26 +50,30 @@ export class Views {
     if (this.#usesWhole) return this.whole;
     const elements = [...new Set(labels)].filter((label) => label < this.start).sort((a, b) => a - b);
     const key = elements.join();
-    if (this.#views.has(key)) return this.#views.get(key)!;
-    const view = this.#attempt(() => this.#view(elements), this.#effort);
-    if (view) this.#views.set(key, view);
-    else {
-      this.#effort *= GROWTH;
-      this.#tryWhole();
+    if (!this.#views.has(key)) {
+      const before = this.#spent;
+      const view = this.#attempt(() => this.#view(elements), this.#effort);
+      if (view) this.#views.set(key, view);
+      const worth = view ? Math.min(VIEW_COST * (this.#spent - before), STAKE * this.#spent) : 4 * this.#effort;
+      if (worth >= 2 * this.#effort) this.#tryWhole(worth);
     }
-    return this.of(elements);
+    return this.#views.get(key) ?? this.of(elements);
   }
 
   #view(elements: readonly number[]): Traces {
     const behaviour = this.#behaviour;
-    const explore: Behaviour['explore'] = (view, budget) =>
-      behaviour.explore({ ...view, reduce: (system) => scheduled(system, elements) }, budget);
+    const explore: Behaviour['explore'] = (view, budget) => {
+      const runs = behaviour.explore({ ...view, reduce: (system) => scheduled(system, elements) }, budget);
+      this.#spent += runs.kripke.store.size;
+      return runs;
+    };
     return new Traces({ ...behaviour, explore }, this.#shows, this.#budget);
   }
 
   /** The user's limit on states must not end this try, since views may still keep within it. */
-  #tryWhole(): void {
-    this.#usesWhole = this.#attempt(() => this.whole, Math.min(this.#effort, this.#budget.maxStates - 1)) !== undefined;
+  #tryWhole(effort: number): void {
+    this.#effort = effort;
+    this.#usesWhole = this.#attempt(() => this.whole, Math.min(effort, this.#budget.maxStates - 1)) !== undefined;
   }
 
   #attempt(build: () => Traces, maxStates: number): Traces | undefined {

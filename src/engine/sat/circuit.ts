@@ -68,11 +68,6 @@ export class Circuit {
     }
   }
 
-  /** Leaves the values of these literals to the solver. */
-  observe(literals: Iterable<Literal>): void {
-    for (const literal of literals) this.#encode(literal);
-  }
-
   solve(assumptions: readonly Literal[], patience?: number): boolean | undefined {
     this.#model.length = 1;
     return this.#solver.solve(
