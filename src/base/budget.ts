@@ -1,3 +1,5 @@
+import { HeapWatch } from './heap.ts';
+
 /** Limits on one check. */
 export interface Limits {
   /** States that one search may store. */
@@ -65,6 +67,7 @@ export class Budget {
   readonly #limits: Limits;
   readonly #deadline: number;
   readonly #onProgress: ((progress: Progress) => void) | undefined;
+  readonly #heap = new HeapWatch();
   #bytes = 0;
   #states = 0;
   #nextProgress: number;
@@ -89,6 +92,7 @@ export class Budget {
     if (now < this.#nextProgress) return;
     this.#nextProgress = now + PROGRESS_EVERY_MS;
     this.#onProgress?.({ unit: 'states', done: this.#states });
+    if (this.#heap.isFull) throw new LimitReached('memory', 'stopped as the JavaScript heap was nearly full');
   }
 
   /** Call when a search is about to hold this many states. */
