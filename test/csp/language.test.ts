@@ -17,6 +17,11 @@ add(x)(y) = x + y
 size(Leaf) = 1
 size(Node.l.r) = size(l) + size(r)
 ends(<x>^_^<y>) = (x, y)
+append(0, s) = s
+append(n, s) = append(n - 1, s ^ <n>)
+ones = <1> ^ ones
+fibs = <0, 1> ^ zip(fibs, tail(fibs))
+zip(<x>^s, <y>^t) = <x + y> ^ zip(s, t)
 sum(0, total) = total
 sum(n, total) = sum(n - 1, total + n)
 `;
@@ -51,6 +56,8 @@ describe('an expression has the value that FDR gives it', () => {
     ['((| 2 => 0 |) < (| 1 => 5, 2 => 1 |), (| 1 => 0 |) <= (| 2 => 0 |))', '(true, false)'],
     ['((<1>, 9) < (<2>, 0), (1, {0, 1}) <= (1, {0}))', '(true, false)'],
     ['show(Line.1) ^ "!"', '"Line.1!"'],
+    ['#append(30000, <1..3>)', '30003'],
+    ['take(3, ones) ^ take(8, fibs)', '<1, 1, 1, 0, 1, 1, 2, 3, 5, 8, 13>'],
     ['sum(200000, 0)', '20000100000'],
   ])('%s', (expression, value) => {
     expect(printed(expression, DATA)).toBe(value);

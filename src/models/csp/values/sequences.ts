@@ -46,7 +46,7 @@ export class Sequence extends Composite {
     return Sequence.of(left.items.concat(right.items));
   }
 
-  /** A chain of these, as a recursive function makes, is walked in a loop. */
+  /** A chain of these, as a recursive function makes on either side, is walked in a loop. */
   static joinLater(this: void, first: Sequence, second: () => Sequence): Sequence {
     const halves: [Sequence, Lazy<Sequence>] = [forced(first), new Lazy(second)];
     const joined = Sequence.lazy(() => Sequence.#chain(halves));
@@ -55,11 +55,16 @@ export class Sequence extends Composite {
   }
 
   static *#chain([left, right]: [Sequence, Lazy<Sequence>]): Generator<Value> {
-    for (let links = 0; ; requireRoom(++links)) {
-      yield* left;
-      const rest = forced(right.value);
-      if (!rest.#halves) return yield* rest;
-      [left, right] = rest.#halves;
+    const later = [right];
+    for (let next = left, links = 0; ; requireRoom(++links)) {
+      if (next.#halves && next.#feed.source) {
+        later.push(next.#halves[1]);
+        next = next.#halves[0];
+        continue;
+      }
+      yield* next;
+      if (later.length === 0) return;
+      next = forced(later.pop()!.value);
     }
   }
 
