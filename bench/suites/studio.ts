@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Browser, Page } from 'playwright-core';
-import { openLabelling } from '../../src/index.ts';
+import { drawBpmn, openLabelling, openView } from '../../src/index.ts';
 import { model } from '../../test/bpmn/draw.ts';
 import { launchBrowser } from '../../test/browser/launch.ts';
 import { startStudio } from '../../test/studio/start.ts';
 import { corpusPath } from '../../test/support/corpus.ts';
-import { inputFile, type Row } from '../measure.ts';
+import { inputFile, milliseconds, type Row } from '../measure.ts';
 
 const TRIALS = 9;
 const BUSY = '[aria-busy=true]';
@@ -21,17 +21,51 @@ export default async function* studio(): AsyncGenerator<Row> {
     ]) {
       yield* inStudio(browser, inputFile(basename(path), readFileSync(path)), what, clicks);
     }
-    const blocks = Array.from(
-      { length: 25 },
-      (_, at) =>
-        `A${at} > xor${at} > B${at} > xorJoin${at} > D${at} > ${at < 24 ? `A${at + 1}` : 'end'}; xor${at} > C${at} > xorJoin${at}`,
-    );
-    inputFile('hundred.security.yaml', 'labels:\n  high: [B20]\nsoundness: true\n');
-    const hundred = inputFile('hundred.bpmn', model(['start > A0', ...blocks].join(';')));
-    yield* inStudio(browser, hundred, 'a model of 100 tasks', edits);
+    const [small, large] = [await withTasks(browser, 100, TRIALS), await withTasks(browser, 1000, 3)];
+    yield* small;
+    for (const [at, what] of ['the first diagram', 'an edit to its verdict'].entries())
+      yield growth(`${what}, 1,000 tasks against 100`, small[at].value, large[at].value, 10);
   } finally {
     await browser.close();
   }
+  await inLibrary(1000);
+  const [usual, tenfold] = [await inLibrary(1000), await inLibrary(10_000)];
+  yield { what: 'studio: reading, laying out and labelling 1,000 tasks in the library', value: usual, unit: 'ms' };
+  yield growth('the same on 10,000 tasks against 1,000', usual, tenfold, 15);
+}
+
+/** Blocks of four tasks with a choice in each, and no diagram. */
+function choices(tasks: number): string {
+  const blocks = Array.from({ length: tasks / 4 }, (_, at) => {
+    const next = at < tasks / 4 - 1 ? `A${at + 1}` : 'end';
+    return `A${at} > xor${at} > B${at} > xorJoin${at} > D${at} > ${next}; xor${at} > C${at} > xorJoin${at}`;
+  });
+  return model(['start > A0', ...blocks].join(';'));
+}
+
+async function withTasks(browser: Browser, tasks: number, trials: number): Promise<Row[]> {
+  inputFile(`choices${tasks}.security.yaml`, 'labels:\n  high: [B20]\nsoundness: true\n');
+  const [file, what] = [inputFile(`choices${tasks}.bpmn`, choices(tasks)), `a model of ${tasks} tasks`];
+  const rows: Row[] = [];
+  for await (const row of inStudio(browser, file, what, (page) => edits(page, what, trials))) rows.push(row);
+  return rows;
+}
+
+/** What the studio's worker does for a model, apart from the analyses. */
+function inLibrary(tasks: number): Promise<number> {
+  const file = { name: 'choices.bpmn', content: choices(tasks) };
+  return milliseconds(async () => {
+    await drawBpmn(file);
+    const view = await openView({ model: file });
+    const changes = view.outline.tasks.map(({ id }) => ({ id, level: 'high' as const }));
+    const name = 'choices.security.yaml';
+    view.follow({ name, content: view.relabel({ name, content: '' }, changes) }, view.outline);
+  });
+}
+
+function growth(what: string, usual: number, tenfold: number, atMost: number): Row {
+  const detail = `${Math.round(tenfold)} ms against ${Math.round(usual)} ms`;
+  return { what: `studio: ${what}`, value: tenfold / usual, unit: '×', atMost, detail };
 }
 
 /** By the size of the file. Only a safe model has implied labels. */
@@ -85,34 +119,39 @@ async function clicks(page: Page, what: string): Promise<Row> {
   return rowOf(`studio: a click to its implied labels, ${what}`, times, 50);
 }
 
-async function edits(page: Page, what: string): Promise<Row> {
+async function edits(page: Page, what: string, trials: number): Promise<Row> {
   const times: number[] = [];
   await page.getByRole('button', { name: 'Edit', exact: true }).click();
-  for (let trial = 0; trial < TRIALS; trial++) {
+  for (let trial = 0; trial < trials; trial++) {
     await page.dispatchEvent(`[data-task=C${trial}]`, 'click');
     await page.waitForSelector('.djs-context-pad.open [data-action=delete]', { state: 'attached' });
     times.push(
-      (await timed(page, '[data-action=delete]', `body:not(:has([data-task=C${trial}])) .status:not(${BUSY})`))!,
+      (await timed(
+        page,
+        '[data-action=delete]',
+        `body:not(:has([data-task=C${trial}])) .status:not(${BUSY})`,
+        30_000,
+      ))!,
     );
     await settle(page);
   }
   return rowOf(`studio: an edit to its verdict, ${what}`, times, 200);
 }
 
-/** Clicks `target`. Undefined if nothing matches `result` within a second. */
-function timed(page: Page, target: string, result: string): Promise<number | undefined> {
+/** Clicks `target`. Undefined if nothing matches `result` in time. */
+function timed(page: Page, target: string, result: string, limit = 1000): Promise<number | undefined> {
   return page.evaluate(
-    async ([selector, wanted]) => {
+    async ([selector, wanted, most]) => {
       const frame = (): Promise<number> => new Promise(requestAnimationFrame);
       const start = performance.now();
       document.querySelector(selector)!.dispatchEvent(new MouseEvent('click', { bubbles: true }));
       do await frame();
-      while (!document.querySelector(wanted) && performance.now() - start < 1000);
+      while (!document.querySelector(wanted) && performance.now() - start < most);
       // A task that is queued from a frame runs when that frame has been painted.
       await new Promise((resolve) => setTimeout(resolve));
       return document.querySelector(wanted) ? performance.now() - start : undefined;
     },
-    [target, result],
+    [target, result, limit] as const,
   );
 }
 

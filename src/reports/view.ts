@@ -9,7 +9,7 @@ export type { Outline } from './viewing/outline.ts';
 export type { Frame, Move, Run } from './viewing/play.ts';
 export type { LabelChange } from './viewing/relabel.ts';
 
-/** What an editor needs of one model: its drawing, its token game, and edits of its spec. Throws `InputError`. */
+/** What an editor needs of a net or a BPMN model: its drawing, its token game, and edits of its spec. Throws `InputError`. */
 export async function openView(request: Omit<Request, 'spec'>): Promise<ModelView> {
   const [job, { viewOf }] = await Promise.all([openJob(request), import('./viewing/model-view.ts')]);
   return viewOf(job);

@@ -163,10 +163,17 @@ test('edits are undone and redone in the diagram itself, and one after an undo s
   expect(await untouched.evaluate((own) => own.isConnected)).toBe(true);
 });
 
-test('a task is found by its name in a large model, and shown at a size that can be read', async () => {
-  const chain = Array.from({ length: 60 }, (_, at) => `T${at}`).join(' > ');
+test('a large model is drawn only where it is on view, and a task is found by its name or by the Tab key', async () => {
+  const chain = Array.from({ length: 320 }, (_, at) => `T${at}`).join(' > ');
   const user = await openStudio({ 'long.bpmn': model(`start > ${chain} > end`) });
+  const isDrawn = async (id) => (await user.element(id).locator('.djs-visual > rect').boundingBox()) !== null;
+  await eventually(() => user.labelOf('T319')).toBe('No label');
+  expect([await isDrawn('T0'), await isDrawn('T200')]).toEqual([true, false]);
+  await user.element('T199').focus();
+  await user.page.keyboard.press('Tab');
+  await eventually(() => isDrawn('T200')).toBe(true);
   await user.press('Show all');
+  expect(await isDrawn('T319')).toBe(true);
   await user.press('Labels');
   await user.page.getByRole('searchbox', { name: 'Filter' }).fill('t57');
   await user.press('T57');

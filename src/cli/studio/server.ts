@@ -38,17 +38,18 @@ const WORKER_POLICY = "default-src 'none'; connect-src 'self'; worker-src 'self'
 
 /** Serves the built `site` on loopback, at the first of `ports` that is free. Gives the address, whose path is the token. */
 export async function serve(site: string, path: string | undefined, ports: readonly number[]): Promise<string> {
-  const studio = new Studio(site, path === undefined ? undefined : await Folder.around(path));
+  const responder = new Responder(site, path === undefined ? undefined : await Folder.around(path));
   const server = createServer((request, response) => {
-    void studio
+    void responder
       .answer(request)
       .catch(refusalOf)
       .then(({ status = 200, headers, body }) => response.writeHead(status, { ...HEADERS, ...headers }).end(body));
   });
-  return `http://127.0.0.1:${await listen(server, ports)}/${studio.token}/`;
+  return `http://127.0.0.1:${await listen(server, ports)}/${responder.token}/`;
 }
 
-class Studio {
+/** Answers the page's requests: for its own files, and for those of the opened folder. */
+class Responder {
   readonly token = randomBytes(18).toString('hex');
   readonly #site: string;
   readonly #assets: ReadonlySet<string>;

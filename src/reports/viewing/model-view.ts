@@ -17,7 +17,7 @@ export interface SpecView {
   keys: readonly string[];
 }
 
-/** All but `outline` and `readSpec` are for nets and BPMN models. Each throws `InputError` on bad input. */
+/** Of a net or a BPMN model. Each method throws `InputError` on bad input. */
 export interface ModelView {
   readonly outline: Outline;
   readSpec(spec: InputFile): SpecView;
@@ -29,27 +29,26 @@ export interface ModelView {
   drawNet(): NetDrawing;
 }
 
-export function viewOf(job: Job): ModelView {
+export function viewOf(anyJob: Job): ModelView {
+  const job = requireKind(anyJob, ['net', 'bpmn'], 'A diagram');
   const { model, source } = job;
+  const { net } = model;
   const outline = outlineOf(model);
-  const process = (): Extract<Job['model'], { net: unknown }> => requireKind(job, ['net', 'bpmn'], 'This view').model;
   let known: Relabeller | undefined;
-  const relabeller = (): Relabeller => (known ??= new Relabeller(process().net, outline));
+  const relabeller = (): Relabeller => (known ??= new Relabeller(net, outline));
   return {
     outline,
     readSpec: (file) => {
       const spec = readSpec(new Source(file));
       const given = new Map<string, Level>();
-      if ('net' in model) {
-        givenLabels({ ...job, spec }, model.net).forEach((level, element) => {
-          if (level) given.set(model.net.elements[element].id, level);
-        });
-      }
+      givenLabels({ ...job, spec }, net).forEach(
+        (level, element) => level && given.set(net.elements[element].id, level),
+      );
       return { given, observers: Object.keys(spec.data.observers ?? {}), keys: spec.keys };
     },
     relabel: (spec, changes) => relabeller().relabel(spec, changes),
     follow: (spec, earlier) => relabeller().follow(spec, earlier),
-    play: (run) => playRun(process(), run),
-    drawNet: () => drawNet(requireKind(job, ['net'], 'Drawing a net').model.net, source),
+    play: (run) => playRun(model, run),
+    drawNet: () => drawNet(net, source),
   };
 }

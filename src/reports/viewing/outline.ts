@@ -1,19 +1,17 @@
 import { isWorkflowNet } from '../../analyses/soundness/workflow-net.ts';
 import { groupBy } from '../../base/collections.ts';
-import type { Model } from '../../checks/model.ts';
+import type { NetModel } from '../../checks/model.ts';
+import type { BpmnModel } from '../../models/bpmn/read.ts';
 
-/** The parts of a model that can be labelled. Only nets and BPMN models have any. */
+/** The parts of a model that can be labelled. */
 export interface Outline {
-  kind: Model['kind'];
   tasks: { id: string; name: string }[];
   groups: { kind: 'lane' | 'pool' | 'sub-process'; id: string; name: string; tasks: string[]; messages: string[] }[];
   /** Whether it has cases that should complete, and so can be sound. */
   hasCases: boolean;
 }
 
-export function outlineOf(model: Model): Outline {
-  if (model.kind !== 'net' && model.kind !== 'bpmn')
-    return { kind: model.kind, tasks: [], groups: [], hasCases: false };
+export function outlineOf(model: NetModel | BpmnModel): Outline {
   const { elements, participants, messages } = model.net;
   const tasks = elements.filter(({ role }) => role === 'task');
   const within = groupBy(
@@ -22,7 +20,6 @@ export function outlineOf(model: Model): Outline {
   );
   const subProcesses = elements.filter(({ id, role }) => role === 'routing' && within.has(id));
   return {
-    kind: model.kind,
     tasks: tasks.map(({ id, name }) => ({ id, name })),
     groups: [
       ...participants.map(({ kind, id, name, members }, at) => ({

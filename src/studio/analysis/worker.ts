@@ -6,11 +6,11 @@ addEventListener('message', async ({ data: { id, task, args } }: MessageEvent<Ca
   try {
     postMessage({ id, value: await (TASKS[task] as (...own: unknown[]) => unknown)(...args) });
   } catch (error) {
-    postMessage({ id, problem: problemOf(error) });
+    postMessage({ id, problem: describe(error) });
   }
 });
 
-function problemOf(error: unknown): Problem {
+function describe(error: unknown): Problem {
   if (error instanceof InputError) return error.problem;
   if (error instanceof LimitReached)
     return { code: 'studio/limit', message: `The search ${error.message}.`, remedy: 'Try the command line.' };

@@ -39,10 +39,6 @@ export class Results {
     this.checks.thread.onRead = (address, version) => this.filesRead.set(address, version);
   }
 
-  get isProcess(): boolean {
-    return this.outline?.kind === 'bpmn' || this.outline?.kind === 'net';
-  }
-
   get hasLanes(): boolean {
     return this.outline?.groups.some(({ kind }) => kind !== 'sub-process') ?? false;
   }
@@ -61,17 +57,18 @@ export class Results {
   }
 
   /** Takes in what has been read, and asks what depends on it. */
-  update(subject: Subject, { outline, spec, problem }: Inspection): void {
+  update(subject: Subject, { outline, spec, problem }: Partial<Inspection>): void {
     const isNewModel = subject.model.content !== this.#subject?.model.content;
     this.#subject = subject;
     Object.assign(this, { outline, spec, problem });
-    this.names = new Map(outline.tasks.map(({ id, name }) => [id, name]));
+    const { tasks = [], groups = [] } = outline ?? {};
+    this.names = new Map(tasks.map(({ id, name }) => [id, name]));
     this.members = new Map([
-      ...outline.tasks.map(({ id }): [string, string[]] => [id, [id]]),
-      ...outline.groups.map(({ id, tasks }): [string, string[]] => [id, tasks]),
+      ...tasks.map(({ id }): [string, string[]] => [id, [id]]),
+      ...groups.map((group): [string, string[]] => [group.id, group.tasks]),
     ]);
     for (const outdated of [this.observers, this.policy, this.slips]) outdated.stop('idle');
-    if (!outline.hasCases || spec?.keys.includes('soundness')) this.soundness.stop('idle');
+    if (!outline?.hasCases || spec?.keys.includes('soundness')) this.soundness.stop('idle');
     else if (isNewModel || this.soundness.status === 'idle') this.#checkSoundness(subject);
   }
 
@@ -82,6 +79,7 @@ export class Results {
 
   refuse(problem: Problem): void {
     this.problem = problem;
+    this.given = this.spec?.given ?? new Map();
     this.#subject = this.#labelled = undefined;
     for (const analysis of this.#all) if (analysis !== this.checks) analysis.stop('idle');
   }
@@ -89,7 +87,7 @@ export class Results {
   complete(given: Results['given']): void {
     const subject = this.#subject;
     this.given = given;
-    if (!subject || !this.isProcess) return;
+    if (!subject) return;
     const last = this.#labelled?.model === subject.model.content ? this.#labelled.given : undefined;
     const isSame = last?.size === given.size && [...given].every(([id, level]) => last.get(id) === level);
     if (isSame && this.labels.status !== 'stopped') return;
@@ -102,11 +100,11 @@ export class Results {
   need(what: 'repairs' | 'observers' | 'policy' | 'slips', again = false): void {
     const { spec, given, hasLanes } = this;
     const subject = this.#subject;
-    if (!subject || !spec || (this[what].status !== 'idle' && !again)) return;
+    if (!subject || this.problem || (this[what].status !== 'idle' && !again)) return;
     if (what === 'repairs') this.repairs.ask((thread) => thread.run('repairs', subject, given));
     else if (what === 'policy') this.policy.ask((thread) => thread.run('refine', subject));
     else if (what === 'slips') this.slips.ask((thread) => thread.run('slips', subject));
-    else this.observers.ask((thread) => thread.run('observers', subject, spec.observers, hasLanes));
+    else this.observers.ask((thread) => thread.run('observers', subject, spec?.observers ?? [], hasLanes));
   }
 
   close(): void {

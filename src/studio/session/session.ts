@@ -1,8 +1,7 @@
-import { extensionOf } from '../../base/files.ts';
 import type { LabelChange, Level, Outline, Position, Repair } from '../../index.ts';
 import type { Slip, Story } from '../analysis/stories.ts';
 import { problemOf, quickThread } from '../analysis/thread.ts';
-import type { Notation } from '../diagram/editor.ts';
+import { type Notation, notationOf } from '../diagram/editor.ts';
 import type { Draft, Part } from '../files/draft.ts';
 import { isStillAt } from '../files/shelves.ts';
 import { after, untilPainted } from './pauses.ts';
@@ -258,6 +257,8 @@ export class Session {
     this.#dropStory();
     results.check(subject);
     this.#host.changed();
+    // A model without a diagram has no outline. Its check reads it, on a worker that can be stopped.
+    if (!this.notation) return results.update(subject, {});
     try {
       const inspection = await quickThread.run('inspect', subject, this.#unfollowed);
       if (draft.texts !== texts || this.#isClosed) return;
@@ -287,12 +288,4 @@ export class Session {
     const { message, remedy } = problemOf(error);
     this.#host.tell(`${message} ${remedy}`);
   };
-}
-
-export function notationOf(name: string, text: string): Notation | undefined {
-  const ending = extensionOf(name);
-  if (['pnml', 'lola', 'ifn', 'tpn'].includes(ending)) return 'net';
-  if (ending !== 'xml') return ['bpmn', 'bpmn2'].includes(ending) ? 'bpmn' : undefined;
-  const [, root] = /<(?:[\w.-]+:)?(pnml|definitions)[\s>]/.exec(text) ?? [];
-  return root === 'pnml' ? 'net' : root ? 'bpmn' : undefined;
 }

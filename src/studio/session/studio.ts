@@ -1,12 +1,12 @@
 import { extensionOf } from '../../base/files.ts';
 import { problemOf, quickThread } from '../analysis/thread.ts';
-import { loadEditor } from '../diagram/editor.ts';
+import { loadEditor, notationOf } from '../diagram/editor.ts';
 import { backupKeys } from '../files/backups.ts';
 import { Draft, type Texts } from '../files/draft.ts';
 import { exampleShelf, type Folder, folderShelf, localShelf, readJson, type Shelf } from '../files/shelves.ts';
 import { NEW_MODELS } from '../files/templates.ts';
 import { baseName } from '../words.ts';
-import { notationOf, Session } from './session.ts';
+import { Session } from './session.ts';
 
 /** Put in by the build. */
 declare const MODEL_ENDINGS: readonly string[];
@@ -25,6 +25,12 @@ const READING_MS_A_LETTER = 120;
 
 export function isModelPath(path: string): boolean {
   return MODEL_ENDINGS.includes(extensionOf(path));
+}
+
+/** The name of the first that no other includes. */
+async function mainOf(models: readonly File[]): Promise<string> {
+  const texts = await Promise.all(models.map((model) => model.text()));
+  return (models.find(({ name }) => !texts.some((text) => text.includes(`${name}"`))) ?? models[0]).name;
 }
 
 /** The state of the whole page. */
@@ -77,8 +83,8 @@ export class Studio {
   }
 
   async openPicked(files: readonly File[]): Promise<void> {
-    const model = files.find(({ name }) => isModelPath(name));
-    if (model) await this.#trying(async () => this.open(await localShelf(files), model.name));
+    const models = files.filter(({ name }) => isModelPath(name));
+    if (models.length > 0) await this.#trying(async () => this.open(await localShelf(files), await mainOf(models)));
     else if (files.length > 0)
       this.tell('None of these files is a model. Choose a model, together with its spec file.');
   }

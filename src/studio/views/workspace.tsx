@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { extensionOf } from '../../base/files.ts';
 import type { Pane, Panel, Session } from '../session/session.ts';
 import type { Studio } from '../session/studio.ts';
 import { baseName } from '../words.ts';
@@ -20,6 +21,9 @@ const PANELS: Readonly<Record<Panel, { name: string; View: (props: { session: Se
   slips: { name: 'Slips', View: SlipsPanel },
 };
 
+/** These cannot be mutated. */
+const AUTOMATA = ['fsm', 'gen'];
+
 export function Workspace({ studio, session }: { studio: Studio; session: Session }): VNode {
   const { draft, notation, pane, panel } = session;
   const panes: [Pane, string][] = [
@@ -28,7 +32,7 @@ export function Workspace({ studio, session }: { studio: Studio; session: Sessio
     ['spec', 'Spec'],
   ];
   const panels: Panel[] = notation ? ['findings', 'labels', 'observers', 'policy'] : ['findings'];
-  if (session.results.outline?.kind !== 'automaton') panels.push('slips');
+  if (!AUTOMATA.includes(extensionOf(draft.nameOf('model')))) panels.push('slips');
   const { View } = PANELS[panel];
   const isOnDisk = draft.shelf.kind === 'file';
   return (
