@@ -27,7 +27,7 @@ export interface LabelAssistant {
   why(id: string): ExplainedFlow[];
   /** A shortest chain of flows from a high task to a low one; empty if there is none. */
   contradiction(): ExplainedFlow[];
-  /** Best first; empty unless there is a contradiction. */
+  /** Best first; empty unless there is a contradiction, or if a limit stops the look for them. */
   repairs(): (Repair & { advice: string })[];
 }
 

@@ -97,9 +97,9 @@ function looksAlike(net, lows, markings) {
   return true;
 }
 
-test('with signals, check accepts what label completes, and then no high task changes what low tasks can do', async () => {
+test('check accepts what label completes, and then no high task changes what low tasks can do', async () => {
   await fc.assert(
-    fc.asyncProperty(signalling, fc.nat(), async (tree, pick) => {
+    fc.asyncProperty(fc.oneof(signalling, blocks), fc.nat(), async (tree, pick) => {
       const { file } = drawBlock(tree);
       const { net } = read(file);
       const tasks = net.elements.filter(({ role }) => role === 'task').map(({ id }) => id);

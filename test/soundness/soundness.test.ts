@@ -182,3 +182,10 @@ test('a net that never ends has no soundness', async () => {
   const report = await check({ model: ring, spec: { name: 'net.security.yaml', content: 'soundness: true' } });
   expect(report.error).toMatchObject({ code: 'soundness/no-end', line: 1 });
 });
+
+test('parallel branches that start with a choice are still taken one after another', async () => {
+  const branch = (at) =>
+    `and1 > xor${at} > A${at} > B${at} > C${at} > xorEnd${at} > and2; xor${at} > D${at} > xorEnd${at}`;
+  const content = model(`start > and1; and2 > end; ${Array.from({ length: 30 }, (_, at) => branch(at)).join('; ')}`);
+  expect((await checked(content, { soundness: true }, { maxStates: 400 })).checks[0].verdict).toBe('holds');
+});

@@ -44,9 +44,11 @@ export function firstEffort(net: Net): number {
   return FIRST_EFFORT + 4 * net.transitions.length;
 }
 
-/** With a leak in hand, what it is worth to list the others. It grows with the user's limit on states. */
-export function effortForAFullList({ maxStates, isBrief }: Budget): number {
-  return isBrief ? 0 : Math.max(EFFORT_FOR_A_FULL_LIST, Math.floor(maxStates * SHARE_FOR_A_FULL_LIST));
+/** With a leak in hand, what it is worth to list the others. It grows with the net, and with the user's limit on states. */
+export function effortForAFullList(net: Net, { maxStates, isBrief }: Budget): number {
+  return isBrief
+    ? 0
+    : Math.max(EFFORT_FOR_A_FULL_LIST, EFFORT_GROWTH * firstEffort(net), Math.floor(maxStates * SHARE_FOR_A_FULL_LIST));
 }
 
 const NO_DOWNGRADERS: ReadonlySet<number> = new Set();

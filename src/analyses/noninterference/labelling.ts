@@ -91,7 +91,9 @@ export class Labelling {
     if (this.#closure.clash === undefined) return [];
     const budget = this.#newBudget();
     this.#safe.renew(budget);
-    return [...findRepairs(this.#closure.implications, this.#labels, budget, this.#safe)];
+    let repairs: Repair[] = [];
+    limitOf(() => (repairs = [...findRepairs(this.#closure.implications, this.#labels, budget, this.#safe)]));
+    return repairs;
   }
 
   #flows(links: readonly Link[]): NetFlow[] {

@@ -62,7 +62,7 @@ export function findLeaks(net: Net, labels: Labels, budget: Budget): Leaks {
 
 function tryOpenForAFullList(net: Net, budget: Budget): SafeNet | Doubling | undefined {
   let opened: SafeNet | Doubling | undefined;
-  limitOf(() => (opened = budget.attempt(() => openSafeNet(net, budget), effortForAFullList(budget))));
+  limitOf(() => (opened = budget.attempt(() => openSafeNet(net, budget), effortForAFullList(net, budget))));
   return opened;
 }
 
@@ -88,7 +88,8 @@ function leaksByTriples(safe: SafeNet, labels: Labels, budget: Budget): Leaks {
   const spread = safe.settle(
     downgraders,
     (activity) => new Spread(new Implications(safe.net, activity), labels),
-    ({ triples }) => (triples.some(({ status }) => status === 'active') ? effortForAFullList(budget) : Infinity),
+    ({ triples }) =>
+      triples.some(({ status }) => status === 'active') ? effortForAFullList(safe.net, budget) : Infinity,
   );
   const { implications } = spread;
   const doubt = (): string | undefined => (safe.isSettled ? undefined : (safe.limit?.message ?? LIST_CUT_SHORT));

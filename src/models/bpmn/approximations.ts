@@ -1,5 +1,5 @@
 import { closure } from '../../base/collections.ts';
-import { Budget, LimitReached } from '../../base/budget.ts';
+import { Budget, limitOf } from '../../base/budget.ts';
 import { findCrowding } from '../net/crowding.ts';
 import { Exclusion } from '../net/exclusion.ts';
 import { initialMarking, type Net } from '../net/net.ts';
@@ -49,12 +49,34 @@ export class Approximations {
         reason: `${described(node)} can complete several times, but is compensated once.`,
         isEntangled: this.#isEntangled(this.#within(this.#undoers(node))),
       })),
-      ...overlapping(net, single).map(({ node }) => ({
-        nodes: this.#from([node]),
-        reason: `${described(node)} may be started again while it runs, and its instances are not kept apart.`,
-        isEntangled: true,
-      })),
+      ...this.#overlapping(net, single),
     ];
+  }
+
+  /** Where a suspect's place is not shown to hold one token at most. What follows it is inexact too, and needs no look. */
+  #overlapping(net: Net, suspects: readonly { node: Node; spot: Spot }[]): Inexact[] {
+    const found: Inexact[] = [];
+    let left = suspects;
+    const report = (place: number): void => {
+      const crowded = left.filter(({ spot }) => spot.index === place).map(({ node }) => node);
+      const nodes = this.#from(crowded);
+      const reason = `${described(crowded[0])} may be started again while it runs, and its instances are not kept apart.`;
+      found.push({ nodes, reason, isEntangled: true });
+      left = left.filter(({ node }) => !nodes.has(node));
+    };
+    const budget = new Budget({ maxStates: OVERLAP_EFFORT });
+    const limit = limitOf(() => {
+      while (left.length > 0) {
+        const crowding = findCrowding(net, [...new Set(left.map(({ spot }) => spot.index))], budget);
+        if (!crowding) return;
+        report(crowding.place);
+      }
+    });
+    if (!limit) return found;
+    const exclusion = new Exclusion(net, [initialMarking(net)], new Budget());
+    left = left.filter(({ spot }) => !exclusion.isSafe(spot.index));
+    while (left.length > 0) report(left[0].spot.index);
+    return found;
   }
 
   #at(node: Node): Inexact | undefined {
@@ -135,22 +157,4 @@ function isBlockEnd(join: Node): boolean {
   const counts = new Map<Node, number>();
   for (const region of regions) for (const node of region) counts.set(node, (counts.get(node) ?? 0) + 1);
   return [...counts.values()].every((count) => count === 1 || count === regions.length);
-}
-
-/** The suspects whose place is not shown to hold one token at most. */
-function overlapping<T extends { readonly spot: Spot }>(net: Net, suspects: readonly T[]): T[] {
-  const left = new Set(suspects.map(({ spot }) => spot.index));
-  const budget = new Budget({ maxStates: OVERLAP_EFFORT });
-  try {
-    while (left.size > 0) {
-      const found = findCrowding(net, [...left], budget);
-      if (!found) break;
-      left.delete(found.place);
-    }
-  } catch (error) {
-    if (!(error instanceof LimitReached)) throw error;
-    const exclusion = new Exclusion(net, [initialMarking(net)], budget);
-    return suspects.filter(({ spot }) => !exclusion.isSafe(spot.index));
-  }
-  return suspects.filter(({ spot }) => !left.has(spot.index));
 }

@@ -85,35 +85,44 @@ export class NetBuilder {
   }
 }
 
+const NOTHING: readonly never[] = [];
+
 export function transitionOf({ owner, silent, effects }: Step, elementOf: (owner: Node | Scope) => number): Transition {
-  const [inputs, kept, inhibitors, resets] = [new Set<Spot>(), new Set<Spot>(), new Set<Spot>(), new Set<Spot>()];
+  const inputs = new Set<Spot>();
   const outputs = new Map<Spot, number>();
-  for (const spot of effects.flatMap(({ reads = [] }) => reads)) {
-    inputs.add(spot);
-    kept.add(spot);
-  }
-  for (const { takes = [], absent, clears, gives = [] } of effects) {
-    for (const spot of takes) {
+  // Most steps only take and give, so these are made when needed.
+  let kept: Set<Spot> | undefined;
+  let inhibitors: Set<Spot> | undefined;
+  let resets: Set<Spot> | undefined;
+  const give = (spot: Spot): void => void outputs.set(spot, (outputs.get(spot) ?? 0) + 1);
+  for (const { reads } of effects) {
+    reads?.forEach((spot) => {
       inputs.add(spot);
-      kept.delete(spot);
-    }
-    for (const spot of absent?.() ?? []) inhibitors.add(spot);
-    for (const spot of clears?.() ?? []) {
-      resets.add(spot);
-      kept.delete(spot);
+      (kept ??= new Set()).add(spot);
+    });
+  }
+  for (const { takes, absent, clears, gives } of effects) {
+    takes?.forEach((spot) => {
+      inputs.add(spot);
+      kept?.delete(spot);
+    });
+    for (const spot of absent?.() ?? NOTHING) (inhibitors ??= new Set()).add(spot);
+    for (const spot of clears?.() ?? NOTHING) {
+      (resets ??= new Set()).add(spot);
+      kept?.delete(spot);
       outputs.delete(spot);
     }
-    for (const spot of gives) outputs.set(spot, (outputs.get(spot) ?? 0) + 1);
+    gives?.forEach(give);
   }
-  for (const spot of kept) outputs.set(spot, (outputs.get(spot) ?? 0) + 1);
-  const arc = ({ index }: Spot, weight = 1): Arc => ({ place: index, weight });
+  kept?.forEach(give);
+  const arc = ({ index }: Spot): Arc => ({ place: index, weight: 1 });
   return {
     element: elementOf(owner),
     silent,
-    inputs: [...inputs].map((spot) => arc(spot)),
-    outputs: [...outputs].map(([spot, weight]) => arc(spot, weight)),
-    inhibitors: [...inhibitors].filter((spot) => !inputs.has(spot)).map((spot) => arc(spot)),
-    resets: [...resets].map(({ index }) => index),
+    inputs: [...inputs].map(arc),
+    outputs: [...outputs.keys()].map((spot) => ({ place: spot.index, weight: outputs.get(spot)! })),
+    inhibitors: inhibitors ? [...inhibitors].filter((spot) => !inputs.has(spot)).map(arc) : NOTHING,
+    resets: resets ? [...resets].map(({ index }) => index) : NOTHING,
     broadcast: effects.some(({ heardBy }) => heardBy) ? broadcastOf(effects, elementOf) : undefined,
   };
 }

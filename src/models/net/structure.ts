@@ -84,44 +84,47 @@ function analyse(net: Net): Structure {
 
 /** A token on a short side branch should be gone before the main path goes on, or each such branch doubles the states. */
 function inFlowOrder(net: Net, takers: readonly number[][], changes: readonly Arc[][]): number[] {
-  const stepsAfter = net.transitions.map(() => 0);
-  const stepsAfterPlace = net.places.map(() => 0);
+  const outputs = net.transitions.map((transition) => transition.outputs);
+  const afterStep = net.transitions.map(() => 0);
+  const afterPlace = net.places.map(() => 0);
   let step = 0;
   const look = ({ place, weight }: Arc): void => {
-    if (weight > 0) stepsAfter[step] = Math.max(stepsAfter[step], stepsAfterPlace[place]);
+    if (weight > 0) afterStep[step] = Math.max(afterStep[step], afterPlace[place]);
   };
-  const tell = ({ place }: Arc): void =>
-    void (stepsAfterPlace[place] = Math.max(stepsAfterPlace[place], stepsAfter[step] + 1));
-  postorder(net, takers).forEach((next) => {
+  const tell = ({ place }: Arc): void => void (afterPlace[place] = Math.max(afterPlace[place], afterStep[step] + 1));
+  postorder(net, takers, outputs).forEach((next) => {
     step = next;
     changes[step].forEach(look);
     net.transitions[step].inputs.forEach(tell);
   });
-  return postorder(net, takers, stepsAfter).reverse();
+  return postorder(
+    net,
+    takers.map((steps) => (steps.length > 1 ? steps.toSorted((a, b) => afterStep[a] - afterStep[b]) : steps)),
+    outputs.map((arcs) =>
+      arcs.length > 1 ? arcs.toSorted((a, b) => afterPlace[a.place] - afterPlace[b.place]) : arcs,
+    ),
+  ).reverse();
 }
 
-/** Of a depth-first search that enters the successors of greatest `weight` first, and among equals the last. */
-function postorder(net: Net, takers: readonly number[][], weight?: readonly number[]): number[] {
-  const transitionSeen = new Uint8Array(net.transitions.length);
-  const placeSeen = new Uint8Array(net.places.length);
+/** Of a depth-first search that enters the last of the outputs, and of their takers, first. */
+function postorder(net: Net, takers: readonly (readonly number[])[], outputs: readonly (readonly Arc[])[]): number[] {
+  const isEntered = outputs.map(() => false);
+  const isSpread = takers.map(() => false);
   const finished: number[] = [];
   // A transition is on the stack to be entered, and its complement to be left.
-  const stack = [...net.transitions.keys()];
+  const stack = outputs.map((_, step) => step);
   const spread = (place: number): void => {
-    if (placeSeen[place] === 1) return;
-    placeSeen[place] = 1;
+    if (isSpread[place]) return;
+    isSpread[place] = true;
     for (let index = 0; index < takers[place].length; index++) stack.push(takers[place][index]);
   };
   net.places.forEach(({ tokens }, place) => tokens > 0 && spread(place));
   for (let next = stack.pop(); next !== undefined; next = stack.pop()) {
     if (next < 0) finished.push(~next);
-    else if (transitionSeen[next] === 0) {
-      transitionSeen[next] = 1;
-      const first = stack.push(~next);
-      const { outputs } = net.transitions[next];
-      for (let index = 0; index < outputs.length; index++) spread(outputs[index].place);
-      if (weight && stack.length > first + 1)
-        for (const successor of stack.splice(first).sort((a, b) => weight[a] - weight[b])) stack.push(successor);
+    else if (!isEntered[next]) {
+      isEntered[next] = true;
+      stack.push(~next);
+      for (let index = 0; index < outputs[next].length; index++) spread(outputs[next][index].place);
     }
   }
   return finished;
