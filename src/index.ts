@@ -2,18 +2,27 @@
 
 export * from './library.ts';
 
-export type { Belief, Evidence, MendEvidence } from './analyses/opacity/evidence.ts';
-export type { StateBelief, StateOutcome } from './analyses/opacity/state-check.ts';
-export type { TaskLeak, TaskOutcome } from './analyses/opacity/task-check.ts';
-export type { PolicyEvidence } from './analyses/policy/evidence.ts';
 export { DEFAULT_MAX_STATES } from './base/budget.ts';
-export { extensionOf } from './base/files.ts';
+export { extensionOf, type FileAccess } from './base/files.ts';
 export { checkFileSize } from './base/source.ts';
-export { offerNearest } from './base/words.ts';
+export { offerNearest, withoutControls } from './base/words.ts';
+export { carriedAccess, gatherFiles } from './checks/carry.ts';
 export { MODEL_EXTENSIONS } from './checks/model.ts';
-export { worstStatus } from './checks/report.ts';
+export { lostReport, worstStatus } from './checks/report.ts';
 export { isSpecPath, ownSpecPaths, SHARED_SPEC_NAMES, specPathFor } from './checks/spec/spec.ts';
+export {
+  type CarriedFiles,
+  inOrder,
+  type Lost,
+  type Runner,
+  type Task,
+  taskFor,
+  type TaskResult,
+} from './checks/task.ts';
+export { UNUSED_WAIVER, unusedSpec, unusedWaiver } from './checks/unused.ts';
+export { processIndex } from './models/bpmn/definers.ts';
 export { FORMATS } from './reports/formatter.ts';
 export * from './reports/mutation-html.ts';
-export * from './reports/tasks.ts';
+export type * from './reports/parts.ts';
+export { performTask, taskKindOf } from './reports/tasks.ts';
 export * from './reports/view.ts';

@@ -8,7 +8,7 @@ export { init, type InitAnswer } from './checks/init.ts';
 export { label, openLabelling } from './checks/label.ts';
 export { refine, type RefineAnswer, type RefineOptions } from './checks/refine.ts';
 export { mutate } from './mutation/mutate.ts';
-export { convert, type ConvertAnswer } from './reports/convert.ts';
+export { convert, type ConvertAnswer, type ConvertOptions } from './reports/convert.ts';
 export {
   createFormatter,
   type Format,
@@ -21,11 +21,6 @@ export { assistSearch } from './checks/assist.ts';
 export { type Limit, LimitReached, type Limits, type Progress } from './base/budget.ts';
 export { InputError, type Position, type Problem } from './base/problem.ts';
 
-export type { Flow } from './analyses/noninterference/flow.ts';
-export type { Completion } from './analyses/noninterference/labelling.ts';
-export type { Repair } from './analyses/noninterference/repairs.ts';
-export type { Deduction, ObserverExposure } from './analyses/opacity/exposure.ts';
-export type { TreeNode } from './analyses/policy/evidence.ts';
 export type { Detail, Finding, Verdict } from './base/finding.ts';
 export type { InputFile } from './base/source.ts';
 export type { LabelAnswer, LabelOptions } from './checks/label-report.ts';
@@ -33,5 +28,5 @@ export type { LabelAssistant } from './checks/labelling.ts';
 export type { CheckResult, ExitStatus, FailedReport, Report } from './checks/report.ts';
 export type { Questions, Request } from './checks/request.ts';
 export type { ExploreAnswer } from './checks/size.ts';
-export type { Level } from './models/element.ts';
-export type { Mutant, MutateAnswer, MutateOptions } from './mutation/types.ts';
+export type { MutateAnswer, MutateOptions } from './mutation/types.ts';
+export type * as Parts from './reports/parts.ts';

@@ -38,3 +38,19 @@ export function offerNearest(wanted: string, known: Iterable<string>): string {
     ? `Did you mean ${listed(nearest, 'or')}?`
     : 'There is nothing of that kind here: remove it.';
 }
+
+// oxlint-disable-next-line no-control-regex
+const CONTROLS = /[\u0000-\u0008\u000B-\u001F\u007F-\u009F\u202A-\u202E\u2066-\u2069]/g;
+
+/** Users' names must not steer a terminal or turn a line round. Tabs and line ends stay. */
+export function withoutControls(text: string): string {
+  return text.replace(CONTROLS, '\uFFFD');
+}
+
+/** JSON on one line that may go to a terminal. By itself JSON escapes only the lowest control characters. */
+export function inertJson(value: unknown): string {
+  return JSON.stringify(value).replace(
+    /[\u007F-\u009F\u2028-\u202E\u2066-\u2069]/g,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}

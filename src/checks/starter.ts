@@ -1,5 +1,6 @@
 import { isWorkflowNet } from '../analyses/soundness/workflow-net.ts';
 import { groupBy } from '../base/collections.ts';
+import { inertJson } from '../base/words.ts';
 import type { AutomatonModel } from '../models/automaton/automaton.ts';
 import type { Element, Participant } from '../models/element.ts';
 import type { Net } from '../models/net/net.ts';
@@ -7,6 +8,9 @@ import { NameIndex } from '../models/selector.ts';
 import type { Job } from './job.ts';
 
 const MAX_LISTED = 200;
+
+/** A YAML string on one line, which also cannot break out of a comment. */
+const quote: (text: string) => string = inertJson;
 
 /** What guesses at a secret is commented out, so that the file claims nothing that the user has not said. */
 export function starterSpec({ model, source }: Job): string {
@@ -113,10 +117,4 @@ function namer<Thing extends Element | Participant>(things: readonly Thing[]): (
       ? thing.name
       : thing.id;
   };
-}
-
-/** A YAML string on one line, which also cannot break out of a comment. */
-function quote(text: string): string {
-  const escaped = (sign: string): string => `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(text).replace(/[\u007F-\u009F\u2028-\u202E\u2066-\u2069]/g, escaped);
 }

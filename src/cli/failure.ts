@@ -1,4 +1,4 @@
-import { type FailedReport, InputError, type Problem } from '../index.ts';
+import { type FailedReport, InputError, type Problem, withoutControls } from '../index.ts';
 
 export function failure(file: string, error: unknown): FailedReport {
   return { file, exitStatus: 2, error: problemOf(error) };
@@ -15,9 +15,4 @@ export function problemOf(error: unknown): Problem {
 export function problemLine({ code, message, remedy, file, line, column }: Problem): string {
   const where = [file, line, column].filter((part) => part !== undefined).join(':');
   return withoutControls(`${where && `${where}: `}${message} ${remedy} [${code}]`.replaceAll('\n', ' '));
-}
-
-/** Users' names must not steer the terminal. */
-export function withoutControls(text: string): string {
-  return text.replace(/[^\P{Cc}\n]|[\u202A-\u202E\u2066-\u2069]/gu, '\uFFFD');
 }

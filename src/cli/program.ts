@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { createFormatter } from '../index.ts';
+import { createFormatter, withoutControls } from '../index.ts';
 import { addAudit } from './commands/audit.ts';
 import { addCheck } from './commands/check.ts';
 import { addConvert } from './commands/convert.ts';
@@ -11,7 +11,7 @@ import { addMutate } from './commands/mutate.ts';
 import { addRefine } from './commands/refine.ts';
 import { addStudio } from './commands/studio.ts';
 import { addWorker } from './commands/worker.ts';
-import { failure, withoutControls } from './failure.ts';
+import { failure } from './failure.ts';
 import { addHelp } from './help.ts';
 import { isClosedPipe } from './output.ts';
 import { checkUsage } from './usage.ts';

@@ -2,12 +2,17 @@ import { answer } from '../checks/job.ts';
 import type { Answer, FailedReport, Report } from '../checks/report.ts';
 import type { Request } from '../checks/request.ts';
 
+export interface ConvertOptions {
+  /** A file ending: `pnml`, `lola`, `fsm`, `gen`, `dot`, `svg` or `ttl`. */
+  to: string;
+}
+
 export interface ConvertAnswer extends Answer {
   content: string;
 }
 
-/** The model in another format. `to` is a file ending: `pnml`, `lola`, `fsm`, `gen`, `dot`, `svg` or `ttl`. */
-export function convert(request: Request & { to: string }): Promise<Report<ConvertAnswer> | FailedReport> {
+/** The model in another format. */
+export function convert(request: Request & ConvertOptions): Promise<Report<ConvertAnswer> | FailedReport> {
   return answer(request, async (job) => {
     const { convertJob } = await import('./conversions.ts');
     return { content: await convertJob(job, request.to), findings: [], exitStatus: 0 };

@@ -1,3 +1,4 @@
+import { inertJson } from '../base/words.ts';
 import { Counts } from './counts.ts';
 import type { Formatter } from './formatter.ts';
 
@@ -24,12 +25,4 @@ export function jsonFormatter(): Formatter {
       return `\n],${inertJson({ summary: counts, warnings, error }).slice(1)}\n`;
     },
   };
-}
-
-/** JSON may go to a terminal too, and by itself escapes only the lowest control characters. */
-export function inertJson(value: unknown): string {
-  return JSON.stringify(value).replace(
-    /[\u007F-\u009F\u202A-\u202E\u2066-\u2069]/g,
-    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
 }

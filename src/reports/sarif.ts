@@ -1,12 +1,11 @@
 import type * as Sarif from 'sarif';
 import type { Detail, Finding } from '../base/finding.ts';
 import type { Position, Problem } from '../base/problem.ts';
-import { counted } from '../base/words.ts';
+import { counted, inertJson } from '../base/words.ts';
 import { UNUSED_SPEC, UNUSED_WAIVER } from '../checks/unused.ts';
 import { Counts } from './counts.ts';
 import type { FormatOptions, Formatter } from './formatter.ts';
 import type { IllustratedFinding } from './illustrate.ts';
-import { inertJson } from './json.ts';
 import { ruleSummary } from './rules.ts';
 import { lastSteps, STEPS_SHOWN } from './steps.ts';
 

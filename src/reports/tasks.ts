@@ -9,22 +9,6 @@ import type { Task } from '../checks/task.ts';
 import { runMutants } from '../mutation/mutate.ts';
 import { illustrate } from './formatter.ts';
 
-export {
-  type CarriedFiles,
-  inOrder,
-  type Lost,
-  type Runner,
-  type Task,
-  taskFor,
-  type TaskResult,
-} from '../checks/task.ts';
-export { lostReport } from '../checks/report.ts';
-export { carriedAccess, gatherFiles } from '../checks/carry.ts';
-export { UNUSED_WAIVER, unusedSpec, unusedWaiver } from '../checks/unused.ts';
-export type { WaiverUse } from '../checks/waivers.ts';
-export { processIndex } from '../models/bpmn/definers.ts';
-export type { FileAccess };
-
 type Performer = (request: Request, input: never) => Promise<unknown>;
 
 /** All that a worker can be asked to do. A task names its kind, and never carries code. */

@@ -1,5 +1,6 @@
 import type { Detail, Finding } from '../base/finding.ts';
 import type { Problem } from '../base/problem.ts';
+import { withoutControls } from '../base/words.ts';
 import type { FailedReport, Report } from '../checks/report.ts';
 import { Counts } from './counts.ts';
 import type { FormatOptions, Formatter } from './formatter.ts';
@@ -124,11 +125,7 @@ function tableRows(rows: readonly (readonly string[])[], width: number): string[
   });
 }
 
-// oxlint-disable-next-line no-control-regex
-const CONTROL = /[\u0000-\u001F\u007F-\u009F\u202A-\u202E\u2066-\u2069]/;
-
-/** Users' names must not steer the terminal or turn the line round. */
+/** On one line. Most text is plain, and one test is quicker than two replacements. */
 function inert(text: string): string {
-  if (!CONTROL.test(text)) return text;
-  return text.replace(new RegExp(CONTROL, 'g'), (control) => (control === '\t' || control === '\n' ? ' ' : '\uFFFD'));
+  return /[^ -~\u00A0-\u2029\u206A-\uFFFF]/.test(text) ? withoutControls(text).replace(/[\t\n]/g, ' ') : text;
 }

@@ -1,3 +1,5 @@
+import { withoutControls } from '../../base/words.ts';
+
 /** Markup that is safe as it stands. */
 export class Markup {
   readonly text: string;
@@ -18,7 +20,5 @@ function rendered(value: Content): string {
   if (value === undefined || value === false) return '';
   if (value instanceof Markup) return value.text;
   if (typeof value === 'object') return value.map(rendered).join('');
-  return String(value)
-    .replace(/[<>&"']/g, (sign) => `&#${sign.charCodeAt(0)};`)
-    .replace(/[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu, '\uFFFD');
+  return withoutControls(String(value)).replace(/[<>&"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
 }
