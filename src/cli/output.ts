@@ -30,7 +30,7 @@ export function isTerminal(stream: 'stdout' | 'stderr'): boolean {
   return fstatSync(stream === 'stdout' ? STDOUT : STDERR).isCharacterDevice() && process[stream].isTTY;
 }
 
-export function openOutput(path: string | undefined, _inputs?: readonly string[]): Output {
+export function openOutput(path: string | undefined): Output {
   if (path === undefined) {
     const write = isTerminal('stdout') ? writeToTerminal : writeToPipe;
     return { write: (text) => withFileErrors('standard output', () => write(text)), close() {} };

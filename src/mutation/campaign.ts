@@ -2,7 +2,7 @@ import { Budget, DEFAULT_MAX_STATES, type Limits } from '../base/budget.ts';
 import { type Finding, type Outcome, type Verdict, worstVerdict } from '../base/finding.ts';
 import { InputError } from '../base/problem.ts';
 import { inBatches } from '../checks/batches.ts';
-import { requireChecks, runCheck } from '../checks/check.ts';
+import { requireChecks } from '../checks/check.ts';
 import { type Job, openJob, requireKind } from '../checks/job.ts';
 import { statusOf } from '../checks/report.ts';
 import { type Runner, taskFor } from '../checks/task.ts';
@@ -10,7 +10,7 @@ import { listFindings, resultFindings } from './findings.ts';
 import { scoreOf, scoreVerdict, tallyOf, weakPointsOf } from './score.ts';
 import { type Candidate, chooseMutants, textOf } from './selection.ts';
 import { knownFrom, overallFate, sweepOf } from './sweep.ts';
-import { type Batch, type Memory, type Trial, tryBatch } from './trial.ts';
+import { type Batch, type Memory, runWithWaivers, type Trial, tryBatch } from './trial.ts';
 import type { Fate, MutateAnswer, MutateRequest } from './types.ts';
 
 /** Unless the user sets limits, a mutant may take this many times what the original took, and at least the minimum. */
@@ -92,7 +92,7 @@ async function openStage(job: Job): Promise<Stage> {
   let states = MIN_STATES;
   for (const check of await requireChecks(job)) {
     const gauge = new Gauge(request, request.onProgress);
-    const outcome = await runCheck(check, gauge);
+    const outcome = await runWithWaivers(job, check, gauge);
     outcomes.push(outcome);
     baseline.push({ kind: check.kind, name: check.name, verdict: outcome.verdict, reason: outcome.reason });
     states = Math.max(states, ALLOWANCE * gauge.peak);

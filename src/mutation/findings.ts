@@ -120,7 +120,7 @@ function weakPointFinding(points: readonly WeakPoint[], verbose: boolean): Findi
     verdict: 'info',
     rule: 'mutation/weak-points',
     title: 'Single points of failure: where one slip breaks a property',
-    details: [{ header: ['where', 'slips that do', 'lines'], rows }, ...more(points.length, verbose)],
+    details: [{ header: ['where', 'slips that break one', 'lines'], rows }, ...more(points.length, verbose)],
     elements: points.flatMap(({ elements }) => elements),
   };
 }

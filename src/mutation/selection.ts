@@ -8,6 +8,7 @@ import type { Mutant, MutateOptions } from './types.ts';
 
 const MAX_MUTANTS = 250_000;
 const MAX_EDITED_CHARACTERS = 100_000_000;
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
 export interface Candidate {
   readonly mutant: Mutant;
@@ -47,7 +48,12 @@ export async function chooseMutants(job: Job, options: MutateOptions): Promise<C
       (!lines?.length || lines.some(([first, last]) => first <= line && line <= last)) &&
       !replaced.has(site),
   );
-  if (chosen.length > 0) return chosen;
+  const sample = sampleOf(chosen, options.sample ?? Infinity);
+  if (sample.length < chosen.length)
+    job.notes.push(
+      `This is a sample of the ${counted(chosen.length, 'mutant')}: every figure is for the sample alone.`,
+    );
+  if (sample.length > 0) return sample;
   // With nothing to check, that is the fault to name.
   await requireChecks(job);
   throw new InputError({
@@ -56,6 +62,14 @@ export async function chooseMutants(job: Job, options: MutateOptions): Promise<C
     remedy:
       all.length > 0 ? 'See the mutants with --list.' : 'Mutate the file that defines the system, or add --property.',
   });
+}
+
+/** Multiples of the golden ratio spread evenly, and do not fall in step with a model that repeats itself. */
+function sampleOf<Item>(items: Item[], size: number): Item[] {
+  if (size >= items.length) return items;
+  const rank = (index: number): number => (index * GOLDEN_RATIO) % 1;
+  const picked = new Set([...items.keys()].sort((a, b) => rank(a) - rank(b)).slice(0, Math.max(0, size)));
+  return items.filter((_, index) => picked.has(index));
 }
 
 function withinLimits(slips: Iterable<Slip>): Slip[] {

@@ -1,10 +1,14 @@
-import { LimitReached } from '../base/budget.ts';
+import { type Budget, LimitReached } from '../base/budget.ts';
+import type { Detail, Outcome } from '../base/finding.ts';
 import { InputError } from '../base/problem.ts';
 import { Source } from '../base/source.ts';
+import { counted } from '../base/words.ts';
 import { requireChecks, runCheck } from '../checks/check.ts';
 import { budgetFor, type Job, openJob } from '../checks/job.ts';
 import { readModel } from '../checks/model.ts';
+import type { Check } from '../checks/plan.ts';
 import type { Request } from '../checks/request.ts';
+import { Waivers } from '../checks/waivers.ts';
 import { mutatorFor } from './mutators.ts';
 import { isSoundness } from './score.ts';
 import { type Edit, edited, type Examiner, type Graded } from './slip.ts';
@@ -27,6 +31,7 @@ export interface Memory {
   last?: { key: string; original: Job; examiner: Examiner };
 }
 
+const STEPS_KEPT_AT_EACH_END = 20;
 const THREAD_MEMORY: Memory = {};
 
 export async function tryBatch(request: Request, { key, trials }: Batch, memory = THREAD_MEMORY): Promise<Fate[]> {
@@ -35,10 +40,12 @@ export async function tryBatch(request: Request, { key, trials }: Batch, memory 
     memory.last = { key, original, examiner: (await mutatorFor(original)).examiner(original) };
   }
   const { original, examiner } = memory.last;
+  // The first fault that a check finds may be one that is waived.
+  const job = { ...original, request: { ...request, isBrief: !original.spec.data.waivers } };
   const fates: Fate[] = [];
   for (const trial of trials) {
     try {
-      fates.push(await fateOf({ ...original, request: { ...request, isBrief: true } }, examiner, trial));
+      fates.push(await fateOf(job, examiner, trial));
     } catch (error) {
       // A fault of our own on one odd model must not cost the user all the others.
       if (error instanceof InputError) fates.push({ outcome: 'invalid', reason: reasonOf(error) });
@@ -57,15 +64,36 @@ async function fateOf(original: Job, examiner: Examiner, { edits, known }: Trial
   let doubt: Fate | undefined;
   // Most slips in a process make it unsound, which would hide those that also make it leak.
   for (const check of checks.toSorted((a, b) => Number(isSoundness(a)) - Number(isSoundness(b)))) {
-    const outcome: Graded = await runCheck(check, budgetFor(job));
+    const outcome: Graded = await runWithWaivers(job, check, budgetFor(job));
     if (outcome.verdict === 'unknown') doubt ??= { outcome: 'unknown', reason: `${check.name}: ${outcome.reason}` };
     if (outcome.verdict !== 'violated') continue;
-    const { title, details } = outcome.findings.find(({ verdict }) => verdict === 'violated') ?? outcome.findings[0];
-    const counterexample = { title: check.kind === 'refinement' ? check.name : title, details };
+    const { title, details } =
+      outcome.findings.find(({ verdict, waived }) => verdict === 'violated' && waived === undefined) ??
+      outcome.findings[0];
+    const counterexample = { title: check.kind === 'refinement' ? check.name : title, details: details.map(shortened) };
     const killedBy = { check: check.name, kind: check.kind, model: outcome.weakestModel, counterexample };
     return { outcome: 'killed', killedBy };
   }
   return doubt ?? { outcome: 'survived', comparison: known ? undefined : comparisonOf(job, examiner, edits) };
+}
+
+/** What the spec file waives is no fault, as for the exit status of `check`. */
+export async function runWithWaivers(job: Job, check: Check, budget: Budget): Promise<Outcome> {
+  const outcome = await runCheck(check, budget);
+  if (!job.spec.data.waivers) return outcome;
+  const verdict = new Waivers(job).apply(check, outcome);
+  return {
+    ...outcome,
+    verdict,
+    reason: outcome.reason ?? (verdict === 'unknown' ? 'more may lie behind the waived findings' : undefined),
+  };
+}
+
+/** Runs as long as the model, one for each mutant, would take memory in the square of its size. */
+function shortened(detail: Detail): Detail {
+  if (!('steps' in detail) || detail.steps.length <= 3 * STEPS_KEPT_AT_EACH_END) return detail;
+  const skipped = detail.steps.length - 2 * STEPS_KEPT_AT_EACH_END;
+  return { ...detail, steps: detail.steps.toSpliced(STEPS_KEPT_AT_EACH_END, skipped, `(${counted(skipped, 'step')})`) };
 }
 
 /** A check may pass without visiting every state, so the comparison can still meet a limit or an error. */

@@ -13,6 +13,8 @@ export interface MutateOptions {
   operator?: readonly string[];
   line?: readonly (readonly [first: number, last: number])[];
   mutant?: readonly number[];
+  /** Of those, keep only this many, spread over the model. The same model gives the same sample. */
+  sample?: number;
   /** Mutate the property as well as the system. */
   property?: boolean;
   /** Repeat the campaign with each of these values for a CSPm constant. */

@@ -1,4 +1,5 @@
-import { escapeXml } from '../models/xml.ts';
+import type { Source } from '../base/source.ts';
+import { escapeXml, readXml, type XmlElement } from '../models/xml.ts';
 import { type Edit, inserting, replacing, type Span } from './slip.ts';
 
 const MARKUP = /<!--[^]*?-->|<!\[CDATA\[[^]*?\]\]>|<\?[^]*?\?>|<(\/?)[^\s/>]+(?:"[^"]*"|'[^']*'|[^>"'])*>/g;
@@ -6,25 +7,49 @@ const ATTRIBUTE = /\s+([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*')/g;
 
 /** Edits to a well-formed XML text that leave the rest as it is. An element is named by the offset of its opening tag. */
 export class XmlText {
+  /** Outer ones first. */
+  readonly elements: readonly XmlElement[];
+  readonly #byOffset: ReadonlyMap<number, XmlElement>;
+  readonly #ids: ReadonlySet<string | undefined>;
   readonly #text: string;
   /** For each element: where its opening tag ends, and where its closing tag starts and ends. */
-  readonly #elements = new Map<number, { inside: number; closing: number; end: number }>();
+  readonly #extents = new Map<number, { inside: number; closing: number; end: number }>();
 
-  constructor(text: string) {
-    this.#text = text;
+  /** `elements` leaves out those named in `skipped`, with all that is inside them. */
+  constructor(source: Source, skipped: readonly string[]) {
+    const all = [readXml(source, new Set(skipped))];
+    for (const { children } of all) for (const child of children) all.push(child);
+    this.elements = all;
+    this.#byOffset = new Map(all.map((element) => [element.offset, element]));
+    this.#ids = new Set(all.map(({ attributes }) => attributes.id?.trim()));
+    const text = (this.#text = source.text);
     const open: number[] = [];
     for (const { 0: tag, 1: slash, index } of text.matchAll(MARKUP)) {
       const end = index + tag.length;
-      if (slash === '/') Object.assign(this.#elements.get(open.pop()!)!, { closing: index, end });
+      if (slash === '/') Object.assign(this.#extents.get(open.pop()!)!, { closing: index, end });
       else if (slash === '' && tag[1] !== '!') {
-        this.#elements.set(index, { inside: end, closing: end, end });
+        this.#extents.set(index, { inside: end, closing: end, end });
         if (!tag.endsWith('/>')) open.push(index);
       }
     }
   }
 
+  at(start: number): XmlElement {
+    return this.#byOffset.get(start)!;
+  }
+
+  hasId(id: string): boolean {
+    return this.#ids.has(id);
+  }
+
+  freshId(wish: string): string {
+    let id = wish;
+    while (this.hasId(id)) id += '_';
+    return id;
+  }
+
   openingTag(start: number): Span {
-    return { start, end: this.#elements.get(start)!.inside };
+    return { start, end: this.#extents.get(start)!.inside };
   }
 
   /** A new element, with the namespace prefix of the one at `like`. `content` is markup. */
@@ -36,22 +61,22 @@ export class XmlText {
 
   /** Takes its line with it, if it has one to itself. */
   remove(start: number): Edit {
-    return { start: start - this.#indentAt(start).length, end: this.#elements.get(start)!.end, text: '' };
+    return { start: start - this.#indentAt(start).length, end: this.#extents.get(start)!.end, text: '' };
   }
 
   insertAfter(start: number, markup: string): Edit {
-    return inserting(this.#elements.get(start)!.end, this.#indentAt(start) + markup);
+    return inserting(this.#extents.get(start)!.end, this.#indentAt(start) + markup);
   }
 
   /** Puts markup first inside an element. */
   prepend(start: number, markup: string): Edit {
-    const { inside, end } = this.#elements.get(start)!;
+    const { inside, end } = this.#extents.get(start)!;
     if (inside < end) return inserting(inside, markup);
     return replacing({ start: end - '/>'.length, end }, `>${markup}</${this.#nameAt(start)}>`);
   }
 
   rename(start: number, name: string): Edit[] {
-    const { closing, end } = this.#elements.get(start)!;
+    const { closing, end } = this.#extents.get(start)!;
     const before = this.#nameAt(start);
     const places = closing < end ? [start + '<'.length, closing + '</'.length] : [start + '<'.length];
     return places.map((at) => replacing({ start: at, end: at + before.length }, before.replace(/[^:]+$/, name)));

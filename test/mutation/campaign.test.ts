@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { stagedProcess } from '../../bench/processes.ts';
 import { mutate, performTask } from '../../src/index.ts';
-import { campaign, example, file, find, outcomeAlone } from './support.ts';
+import { campaign, example, file, listed, find, outcomeAlone } from './support.ts';
 
 const script = (text) => ({ model: file('m.csp', text) });
 const LOCK = script(`channel open, close, work
@@ -168,4 +169,31 @@ test.each([
   ['usage/wrong-kind', { model: example('nets/printer.lola'), sweep: { name: 'N', values: [1] } }],
 ])('bad input gives %s', async (code, request) => {
   expect((await mutate(request)).error?.code).toBe(code);
+});
+
+test('a sample is spread over the model, keeps the ids and says that it is one', async () => {
+  const model = file('staged.bpmn', stagedProcess(20).bpmn);
+  const all = await listed(model);
+  const { mutants, notes } = await campaign({ model, list: true, sample: 30 });
+  expect(mutants).toEqual(mutants.map(({ id }) => all[id - 1]));
+  expect(new Set(mutants.map(({ id }) => Math.floor((10 * id) / all.length))).size).toBe(10);
+  expect(mutants).toHaveLength(30);
+  expect(notes.join()).toContain('a sample of the 2,985 mutants');
+});
+
+test('what the spec file waives neither stops a campaign nor kills a mutant', async () => {
+  const { bpmn, spec } = stagedProcess(2);
+  const waived = `${spec.replace('Left0', 'Left1')}waivers: [{ rule: opacity, reason: Known }]`;
+  const request = { model: file('staged.bpmn', bpmn), spec: file('staged.security.yaml', waived) };
+  const { mutants } = await campaign({ ...request, sample: 20 });
+  expect(new Set(mutants.map(({ killedBy }) => killedBy?.kind))).toEqual(new Set(['soundness', undefined]));
+  for (const { id, outcome } of mutants) expect(await outcomeAlone(request, id)).toBe(outcome);
+});
+
+test('the survivors of a workflow with too many runs are compared in the part that changed', async () => {
+  const blocks = Array.from({ length: 20 }, (_, at) => `forallmay x True -> R${at} += (x)`);
+  const model = file('wide.spec', `${blocks.join('\n')}\nforall x O(x) -> S += (x)\nTarget R0(xt)`);
+  const { mutants } = await campaign({ model, line: [[7, 7]], operator: ['drop-block'] });
+  expect(mutants[0].comparison).toMatchObject({ behaviour: 'less', lost: ['+R6(Agent1)'] });
+  expect(mutants[0].comparison.within).toContain('the changed blocks');
 });

@@ -25,6 +25,7 @@ export function addMutate(program: Command): void {
       ...before,
       wholeNumber(text),
     ])
+    .option('--sample <n>', 'only this many, spread over the model', wholeNumber)
     .option('--property', 'mutate the property as well as the system')
     .option('--sweep <name=first..last>', 'CSPm: repeat for each value of a constant', sweep)
     .option('--min-score <percent>', 'exit with 1 if fewer mutants are killed', percentage)
@@ -34,20 +35,20 @@ export function addMutate(program: Command): void {
         maxStates: command.getOptionValueSource('maxStates') === 'default' ? undefined : maxStates,
       }),
     );
+  command.options.find(({ long }) => long === '--max-states')!.defaultValueDescription =
+    '20 times what the model takes';
 }
 
 async function run(path: string, options: Options): Promise<void> {
   const { format } = options;
-  // Refuses a folder: ids and lines mean something only in one file.
-  const model = requireFile(path);
   if (options.print !== undefined && format === 'text') return print(requestFor(path, options), options.output);
-  await runOnModels([path], options, mutate, format === 'html' ? await htmlFormatter(model) : undefined);
+  await runOnModels([path], options, mutate, format === 'html' ? await htmlFormatter(requireFile(path)) : undefined);
 }
 
 async function print(request: Request, target: string | undefined): Promise<void> {
   const report = await mutate(request);
   if (report.error) throw new InputError(report.error);
-  const output = openOutput(target, [request.model.name]);
+  const output = openOutput(target);
   output.write(report.printed!);
   output.close();
 }

@@ -107,12 +107,16 @@ export class Interpreter {
     }
   }
 
-  *#extensions(values: Values, [first, ...rest]: readonly Term[]): Generator<Values> {
-    this.#effort.spend(values.size);
-    if (!first) return yield values;
-    for (let element = 0; element < this.#sizes.get(first.sort)!; element++) {
-      yield* this.#extensions(new Map(values).set(first, element), rest);
-    }
+  /** Gives one map again and again, with each value of the variables in turn. */
+  *#extensions(given: Values, variables: readonly Term[]): Generator<Values> {
+    const values = new Map(given);
+    for (const variable of variables) values.set(variable, 0);
+    const turns = (variable: Term): boolean =>
+      values.set(variable, (values.get(variable)! + 1) % this.#sizes.get(variable.sort)!).get(variable)! > 0;
+    do {
+      this.#effort.spend(values.size);
+      yield values;
+    } while (variables.findLast(turns));
   }
 }
 

@@ -35,6 +35,9 @@ class DiagramEditor {
   readonly #parts: ReadonlyMap<string, Part>;
   readonly #outgoing: Map<string, Connection[]>;
   readonly #incoming: Map<string, Connection[]>;
+  readonly #innermostLanes: readonly Lane[];
+  /** By node. */
+  readonly #homes: ReadonlyMap<string, Lane>;
   /** Ids of the nodes that something other than a sequence flow is tied to. */
   readonly #tied: ReadonlySet<string | undefined>;
 
@@ -46,6 +49,10 @@ class DiagramEditor {
     this.#parts = new Map([...pools, ...lanes, ...nodes].map((part) => [part.id, part]));
     this.#outgoing = groupBy(flows, ({ source }) => source);
     this.#incoming = groupBy(flows, ({ target }) => target);
+    this.#innermostLanes = lanes.filter((lane) => !lanes.some(({ container }) => container === lane.id));
+    this.#homes = new Map(
+      this.#innermostLanes.toReversed().flatMap((lane) => lane.members.map(({ id }) => [id, lane])),
+    );
     this.#tied = new Set([
       ...[...messageFlows, ...associations].flatMap(({ source, target }) => [source, target]),
       ...nodes.flatMap((node) => [node.container, node.kind === 'boundary' ? node.attachedTo : undefined]),
@@ -110,10 +117,8 @@ class DiagramEditor {
       const edits = [...bypass, ...this.#writer.remove(outgoing[0]), ...this.#writer.remove(node)];
       yield this.#slip(node, 'skip-task', [name, NOTHING], edits);
     }
-    const { lanes } = this.#diagram;
-    const innermost = lanes.filter((lane) => !lanes.some(({ container }) => container === lane.id));
-    const home = innermost.find(({ members }) => members.some((member) => member.id === id));
-    for (const lane of home ? innermost : []) {
+    const home = this.#homes.get(id);
+    for (const lane of home ? this.#innermostLanes : []) {
       const around = this.#lanesAround(lane);
       if (lane === home || around.at(-1)!.container !== this.#lanesAround(home!).at(-1)!.container) continue;
       const texts = [home!, lane].map((own) => `${name} in ${nameOf(own)}`);

@@ -1,7 +1,8 @@
 import { groupBy } from '../../base/collections.ts';
+import { borderOf, type Box, boxFrom, centreOf } from '../../base/geometry.ts';
 import type { Source } from '../../base/source.ts';
 import type { Connection, Diagram, FlowNode, Lane } from '../../models/bpmn/diagram.ts';
-import { childNamed, escapeXml, readXml, type XmlElement } from '../../models/xml.ts';
+import { childNamed, escapeXml, type XmlElement } from '../../models/xml.ts';
 import type { Edit } from '../slip.ts';
 import { XmlText } from '../xml-text.ts';
 
@@ -13,22 +14,18 @@ const REFERENCES = new Set(['incoming', 'outgoing', 'flowNodeRef']);
 export class BpmnWriter {
   readonly xml: XmlText;
   readonly #diagram: Diagram;
-  readonly #ids: ReadonlySet<string | undefined>;
   /** By id: the elements whose text names it, and the shapes or edges that draw it. */
   readonly #references: Map<string, XmlElement[]>;
   readonly #drawings: Map<string, XmlElement[]>;
   readonly #defaults: Map<string | undefined, FlowNode[]>;
-  readonly #byOffset: ReadonlyMap<number, XmlElement>;
   readonly #edge: XmlElement | undefined;
 
   constructor(source: Source, diagram: Diagram) {
-    const all = [readXml(source, new Set(['extensionElements', 'documentation']))];
-    for (const { children } of all) for (const child of children) all.push(child);
-    this.xml = new XmlText(source.text);
+    this.xml = new XmlText(source, ['extensionElements', 'documentation']);
     this.#diagram = diagram;
-    this.#ids = new Set(all.map(({ attributes }) => attributes.id?.trim()));
-    this.#byOffset = new Map(all.map((element) => [element.offset, element]));
-    const idIn = (text: string): string => (this.#ids.has(text.trim()) ? text.trim() : text.trim().replace(/^.*:/, ''));
+    const all = this.xml.elements;
+    const idIn = (text: string): string =>
+      this.xml.hasId(text.trim()) ? text.trim() : text.trim().replace(/^.*:/, '');
     this.#references = groupBy(
       all.filter(({ name }) => REFERENCES.has(name)),
       ({ text }) => idIn(text),
@@ -65,8 +62,7 @@ export class BpmnWriter {
 
   /** A sequence flow, written after the node that it leaves. */
   connect(from: FlowNode, target: string): Edit[] {
-    let id = 'added_flow';
-    while (this.#ids.has(id)) id += '_';
+    const id = this.xml.freshId('added_flow');
     const flow = this.xml.element(from.offset, 'sequenceFlow', { id, sourceRef: from.id, targetRef: target });
     const [shape] = this.#drawings.get(from.id) ?? [];
     const line = this.#line({ source: from.id, target });
@@ -91,22 +87,21 @@ export class BpmnWriter {
     const edits = [
       ...(this.#references.get(id) ?? []).map((reference) => this.xml.remove(reference.offset)),
       ...lanes.map((lane) => {
-        const first = childNamed(this.#byOffset.get(lane.offset), 'flowNodeRef');
+        const first = childNamed(this.xml.at(lane.offset), 'flowNodeRef');
         return first ? this.xml.insertAfter(first.offset, listing) : this.xml.prepend(lane.offset, listing);
       }),
     ];
-    const [own, lane] = [this.#boundsOf(id), this.#boundsOf(lanes[0].id)];
+    const [own, lane] = [this.#boxOf(id), this.#boxOf(lanes[0].id)];
     if (!own || !lane) return edits;
-    const axis = Number(lane.attributes.width) > Number(lane.attributes.height) ? 'y' : 'x';
-    const shift = centreOf(lane)[axis] - centreOf(own)[axis];
-    const moved = { ...own, attributes: { ...own.attributes, [axis]: `${Number(own.attributes[axis]) + shift}` } };
+    const axis = lane.width > lane.height ? 'y' : 'x';
+    const moved = { ...own, [axis]: own[axis] + centreOf(lane)[axis] - centreOf(own)[axis] };
     const { flows, messageFlows } = this.#diagram;
     const lines = [...flows, ...messageFlows].filter(({ source, target }) => source === id || target === id);
-    const boundsOf = (other: string): XmlElement | undefined => (other === id ? moved : this.#boundsOf(other));
+    const boxOf = (other: string): Box | undefined => (other === id ? moved : this.#boxOf(other));
     return [
       ...edits,
-      this.xml.setAttribute(own.offset, axis, moved.attributes[axis]),
-      ...lines.flatMap((flow) => this.#redrawn(flow.id, flow, boundsOf)),
+      this.xml.setAttribute(this.#boundsOf(id)!.offset, axis, moved[axis]),
+      ...lines.flatMap((flow) => this.#redrawn(flow.id, flow, boxOf)),
     ];
   }
 
@@ -114,8 +109,8 @@ export class BpmnWriter {
     return (this.#defaults.get(flow) ?? []).map(({ offset }) => this.xml.setAttribute(offset, 'default'));
   }
 
-  #redrawn(flow: string, ends: Ends, boundsOf?: (id: string) => XmlElement | undefined): Edit[] {
-    const line = this.#line(ends, boundsOf);
+  #redrawn(flow: string, ends: Ends, boxOf?: (id: string) => Box | undefined): Edit[] {
+    const line = this.#line(ends, boxOf);
     return (line ? (this.#drawings.get(flow) ?? []) : []).flatMap(({ offset, children }) => [
       this.xml.prepend(offset, line!),
       ...children.filter(({ name }) => name === 'waypoint').map((point) => this.xml.remove(point.offset)),
@@ -123,33 +118,21 @@ export class BpmnWriter {
   }
 
   /** The waypoints of a straight line from border to border, if both ends are drawn. */
-  #line(
-    { source, target }: Ends,
-    boundsOf = (id: string): XmlElement | undefined => this.#boundsOf(id),
-  ): string | undefined {
-    const [from, to] = [boundsOf(source), boundsOf(target)];
+  #line({ source, target }: Ends, boxOf = (id: string): Box | undefined => this.#boxOf(id)): string | undefined {
+    const [from, to] = [boxOf(source), boxOf(target)];
     const like = childNamed(this.#edge, 'waypoint');
     if (!from || !to || !like) return undefined;
-    return [borderOf(from, to), borderOf(to, from)]
-      .map((point) => this.xml.element(like.offset, 'waypoint', point))
+    return [borderOf(from, centreOf(to)), borderOf(to, centreOf(from))]
+      .map(({ x, y }) => this.xml.element(like.offset, 'waypoint', { x: Math.round(x), y: Math.round(y) }))
       .join('');
   }
 
   #boundsOf(id: string): XmlElement | undefined {
     return childNamed(this.#drawings.get(id)?.[0], 'Bounds');
   }
-}
 
-type Point = Record<'x' | 'y', number>;
-
-function centreOf({ attributes: { x, y, width, height } }: XmlElement): Point {
-  return { x: Number(x) + Number(width) / 2, y: Number(y) + Number(height) / 2 };
-}
-
-function borderOf(box: XmlElement, towards: XmlElement): Point {
-  const [from, to] = [centreOf(box), centreOf(towards)];
-  const [x, y] = [to.x - from.x, to.y - from.y];
-  const share =
-    Math.min(1, Number(box.attributes.width) / Math.abs(x), Number(box.attributes.height) / Math.abs(y)) / 2;
-  return { x: Math.round(from.x + share * x), y: Math.round(from.y + share * y) };
+  #boxOf(id: string): Box | undefined {
+    const bounds = this.#boundsOf(id);
+    return bounds && boxFrom(bounds.attributes);
+  }
 }

@@ -5,7 +5,6 @@ import { LOLA } from '../../models/net/formats/lola.ts';
 import { TPN } from '../../models/net/formats/tpn.ts';
 import { type Arc, type Net, weightOn } from '../../models/net/net.ts';
 import { type Lexicon, Scanner } from '../../models/scanner.ts';
-import { readXml, type XmlElement } from '../../models/xml.ts';
 import { type Edit, replacing, type Span } from '../slip.ts';
 import { XmlText } from '../xml-text.ts';
 
@@ -93,11 +92,8 @@ function tpnWriter(source: Source, { places, elements }: Net): NetWriter {
 }
 
 function pnmlWriter(source: Source, { places, elements, transitions }: Net): NetWriter {
-  const xml = new XmlText(source.text);
-  const all: XmlElement[] = [readXml(source, new Set(['graphics', 'toolspecific']))];
-  for (const { children } of all) for (const child of children) all.push(child);
-  const byOffset = new Map(all.map((element) => [element.offset, element]));
-  const ids = new Set(all.map(({ attributes }) => attributes.id));
+  const xml = new XmlText(source, ['graphics', 'toolspecific']);
+  const all = xml.elements;
   const references = new Map(
     all.flatMap(({ name, attributes: { id, ref } }) => (name.startsWith('reference') ? [[id, ref]] : [])),
   );
@@ -106,7 +102,7 @@ function pnmlWriter(source: Source, { places, elements, transitions }: Net): Net
     all.filter(({ name }) => name === 'arc'),
     ({ attributes }) => JSON.stringify([resolved(attributes.source), resolved(attributes.target)]),
   );
-  const isWritten = (place: number): boolean => byOffset.get(places[place].offset)!.attributes.id === places[place].id;
+  const isWritten = (place: number): boolean => xml.at(places[place].offset).attributes.id === places[place].id;
   const label = (like: number, name: string, count: number): string =>
     xml.element(like, name, {}, xml.element(like, 'text', {}, `${count}`));
   return {
@@ -121,12 +117,10 @@ function pnmlWriter(source: Source, { places, elements, transitions }: Net): Net
           if (weight === weightOn(before, place) || !isWritten(place)) return [];
           const [from, to] = side === 'inputs' ? [places[place].id, id] : [id, places[place].id];
           const edits = (arcs.get(JSON.stringify([from, to])) ?? []).map((arc) => xml.remove(arc.offset));
-          let name = `arc-${transition}-${side}-${place}`;
-          while (ids.has(name)) name += '_';
           const arc = xml.element(
             offset,
             'arc',
-            { id: name, source: from, target: to },
+            { id: xml.freshId(`arc-${transition}-${side}-${place}`), source: from, target: to },
             weight > 1 ? label(offset, 'inscription', weight) : '',
           );
           return weight > 0 ? [...edits, xml.insertAfter(offset, arc)] : edits;
@@ -134,7 +128,7 @@ function pnmlWriter(source: Source, { places, elements, transitions }: Net): Net
       });
     },
     setTokens(place, tokens) {
-      const { offset, attributes, children } = byOffset.get(places[place].offset)!;
+      const { offset, attributes, children } = xml.at(places[place].offset);
       const edits = children.filter(({ name }) => name === 'initialMarking').map((own) => xml.remove(own.offset));
       if (attributes.initialMarking !== undefined)
         return [...edits, xml.setAttribute(offset, 'initialMarking', tokens)];

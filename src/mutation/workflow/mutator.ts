@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/collections.ts';
 import type { Job } from '../../checks/job.ts';
 import type { Term } from '../../models/workflow/formula.ts';
 import type { WorkflowModel } from '../../models/workflow/read.ts';
@@ -7,12 +8,14 @@ import {
   type Expression,
   type Name,
   type PartSyntax,
+  readsIn,
   subexpressions,
   type TermSyntax,
 } from '../../models/workflow/syntax.ts';
 import {
   type Change,
   contains,
+  MAX_ALTERNATIVES,
   type Mutator,
   NOTHING,
   pairsOf,
@@ -50,7 +53,7 @@ function* slips({ source: { text }, model }: Job<WorkflowModel>, ofProperty: boo
   for (const [part, next] of editor.following) {
     const [site, other] = [siteOf(part), siteOf(next)];
     const texts = { original: `${site}, then ${other}`, replacement: `${other}, then ${site}` };
-    yield { ...textSlip(text, site, editor.swapped(part, next)), ...texts };
+    yield { ...textSlip(text, site, editor.swapped('swap-blocks', part, next)), ...texts };
   }
   for (const { atom, condition } of ofProperty ? syntax.releases : []) {
     for (const change of editor.conditionChanges(condition, []))
@@ -62,22 +65,27 @@ class WorkflowEditor {
   /** The part after each, where both are in one list. */
   readonly following = new Map<PartSyntax, PartSyntax>();
   readonly #text: string;
-  /** The sorts of each relation and oracle. */
-  readonly #sorts: ReadonlyMap<string, readonly string[]>;
-  readonly #writes: readonly Name[];
-  /** The reads of oracles that `Declassify` names. Each of those oracles must keep one. */
-  readonly #releasedReads: readonly Name[];
+  /** For each relation and oracle, all those with its sorts. */
+  readonly #alike: ReadonlyMap<string, readonly string[]>;
+  readonly #writes: ReadonlyMap<string, readonly Name[]>;
+  /** From the first read to the last of each oracle that `Declassify` names. It must keep one. */
+  readonly #releasedReads: readonly Span[];
 
   constructor(text: string, { syntax, workflow }: WorkflowModel) {
     const statements = blocksIn(syntax.body).flatMap((block) => block.statements);
-    const released = new Set(syntax.releases.map(({ atom }) => atom.relation.text));
     const oracles = [...workflow.oracles].map(([name, own]) => [name, own.parameters.map(({ sort }) => sort)] as const);
+    const sorts = new Map([...workflow.relations, ...oracles]);
+    const groups = [...groupBy(sorts.keys(), (name) => sorts.get(name)!.join()).values()];
+    const reads = groupBy(readsIn(syntax.body), (read) => read.text);
     this.#text = text;
-    this.#sorts = new Map([...workflow.relations, ...oracles]);
-    this.#writes = statements.map(({ relation }) => relation);
-    this.#releasedReads = statements
-      .flatMap(({ guard }) => subexpressions(guard))
-      .flatMap((part) => (part.kind === 'atom' && released.has(part.relation.text) ? [part.relation] : []));
+    this.#alike = new Map(groups.flatMap((names) => names.map((name) => [name, names])));
+    this.#writes = groupBy(
+      statements.map(({ relation }) => relation),
+      (write) => write.text,
+    );
+    this.#releasedReads = syntax.releases
+      .map(({ atom }) => reads.get(atom.relation.text)!)
+      .map((own) => ({ start: own[0].start, end: own.at(-1)!.end }));
     this.#link(syntax.body);
   }
 
@@ -91,10 +99,11 @@ class WorkflowEditor {
       const update = { start: relation.start, end };
       yield* this.#within(update, [['swap-update', operator, operator.text === '+=' ? '-=' : '+=']]);
       yield* this.#within(update, this.#termChanges(terms, variables));
-      if (this.#writes.some((other) => other !== relation && other.text === relation.text)) {
-        const isWritten = (name: string): boolean => this.#writes.some((write) => write.text === name);
-        yield* this.#within(update, this.#relationChanges(relation, isWritten));
-      }
+      if (this.#writes.get(relation.text)!.length > 1)
+        yield* this.#within(
+          update,
+          this.#relationChanges(relation, (name) => this.#writes.has(name)),
+        );
     }
   }
 
@@ -132,13 +141,9 @@ class WorkflowEditor {
     return ['drop-block', block, rewritten(this.#text, block, ...guards)];
   }
 
-  swapped(first: PartSyntax, second: PartSyntax): Change {
+  swapped(operator: string, first: Span, second: Span): Change {
     const both = { start: first.start, end: second.end };
-    return [
-      'swap-blocks',
-      both,
-      rewritten(this.#text, both, [first, this.#slice(second)], [second, this.#slice(first)]),
-    ];
+    return [operator, both, rewritten(this.#text, both, [first, this.#slice(second)], [second, this.#slice(first)])];
   }
 
   /** The same changes, shown as changes to the text around them. */
@@ -152,21 +157,19 @@ class WorkflowEditor {
       for (const { name, sort } of variables) if (sort === sortOf(term)) yield ['replace-variable', term.name, name];
     }
     for (const [first, second] of pairsOf(terms)) {
-      if (sortOf(first) === undefined || sortOf(first) !== sortOf(second)) continue;
-      const both = { start: first.start, end: second.end };
-      yield [
-        'swap-variables',
-        both,
-        rewritten(this.#text, both, [first, this.#slice(second)], [second, this.#slice(first)]),
-      ];
+      if (sortOf(first) !== undefined && sortOf(first) === sortOf(second))
+        yield this.swapped('swap-variables', first, second);
     }
   }
 
-  *#relationChanges(relation: Name, isAllowed: (name: string) => boolean): Generator<Change> {
-    const wanted = this.#sorts.get(relation.text)?.join();
-    for (const [name, sorts] of this.#sorts) {
-      if (sorts.join() === wanted && isAllowed(name)) yield ['replace-relation', relation, name];
-    }
+  /** To the relations of the same sorts that are introduced nearest to it. */
+  #relationChanges(relation: Name, isAllowed: (name: string) => boolean): Change[] {
+    const alike = this.#alike.get(relation.text)?.filter(isAllowed) ?? [];
+    const from = Math.max(
+      0,
+      Math.min(alike.indexOf(relation.text) - MAX_ALTERNATIVES / 2, alike.length - MAX_ALTERNATIVES - 1),
+    );
+    return alike.slice(from, from + MAX_ALTERNATIVES + 1).map((name) => ['replace-relation', relation, name]);
   }
 
   /** A condition that is always true or always false, to stand in place of this one. */
@@ -176,8 +179,7 @@ class WorkflowEditor {
   }
 
   #isLastRead(span: Span): boolean {
-    const reads = this.#releasedReads;
-    return reads.some(({ text }) => reads.every((read) => read.text !== text || contains(span, read)));
+    return this.#releasedReads.some((reads) => contains(span, reads));
   }
 
   #operand(part: Expression): string {
