@@ -205,3 +205,14 @@ test('initial-state opacity says so when no initial state is secret', async () =
     { verdict: 'holds', details: [{ text: expect.stringContaining('no initial state') }] },
   ]);
 });
+
+test.each([
+  ['1*', 11],
+  ['*1', 3],
+  ['2?', 10],
+])('the glob %s finds the same states alone and in a long list', async (glob, count) => {
+  const edges = Array.from({ length: 29 }, (_, at) => [0, 'u', at + 1]);
+  const secrets = [[glob], Array(10).fill(glob)].map((secret) => ({ secret, nonsecret: [] }));
+  const checks = await checksOf(fsmOf(30, edges), { opacity: secrets });
+  expect(checks.map(({ leaks }) => leaks[0].beliefs[0].secret)).toEqual([count, count]);
+});

@@ -41,23 +41,32 @@ export function automatonSubject(automaton: AutomatonModel, initial = automaton.
 
 const FEW_SELECTORS = 8;
 
-/** An index of all the states would cost more than the check, so only those that might match go into one. */
+/** For each selector, the states that it names. An index of all the states would cost more than most checks. */
 function findStates(states: readonly string[], selectors: readonly string[]): (readonly number[])[] {
-  const exact = new Map(selectors.map((selector): [string, number[]] => [selector, []]));
-  states.forEach((name, state) => exact.get(name)?.push(state));
-  const loose = [...exact.keys()].filter((selector) => exact.get(selector)!.length === 0);
-  const clues =
-    loose.length > FEW_SELECTORS
-      ? ['']
-      : loose.map((selector) => /\w+/.exec(selector.normalize().toLowerCase())?.[0] ?? '');
+  if (selectors.length <= FEW_SELECTORS) return selectors.map((selector) => findOne(states, selector));
+  const exact = new Map<string, readonly number[]>(selectors.map((selector) => [selector, []]));
+  states.forEach((name, state) => exact.has(name) && exact.set(name, [state]));
+  let index: NameIndex | undefined;
+  return selectors.map((selector) => {
+    const found = exact.get(selector)!;
+    return found.length > 0 ? found : (index ??= indexOf(states)).find(selector);
+  });
+}
+
+function findOne(states: readonly string[], selector: string): readonly number[] {
+  const exact = states.indexOf(selector);
+  if (exact >= 0) return [exact];
+  // Only a name that holds the selector's first word can match it. With just a star after that word, it must start so.
+  const isPrefix = /^\w+\*$/.test(selector);
+  const clue = new RegExp((isPrefix ? '^' : '') + (/\w+/.exec(selector.normalize())?.[0] ?? ''), 'i');
   const candidates: number[] = [];
-  if (clues.length > 0)
-    states.forEach((name, state) => clues.some((clue) => name.toLowerCase().includes(clue)) && candidates.push(state));
-  const index = new NameIndex(candidates.map((state) => ({ id: states[state], name: states[state] })));
-  for (const selector of loose)
-    exact.set(
-      selector,
-      index.find(selector).map((at) => candidates[at]),
-    );
-  return selectors.map((selector) => exact.get(selector)!);
+  for (let state = 0; state < states.length; state++) if (clue.test(states[state])) candidates.push(state);
+  if (isPrefix) return candidates;
+  return indexOf(candidates.map((state) => states[state]))
+    .find(selector)
+    .map((at) => candidates[at]);
+}
+
+function indexOf(names: readonly string[]): NameIndex {
+  return new NameIndex(names.map((name) => ({ id: name, name })));
 }

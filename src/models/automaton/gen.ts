@@ -248,7 +248,8 @@ class GenReader {
   /** A state with no name goes by its index, after a `#` if that is another's name. */
   #distinctNames(): string[] {
     const { names } = this.#names;
-    const taken = new Set(names.length < this.#keys.length ? names : []);
+    if (names.length === this.#keys.length) return names;
+    const taken = new Set(names);
     return this.#keys.map((key) => (typeof key === 'number' && taken.has(`${key}`) ? `#${key}` : `${key}`));
   }
 }
