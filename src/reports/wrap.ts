@@ -12,7 +12,3 @@ export function linesOf(text: string, width: number, gap = ' '): string[] {
   lines.push(text.slice(start));
   return lines;
 }
-
-export function wrapped(words: readonly string[], width: number): string[] {
-  return linesOf(words.join(' '), width);
-}

@@ -1,7 +1,7 @@
 import { type Box, centreOf, type Point } from '../../base/geometry.ts';
 import { oneLine } from '../../models/element.ts';
 import { childNamed, type XmlElement } from '../../models/xml.ts';
-import { wrapped } from '../wrap.ts';
+import { linesOf } from '../wrap.ts';
 import { type Content, type Markup, markup } from './markup.ts';
 
 export const LETTER_WIDTH = 6.2;
@@ -54,7 +54,7 @@ export function drawShape(part: XmlElement, drawn: XmlElement, box: Box, label: 
   }
   const body = smallShape(part, box);
   if (body) {
-    const below = { x: centre.x, y: y + height + 4 + (LINE_HEIGHT * linesOf(name, LABEL_WIDTH).length) / 2 };
+    const below = { x: centre.x, y: y + height + 4 + (LINE_HEIGHT * fitted(name, LABEL_WIDTH).length) / 2 };
     return markup`${body}${textLines(name, label ? centreOf(label) : below, Math.max(LABEL_WIDTH, label?.width ?? 0), 'outside')}`;
   }
   const isOpen = drawn.attributes.isExpanded === 'true' && !/task$/i.test(tag);
@@ -101,7 +101,7 @@ function smallShape({ name: tag, attributes, children }: XmlElement, box: Box): 
 
 /** Wrapped, and centred on a point. */
 export function textLines(text: string, { x, y }: Point, width: number, kind = ''): Content {
-  const lines = linesOf(text, width);
+  const lines = fitted(text, width);
   const top = y + 4 - (LINE_HEIGHT * (lines.length - 1)) / 2;
   return (
     text !== '' &&
@@ -109,6 +109,6 @@ export function textLines(text: string, { x, y }: Point, width: number, kind = '
   );
 }
 
-function linesOf(text: string, width: number): string[] {
-  return wrapped(text.split(' '), Math.floor(width / LETTER_WIDTH));
+function fitted(text: string, width: number): string[] {
+  return linesOf(text, Math.floor(width / LETTER_WIDTH));
 }

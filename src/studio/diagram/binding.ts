@@ -97,7 +97,10 @@ export class Binding {
     this.#shown = { frame, story, sought };
     if (frame !== before.frame) {
       drawTokens(surface, frame, replay?.frames[replay.at - 1]);
-      const [first] = frame?.element ? [frame.element.id] : (frame?.tokens.keys() ?? []);
+      // Before the first step, there may be no token to show.
+      const [first = replay?.frames[1]?.element?.id] = frame?.element
+        ? [frame.element.id]
+        : (frame?.tokens.keys() ?? []);
       if (first !== undefined) surface.reveal(first, before.frame === undefined);
     } else if (story !== before.story && !story?.run && story?.elements?.length)
       surface.reveal(story.elements[0], true);
