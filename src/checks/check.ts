@@ -37,6 +37,7 @@ async function checkJob(job: Job): Promise<CheckAnswer> {
     });
     findings.push(own);
     verdicts.push(verdict);
+    job.request.onResult?.(checks.at(-1)!, own);
   }
   const unused = waivers?.uses.filter(
     ({ waives, isForOthers }) => waives.length === 0 && !(isForOthers && job.request.isSpecShared),

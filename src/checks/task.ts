@@ -9,7 +9,7 @@ export type Illustration = 'runs' | 'pictures';
 /** Work as plain data, so that a thread or another machine can do it. */
 export interface Task {
   kind: string;
-  request: Omit<Request, keyof FileAccess | 'onProgress' | 'helpers' | 'interruptible'>;
+  request: Omit<Request, keyof FileAccess | 'onProgress' | 'onResult' | 'helpers' | 'interruptible'>;
   /** What this kind of task takes beside the request. It must survive JSON. */
   input?: unknown;
   /** What its report is to be illustrated with. */
@@ -41,7 +41,7 @@ export interface Runner {
 }
 
 export function taskFor(kind: string, request: Request, input?: unknown): Task {
-  const { readFile, models, modelsDefining, onProgress, helpers, interruptible, ...plain } = request;
+  const { readFile, models, modelsDefining, onProgress, onResult, helpers, interruptible, ...plain } = request;
   return { kind, request: plain, input };
 }
 

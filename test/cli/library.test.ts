@@ -1,7 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { check } from '../../src/index.ts';
 import { root, scratch } from '../support/command.ts';
+import { example } from './support.ts';
 
 function project(files) {
   const cwd = scratch(files);
@@ -42,4 +44,11 @@ test('the library loads with require', () => {
   const script = `console.log(typeof require(${JSON.stringify(`${root}/dist/index.js`)}).check)`;
   const { stdout } = spawnSync(process.execPath, ['--input-type=commonjs', '-e', script], { encoding: 'utf8' });
   expect(stdout).toBe('function\n');
+});
+
+test('check tells of each result as it comes', async () => {
+  const told = [];
+  const [model, spec] = ['loan.bpmn', 'loan.security.yaml'].map((name) => ({ name, content: example(name) }));
+  const { checks, findings } = await check({ model, spec, onResult: (...both) => told.push(both) });
+  expect([told.length, told.map(([result]) => result), told.flatMap(([, own]) => own)]).toEqual([3, checks, findings]);
 });
