@@ -10,6 +10,7 @@ import type { Assertion, Expression, SemanticModel, Span } from '../../models/cs
 import { COMPRESSIONS } from '../../models/csp/types/builtins.ts';
 import type { Process } from '../../models/csp/values/process.ts';
 import type { Sequence } from '../../models/csp/values/sequences.ts';
+import { proofWithoutCompression } from './bypass.ts';
 import { type Counterexample, describeCounterexample, nameViolation } from './counterexample.ts';
 import type { SearchResult } from './evidence.ts';
 import { watchFreedom } from './freedom.ts';
@@ -70,7 +71,12 @@ export function checkAssertion(
     (semantics) => {
       if (property === 'condition')
         return { isTrue: csp.program.evaluate(assertion.process) === true, states: 0, transitions: 0 };
-      const claim = claimOf(csp, assertion, semantics);
+      const claimIn = (own: Semantics): Claim => claimOf(csp, assertion, own);
+      const proof = proofWithoutCompression(semantics, budget, claimIn, (own, meter) =>
+        search(claimIn(own), true, own, meter),
+      );
+      if (proof) return { isTrue: true, states: proof.states, transitions: proof.transitions };
+      const claim = claimIn(semantics);
       const {
         violation,
         isShortest = true,
