@@ -41,6 +41,7 @@ test('workers that share no disk give the same report as a local run, and leave 
     'check . --format json',
     'check . --format html',
     'exposure .',
+    'label examples/nets examples/tender.bpmn',
     'check more/main.csp',
     'mutate more/main.csp',
     'mutate examples/loan-mended.bpmn',
