@@ -19,7 +19,7 @@ export interface Helpers {
 
 export interface Resources extends Limits {
   helpers?: Helpers;
-  /** The verdict and one counterexample will do: spend nothing on further faults, mends or a smaller counterexample. */
+  /** @internal The verdict and one counterexample will do: spend nothing on further faults, mends or a smaller counterexample. */
   isBrief?: boolean;
 }
 
