@@ -6,6 +6,7 @@ import { eventually, example, openStudio } from './user.ts';
 
 const LOAN = example('loan.bpmn');
 const withoutDiagram = (text) => text.replace(/<bpmndi:BPMNDiagram[^]*<\/bpmndi:BPMNDiagram>/, '');
+const withoutPool = (text) => text.replace(/<bpmn:participant [^>]*>|<bpmndi:BPMNShape [^>]*"bank"[^]*?Shape>/g, '');
 
 test('a leak is labelled, explained, replayed, repaired, saved and reopened', async () => {
   const user = await openStudio({ 'loan.bpmn': LOAN });
@@ -123,10 +124,7 @@ test('moving a task to another lane mends the leak, and deleting one drops its l
 test.each([
   ['gives the shape of a pool to its process', (text) => text.replace('Element="bank"', 'Element="bank_process"')],
   ['does not draw its pool', (text) => text.replace(/<bpmndi:BPMNShape [^>]*"bank"[^]*?Shape>/, '')],
-  [
-    'draws a process without a pool',
-    (text) => text.replace(/<bpmn:participant [^>]*>|<bpmndi:BPMNShape [^>]*"bank"[^]*?Shape>/g, ''),
-  ],
+  ['draws a process without a pool', withoutPool],
 ])('a file that %s can be edited, and keeps that form', async (_, reshape) => {
   const content = reshape(LOAN);
   const user = await openStudio({ 'loan.bpmn': content, 'loan.security.yaml': example('loan.security.yaml') });
@@ -137,6 +135,18 @@ test.each([
   const parts = (text) => text.match(/ (id|bpmnElement)="[^"]*"/g).toSorted();
   expect(content).not.toBe(LOAN);
   expect(parts(user.read())).toEqual(parts(content));
+});
+
+test('a pool that the editor has lent to a process is saved once it has a name', async () => {
+  const user = await openStudio({ 'loan.bpmn': withoutPool(LOAN) });
+  await user.press('Edit');
+  await user.page.locator('[data-element-id^=hushflow_lent_] > .djs-hit-all').dblclick({ position: { x: 10, y: 30 } });
+  await user.page.keyboard.type('Lender');
+  await user.page.keyboard.press('Enter');
+  await user.save();
+  const [, id] = /<bpmn:participant id="(Pool_\w+)" name="Lender" processRef="bank_process"/.exec(user.read());
+  expect(user.read()).toContain(`bpmnElement="${id}"`);
+  expect(user.read()).not.toContain('hushflow_lent');
 });
 
 test('edits are undone and redone in the diagram itself, and one after an undo starts from there', async () => {

@@ -111,3 +111,20 @@ test('a net in a text format is labelled in place, and edited as a PNML copy', a
   expect(user.read()).toBe(lola);
   expect([user.checked(), user.checked('small.pnml')]).toEqual([0, 1]);
 });
+
+test('a new name and a token are undone in the diagram', async () => {
+  const net = example('nets/audit.pnml');
+  const user = await openStudio({ 'audit.pnml': net });
+  await user.press('Edit');
+  const place = await user.page.locator('.djs-shape:has(.node.place)').first().getAttribute('data-element-id');
+  const look = () => Promise.all(['pay', place].map((id) => user.element(id).locator('.djs-visual').innerHTML()));
+  const before = await look();
+  await user.rename('pay', 'Refund');
+  await user.act(place, 'more');
+  await user.verdict();
+  expect((await look()).map((own, at) => own === before[at])).toEqual([false, false]);
+  await user.press('Undo');
+  await user.press('Undo');
+  await eventually(look).toEqual(before);
+  expect(await user.button('Save').isDisabled()).toBe(true);
+});

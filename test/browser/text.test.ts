@@ -96,3 +96,12 @@ test('a file that the spec has just come to name is read once the spec is saved'
   await eventually(user.verdict).toBe('holds');
   expect(user.faults.splice(0).filter((fault) => !fault.includes('403'))).toEqual([]);
 });
+
+test('the verdicts before an endless search are shown and outlast Stop, but do not make the whole hold', async () => {
+  const script = 'channel up\nP(n) = up -> P(0)\nassert STOP :[divergence free]\nassert P(0) :[deadlock free]\n';
+  const user = await openStudio({ 'count.csp': script });
+  await retype(user, 'P(n) =', 'P(n) = up -> P(n + 1)');
+  await eventually(() => user.text('.status')).toEqual([expect.stringContaining('Of 1 check so far, 0 fail.')]);
+  await user.press('Stop');
+  expect([await user.verdict(), await user.text('.remark')]).toEqual(['unknown', ['✓ holds']]);
+});

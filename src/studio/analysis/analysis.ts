@@ -12,6 +12,8 @@ const STALE_MS = 500;
 export class Analysis<T> {
   status: 'idle' | 'running' | 'done' | 'stopped' = 'idle';
   value: T | undefined;
+  /** Whether `value` is about the latest question: its answer, or the first part of that. */
+  isCurrent = false;
   problem: Problem | undefined;
   progress: Progress | undefined;
   /** Resolves when the work under way has ended. */
@@ -19,7 +21,7 @@ export class Analysis<T> {
   readonly thread = new Thread();
   readonly #onChange: () => void;
   #latest: Work<T> | undefined;
-  #isBusy = false;
+  #underWay: Work<T> | undefined;
   #expiry: ReturnType<typeof setTimeout> | undefined;
   #deadline: ReturnType<typeof setTimeout> | undefined;
 
@@ -29,46 +31,57 @@ export class Analysis<T> {
       this.progress = progress;
       onChange();
     };
+    this.thread.onSoFar = (value) => {
+      if (this.#underWay === this.#latest) this.#take({ value: value as T, problem: undefined });
+    };
   }
 
   /** With `buildsOnLast`, the work under way is left to finish, since this needs what it leaves in the worker. */
   ask(work: Work<T>, buildsOnLast = false): void {
     this.#latest = work;
-    if (this.status !== 'running') {
+    if (this.status !== 'running' || this.isCurrent) {
       clearTimeout(this.#expiry);
-      this.#expiry = setTimeout(() => this.status === 'running' && this.#forget(), STALE_MS);
+      this.#expiry = setTimeout(() => this.status === 'running' && !this.isCurrent && this.#forget(), STALE_MS);
     }
     this.status = 'running';
+    this.isCurrent = false;
     this.progress = undefined;
-    if (!this.#isBusy) this.answered = this.#run(work);
+    if (!this.#underWay) this.answered = this.#run(work);
     else if (!buildsOnLast) this.#deadline ??= setTimeout(() => this.thread.stop(), GRACE_MS);
   }
 
-  /** Ends the work, and forgets the answer. */
+  /** Ends the work. What the user has stopped keeps the part of its answer that was found. */
   stop(status: 'idle' | 'stopped' = 'stopped'): void {
-    if (this.#isBusy) this.thread.stop();
+    if (this.#underWay) this.thread.stop();
     this.#latest = undefined;
     this.status = status;
-    this.#forget();
+    if (status === 'stopped' && this.isCurrent) this.#onChange();
+    else this.#forget();
+  }
+
+  #take(answer: Pick<Analysis<T>, 'value' | 'problem'>): void {
+    Object.assign(this, answer, { isCurrent: true });
+    this.#onChange();
   }
 
   #forget(): void {
     this.value = this.problem = undefined;
+    this.isCurrent = false;
     this.#onChange();
   }
 
   async #run(work: Work<T>): Promise<void> {
-    this.#isBusy = true;
+    this.#underWay = work;
     const answer = await work(this.thread).then(
       (value) => ({ value, problem: undefined }),
       (error: unknown) => ({ value: undefined, problem: problemOf(error) }),
     );
-    this.#isBusy = false;
+    this.#underWay = undefined;
     clearTimeout(this.#deadline);
     this.#deadline = undefined;
     if (this.#latest === work) {
-      Object.assign(this, answer, { status: 'done' });
-      this.#onChange();
+      this.status = 'done';
+      this.#take(answer);
     } else if (this.#latest) await this.#run(this.#latest);
   }
 }

@@ -1,4 +1,4 @@
-import { InputError, type Progress, type Request } from '../../index.ts';
+import { type FailedReport, InputError, type Progress, type Request } from '../../index.ts';
 import { escapedPath, type Subject } from './subject.ts';
 import type { News } from './thread.ts';
 
@@ -45,4 +45,10 @@ function fetchNow(folder: string, path: string, spec: string): Uint8Array | unde
     remedy:
       'It reads the models in the opened folder, and the files there that a saved spec names. Save, or open a folder above.',
   });
+}
+
+export async function orThrow<Own extends { error?: undefined }>(answer: Promise<Own | FailedReport>): Promise<Own> {
+  const report = await answer;
+  if (report.error) throw new InputError(report.error);
+  return report;
 }

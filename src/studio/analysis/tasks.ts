@@ -1,12 +1,9 @@
 import {
-  check,
-  type CheckResult,
   type LabelAssistant,
   type Completion,
   convert,
   drawBpmn,
   exposure,
-  type FailedReport,
   InputError,
   type LabelChange,
   type Level,
@@ -28,17 +25,11 @@ import {
   type Task,
   type Verdict,
 } from '../../index.ts';
+import { checkSubject } from './check.ts';
 import { withPool } from './pool.ts';
-import { requestFor } from './request.ts';
-import { type Slip, slipOf, storiesOf, type Story, storyOf } from './stories.ts';
+import { orThrow, requestFor } from './request.ts';
+import { type Slip, slipOf, type Story, storyOf } from './stories.ts';
 import type { Subject } from './subject.ts';
-
-export interface Checked {
-  stories: Story[];
-  checks: Pick<CheckResult, 'verdict' | 'waived'>[];
-  notes: string[];
-  repair?: Repair;
-}
 
 export interface Inspection {
   outline: Outline;
@@ -80,6 +71,7 @@ export const TASKS = {
     const shared = folders.flatMap((folder) => SHARED_SPEC_NAMES.map((name) => [...folder, name].join('/')));
     return { own: ownSpecPaths(model), shared };
   },
+  check: checkSubject,
   drawBpmn,
   drawNet: async (subject: Subject) => (await viewOf(subject)).drawNet(),
   play: async (subject: Subject, run: Run) => (await viewOf(subject)).play(run),
@@ -115,17 +107,6 @@ export const TASKS = {
     return (await labelled(subject, given)).why(id).map(({ finding }) => storyOf(finding));
   },
 
-  async check(subject: Subject): Promise<Checked> {
-    const { findings, checks, notes } = await orThrow(check(requestFor(subject)));
-    const { repair } = checks.find((result) => result.kind === 'noninterference') ?? {};
-    return {
-      stories: storiesOf(findings, checks),
-      checks: checks.map(({ verdict, waived }) => ({ verdict, waived })),
-      notes,
-      repair,
-    };
-  },
-
   async slips(subject: Subject): Promise<Slips> {
     const {
       mutants,
@@ -156,12 +137,6 @@ async function labelled(subject: Subject, given: Given): Promise<LabelAssistant>
   for (const id of [...high, ...low, ...downgrade, ...given.keys()])
     if (assistant.given(id) !== given.get(id)) assistant.set(id, given.get(id));
   return assistant;
-}
-
-async function orThrow<Own extends { error?: undefined }>(answer: Promise<Own | FailedReport>): Promise<Own> {
-  const report = await answer;
-  if (report.error) throw new InputError(report.error);
-  return report;
 }
 
 /** Keeps what was made of the last model, so that a click does not read it again. */

@@ -11,7 +11,7 @@ export interface Call {
 }
 
 /** What a worker tells while it works. */
-export type News = { progress: Progress } | { read: { address: string; version: string | null } };
+export type News = { progress: Progress } | { soFar: unknown } | { read: { address: string; version: string | null } };
 
 type Reply = News | { id: number; value?: unknown; problem?: Problem };
 
@@ -23,6 +23,7 @@ export function problemOf(error: unknown): Problem {
 /** A worker that starts when it is first needed. */
 export class Thread {
   onProgress: ((progress: Progress) => void) | undefined;
+  onSoFar: ((value: unknown) => void) | undefined;
   onRead: ((address: string, version: string | null) => void) | undefined;
   readonly #waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   #worker: Worker | undefined;
@@ -43,6 +44,7 @@ export class Thread {
     worker.addEventListener('error', () => this.stop('The analysis could not go on. Is the studio still running?'));
     worker.addEventListener('message', ({ data }: MessageEvent<Reply>) => {
       if ('progress' in data) return this.onProgress?.(data.progress);
+      if ('soFar' in data) return this.onSoFar?.(data.soFar);
       if ('read' in data) return this.onRead?.(data.read.address, data.read.version);
       const call = this.#waiting.get(data.id);
       this.#waiting.delete(data.id);

@@ -1,7 +1,8 @@
 import type { Level, ObserverExposure, Outline, Problem, Repair, SpecView } from '../../index.ts';
 import { Analysis } from '../analysis/analysis.ts';
+import type { Checked } from '../analysis/check.ts';
 import type { Subject } from '../analysis/subject.ts';
-import type { Checked, Inspection, Labelled, Refined, Slips } from '../analysis/tasks.ts';
+import type { Inspection, Labelled, Refined, Slips } from '../analysis/tasks.ts';
 
 /** All that is known of the model and spec as they stand. */
 export class Results {

@@ -78,7 +78,7 @@ export function Activity(props: { of: Analysis<unknown>; doing: string; onRestar
   if (status === 'stopped') {
     return (
       <div class="activity">
-        <span>Stopped before there was an answer.</span>
+        <span>Stopped before the end.</span>
         <button onClick={onRestart}>Run again</button>
       </div>
     );

@@ -20,13 +20,18 @@ export function Status({ session }: { session: Session }): VNode {
 }
 
 function statusOf({ checks, isBlank }: Results): [Verdict | 'info', title: string, text: string] {
-  if (checks.status === 'stopped') return ['unknown', 'Stopped', 'Nothing has been decided.'];
+  if (checks.status === 'stopped' && !checks.value) return ['unknown', 'Stopped', 'Nothing has been decided.'];
   if (isBlank) return ['info', 'Nothing to check yet', 'Say what must stay secret.'];
   if (checks.problem) return ['unknown', 'Cannot be checked', 'Mend the error under Findings.'];
   if (!checks.value) return ['info', 'Checking…', 'This happens after each edit.'];
   const all = checks.value.checks;
   const count = (wanted: Verdict): number => all.filter(({ verdict, waived }) => verdict === wanted && !waived).length;
   const [violated, unknown, holding] = [count('violated'), count('unknown'), count('holds')];
+  if (checks.value.isPartial) {
+    const isStopped = checks.status === 'stopped';
+    const text = `Of ${counted(all.length, 'check')} so far, ${violated} ${violated === 1 ? 'fails' : 'fail'}.`;
+    return [violated > 0 ? 'violated' : isStopped ? 'unknown' : 'info', isStopped ? 'Stopped' : 'Checking…', text];
+  }
   const share = (part: number): string =>
     all.length === 1 ? 'The check' : `${part} of ${counted(all.length, 'check')}`;
   const rest = [holding > 0 && `${holding} proved`, violated > 0 && unknown > 0 && `${unknown} undecided`].filter(

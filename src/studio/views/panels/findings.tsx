@@ -2,8 +2,8 @@ import type { VNode } from 'preact';
 import { counted } from '../../../base/words.ts';
 import type { Problem } from '../../../index.ts';
 import type { Analysis } from '../../analysis/analysis.ts';
+import type { Checked } from '../../analysis/check.ts';
 import type { Story } from '../../analysis/stories.ts';
-import type { Checked } from '../../analysis/tasks.ts';
 import type { Session } from '../../session/session.ts';
 import { Activity, Hint, ProblemCard } from '../controls.tsx';
 import { Paged } from '../lists.tsx';
@@ -68,7 +68,7 @@ export function LocatedProblem({ session, problem }: { session: Session; problem
 function Stories(props: { session: Session; of: Analysis<Checked>; verdicts: readonly Story['verdict'][] }): VNode {
   const { session, of: analysis, verdicts } = props;
   const all = verdicts.flatMap((wanted) => analysis.value?.stories.filter(({ verdict }) => verdict === wanted) ?? []);
-  const isStale = analysis.status === 'running' || session.isBusy;
+  const isStale = (analysis.status === 'running' && !analysis.isCurrent) || session.isBusy;
   // Without a diagram to replay on, the counterexample is what there is to see.
   const opened = !session.notation && !session.story && all[0]?.verdict !== 'holds' ? all[0] : undefined;
   return (

@@ -1,0 +1,47 @@
+import { check, type CheckResult, type Finding, type Progress, type Repair } from '../../index.ts';
+import { orThrow, requestFor } from './request.ts';
+import { storiesOf, type Story } from './stories.ts';
+import type { Subject } from './subject.ts';
+import type { News } from './thread.ts';
+
+export interface Checked {
+  stories: Story[];
+  checks: Pick<CheckResult, 'verdict' | 'waived'>[];
+  notes: string[];
+  repair?: Repair;
+  /** Whether more checks are still to be decided. */
+  isPartial: boolean;
+}
+
+/** The checks that have ended are told of at most this often, and not at all if the rest follow as soon. */
+const SO_FAR_EVERY_MS = 700;
+
+/** `hushflow check`, for a worker. A slow search does not hide the verdicts before it. */
+export async function checkSubject(subject: Subject): Promise<Checked> {
+  const request = requestFor(subject);
+  const results: CheckResult[] = [];
+  const found: (readonly Finding[])[] = [];
+  let told = { count: 0, at: performance.now() };
+  const onResult = (result: CheckResult, own: readonly Finding[]): void => {
+    results.push(result);
+    found.push(own);
+  };
+  const onProgress = (progress: Progress): void => {
+    request.onProgress?.(progress);
+    if (told.count === results.length || performance.now() - told.at < SO_FAR_EVERY_MS) return;
+    told = { count: results.length, at: performance.now() };
+    postMessage({ soFar: { ...checked(results, found.flat(), []), isPartial: true } } satisfies News);
+  };
+  const { checks, findings, notes } = await orThrow(check({ ...request, onResult, onProgress }));
+  return checked(checks, findings, notes);
+}
+
+function checked(results: readonly CheckResult[], findings: readonly Finding[], notes: string[]): Checked {
+  return {
+    stories: storiesOf(findings, results),
+    checks: results.map(({ verdict, waived }) => ({ verdict, waived })),
+    notes,
+    repair: results.find((result) => result.kind === 'noninterference')?.repair,
+    isPartial: false,
+  };
+}
