@@ -1,7 +1,9 @@
 import { fileURLToPath } from 'node:url';
 import { mutate } from '../../src/index.ts';
 import { corpusFile, corpusPath } from '../../test/support/corpus.ts';
-import { inputFile, type Row, timeCommand } from '../measure.ts';
+import { inputFile, milliseconds, type Row, timeCommand } from '../measure.ts';
+import { stagedProcess } from '../processes.ts';
+import { largeWorkflow } from '../workflows.ts';
 
 const PURSE = ['csp', 'purse', 'purse.csp'];
 /** One mutant in so many is checked in a process of its own, and the sum is scaled up. */
@@ -34,4 +36,18 @@ export default async function* (): AsyncGenerator<Row> {
     const path = fileURLToPath(new URL(`../../examples/${name}`, import.meta.url));
     yield { what: `mutate ${name}`, value: timeCommand(['mutate', path], { runs: 3 }).cpu, unit: 's' };
   }
+
+  const [usual, tenfold] = [20, 200].map((stages) => {
+    const { bpmn, spec } = stagedProcess(stages);
+    const args = [inputFile('staged.bpmn', bpmn), '--spec', inputFile('staged.yaml', spec), '--jobs', '1'];
+    const size = stages === 20 ? 150 : 15;
+    return timeCommand(['mutate', ...args, '--sample', `${size}`]).cpu / size;
+  });
+  yield { what: 'a mutant of a BPMN model of 100 nodes', value: 1000 * usual, unit: 'ms' };
+  yield { what: 'a mutant of 1,000 nodes against one of 100', value: tenfold / usual, unit: '×', atMost: 40 };
+
+  const model = { name: 'large.spec', content: largeWorkflow('a line', 'everyone keeps to their own data') };
+  const sample = 30;
+  const value = (await milliseconds(() => mutate({ model, sample }))) / sample;
+  yield { what: 'a mutant of a workflow of 50 blocks, through the library', value, unit: 'ms' };
 }

@@ -1,5 +1,6 @@
+import { check } from '../../src/index.ts';
 import { corpusPath, corpusRows } from '../../test/support/corpus.ts';
-import { inputFile, type Row, timeCommand } from '../measure.ts';
+import { inputFile, milliseconds as timed, type Row, timeCommand } from '../measure.ts';
 import { largeWorkflow, type Reason, type Shape } from '../workflows.ts';
 
 const SETS = ['niwo-csf18', 'niwo-ccs17', 'leaky-and-fixed'];
@@ -41,4 +42,27 @@ export default async function* (): AsyncGenerator<Row> {
       yield { what: `50 blocks in ${shape}: ${reason}`, value, unit: 's', atMost: 1 };
     }
   }
+
+  const [usual, tenfold] = [1, 10].map((scale) => largeWorkflow('a loop', 'nobody sees a paper in conflict', scale));
+  const inProcess = (content: string): Promise<number> =>
+    timed(async () => {
+      if ((await check({ model: { name: 'large.spec', content } })).exitStatus !== 0) throw new Error('It should hold');
+    });
+  const [first, again] = [await inProcess(usual), await inProcess(usual)];
+  yield {
+    what: '50 blocks through the library, first call',
+    value: first,
+    unit: 'ms',
+    atMost: 1000,
+    detail: `${Math.round(again)} ms again`,
+  };
+  const [small, large] = [usual, tenfold].map((text) => seconds(inputFile('large.spec', text), 'causal', true));
+  // The invariant has a line for each relation at each block, so it grows a hundredfold.
+  yield {
+    what: '500 blocks and 200 relations against 50 and 20',
+    value: large / small,
+    unit: '×',
+    atMost: 20,
+    detail: `${large.toFixed(2)} s`,
+  };
 }

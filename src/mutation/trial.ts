@@ -1,5 +1,5 @@
 import { type Budget, LimitReached } from '../base/budget.ts';
-import type { Detail, Outcome } from '../base/finding.ts';
+import type { Detail, Finding, Outcome } from '../base/finding.ts';
 import { InputError } from '../base/problem.ts';
 import { Source } from '../base/source.ts';
 import { counted } from '../base/words.ts';
@@ -12,7 +12,7 @@ import { Waivers } from '../checks/waivers.ts';
 import { mutatorFor } from './mutators.ts';
 import { isSoundness } from './score.ts';
 import { type Edit, edited, type Examiner, type Graded } from './slip.ts';
-import type { Comparison, Fate } from './types.ts';
+import type { Comparison, Fate, Kill } from './types.ts';
 
 export interface Batch {
   /** The same for all the batches of one model under one set of flags. */
@@ -62,19 +62,33 @@ async function fateOf(original: Job, examiner: Examiner, { edits, known }: Trial
   const job = { ...original, source, model, notes: [] };
   const checks = examiner.checks?.(job, edits, known !== 'killed') ?? (await requireChecks(job));
   let doubt: Fate | undefined;
+  let lastResort: Fate | undefined;
   // Most slips in a process make it unsound, which would hide those that also make it leak.
   for (const check of checks.toSorted((a, b) => Number(isSoundness(a)) - Number(isSoundness(b)))) {
     const outcome: Graded = await runWithWaivers(job, check, budgetFor(job));
     if (outcome.verdict === 'unknown') doubt ??= { outcome: 'unknown', reason: `${check.name}: ${outcome.reason}` };
     if (outcome.verdict !== 'violated') continue;
-    const { title, details } =
-      outcome.findings.find(({ verdict, waived }) => verdict === 'violated' && waived === undefined) ??
-      outcome.findings[0];
-    const counterexample = { title: check.kind === 'refinement' ? check.name : title, details: details.map(shortened) };
-    const killedBy = { check: check.name, kind: check.kind, model: outcome.weakestModel, counterexample };
-    return { outcome: 'killed', killedBy };
+    const faults = outcome.findings.filter(({ verdict, waived }) => verdict === 'violated' && waived === undefined);
+    const fault = faults.at(0) ?? outcome.findings[0];
+    const fate: Fate = { outcome: 'killed', killedBy: killOf(check, outcome, fault) };
+    // A secret that is out before the first step is mostly one that a deadlock keeps from running: soundness tells it better.
+    if (check.kind !== 'opacity' || fault.firing?.length !== 0) return fate;
+    lastResort ??= fate;
   }
-  return doubt ?? { outcome: 'survived', comparison: known ? undefined : comparisonOf(job, examiner, edits) };
+  return (
+    lastResort ?? doubt ?? { outcome: 'survived', comparison: known ? undefined : comparisonOf(job, examiner, edits) }
+  );
+}
+
+/** It needs no mend: that is to undo the slip. */
+function killOf({ name, kind }: Check, { weakestModel }: Graded, { title, details }: Finding): Kill {
+  const shown = details.filter(({ label }) => !label?.startsWith('to mend')).map(shortened);
+  return {
+    check: name,
+    kind,
+    model: weakestModel,
+    counterexample: { title: kind === 'refinement' ? name : title, details: shown },
+  };
 }
 
 /** What the spec file waives is no fault, as for the exit status of `check`. */

@@ -197,3 +197,9 @@ test('the survivors of a workflow with too many runs are compared in the part th
   expect(mutants[0].comparison).toMatchObject({ behaviour: 'less', lost: ['+R6(Agent1)'] });
   expect(mutants[0].comparison.within).toContain('the changed blocks');
 });
+
+test('a slip that only keeps the secret from running by a deadlock is caught by soundness', async () => {
+  const request = { model: example('loan-mended.bpmn'), spec: example('loan-mended.security.yaml') };
+  const { id } = find(await listed(request.model), '(nothing) ⇒ Grant loan → both');
+  expect((await campaign({ ...request, mutant: [id] })).mutants[0].killedBy.kind).toBe('soundness');
+});

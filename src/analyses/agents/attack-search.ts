@@ -67,7 +67,7 @@ export class AttackSearch {
     const best = { probe: found };
     const share = (): number => Math.min(IMPROVING_EFFORT, effort.left / 3);
     const shrink = (): true | undefined => race([{ work: this.#shrink(best) }], effort);
-    const isSmallest = !effort.isBrief && effort.attempt(shrink, share()) === true;
+    const isSmallest = effort.attempt(shrink, share()) === true;
     effort.attempt(() => best.probe.simplify(), share());
     const attack = effort.attempt(() => this.confirm(best.probe));
     return attack ? { attack, isSmallest } : { attack: first, isSmallest: false };

@@ -113,7 +113,6 @@ function plan(
 }
 
 function fewestCausal(workflow: Workflow, known: number, effort: Effort): Refuted['fewestCausal'] {
-  if (effort.isBrief) return { count: known, isProved: known === 0 };
   for (let count = known; count > 0;) {
     const { search, strands } = plan({ ...workflow, invariants: [] }, count - 1, effort);
     const found = effort.attempt(() => race(strands, effort), FEWER_AGENTS_EFFORT);

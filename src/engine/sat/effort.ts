@@ -1,6 +1,8 @@
 import { type Budget, limitOf } from '../../base/budget.ts';
 
 const STEPS_BETWEEN_CHECKS = 20_000;
+/** Of the effort for improving an answer, where the budget asks for a brief one. */
+const BRIEF_SHARE = 0.03;
 const FEW_VARIABLES = 4096;
 /** Covers the clauses of a variable too, and the few solvers that are alive at once. */
 const BYTES_PER_VARIABLE = 800;
@@ -13,10 +15,6 @@ export class Effort {
 
   constructor(budget: Budget) {
     this.#budget = budget;
-  }
-
-  get isBrief(): boolean {
-    return this.#budget.isBrief;
   }
 
   get left(): number {
@@ -32,8 +30,9 @@ export class Effort {
 
   /** For work that only improves an answer: undefined if it takes more steps than these, or meets any limit. */
   attempt<T>(work: () => T, steps = Infinity): T | undefined {
+    const allowed = this.#budget.isBrief ? BRIEF_SHARE * steps : steps;
     let result: T | undefined;
-    limitOf(() => (result = this.#budget.borrow(work, this.spent + steps)));
+    limitOf(() => (result = this.#budget.borrow(work, this.spent + allowed)));
     return result;
   }
 

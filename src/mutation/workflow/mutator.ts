@@ -48,7 +48,7 @@ function* slips({ source: { text }, model }: Job<WorkflowModel>, ofProperty: boo
     for (const change of editor.blockChanges(block, workflow.blocks[index].variables))
       yield textSlip(text, site, change);
     // A block is switched off rather than deleted: a relation that nothing writes would be read as a secret oracle.
-    yield { ...textSlip(text, site, editor.disabled(block)), replacement: NOTHING };
+    yield { ...textSlip(text, site, editor.disabled(block)), original: site, replacement: NOTHING };
   }
   for (const [part, next] of editor.following) {
     const [site, other] = [siteOf(part), siteOf(next)];
