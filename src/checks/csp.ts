@@ -16,7 +16,7 @@ export function plan(anyJob: Job): Check[] {
   const { model, request } = job;
   const assertions = chosenAssertions(job);
   for (const print of model.script.prints)
-    job.notes.push(`print ${textOf(model, print.value)}: ${printed(job, print)}`);
+    job.notes.push(`print ${textOf(model, print.value)} ⇒ ${printed(job, print)}`);
   return assertions.map((assertion) => ({
     kind: 'refinement',
     name: textOf(model, assertion),

@@ -3,7 +3,7 @@ import type { Counterexample } from '../analyses/refinement/counterexample.ts';
 import type { CheckResult, FailedReport, Report } from '../checks/report.ts';
 import type { Formatter } from './formatter.ts';
 
-const PRINT = /^print (.*?): (.*)$/s;
+const PRINT = /^print (.*?) ⇒ (.*)$/s;
 /** FDR's numbers for "no event", a silent step and a tick. */
 const [NONE, TAU, TICK] = [0, 1, 2];
 

@@ -6,7 +6,7 @@ N = 2
 channel up, down, pass
 Count(n) = n < N & up -> Count(n + 1) [] n > 0 & down -> Count(n - 1)
 Relay = ((up -> pass -> STOP) [| {pass} |] (pass -> down -> down -> STOP)) \\ {pass}
-print N * 2
+print card({x | x : {1..N * 2}})
 assert Count(0) :[deadlock free]
 assert Count(0) [T= -- a comment
   Relay

@@ -85,6 +85,7 @@ test('an error of evaluation names the calls that led to it', () => {
     'from Count(0)',
     'from P',
   ]);
+  expect(problemOf(() => verdicts(`${script}\nassert STOP [T= STOP${CHECK}`)).message).toMatch(/\nfrom assertion 2$/);
 });
 
 test('an include is read beside the file that names it, and a cycle of them is refused', () => {

@@ -52,7 +52,9 @@ export function withSemantics<Result>(
     return workspace.use(budget, isNeeded ? precision : 'exact', work);
   } catch (error) {
     if (hasOutgrownStack(error)) throw new LimitReached('unbounded', 'a process nests ever deeper as it runs');
-    throw asInputError(error, { sources: script.sources, offset: place.start }) ?? error;
+    const number = script.assertions.findIndex(({ start }) => start === place.start) + 1;
+    const outermost = number > 0 && script.assertions.length > 1 ? [`assertion ${number}`] : [];
+    throw asInputError(error, { sources: script.sources, offset: place.start }, ...outermost) ?? error;
   }
 }
 

@@ -84,8 +84,15 @@ export function blame(error: unknown, process: Process): unknown {
   return error;
 }
 
-/** Turns the faults of evaluation into errors at the source. `fallback` is the place for one that has none. */
-export function asInputError(error: unknown, fallback: Pick<Site, 'sources' | 'offset'>): InputError | undefined {
+/**
+ * Turns the faults of evaluation into errors at the source. `fallback` is the place for one that has none, and
+ * `outermost` ends the list of calls.
+ */
+export function asInputError(
+  error: unknown,
+  fallback: Pick<Site, 'sources' | 'offset'>,
+  ...outermost: string[]
+): InputError | undefined {
   if (isStackOverflow(error)) {
     const { sources, offset } = error.site ?? fallback;
     const remedy = 'Check that the recursion ends, and that an event comes before a process calls itself.';
@@ -93,6 +100,8 @@ export function asInputError(error: unknown, fallback: Pick<Site, 'sources' | 'o
   }
   if (!(error instanceof Fault)) return undefined;
   const { sources, offset } = error.site ?? fallback;
-  const calls = error.calls.slice(0, CALLS_SHOWN).map((call, index) => `${index === 0 ? 'in' : 'from'} ${call}`);
+  const calls = [...error.calls.slice(0, CALLS_SHOWN), ...outermost].map(
+    (call, index) => `${index === 0 ? 'in' : 'from'} ${call}`,
+  );
   return sources.errorAt(offset, error.code, [error.message, ...calls].join('\n'), error.remedy);
 }
