@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
-import { check } from '../../src/index.ts';
-import { branches } from '../../test/bpmn/draw.ts';
+import { check, label } from '../../dist/index.js';
+import { branches, model as drawn, on, sub } from '../../test/bpmn/draw.ts';
+import { nestedProcess } from '../../test/bpmn/random.ts';
 import { corpusFile, corpusPath } from '../../test/support/corpus.ts';
 import { againstEmptyNode, inputFile, milliseconds, type Row, timeCommand } from '../measure.ts';
 
@@ -18,6 +19,50 @@ async function soundnessTime(model: { name: string; content: string | Uint8Array
     );
   }
   return times.sort((a, b) => a - b)[2];
+}
+
+/** Each leak has its run from the start, so a report with a leak in every tenth task grows faster than the model. */
+async function* growth(): AsyncGenerator<Row> {
+  const [small, large] = [1000, 10_000].map((tasks) => ({ name: `${tasks}.bpmn`, content: nestedProcess(tasks, 1) }));
+  const questions = {
+    soundness: (model) => check({ model, spec: SOUNDNESS }),
+    'noninterference with ten high tasks': (model) => check({ model, high: ['T50?'] }),
+    label: (model) => label({ model, high: ['T50?'] }),
+  };
+  for (const [what, ask] of Object.entries(questions)) {
+    await ask(small);
+    const [usual, tenfold] = [await milliseconds(() => ask(small)), await milliseconds(() => ask(large))];
+    const detail = `${Math.round(tenfold)} ms against ${Math.round(usual)} ms`;
+    yield {
+      what: `${what}, library: 10,000 nested tasks against 1,000`,
+      value: tenfold / usual,
+      unit: '×',
+      atMost: 20,
+      detail,
+    };
+  }
+  const { cpu, megabytes } = timeCommand([
+    'check',
+    inputFile(large.name, large.content),
+    '--high',
+    'T*3',
+    '--jobs',
+    '1',
+  ]);
+  yield {
+    what: 'check 10,000 nested tasks, a tenth of them high',
+    value: cpu,
+    unit: 's',
+    detail: `${Math.round(megabytes)} MB`,
+  };
+
+  const work = Array.from({ length: 20 }, (_, at) => `and1 > A${at} > B${at} > C${at} > and2`).join('; ');
+  const model = {
+    name: 'deadline.bpmn',
+    content: drawn('start > Sub > Z', { Sub: sub(work), Late: on('Sub', 'timer') }),
+  };
+  const value = await milliseconds(() => label({ model, high: ['B0'], timeout: 5 }));
+  yield { what: 'label 20 parallel branches under a deadline, library', value, unit: 'ms', atMost: 1000 };
 }
 
 export default async function* (): AsyncGenerator<Row> {
@@ -39,4 +84,5 @@ export default async function* (): AsyncGenerator<Row> {
   yield { what: 'explore 200 parallel branches, whole process', value: explored.cpu, unit: 's', atMost: 1 };
   const all = timeCommand(['explore', corpusPath('bpmn/miwg/reference')]);
   yield { what: 'explore the 21 MIWG reference models', value: all.cpu, unit: 's' };
+  yield* growth();
 }

@@ -108,8 +108,21 @@ async function* labelling(rows): AsyncGenerator<Row> {
   yield { what: 'label: a later change on 10,000 tasks', value: await slowestChange(wide, 20), unit: 'ms', atMost: 16 };
 }
 
+/** Every tenth transition is high. None of these nets has a small reduced graph. */
+async function* contestNets(): AsyncGenerator<Row> {
+  const times = new Map<string, number>();
+  for (const name of ['Dekker-PT-020', 'DLCround-PT-04a', 'Philosophers-PT-000020', 'SharedMemory-PT-000010']) {
+    const model = { name: `${name}.pnml`, content: corpusText('nets/mcc-2021-pt/models', `${name}.pnml`) };
+    const ids = Array.from(model.content.matchAll(/<transition id="([^"]+)"/g), ([, id]) => `id:${id}`);
+    const high = ids.filter((_, index) => index % 10 === 3);
+    times.set(name, await milliseconds(() => check({ model, high, timeout: 5 })));
+  }
+  yield slowest('slowest of four labelled contest nets, library', times, 3000);
+}
+
 export default async function* (): AsyncGenerator<Row> {
   const rows = corpusRows(IBM, 'expected.csv');
   yield* checking(rows);
+  yield* contestNets();
   yield* labelling(rows);
 }

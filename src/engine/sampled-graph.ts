@@ -23,7 +23,7 @@ export function sampledGraph(system: ActionSystem, budget: Budget, maxEdges: num
   const pick = (count: number): number => (clock[0]++, (hashState(clock, 0, 1) >>> 8) % count);
   let spare = Math.min(maxEdges, MAX_WORDS / width, budget.maxStates - store.size);
   // Short walks come first, so that what is near the start gets a short path.
-  for (let length = FIRST_WALK_STEPS; spare > 0; length += 1 + (length >> 3)) {
+  for (let walks = 0, length = FIRST_WALK_STEPS; spare > 0; walks++) {
     budget.tick();
     for (let state = initial[pick(initial.length)], step = 0; step < length && spare-- > 0; step++) {
       let edges = edgesOf.get(state);
@@ -37,13 +37,15 @@ export function sampledGraph(system: ActionSystem, budget: Budget, maxEdges: num
       }
       const { labels, targets } = edges;
       if (labels.length === 0) break;
-      // Of two picks, the action that has been taken less: that leads into the corners.
-      const [one, other] = [pick(labels.length), pick(labels.length)];
-      const edge = taken[labels[one]] <= taken[labels[other]] ? one : other;
+      // Actions that have been taken less lead into the corners. Every other walk holds to that, and so gets deep.
+      let edge = pick(labels.length);
+      for (let rivals = walks % 2 === 0 ? 1 : labels.length, from = pick(labels.length); rivals-- > 0; from++) {
+        if (taken[labels[from % labels.length]] < taken[labels[edge]]) edge = from % labels.length;
+      }
       taken[labels[edge]]++;
       state = targets[edge];
     }
-    length = Math.min(length, FIRST_WALK_STEPS + 2 * system.actionCount);
+    length = Math.min(length + 1 + (length >> 3), FIRST_WALK_STEPS + 2 * system.actionCount);
   }
   const rows = Array.from({ length: store.size }, (_, state) => edgesOf.get(state));
   const labels = Int32Array.from(rows.flatMap((row) => row?.labels ?? []));

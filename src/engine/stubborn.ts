@@ -38,6 +38,7 @@ export function withConflicts(
 /** The look for a small set may cost as much as this many closures over all actions. */
 const CLOSURES_WORTH_TRYING = 4;
 const MANY_GROUPS = 32;
+const SMALL_GROUP = 8;
 
 /** Strong stubborn sets (Valmari 1991), by closure from seed actions. */
 export class StubbornSets {
@@ -118,13 +119,22 @@ export class StubbornSets {
     return others.every((other) => this.#actionVisit[other] === this.#closures || bits[other >> 5] & (1 << other));
   }
 
+  /** The one that brings in the fewest new actions. Those of a large group are not counted one by one. */
   #cheapestBlocker(count: number): number {
     const { groups } = this.#system;
     let best = this.#blockers[0];
-    for (let index = 0; index < count; index++) {
+    let fewest = Infinity;
+    for (let index = 0; index < count && count > 1 && fewest > 0; index++) {
       const group = this.#blockers[index];
       if (this.#groupVisit[group] === this.#closures) return group;
-      if (groups[group].length < groups[best].length) best = group;
+      const members = groups[group];
+      let fresh = members.length;
+      if (fresh <= SMALL_GROUP) {
+        for (let own = 0; own < members.length; own++) if (this.#actionVisit[members[own]] === this.#closures) fresh--;
+      }
+      if (fresh >= fewest) continue;
+      best = group;
+      fewest = fresh;
     }
     return best;
   }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { check, label } from '../../src/index.ts';
+import { check, explore, label } from '../../src/index.ts';
 import { hushflow, scratch, root } from '../support/command.ts';
 import {
   collaboration,
@@ -172,4 +172,34 @@ test('label does not call a gateway free', async () => {
     why: ['xor'],
   });
   expect(findings.at(-1).title).toContain('is routing');
+});
+
+const parallelWork = (gateway, count) =>
+  Array.from({ length: count }, (_, at) => `${gateway}1 > A${at} > B${at} > C${at} > H${at} > ${gateway}2`).join('; ');
+
+test.each([
+  [
+    'under a deadline',
+    model('start > Sub > HZ', { Sub: sub(parallelWork('and', 14)), HB: on('Sub', 'timer') }),
+    'violated',
+  ],
+  ['between inclusive gateways', model(`start > or1; or2 > HZ; ${parallelWork('or', 6)}`), 'holds'],
+])('labels for parallel work %s need no state space', async (_, content, verdict) => {
+  const request = { model: { name: 'a.bpmn', content }, maxStates: 20_000 };
+  expect((await label({ ...request, high: ['H*'], low: ['A0'] })).verdict).toBe(verdict);
+  expect(await label({ ...request, high: ['C3'] })).toMatchObject({
+    verdict: 'holds',
+    high: expect.arrayContaining(['H3', 'HZ']),
+  });
+});
+
+test('an interruption of a long process has a leak for each task that it can stop', async () => {
+  const chain = Array.from({ length: 80 }, (_, at) => `L${at}`);
+  const content = model('start > Sub', { Sub: sub(chain.join(' > ')), H: on('Sub', 'timer') });
+  const [{ leaks }] = (await checked(content, undefined, { high: ['H'] })).checks;
+  expect(new Set(leaks.map(({ low }) => low))).toEqual(new Set([...chain, 'Sub']));
+  expect(await explore({ model: { name: 'a.bpmn', content } })).toMatchObject({
+    sound: true,
+    states: chain.length + 4,
+  });
 });

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { seeded } from '../support/nets.ts';
 import { catches, ends, eventSub, model, on, starts, sub, throws } from './draw.ts';
 
 /** Any graph of tasks and gateways, as edges between ids. */
@@ -88,4 +89,24 @@ export function drawBlock(tree, padding = () => []) {
     return [lines.join('; '), special];
   };
   return { file: model(...scope(tree)), tasks };
+}
+
+/** A sound process of this many tasks `T0`, `T1`, ..., in nested sequences, choices, loops and parallel blocks. */
+export function nestedProcess(tasks, seed) {
+  const { below } = seeded(seed);
+  const lines = [];
+  let [named, gateways] = [0, 0];
+  const block = (from, size, kind = ['then', 'then', 'then', 'xor', 'and', 'loop'][below(6)]) => {
+    const join = (source, target) => (lines.push(`${source} > ${target}`), target);
+    if (size === 1) return join(from, `T${named++}`);
+    const first = 1 + below(size - 1);
+    if (kind === 'then') return block(block(from, first), size - first);
+    const [split, merge] = [0, 1].map(() => `${kind === 'and' ? 'and' : 'xor'}${gateways++}`);
+    join(from, split);
+    if (kind === 'loop') join(join(block(split, size, 'then'), merge), split);
+    else for (const part of [first, size - first]) join(block(split, part), merge);
+    return merge;
+  };
+  lines.push(`${block('start', tasks)} > end`);
+  return model(lines.join('; '));
 }

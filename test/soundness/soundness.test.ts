@@ -4,7 +4,7 @@ import { fewestStates } from '../../src/analyses/soundness/fewest-states.ts';
 import { check, explore } from '../../src/index.ts';
 import { isEnabled, replay } from '../../src/models/net/token-game.ts';
 import { branches, collaboration, ends, flows, model, on, sub } from '../bpmn/draw.ts';
-import { blocks, drawBlock, drawn, graphs } from '../bpmn/random.ts';
+import { blocks, drawBlock, drawn, graphs, nestedProcess } from '../bpmn/random.ts';
 import { after, checked, reachable, read } from '../bpmn/support.ts';
 
 const soundness = async (file) => {
@@ -189,3 +189,12 @@ test('parallel branches that start with a choice are still taken one after anoth
   const content = model(`start > and1; and2 > end; ${Array.from({ length: 30 }, (_, at) => branch(at)).join('; ')}`);
   expect((await checked(content, { soundness: true }, { maxStates: 400 })).checks[0].verdict).toBe('holds');
 });
+
+test.each([1, 2, 3, 4, 5])(
+  'a structured process needs about as many states as it has steps (seed %i)',
+  async (seed) => {
+    const content = nestedProcess(200, seed);
+    const maxStates = 2 * read(content).net.transitions.length;
+    expect((await checked(content, { soundness: true }, { maxStates })).checks[0].verdict).toBe('holds');
+  },
+);

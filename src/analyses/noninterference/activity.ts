@@ -1,8 +1,10 @@
 import { type Budget, limitOf, type LimitReached } from '../../base/budget.ts';
 import { decideSafeness } from '../../models/net/bounds.ts';
+import { Exclusion } from '../../models/net/exclusion.ts';
 import { initialMarking, type Net } from '../../models/net/net.ts';
 import { Slicer } from '../../models/net/slice.ts';
 import { probeTriples, type Witnessed } from './probes.ts';
+import { refutedTriples } from './refutation.ts';
 import { TripleGraph } from './triple-graph.ts';
 import { alikeRuns, type Decided, potentialTriples, type Triple } from './triples.ts';
 import { confirmActive, tightened, trimmed, type Witness } from './witness.ts';
@@ -72,6 +74,7 @@ export class SafeNet {
   readonly #shown: (readonly Decided[] | undefined)[];
   readonly #probed = new WeakMap<ReadonlySet<number>, Probed>();
   #graph: TripleGraph | undefined;
+  #exclusion: Exclusion | undefined;
   /** The most that the reduced graph has been given. */
   #graphEffort: number;
   /** In this round: the effort for one directed search, what is left for all, and how many were not enough. */
@@ -190,6 +193,7 @@ export class SafeNet {
   /** One search looks for all these low steps, and is repeated without the one that it finds. True if that decides them. */
   #probe(alike: readonly Triple[], downgraders: ReadonlySet<number>): boolean {
     const [budget, round, probed] = [this.#budget, this.#round, this.#probesFor(downgraders)];
+    if (!probed.has(alike[0])) this.#refute(alike, downgraders);
     for (;;) {
       const open = alike.filter((triple) => typeof (probed.get(triple) ?? 0) === 'number');
       if (open.length === 0) return true;
@@ -206,6 +210,20 @@ export class SafeNet {
       if (typeof found === 'object') probed.set(found.triple, found.witness);
       else for (const triple of open) probed.set(triple, found ?? round.effort);
     }
+  }
+
+  #refute(alike: readonly Triple[], downgraders: ReadonlySet<number>): void {
+    if (this.limit?.limit === 'time' || this.#round.spare <= 0) return;
+    this.#round.spare -= this.net.transitions.length >> 6;
+    const probed = this.#probesFor(downgraders);
+    const limit = limitOf(() => {
+      this.#budget.tick();
+      this.#exclusion ??= new Exclusion(this.net, [this.#initial], this.#budget);
+      for (const triple of alike) probed.set(triple, probed.get(triple) ?? 0);
+      for (const triple of refutedTriples(this.net, this.#exclusion, alike, this.#isDowngrader(downgraders)))
+        probed.set(triple, 'inactive');
+    });
+    this.limit = limit ?? this.limit;
   }
 
   #retryGraph(effort: number): void {

@@ -6,6 +6,7 @@ import { alikeRuns, type Decided, isFilling, type Triple } from './triples.ts';
 import type { Witness } from './witness.ts';
 
 const NOWHERE = -1;
+const FEW_RESETS = 8;
 
 /**
  * Answers for all triples from one stubborn-set graph of a safe net. That graph holds every run up to the order of steps
@@ -25,6 +26,7 @@ export class TripleGraph {
   readonly #barredIn: Int32Array;
   readonly #wantedIn: Int32Array;
   #walks = 0;
+  #lastSorted = { step: NOWHERE, byPlace: new Map<number, number[]>() };
   #lastRun = { state: NOWHERE, run: [] as readonly number[] };
 
   constructor({ system, graph }: NetGraph, isComplete: boolean) {
@@ -94,12 +96,30 @@ export class TripleGraph {
   /** The states from which to look for the low step, each with the state in which the high step was enabled. */
   #starts(triple: Triple): Map<number, number> {
     const starts = new Map<number, number>();
-    const ends = this.#occurrences[triple.high];
+    const ends = this.#occurrencesFor(triple);
     for (let index = 0; index < ends.length; index += 2) {
       const start = ends[triple.kind === 'causal' ? index + 1 : index];
       if (!starts.has(start) && this.#changes(triple, ends[index], ends[index + 1])) starts.set(start, ends[index]);
     }
     return starts;
+  }
+
+  /** An interruption has triples at every place that it resets, but finds few of them marked each time. */
+  #occurrencesFor(triple: Triple): readonly number[] {
+    const { net, layout } = this.#system;
+    const ends = this.#occurrences[triple.high];
+    if (isFilling(triple) || net.transitions[triple.high].resets.length <= FEW_RESETS) return ends;
+    if (this.#lastSorted.step !== triple.high) {
+      const { words, width } = this.#graph.store;
+      const byPlace = new Map<number, number[]>();
+      for (let index = 0; index < ends.length; index += 2) {
+        for (const place of layout.markedPlaces(words, ends[index] * width)) {
+          if (!byPlace.get(place)?.push(ends[index], ends[index + 1])) byPlace.set(place, ends.slice(index, index + 2));
+        }
+      }
+      this.#lastSorted = { step: triple.high, byPlace };
+    }
+    return this.#lastSorted.byPlace.get(triple.place) ?? [];
   }
 
   #changes(triple: Triple, source: number, target: number): boolean {

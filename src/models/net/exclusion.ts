@@ -36,6 +36,11 @@ export class Exclusion {
     return !this.#paired(this.trackOf[place], this.trackOf[place]);
   }
 
+  /** True only if these are two places that are never marked together. */
+  excludes(place: number, other: number): boolean {
+    return place !== other && !this.#paired(this.trackOf[place], this.trackOf[other]);
+  }
+
   /** Sets of safe places that hold at most one token between them. */
   exclusiveSets(): number[][] {
     const width = this.#rowWidth;

@@ -8,6 +8,8 @@ import { type Structure, structureOf } from './structure.ts';
 /** Generating code pays only once a search has come this far. */
 const EXPANSIONS_BEFORE_GENERATING = 400;
 const FEW_ACTIONS = 8;
+/** Above this, it is quicker to go through the marked places than through those that a transition resets. */
+const MANY_RESETS = 64;
 
 const GROUPS = ['takers', 'fillers', 'emptiers', 'inhibited', 'resetters'] as const;
 const [TAKERS, FILLERS, EMPTIERS, INHIBITED, RESETTERS] = GROUPS.keys();
@@ -38,6 +40,7 @@ export class NetSystem implements ActionSystem {
   readonly #withoutInputs: number[] = [];
   /** By place: the transitions to look at when it is marked. Each watches its least shared input. */
   readonly #watchers: number[][];
+  readonly #cleared = new Map<number, ReadonlySet<number>>();
   #rankBits: Int32Array | undefined;
   #order: readonly number[] | undefined;
   #generated: Expander | undefined;
@@ -115,7 +118,16 @@ export class NetSystem implements ActionSystem {
     const { layout } = this;
     const { first, arcs } = this.#structure.effects;
     const offset = into.push(transition, states, at);
-    for (let arc = first[transition]; arc < first[transition + 1]; arc += 2) {
+    const { resets } = this.net.transitions[transition];
+    let arc = first[transition];
+    if (resets.length > MANY_RESETS) {
+      let cleared = this.#cleared.get(transition);
+      if (!cleared) this.#cleared.set(transition, (cleared = new Set(resets)));
+      for (const place of layout.markedPlaces(states, at))
+        if (cleared.has(place)) layout.add(into.words, offset, place, -layout.tokens(states, at, place));
+      arc += 2 * resets.length;
+    }
+    for (; arc < first[transition + 1]; arc += 2) {
       layout.add(into.words, offset, arcs[arc], arcs[arc + 1] || -layout.tokens(states, at, arcs[arc]));
     }
   }
