@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { model } from '../bpmn/draw.ts';
+import { catches, model } from '../bpmn/draw.ts';
 import { eventually, example, openStudio } from './user.ts';
 
 const LOAN = example('loan.bpmn');
@@ -135,6 +135,20 @@ test.each([
   const parts = (text) => text.match(/ (id|bpmnElement)="[^"]*"/g).toSorted();
   expect(content).not.toBe(LOAN);
   expect(parts(user.read())).toEqual(parts(content));
+});
+
+test('a move keeps a flow that bpmn-js would not draw itself', async () => {
+  const mail = ['intermediateCatchEvent', '', '<eventDefinitionRef>letter</eventDefinitionRef>'];
+  const content = model('start > race > mail > end; race > late > end', { mail, late: catches('timer') }).replace(
+    '<process',
+    '<messageEventDefinition id="letter"/><process',
+  );
+  const user = await openStudio({ 'race.bpmn': content });
+  await user.press('Edit');
+  await user.drag('race', 0, 60);
+  await user.save();
+  expect(user.read()).toContain('BPMNShape');
+  expect(user.read().match(/<sequenceFlow .*/g)).toEqual(content.match(/<sequenceFlow .*/g));
 });
 
 test('a pool that the editor has lent to a process is saved once it has a name', async () => {

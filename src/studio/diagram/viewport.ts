@@ -13,6 +13,8 @@ const EDITING_MARGIN = 124;
 const LEAST_FITTED_ZOOM = 0.2;
 const LEAST_POINTING_ZOOM = 0.4;
 const LEGIBLE_ZOOM = 0.7;
+/** Smaller than this, lines would fade to nothing. */
+const FAR_ZOOM = 0.1;
 /** Counts of shapes and lines. A browser spends time in each frame on all of them, on view or not. */
 const MAX_ALWAYS_DRAWN = 600;
 const MAX_DRAWN = 15_000;
@@ -104,6 +106,7 @@ export class Viewport {
   #markOnView(): void {
     if (!this.#isLarge) return;
     const view = this.#canvas.viewbox();
+    this.#canvas.getContainer().classList.toggle('is-far', view.scale < FAR_ZOOM);
     const meets = (box: Box, axis: 'x' | 'y', side: 'width' | 'height'): boolean =>
       box[axis] - OVERHANG < view[axis] + view[side] && view[axis] < box[axis] + box[side] + OVERHANG;
     this.#registry.forEach((element, gfx) => {
