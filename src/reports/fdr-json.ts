@@ -1,5 +1,6 @@
 import type { AssertionOutcome } from '../analyses/refinement/assertion.ts';
 import type { Counterexample } from '../analyses/refinement/counterexample.ts';
+import { inertJson } from '../base/words.ts';
 import type { CheckResult, FailedReport, Report } from '../checks/report.ts';
 import type { Formatter } from './formatter.ts';
 
@@ -9,7 +10,7 @@ const [NONE, TAU, TICK] = [0, 1, 2];
 
 /** The fields of FDR's `refines --format json`: one document, on one line, for each script. */
 export function fdrJsonFormatter(): Formatter {
-  return { begin: () => '', add: (report) => `${JSON.stringify(documentOf(report))}\n`, end: () => '' };
+  return { begin: () => '', add: (report) => `${inertJson(documentOf(report))}\n`, end: () => '' };
 }
 
 function documentOf(report: (Report & { checks?: CheckResult[] }) | FailedReport): object {

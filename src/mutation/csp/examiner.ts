@@ -6,7 +6,7 @@ import { type CspModel, readCsp } from '../../models/csp/read.ts';
 import { compareConduct, Conduct, mostTelling, once } from '../compare.ts';
 import { contains, type Edit, type Examiner, type Span } from '../slip.ts';
 import { Ladder } from './ladder.ts';
-import { type Sides, sidesOf } from './parts.ts';
+import { dataOf, type Sides, sidesOf } from './parts.ts';
 
 export function examiner({ model: original, request }: Job<CspModel>): Examiner<CspModel> {
   const all = sidesOf(original.script, request.assert);
@@ -17,8 +17,10 @@ export function examiner({ model: original, request }: Job<CspModel>): Examiner<
   );
   const isTouched = (edits: readonly Edit[], parts: Iterable<Span>): boolean =>
     [...parts].some((part) => edits.some((edit) => contains(part, edit)));
+  // `Events` depends on the type of every channel, without naming any.
+  const data = [...dataOf(original.script)];
   const affected = (edits: readonly Edit[]): Sides[] =>
-    all.filter(({ assertion, process, against }) => isTouched(edits, [assertion, ...process, ...against]));
+    all.filter(({ assertion, process, against }) => isTouched(edits, [assertion, ...process, ...against, ...data]));
   return {
     read: (source) => readCsp(source, request, request.set ?? {}, original),
     checks({ model }, edits, grades) {

@@ -32,7 +32,7 @@ export function sidesOf(script: Script, chosen: readonly number[] = []): Sides[]
  * channel. In a chain of refinements, a process that one assertion checks counts even if the next takes it as its specification.
  */
 export function systemOf(script: Script, sides: readonly Sides[]): Set<Definition> {
-  const data = withUsed(script.definitions.filter(({ kind }) => kind === 'constructor'));
+  const data = dataOf(script);
   const isSpecified = (own: Definition): boolean => sides.some(({ against }) => against.has(own));
   const isRefining = (own: Definition): boolean =>
     isProcess(own.bindings[0]?.type) &&
@@ -41,6 +41,11 @@ export function systemOf(script: Script, sides: readonly Sides[]): Set<Definitio
     );
   const used = sides.flatMap(({ process }) => [...process]);
   return new Set(used.filter((own) => !data.has(own) && (!isSpecified(own) || isRefining(own))));
+}
+
+/** The channels and constructors, and the definitions that their types use. */
+export function dataOf({ definitions }: Script): Set<Definition> {
+  return withUsed(definitions.filter(({ kind }) => kind === 'constructor'));
 }
 
 /** A process, or a function that gives one. */

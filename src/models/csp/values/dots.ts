@@ -80,7 +80,7 @@ export function tryDot(values: Parts): Value | undefined {
   return misfit(partsOf(value)) ? undefined : value;
 }
 
-export function startsWith(parts: Parts, prefix: Parts): boolean {
+function startsWith(parts: Parts, prefix: Parts): boolean {
   return prefix.length <= parts.length && prefix.every((part, index) => compare(part, parts[index]) === 0);
 }
 

@@ -114,7 +114,7 @@ export class ValueSet extends Composite {
 
 export const NO_VALUES = new ValueSet([]);
 
-export function endless(): Fault {
+function endless(): Fault {
   return new Fault('infinite-set', 'An infinite set would have to be listed.', 'Use a finite set, such as {0..3}.');
 }
 
