@@ -41,11 +41,11 @@ test('states, edges, deadlock and safeness are those of listing the markings', (
 });
 
 test('generated code, with its skipped edges, visits the same states in the same order', () => {
-  forBoundedNets((net, markings) => {
+  forBoundedNets((net) => {
     const budget = new Budget();
     withPackedNet(net, budget, {}, (system) => {
       const interpreted = buildGraph(system, budget);
-      for (let expansions = 0; expansions < 500; expansions += markings.length) buildGraph(system, budget);
+      system.generate();
       const seen = [];
       const goal = (states, at) => seen.push(...states.subarray(at, at + system.width)) < 0;
       const search = new BreadthFirstSearch(system, budget, { goal });

@@ -6,7 +6,7 @@ import type { Marking, Net } from './net.ts';
 import { type Structure, structureOf } from './structure.ts';
 
 /** Generating code pays only once a search has come this far. */
-const EXPANSIONS_BEFORE_GENERATING = 400;
+const EXPANSIONS_BEFORE_GENERATING = 3000;
 const FEW_ACTIONS = 8;
 /** Above this, it is quicker to go through the marked places than through those that a transition resets. */
 const MANY_RESETS = 64;
@@ -22,7 +22,9 @@ export interface NetBlueprint {
 
 /** For a thread that only expands states. */
 export function rebuildNetSystem({ net, fields }: NetBlueprint): NetSystem {
-  return new NetSystem(net, new Layout(...fields), []);
+  const system = new NetSystem(net, new Layout(...fields), []);
+  system.generate();
+  return system;
 }
 
 /** A net as a transition system. Labels are transitions, by index. Any method that fires may throw `Overflow`. */
@@ -81,9 +83,13 @@ export class NetSystem implements ActionSystem {
     if (this.#generated) return this.#generated(states, at, into, via);
     const order = (this.#order ??= firingOrder(this.net, this.layout));
     for (const transition of order) if (this.isEnabled(states, at, transition)) this.fire(states, at, transition, into);
-    if (++this.#expansions === EXPANSIONS_BEFORE_GENERATING) {
-      this.#generated = generateExpander(this.net, this.layout, order, (transition) => this.#affectedBy(transition));
-    }
+    if (++this.#expansions === EXPANSIONS_BEFORE_GENERATING) this.generate();
+  }
+
+  /** From now on, `expand` runs code written for this net. */
+  generate(): void {
+    const order = (this.#order ??= firingOrder(this.net, this.layout));
+    this.#generated = generateExpander(this.net, this.layout, order, (transition) => this.#affectedBy(transition));
   }
 
   isEnabled(states: Int32Array, at: number, transition: number): boolean {
