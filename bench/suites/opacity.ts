@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { exposure } from '../../dist/index.js';
 import { corpusPath } from '../../test/support/corpus.ts';
-import { againstEmptyNode, cli, inputFile, milliseconds, type Row, timeCommand, timeProcess } from '../measure.ts';
+import { againstEmptyNode, cli, inputFile, type Row, timeCommand, timeProcess } from '../measure.ts';
 import { diningAutomaton, diningGenerator, diningNet, nestedProcess, rail, twin } from '../opacity-families.ts';
 
 /** The best of mata, MDESops and VEiP, in CPU seconds. None of them finished twin 100 in 8 s. */
@@ -65,7 +65,12 @@ async function* processes(): AsyncGenerator<Row> {
 
   const model = { name: 'choices.bpmn', content: choices(100) };
   const times: number[] = [];
-  for (let call = 0; call < 21; call++) times.push(await milliseconds(() => exposure({ model })));
+  for (let call = 0; call < 21; call++) {
+    const before = process.cpuUsage();
+    if ((await exposure({ model })).exitStatus !== 0) throw new Error('exposure did not finish');
+    const { user, system } = process.cpuUsage(before);
+    times.push((user + system) / 1000);
+  }
   const detail = `the first call takes ${Math.round(times[0])} ms`;
   yield {
     what: 'exposure in the library, 100 tasks',

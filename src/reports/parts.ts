@@ -7,7 +7,7 @@ export type { Completion } from '../analyses/noninterference/labelling.ts';
 export type { Repair } from '../analyses/noninterference/repairs.ts';
 export type { TripleStatus } from '../analyses/noninterference/triples.ts';
 export type { Belief, Evidence, MendEvidence } from '../analyses/opacity/evidence.ts';
-export type { Deduction, ObserverExposure } from '../analyses/opacity/exposure.ts';
+export type { Deduction, ObserverExposure, Settled } from '../analyses/opacity/exposure.ts';
 export type { StateBelief } from '../analyses/opacity/state-check.ts';
 export type { TaskLeak } from '../analyses/opacity/task-check.ts';
 export type { Staffing } from '../analyses/policy/admissibility.ts';

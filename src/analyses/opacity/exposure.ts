@@ -34,7 +34,7 @@ export interface ObserverExposure {
   undecided?: string[];
 }
 
-interface Settled {
+export interface Settled {
   task: string;
   fact: Fact;
   isInEndlessLoop?: true;

@@ -5,7 +5,7 @@ import { worldFor } from './condition.ts';
 import { type Observer, visibleMoves } from './observer.ts';
 import { occurringIn, type Semantics, type Subject, type World } from './subject.ts';
 
-export const FACTS = ['runs', 'does-not-run'] as const;
+const FACTS = ['runs', 'does-not-run'] as const;
 export type Fact = (typeof FACTS)[number];
 
 /** So many tasks are decided together, each in one bit of a word. */
