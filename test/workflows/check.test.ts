@@ -194,3 +194,17 @@ test('the command writes the certificate of a proof', () => {
   expect(hushflow(['check', 'relay.spec', '--agents', '1', '--certificate', 'proof.smt2'], folder).status).toBe(0);
   expect(readFileSync(join(folder, 'proof.smt2'), 'utf8')).toContain('(check-sat)');
 });
+
+test('a guess about a witness may rest on one without', async () => {
+  const text = `forallmay u:U,g:G True -> Mem += (u,g)
+    forall u:U,g:G,h:G O(u,g) & Mem(u,h) -> A += (u,g,h)
+    loop { forall u:U,g:G,h:G A(u,g,h) -> B += (u,g)
+      forall u:U,v:U,g:G O(u,g) & B(v,g) & !(exists z:G. Mem(v,z)) -> T += (v) } Target T(xt)`;
+  expect((await decided(text, { maxStates: 3_000_000 })).verdict).toBe('holds');
+});
+
+test('a step that breaks a formula only where one sort has a single element and another has two is shown', async () => {
+  const text = `forallmay u:U,g:G True -> Mem += (u,g) forall u:U O(u) -> S += (u) Target Mem(xt,g)
+    Invariant (exists u:U,v:U. u != v) | (forall u:U,g:G,h:G. Mem(u,g) -> Mem(u,h))`;
+  expect((await decided(text)).statedInvariant).toMatchObject({ inductive: false, block: 1 });
+});

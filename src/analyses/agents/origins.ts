@@ -67,7 +67,9 @@ export function originsIn({ workflow, relevant }: Product, effort: Effort): Form
     const read = symbolsIn(guard).filter((symbol) => relations.has(symbol));
     for (const relation of read) for (const subject of read) if (subject !== relation) originOf(relation, subject);
   }
+  // Those without a witness only serve to prove the others.
+  if ([...origins.values()].every(({ body }) => isQuantifierFree(body))) return [];
   return [...origins.values()]
-    .filter(({ body }) => !isQuantifierFree(body))
+    .filter(({ body }) => body !== TRUE)
     .map(({ relation, parameters, body }) => closed('forall', or([not(atom(relation, parameters)), body])));
 }

@@ -46,7 +46,10 @@ interface Universal {
 }
 
 const QUICK_ROUNDS = 2;
+const QUICK_EFFORT = 1_000_000;
+const MAX_EFFORT = 10_000_000;
 const MAX_ELEMENTS = 48;
+const INSTANCES_WHEN_CROWDED = 200;
 const INSTANCES_BY_ROUND = [500, 5000, 100_000, 100_000, 100_000, 100_000, 100_000];
 
 /**
@@ -69,11 +72,14 @@ class Prover {
   readonly #universals: Universal[] = [];
   readonly #atoms = new Map<string, Trie>();
   readonly #names = new Map<Formula, { free: readonly Term[]; tries: Trie }>();
+  /** When to give up, so that other searches get their turn. */
+  readonly #lastStep: number;
   #elementCount = 0;
 
   constructor(query: Query, effort: Effort) {
     this.#query = query;
     this.#effort = effort;
+    this.#lastStep = effort.spent + (query.isQuick ? QUICK_EFFORT : MAX_EFFORT);
     this.#solver = new Solver(effort);
     this.#congruence = new Congruence(this.#solver);
   }
@@ -89,13 +95,15 @@ class Prover {
       return isOn;
     });
     for (const most of INSTANCES_BY_ROUND.slice(0, this.#query.isQuick ? QUICK_ROUNDS : undefined)) {
-      this.#instantiate(most);
+      // With many witnesses about, one last round still tries the formulas that have few variables.
+      const isCrowded = this.#elementCount > MAX_ELEMENTS;
+      this.#instantiate(isCrowded ? INSTANCES_WHEN_CROWDED : most, !isCrowded);
       if (!this.#isSatisfiable(switches)) {
         return { isValid: true, used: switches.flatMap((isOn, at) => (this.#solver.core.includes(isOn) ? [at] : [])) };
       }
       if (this.#universals.every(({ done }) => done === this.#elementCount))
         return this.#failure((element) => !this.#congruence.isAlias(element));
-      if (this.#elementCount > MAX_ELEMENTS) break;
+      if (isCrowded || this.#effort.spent > this.#lastStep) break;
     }
     return this.#failure(() => true);
   }
@@ -117,8 +125,8 @@ class Prover {
     return false;
   }
 
-  /** One round, over the elements named before it. A formula with over `most` instances gets only the promising ones. */
-  #instantiate(most: number): void {
+  /** One round, over the elements named before it. A formula with over `most` instances gets only those that match, if any. */
+  #instantiate(most: number, matches: boolean): void {
     for (const { formula } of this.#universals) {
       for (const { sort } of formula.variables) if (!this.#elements.has(sort)) this.#newElement(sort);
     }
@@ -129,7 +137,8 @@ class Prover {
       const { condition, formula, isPositive, values, done } = universal;
       const { variables, body } = formula;
       const count = variables.reduce((product, { sort }) => product * (domains.get(sort)?.length ?? 0), 1);
-      if (count > most) this.#match(universal);
+      if (this.#effort.spent > this.#lastStep) return;
+      if (count > most && matches) this.#match(universal);
       if (count > most || count === 0) continue;
       const visit = (at: number, isNew: boolean): void => {
         if (at === variables.length) {
