@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { catches, model } from '../bpmn/draw.ts';
+import { drawBpmn } from '../../src/index.ts';
+import { catches, model, undoable } from '../bpmn/draw.ts';
 import { eventually, example, openStudio } from './user.ts';
 
 const LOAN = example('loan.bpmn');
@@ -137,18 +138,30 @@ test.each([
   expect(parts(user.read())).toEqual(parts(content));
 });
 
-test('a move keeps a flow that bpmn-js would not draw itself', async () => {
+test('a move changes nothing but the drawing, whatever bpmn-js makes of the process', async () => {
   const mail = ['intermediateCatchEvent', '', '<eventDefinitionRef>letter</eventDefinitionRef>'];
-  const content = model('start > race > mail > end; race > late > end', { mail, late: catches('timer') }).replace(
-    '<process',
-    '<messageEventDefinition id="letter"/><process',
-  );
-  const user = await openStudio({ 'race.bpmn': content });
+  const undoA = ['boundaryEvent', 'attachedToRef="A"', '<eventDefinitionRef>back</eventDefinitionRef>'];
+  const input = `<ioSpecification><dataInput id="in"/><inputSet/><outputSet/></ioSpecification>
+    <dataInputAssociation id="feed"><sourceRef>store</sourceRef><targetRef>in</targetRef></dataInputAssociation>`;
+  const special = { mail, late: catches('timer'), A: ['task', '', input], ...undoable('A'), undoA };
+  const bare = model('start > A > race > mail > end; race > late > end', { ...special, store: ['dataStoreReference'] })
+    .replace('<process', '<messageEventDefinition id="letter"/><compensateEventDefinition id="back"/><process')
+    .replace('<definitions', '$& xmlns:twin="http://www.omg.org/spec/BPMN/20100524/MODEL"')
+    .replace('<startEvent id="start" >', '$&<twin:documentation>Two prefixes</twin:documentation>');
+  const line = (id) =>
+    `<bpmndi:BPMNEdge bpmnElement="${id}"><di:waypoint x="0" y="0"/><di:waypoint x="9" y="9"/></bpmndi:BPMNEdge>`;
+  const store =
+    '<bpmndi:BPMNShape bpmnElement="store"><dc:Bounds x="0" y="400" width="50" height="50"/></bpmndi:BPMNShape>';
+  const drawn = await drawBpmn({ name: 'odd.bpmn', content: bare });
+  const content = drawn.replace('</bpmndi:BPMNPlane>', `${store}${line('feed')}${line('byA')}$&`);
+  const user = await openStudio({ 'odd.bpmn': content });
   await user.press('Edit');
   await user.drag('race', 0, 60);
+  await user.page.keyboard.press('Control+a');
+  await user.page.keyboard.press('ArrowRight');
   await user.save();
-  expect(user.read()).toContain('BPMNShape');
-  expect(user.read().match(/<sequenceFlow .*/g)).toEqual(content.match(/<sequenceFlow .*/g));
+  expect(user.read()).not.toBe(content);
+  expect(withoutDiagram(user.read())).toBe(withoutDiagram(content));
 });
 
 test('a pool that the editor has lent to a process is saved once it has a name', async () => {

@@ -9,8 +9,8 @@ export function parseXml(text: string): Document {
 }
 
 const PROLOGUE = /^(?:\s+|<\?[^]*?\?>|<!--[^]*?-->|<!DOCTYPE[^>[]*(?:\[[^]*?\]\s*)?>)*/;
-/** A start tag, or something that may hold the look of one. */
-const MARKUP = /<!--[^]*?-->|<!\[CDATA\[[^]*?\]\]>|<\?[^]*?\?>|<[^/!?][^>"']*(?:(?:"[^"]*"|'[^']*')[^>"']*)*>/g;
+/** A tag, or something that may hold the look of one. */
+const MARKUP = /<!--[^]*?-->|<!\[CDATA\[[^]*?\]\]>|<\?[^]*?\?>|<[^!?][^>"']*(?:(?:"[^"]*"|'[^']*')[^>"']*)*>/g;
 
 /** The root element. */
 export function printXml({ documentElement }: Document): string {
@@ -26,23 +26,33 @@ export function restyler(text: string): (printed: string) => string {
   const [prologue] = PROLOGUE.exec(text)!;
   const closing = text.lastIndexOf(`</${xml.documentElement.tagName}`);
   const epilogue = closing < 0 ? '\n' : text.slice(text.indexOf('>', closing) + 1);
-  const tagsOf = (own: string): string[] => own.match(MARKUP)!.filter((tag) => !/^<[!?]/.test(tag));
+  const tagsOf = (own: string): string[] => own.match(MARKUP)!.filter((tag) => !/^<[/!?]/.test(tag));
   const spelt = tagsOf(text.slice(prologue.length));
   const spellings = new Map<string, string[]>();
   tagsOf(printXml(xml)).forEach((tag, at) => {
     const isSplit = tag.endsWith('/>') && !spelt[at].endsWith('/>');
-    const spelling = isSplit ? `${spelt[at]}</${/[^<\s/]+/.exec(tag)![0]}>` : spelt[at];
+    const spelling = isSplit ? `${spelt[at]}</${nameOf(spelt[at])}>` : spelt[at];
     (spellings.get(tag) ?? spellings.set(tag, []).get(tag)!).push(spelling);
   });
   return (printed) => {
     const uses = new Map<string, number>();
+    // Where two prefixes stand for one namespace, the browser may print another than the file has.
+    const open: string[] = [];
     const respelt = (tag: string): string => {
+      if (/^<[!?]/.test(tag)) return tag;
+      if (tag.startsWith('</')) return `</${open.pop()}>`;
       const used = uses.get(tag) ?? 0;
       uses.set(tag, used + 1);
-      return spellings.get(tag)?.[used] ?? tag;
+      const spelling = spellings.get(tag)?.[used] ?? tag;
+      if (!tag.endsWith('/>')) open.push(nameOf(spelling));
+      return spelling;
     };
     return prologue + printed.replace(MARKUP, respelt) + epilogue;
   };
+}
+
+function nameOf(startTag: string): string {
+  return /[^<\s/>]+/.exec(startTag)![0];
 }
 
 /** Puts it on a line of its own, indented like its siblings. With no `previous`, it becomes the first child. */

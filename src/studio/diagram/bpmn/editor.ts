@@ -7,7 +7,7 @@ import { Surface } from '../surface.ts';
 import { parseXml, printXml, restyler } from '../xml.ts';
 import { BPMN_IDS, needsStandIns, withOwnIds, withStandIns } from './ids.ts';
 import { mergeEdits } from './merge.ts';
-import { keepFlowsOnMoves } from './moves.ts';
+import { tameMoves } from './moves.ts';
 import { lendPools, type Moddle, withoutLentPools } from './pools.ts';
 
 interface BpmnDiagram {
@@ -36,7 +36,7 @@ export class BpmnEditor implements DiagramEditor {
       textRenderer: { defaultStyle: style, externalStyle: { ...style, fontSize: 11 } },
     });
     this.surface = new Surface(this.#modeler, BPMN_IDS);
-    keepFlowsOnMoves(this.surface.events);
+    tameMoves(this.surface.events);
     this.#modeler.on('import.parse.complete', ({ definitions }: { definitions?: Parameters<typeof lendPools>[0] }) => {
       if (definitions) lendPools(definitions, this.#modeler.get<Moddle>('moddle'));
     });
