@@ -4,20 +4,25 @@ const NO_ARC = -1;
 
 /** A network for one minimum cut (Dinic 1970, without recursion). */
 export class FlowNetwork {
-  readonly #firstArc: number[] = [];
+  readonly #firstArc: number[];
   // An arc and its reverse are neighbours: `arc ^ 1`.
   readonly #nextArc: number[] = [];
   readonly #head: number[] = [];
   readonly #room: number[] = [];
 
   constructor(nodes: number) {
-    for (let node = 0; node < nodes; node++) this.#firstArc.push(NO_ARC);
+    this.#firstArc = Array<number>(nodes).fill(NO_ARC);
   }
 
   /** Every path from the source to the sink needs an arc of finite capacity. */
   addArc(from: number, to: number, capacity: number): void {
-    this.#append(from, to, capacity);
-    this.#append(to, from, 0);
+    const arc = this.#head.length;
+    this.#head.push(to, from);
+    this.#room.push(capacity, 0);
+    this.#nextArc.push(this.#firstArc[from]);
+    this.#firstArc[from] = arc;
+    this.#nextArc.push(this.#firstArc[to]);
+    this.#firstArc[to] = arc + 1;
   }
 
   /** Tells the nodes on the sink's side of the minimum cut that lies nearest to the sink. */
@@ -30,22 +35,16 @@ export class FlowNetwork {
     }
   }
 
-  #append(from: number, to: number, capacity: number): void {
-    this.#nextArc.push(this.#firstArc[from]);
-    this.#firstArc[from] = this.#head.length;
-    this.#head.push(to);
-    this.#room.push(capacity);
-  }
-
   #distancesTo(sink: number): number[] {
-    const distance = this.#firstArc.map(() => -1);
+    const [firstArc, nextArc, head, room] = [this.#firstArc, this.#nextArc, this.#head, this.#room];
+    const distance = firstArc.slice().fill(-1);
     distance[sink] = 0;
     const queue = [sink];
     for (let next = 0; next < queue.length; next++) {
       const node = queue[next];
-      for (let arc = this.#firstArc[node]; arc !== NO_ARC; arc = this.#nextArc[arc]) {
-        const other = this.#head[arc];
-        if (distance[other] >= 0 || this.#room[arc ^ 1] === 0) continue;
+      for (let arc = firstArc[node]; arc !== NO_ARC; arc = nextArc[arc]) {
+        const other = head[arc];
+        if (distance[other] >= 0 || room[arc ^ 1] === 0) continue;
         distance[other] = distance[node] + 1;
         queue.push(other);
       }

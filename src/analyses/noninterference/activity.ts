@@ -77,8 +77,10 @@ export class SafeNet {
   #exclusion: Exclusion | undefined;
   /** The most that the reduced graph has been given. */
   #graphEffort: number;
-  /** In this round: the effort for one directed search, what is left for all, and how many were not enough. */
-  #round = { effort: 0, spare: 0, open: 0 };
+  /** In this round: the effort for one directed search, what is left for all, what bought nothing, and how many stay open. */
+  #round = { effort: 0, spare: 0, wasted: 0, open: 0 };
+
+  readonly #tick = (): void => this.#budget.tick();
 
   constructor(net: Net, graph: TripleGraph | undefined, budget: Budget) {
     this.net = net;
@@ -123,16 +125,19 @@ export class SafeNet {
   settle<T>(downgraders: ReadonlySet<number>, ask: (activity: Activity) => T, worth?: (answer: T) => number): T {
     const brief = BRIEF_EFFORT + this.net.transitions.length;
     let spare = firstEffort(this.net);
-    this.#round = { effort: brief, spare, open: 0 };
+    this.#round = { effort: brief, spare, wasted: 0, open: 0 };
     for (;;) {
       const answer = ask(this.#activity(downgraders));
       const most = worth?.(answer) ?? Infinity;
-      if (this.isSettled || spare >= most || this.limit) return answer;
+      const isSpent = spare >= most && (this.hasCompleteGraph || this.#graphEffort >= most);
+      if (this.isSettled || isSpent || this.limit) return answer;
+      // While directed searches mostly end, they go on without the graph.
+      const isGraphDue = 2 * this.#round.wasted >= spare || spare >= most;
       spare = Math.min(EFFORT_GROWTH * spare, most);
-      this.#retryGraph(spare);
+      if (isGraphDue) this.#retryGraph(spare);
       const effort = this.limit ? brief : Math.max(brief, Math.floor(spare / this.#round.open));
       // After a limit this is the last round, so it leaves out no triple that a brief search decides.
-      this.#round = { effort, spare: this.limit ? most : spare, open: 0 };
+      this.#round = { effort, spare: this.limit ? most : spare, wasted: 0, open: 0 };
     }
   }
 
@@ -178,7 +183,7 @@ export class SafeNet {
   #shownBy(high: number): readonly Decided[] {
     const known = this.#shown[high];
     if (known && !(this.hasCompleteGraph && known.some(isUndecided))) return known;
-    this.limit = limitOf(() => this.#budget.tick()) ?? this.limit;
+    this.limit = limitOf(this.#tick) ?? this.limit;
     const triples = known?.map(({ triple }) => triple) ?? paidTriples(this.net, high, this.#budget);
     const graph = this.limit?.limit === 'time' ? undefined : this.#graph;
     return (this.#shown[high] =
@@ -206,6 +211,7 @@ export class SafeNet {
       this.limit = limit ?? this.limit;
       // A search that ends early still costs its set-up.
       round.spare -= found ? 1 + (this.net.transitions.length >> 2) : round.effort;
+      if (!found) round.wasted += round.effort;
       if (limit) return false;
       if (typeof found === 'object') probed.set(found.triple, found.witness);
       else for (const triple of open) probed.set(triple, found ?? round.effort);

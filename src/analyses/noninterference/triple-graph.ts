@@ -52,11 +52,14 @@ export class TripleGraph {
   decide(triples: readonly Triple[]): Decided[] {
     const decided: Decided[] = [];
     const otherwise = this.isComplete ? 'inactive' : 'undecided';
-    for (const alike of alikeRuns(triples)) {
-      this.#search(this.#starts(alike[0]).keys(), alike);
-      for (const triple of alike)
-        decided.push({ triple, status: this.#wantedIn[triple.low] === this.#walks ? otherwise : 'active' });
-    }
+    alikeRuns(triples).forEach((alike) => {
+      // Most low steps follow at once, wherever the high one first occurs.
+      const isPlain = alike.every((triple) => this.#showsAtOnce(triple));
+      if (!isPlain) this.#search(this.#starts(alike[0]).keys(), alike);
+      alike.forEach((triple) =>
+        decided.push({ triple, status: isPlain || this.#wantedIn[triple.low] !== this.#walks ? 'active' : otherwise }),
+      );
+    });
     return decided;
   }
 
@@ -84,6 +87,16 @@ export class TripleGraph {
       starts = next && this.#changes(next, source, targets[edge]) ? new Map([[targets[edge], source]]) : new Map();
     }
     return witness;
+  }
+
+  #showsAtOnce(triple: Triple): boolean {
+    const { firstEdge, labels } = this.#graph;
+    const ends = this.#occurrences[triple.high];
+    if (ends.length === 0) return false;
+    const state = ends[triple.kind === 'causal' ? 1 : 0];
+    let edge = firstEdge[state];
+    while (edge < firstEdge[state + 1] && labels[edge] !== triple.low) edge++;
+    return edge < firstEdge[state + 1] && this.#changes(triple, ends[0], ends[1]);
   }
 
   /** The leaks of one high step are asked for in a row, and mostly start from one state. */

@@ -26,12 +26,14 @@ export interface Decided {
 
 /** The triples of one step, whatever the labels. Those of one place and kind stand together. */
 export function potentialTriples(net: Net, high: number): Triple[] {
-  const { changes, takers, inhibited } = structureOf(net);
-  const triples: Triple[] = [];
+  const { effects, takers, inhibited } = structureOf(net);
   const { element, broadcast } = net.transitions[high];
-  const addFor = (highElement: number, place: number, fills: boolean, needsToken: boolean): void => {
+  const triples: Triple[] = [];
+  const add = (highElement: number, place: number, fills: boolean, needsToken: boolean): void => {
     const kind = fills === needsToken ? 'causal' : 'conflict';
-    for (const low of (needsToken ? takers : inhibited)[place]) {
+    const lows = (needsToken ? takers : inhibited)[place];
+    for (let index = 0; index < lows.length; index++) {
+      const low = lows[index];
       const reader = net.transitions[low];
       if (reader.broadcast?.senses.includes(place)) {
         for (const { element: lowElement, needs } of reader.broadcast.listeners) {
@@ -42,30 +44,28 @@ export function potentialTriples(net: Net, high: number): Triple[] {
       }
     }
   };
-  const add = (place: number, fills: boolean, highElement = element): void => {
-    addFor(highElement, place, fills, true);
-    if (inhibited[place].length > 0) addFor(highElement, place, fills, false);
+  const addAll = (highElement: number, only?: ReadonlySet<number>): void => {
+    for (let arc = effects.first[high]; arc < effects.first[high + 1]; arc += 2) {
+      const place = effects.arcs[arc];
+      if (only && !only.has(place)) continue;
+      add(highElement, place, effects.arcs[arc + 1] > 0, true);
+      if (inhibited[place].length > 0) add(highElement, place, effects.arcs[arc + 1] > 0, false);
+    }
   };
-  const { resets } = net.transitions[high];
-  for (const { place, weight } of changes[high]) add(place, weight > 0);
-  for (const place of resets) add(place, false);
-  for (const listener of broadcast?.listeners ?? []) {
-    const own = new Set(listener.changes);
-    for (const { place, weight } of changes[high]) if (own.has(place)) add(place, weight > 0, listener.element);
-    for (const place of resets) if (own.has(place)) add(place, false, listener.element);
-  }
+  addAll(element);
+  broadcast?.listeners.forEach((listener) => addAll(listener.element, new Set(listener.changes)));
   return triples;
 }
 
 /** Cuts the triples of one high step into runs that differ only in their low step. */
 export function alikeRuns(triples: readonly Triple[]): Triple[][] {
   const runs: Triple[][] = [];
-  let last: Triple | undefined;
-  for (const triple of triples) {
+  for (let index = 0; index < triples.length; index++) {
+    const triple = triples[index];
+    const last = index > 0 ? triples[index - 1] : undefined;
     if (triple.place === last?.place && triple.kind === last.kind && triple.needsToken === last.needsToken)
       runs[runs.length - 1].push(triple);
     else runs.push([triple]);
-    last = triple;
   }
   return runs;
 }

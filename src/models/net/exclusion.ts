@@ -78,10 +78,12 @@ export class Exclusion {
     const seenAt = new Int32Array(net.transitions.length);
     const isLive = new Uint8Array(net.transitions.length);
     const steps = structureOf(net).flowOrder.filter((step) => !this.#staysOnTrack(net.transitions[step]));
+    const clear = (place: number): void => void (context[trackOf[place] >> 5] &= ~(1 << trackOf[place]));
     for (let settled = false; !settled;) {
       settled = true;
       budget.tick();
-      for (const step of steps) {
+      for (let rank = 0; rank < steps.length; rank++) {
+        const step = steps[rank];
         const transition = net.transitions[step];
         const { inputs } = transition;
         let latest = inputs.length > 0 ? 0 : changedAt[always];
@@ -98,7 +100,7 @@ export class Exclusion {
             common &= together[trackOf[inputs[index].place] * width + word];
           context[word] = common;
         }
-        for (const place of clearedPlaces(transition)) context[trackOf[place] >> 5] &= ~(1 << trackOf[place]);
+        clearedPlaces(transition).forEach(clear);
         this.#produce(transition.outputs);
       }
     }
@@ -110,7 +112,8 @@ export class Exclusion {
     const context = this.#context;
     const width = this.#rowWidth;
     context[this.trackCount >> 5] |= 1 << this.trackCount;
-    for (const { place, weight } of outputs) {
+    for (let index = 0; index < outputs.length; index++) {
+      const { place, weight } = outputs[index];
       const track = this.trackOf[place];
       if (weight > 1) context[track >> 5] |= 1 << track;
       for (let word = 0; word < width; word++) {

@@ -58,7 +58,7 @@ export class Layout {
       field.places.forEach((place, index) => {
         this.word[place] = word;
         this.shift[place] = shift;
-        this.mask[place] = 2 ** field.bits - 1;
+        this.mask[place] = ~(-1 << field.bits);
         this.code[place] = field.isCounter ? 0 : index + 1;
         this.unit[place] = (index + 1) << shift;
       });

@@ -2,17 +2,18 @@ import { initialMarking, type Marking, type Net, type Transition } from './net.t
 
 // The firing rule, written plainly. Every witness is replayed here before it is shown.
 
-export function isEnabled(transition: Transition, marking: Marking): boolean {
-  for (const { place, weight } of transition.inputs) if (marking[place] < weight) return false;
-  for (const { place, weight } of transition.inhibitors) if (marking[place] >= weight) return false;
+export function isEnabled({ inputs, inhibitors }: Transition, marking: Marking): boolean {
+  for (let arc = 0; arc < inputs.length; arc++) if (marking[inputs[arc].place] < inputs[arc].weight) return false;
+  for (let arc = 0; arc < inhibitors.length; arc++)
+    if (marking[inhibitors[arc].place] >= inhibitors[arc].weight) return false;
   return true;
 }
 
 /** Changes the marking in place. */
-export function fire(transition: Transition, marking: Int32Array): void {
-  for (const { place, weight } of transition.inputs) marking[place] -= weight;
-  for (const place of transition.resets) marking[place] = 0;
-  for (const { place, weight } of transition.outputs) marking[place] += weight;
+export function fire({ inputs, resets, outputs }: Transition, marking: Int32Array): void {
+  for (let arc = 0; arc < inputs.length; arc++) marking[inputs[arc].place] -= inputs[arc].weight;
+  for (let arc = 0; arc < resets.length; arc++) marking[resets[arc]] = 0;
+  for (let arc = 0; arc < outputs.length; arc++) marking[outputs[arc].place] += outputs[arc].weight;
 }
 
 /** Fires a step of a witness. One that cannot fire is a fault of the search that found it. */

@@ -10,13 +10,13 @@ export const LOLA: Lexicon = {
   code: 'lola/syntax',
   remedyFor,
 };
-const PUNCTUATION = ',;:(){}';
 export const LEVEL_WORDS: ReadonlyMap<string, Level> = new Map([
   ['HIGH', 'high'],
   ['LOW', 'low'],
   ['DOWN', 'downgrade'],
 ]);
 export const KEYWORDS: ReadonlySet<string> = new Set(['PLACE', 'SAFE', 'MARKING', 'TRANSITION', 'CONSUME', 'PRODUCE']);
+const NO_NAMES: ReadonlySet<string> = new Set([...KEYWORDS, ...',;:(){}'.split(''), '']);
 const NO_ALIASES: readonly string[] = [];
 
 /** LoLA 1 and 2, with Anica's words HIGH, LOW and DOWN after a transition's name. */
@@ -91,6 +91,6 @@ function readCounts(
 }
 
 function readName(scanner: Scanner, wanted: string): string {
-  if (PUNCTUATION.includes(scanner.token) || KEYWORDS.has(scanner.token)) throw scanner.unexpected(wanted);
+  if (NO_NAMES.has(scanner.token)) throw scanner.unexpected(wanted);
   return scanner.take();
 }
