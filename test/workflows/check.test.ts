@@ -208,3 +208,13 @@ test('a step that breaks a formula only where one sort has a single element and 
     Invariant (exists u:U,v:U. u != v) | (forall u:U,g:G,h:G. Mem(u,g) -> Mem(u,h))`;
   expect((await decided(text)).statedInvariant).toMatchObject({ inductive: false, block: 1 });
 });
+
+test('a leak behind a counter of seven bits is found, after 128 rounds', async () => {
+  const bits = Array.from({ length: 7 }, (_, at) => `B${at}()`);
+  const updates = bits.map((bit, at) => {
+    const carry = ['True', ...bits.slice(0, at)].join(' & ');
+    return `${carry} & !${bit} -> B${at} += (); ${carry} & ${bit} -> B${at} -= ()`;
+  });
+  const text = `loop { forall x ${updates.join('; ')}; ${bits.join(' & ')} & O(x) -> T += (x) } Target T(xt)`;
+  expect((await decided(text)).attack.steps).toHaveLength(128);
+});

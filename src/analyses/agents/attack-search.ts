@@ -9,8 +9,6 @@ import { race } from './schedule.ts';
 import { sizesOf } from './universe.ts';
 
 const FIRST_ROUNDS = 3;
-const MAX_ROUNDS = 100;
-const MAX_SIZE = 12;
 const IMPROVING_EFFORT = 10_000_000;
 
 /** Looks for an attack on ever larger universes and ever more rounds of the loops. */
@@ -30,18 +28,17 @@ export class AttackSearch {
 
   /** All sorts grow together. Spare elements seldom stop an attack, so this finds most. */
   *wide(): Generator<void, Probe | undefined> {
-    for (let size = 1; size <= MAX_SIZE; size++) {
+    for (let size = 1; ; size++) {
       const probe = yield* this.#even(size, FIRST_ROUNDS);
       if (probe) return probe;
     }
-    return undefined;
   }
 
+  /** Every size with every number of rounds, in turn. A non-omitting workflow that leaks does so on one of these. */
   *deep(): Generator<void, Probe | undefined> {
-    for (let stage = 1; this.#product.control.hasLoop && stage <= MAX_SIZE; stage++) {
+    for (let stage = 1; this.#product.control.hasLoop; stage++) {
       for (let size = 1; size <= stage; size++) {
-        const rounds = FIRST_ROUNDS << (stage - size + 1);
-        const probe = rounds <= MAX_ROUNDS ? yield* this.#even(size, rounds) : undefined;
+        const probe = yield* this.#even(size, FIRST_ROUNDS * 2 ** (stage - size + 1));
         if (probe) return probe;
       }
     }
@@ -51,7 +48,7 @@ export class AttackSearch {
   /** Every universe, by its number of elements. */
   *thorough(rounds = FIRST_ROUNDS, below = Infinity): Generator<void, Probe | undefined> {
     const { sorts } = this.#product.workflow;
-    for (let total = sorts.length; total < Math.min(below, sorts.length * MAX_SIZE); total++) {
+    for (let total = sorts.length; total < below; total++) {
       for (const sizes of splits(sorts, total)) {
         const probe = yield* this.#try(sizes, rounds);
         if (probe) return probe;

@@ -12,7 +12,7 @@ import {
   type Term,
 } from '../../models/workflow/formula.ts';
 import type { Diagram } from './diagram.ts';
-import { isTrueIn, type Snapshot } from './induction.ts';
+import { isTrueInSome, type Snapshot } from './induction.ts';
 import type { Tables, Universe } from './universe.ts';
 
 /** What is known to occur at one point: the bounded runs on one universe, and states met earlier. */
@@ -45,7 +45,7 @@ export function generalise(diagram: Diagram, evidence: Evidence, observer: Term)
 
 /** Whether some elements make the formula true in the evidence. */
 export function canOccur(formula: Formula, { universe, state, examples }: Evidence, observer: Term): boolean {
-  if (examples.some((example) => isTrueIn(example, closed('exists', formula)))) return true;
+  if (isTrueInSome(examples, closed('exists', formula))) return true;
   const { circuit, sizes } = universe;
   const variables = freeVariables(formula);
   const values = new Map([[observer, 0]]);
@@ -75,7 +75,7 @@ function fewestFacts(diagram: Diagram, { universe, state, examples }: Evidence):
   const isImpossible = (facts: Formula[]): boolean => {
     if (examples.length > 0) {
       const pattern = closed('exists', and([...distinctions(facts, diagram), ...facts]));
-      if (examples.some((example) => isTrueIn(example, pattern))) return false;
+      if (isTrueInSome(examples, pattern)) return false;
     }
     if (core?.every((fact) => facts.includes(fact))) return true;
     if (circuit.solve(facts.toReversed().map((fact) => literals.get(fact)!))) return false;

@@ -130,7 +130,11 @@ export class Induction {
   }
 }
 
-/** False also if the snapshot lacks a symbol of the formula. */
-export function isTrueIn({ universe, tables }: Snapshot, formula: Formula): boolean {
-  return symbolsIn(formula).every((symbol) => tables.has(symbol)) && universe.ground(formula, tables) === ON;
+/** A snapshot that lacks a symbol of the formula does not count. */
+export function isTrueInSome(snapshots: readonly Snapshot[], formula: Formula): boolean {
+  const symbols = symbolsIn(formula);
+  return snapshots.some(({ universe, tables }) => {
+    universe.circuit.effort.spend(symbols.length);
+    return symbols.every((symbol) => tables.has(symbol)) && universe.ground(formula, tables) === ON;
+  });
 }

@@ -6,7 +6,7 @@ import { DataFlow } from './data-flow.ts';
 import { type Clearance, diagramOf } from './diagram.ts';
 import { canOccur, type Evidence, generalise } from './generalise.ts';
 import { guessesFor } from './guesses.ts';
-import { type Breach, Induction, isTrueIn, type Snapshot } from './induction.ts';
+import { type Breach, Induction, isTrueInSome, type Snapshot } from './induction.ts';
 import { type Invariant, type Lemma, lemmaOf, safetyLemmas } from './lemma.ts';
 import { printFormula } from './print.ts';
 import type { Product } from './product.ts';
@@ -162,7 +162,7 @@ export class Inference {
     const evidence = this.#evidence(point, before.universe.sizes);
     const known = [...this.lemmas.values()].find((lemma) => {
       const { formula, withMirror } = lemma;
-      if (this.#claims[point].has(lemma) || !isTrueIn(before, not(withMirror))) return false;
+      if (this.#claims[point].has(lemma) || !isTrueInSome([before], not(withMirror))) return false;
       return !canOccur(not(formula.kind === 'forall' ? formula.body : formula), evidence, observer);
     });
     if (known) return known;

@@ -7,7 +7,7 @@ import type { Block, Part } from '../../models/workflow/workflow.ts';
 import type { Product } from './product.ts';
 import { type Table, type Tables, Universe } from './universe.ts';
 
-const STEPS_PER_VISIT = 20;
+const STEPS_PER_VISIT = 50;
 
 export interface TakenStep {
   readonly block: Block;

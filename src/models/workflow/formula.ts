@@ -72,13 +72,16 @@ export function subformulas(formula: Formula, found: Formula[] = []): Formula[] 
 }
 
 export function symbolsIn(formula: Formula): string[] {
-  return [...new Set(subformulas(formula).flatMap((part) => (part.kind === 'atom' ? [part.symbol] : [])))];
+  const symbols = new Set<string>();
+  for (const part of subformulas(formula)) if (part.kind === 'atom') symbols.add(part.symbol);
+  return [...symbols];
 }
 
 /** The constants and the variables that the formula does not bind. */
 export function freeTerms(formula: Formula): Term[] {
   const parts = subformulas(formula);
-  const terms = new Set(parts.flatMap((part) => ('terms' in part ? part.terms : [])));
+  const terms = new Set<Term>();
+  for (const part of parts) if ('terms' in part) for (const term of part.terms) terms.add(term);
   for (const part of parts) if ('variables' in part) for (const variable of part.variables) terms.delete(variable);
   return [...terms];
 }
