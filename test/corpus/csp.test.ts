@@ -60,7 +60,7 @@ test('the tests of libcspm pass, except for five', () => {
   ]);
 });
 
-/** These use names that nothing defines. */
+/** These use names that nothing defines, or that their modules do not export. */
 const NOT_WHOLE = [
   /^casper\/(Algebra\/dha-broken|Cracking\/NSSK2|Cracking\/Nstime-working)\.csp/,
   /^robochart\/(.*\/defs\/|.*instantiations|csp-gen\/[^/]*conformance|src-gen\/(firefighter-valid|jss_running_example)\.csp)/,

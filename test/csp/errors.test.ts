@@ -43,6 +43,7 @@ describe('bad input gives an error at its place', () => {
 
 test.each([
   ['P = b -> P', 'declare it with "channel b"'],
+  ['module M\nQ = STOP\nendmodule\nP = M::Q', 'below "exports"'],
   ['P = a -> a', 'needs an arrow'],
   ['P = SKIP -> P', '"P ; Q"'],
   ['P = STOP || STOP', '"P [| shared |] Q"'],

@@ -44,8 +44,17 @@ export class Resolver {
   }
 
   unknown({ name, start }: Name, scope: Scope, otherwise = ''): InputError {
+    if (name.includes(':') && scope.find(name, true)?.isHidden) {
+      const message = `${quoted(name)} is not exported.`;
+      return this.#sources.errorAt(
+        start,
+        'unknown-name',
+        message,
+        'Move its definition below "exports" in the module.',
+      );
+    }
     let remedy = offerNearest(name, [...scope.visible().keys(), ...Object.keys(SIGNATURES)]) + otherwise;
-    if (name.includes(':')) remedy = 'Check that the module exports it. A module with parameters needs an instance.';
+    if (name.includes(':')) remedy = 'Check that the module defines it. A module with parameters needs an instance.';
     if (EXTERNALS.has(name)) remedy = `Add the line "transparent ${name}".`;
     if (TIMED_ONLY.has(name)) remedy = 'Use it inside a Timed section.';
     if (name === 'tock') remedy = 'Add the line "channel tock".';

@@ -41,15 +41,15 @@ export class Scope {
     this.timing = parent?.timing;
   }
 
-  /** Follows `A::B::name` through the exports of modules. */
-  find(name: string): Binding | undefined {
+  /** Follows `A::B::name` through the exports of modules, or with `seesHidden` through all their names. */
+  find(name: string, seesHidden = false): Binding | undefined {
     if (!name.includes(':')) return this.bindings.get(name) ?? this.parent?.find(name);
     const [first, ...path] = name.split('::');
     let binding = this.findModule(first);
     for (const step of path) {
       const members = binding?.module?.members;
       binding = members?.bindings.get(step);
-      if (binding?.isHidden && !this.#isIn(members!)) return undefined;
+      if (binding?.isHidden && !seesHidden && !this.#isIn(members!)) return undefined;
     }
     return binding;
   }
