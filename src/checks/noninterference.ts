@@ -7,6 +7,7 @@ import { Wording } from '../analyses/noninterference/wording.ts';
 import { type Budget, limitOf } from '../base/budget.ts';
 import { type Finding, type Outcome, undecided } from '../base/finding.ts';
 import { counted, quoted } from '../base/words.ts';
+import type { Net } from '../models/net/net.ts';
 import { type Job, requireKind } from './job.ts';
 import { givenLabels } from './labels.ts';
 import type { Check } from './plan.ts';
@@ -42,14 +43,7 @@ export function plan(anyJob: Job): Check[] {
     const wording = new Wording(net, job.source, job.model.kind === 'net');
     const doubt = found.doubt() ?? doubtAbout(net, (element) => labels[element] ?? 'low');
     const repair = found.leaks.length > 0 && !budget.isBrief ? bestRepair(found, labels, budget) : undefined;
-    if (found.doubling) {
-      const place = quoted(net.places[found.doubling.place].name);
-      job.notes.push(
-        `The model is not safe (${place} can hold two tokens), so runs are compared with and without each high step.`,
-      );
-    }
-    if (found.isIdle) job.notes.push('No high task can ever run, so there was nothing to give away.');
-    if (found.unlisted) job.notes.push(`${found.unlisted[0].toUpperCase()}${found.unlisted.slice(1)}.`);
+    job.notes.push(...notesOn(net, found));
     const outcome = verdictOf(found, doubt, wording, repair);
     if (found.triples.length > 0) outcome.findings.push(certificate(found, wording));
     const triples = found.triples.map(({ triple: { kind, place, highElement, lowElement }, status }) => ({
@@ -62,6 +56,18 @@ export function plan(anyJob: Job): Check[] {
     return { ...outcome, leaks: found.leaks.map((leak) => namedFlow(net, leak)), triples, unlabelled, repair };
   };
   return [{ kind: 'noninterference', name: NAME, run }];
+}
+
+function notesOn(net: Net, { doubling, isIdle, unlisted, leaks, triples }: Leaks): string[] {
+  const isCutShort = leaks.length > 0 && triples.some(({ status }) => status === 'undecided');
+  const crowded = doubling && quoted(net.places[doubling.place].name);
+  return [
+    crowded &&
+      `The model is not safe (${crowded} can hold two tokens), so runs are compared with and without each high step.`,
+    isIdle && 'No high task can ever run, so there was nothing to give away.',
+    unlisted && `${unlisted[0].toUpperCase()}${unlisted.slice(1)}.`,
+    isCutShort && 'The undecided points cannot change the verdict. Mend the leaks, and check again.',
+  ].flatMap((note) => note || []);
 }
 
 function verdictOf(found: Leaks, doubt: string | undefined, wording: Wording, repair: Repair | undefined): Outcome {

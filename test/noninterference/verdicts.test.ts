@@ -4,9 +4,13 @@ import { SafeNet } from '../../src/analyses/noninterference/activity.ts';
 import { openSafeNet } from '../../src/analyses/noninterference/opening.ts';
 import { labelledAs } from '../../src/analyses/noninterference/implications.ts';
 import { findLeaks } from '../../src/analyses/noninterference/leaks.ts';
+import { findPartings } from '../../src/analyses/noninterference/parting.ts';
+import { potentialTriples } from '../../src/analyses/noninterference/triples.ts';
 import { TripleGraph } from '../../src/analyses/noninterference/triple-graph.ts';
 import { Budget } from '../../src/base/budget.ts';
 import { sampleStates } from '../../src/models/net/bounds.ts';
+import { blocks, drawBlock, signalling } from '../bpmn/random.ts';
+import { read } from '../bpmn/support.ts';
 import { isSafe, nets, reachable } from '../support/nets.ts';
 import { activeTriples, completedLevels, isSecure } from './twin.ts';
 
@@ -50,11 +54,15 @@ test('the leaks of a safe net are all its active triples from high to low', () =
   );
 });
 
-test.each([false, true])(
-  'directed searches, alone or after a sample, find the same triples as the shared graph (inhibitors and resets: %s)',
-  (extended) => {
+test.each([
+  ['plain nets', nets()],
+  ['nets with inhibitors and resets', nets({ extended: true })],
+  ['BPMN', fc.oneof(blocks, signalling).map((tree) => read(drawBlock(tree).file).net)],
+])(
+  'the structure and directed searches, alone or after a sample, find the same triples as the shared graph, on %s',
+  (_, models) => {
     fc.assert(
-      fc.property(nets({ extended }), levels, (net, all) => {
+      fc.property(models, levels, (net, all) => {
         const shared = openSafeNet(net, new Budget());
         fc.pre(shared instanceof SafeNet);
         const downgraders = new Set(labelledAs(all, 'downgrade'));
@@ -70,6 +78,23 @@ test.each([false, true])(
     );
   },
 );
+
+test('a sample shows only real doublings, and real partings', () => {
+  fc.assert(
+    fc.property(nets({ noise: 20 }), levels, (net, all) => {
+      const markings = reachable(net);
+      fc.pre(markings !== undefined && net.places.every(({ tokens }) => tokens < 2));
+      const sampled = sampleStates(net, new Budget(), 12);
+      if ('doubling' in sampled) return !isSafe(markings);
+      const isLow = (step) => all[step] === 'low';
+      const triples = [...net.transitions.keys()]
+        .flatMap((step) => (all[step] === 'high' ? potentialTriples(net, step) : []))
+        .filter(({ low }) => isLow(low));
+      const { witnesses } = findPartings(net, triples, isLow, new Budget(), new TripleGraph(sampled, false));
+      return (witnesses.size === 0) === isSecure(net, markings, all);
+    }),
+  );
+});
 
 test('routing that the user did not label follows the three rules', () => {
   fc.assert(

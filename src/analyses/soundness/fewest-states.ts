@@ -37,7 +37,10 @@ export function fewestStates(net: Net): number {
     }
     best = Math.max(best, product);
     before = unfired.size;
-    const enabled = [...unfired].filter((own) => isEnabled(own, marking));
+    const all = [...unfired].filter((own) => isEnabled(own, marking));
+    // An interruption would end the parallel paths before they are counted.
+    const gentle = all.filter(({ resets }) => !resets.some((place) => marking[place] > 0));
+    const enabled = gentle.length > 0 ? gentle : all;
     // Splits go first, so that many tokens are at the start of their paths at once.
     const splits = enabled.filter(({ inputs, outputs }) => outputs.length > inputs.length);
     for (const transition of splits.length > 0 ? splits : enabled) {
