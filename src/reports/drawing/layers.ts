@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/collections.ts';
 import type { Box, Point } from '../../base/geometry.ts';
 
-export interface GraphToDraw {
+interface GraphToDraw {
   /** A node stays in its band. Bands are stacked from the top, in the order of their numbers. */
   readonly nodes: readonly { width: number; height: number; band: number }[];
   readonly edges: readonly (readonly [from: number, to: number])[];

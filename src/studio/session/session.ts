@@ -13,7 +13,7 @@ export type Pane = 'diagram' | Part;
 export type Panel = 'findings' | 'labels' | 'observers' | 'policy' | 'slips';
 
 /** What a session needs of the page around it. */
-export interface Host {
+interface Host {
   changed(this: void): void;
   tell(this: void, text: string): void;
 }
