@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/collections.ts';
 import { NO_LABEL, Successors } from '../../engine/system.ts';
 import { type Layout, Overflow } from './layout.ts';
 import type { Net } from './net.ts';
@@ -174,8 +175,16 @@ function firingCode(net: Net, layout: Layout, transition: number): string {
   if (width > MAX_WIDTH_UNROLLED) code += `for (let i = 0; i < ${width}; i++) words[to + i] = states[at + i]; `;
   else for (let word = 0; word < width; word++) if (!sums.has(word)) code += `words[to + ${word}] = w${word}; `;
   for (const [word, sum] of sums) code += `words[to + ${word}] = w${word} + ${sum} | 0; `;
-  for (const place of resets) {
-    code += `words[to + ${layout.word[place]}] -= Math.imul(${tokensCode(layout, place)}, ${layout.unit[place]}); `;
+  // An interruption resets long runs of the codes of one field, so each run gets one test.
+  for (const [place, ...others] of groupBy(
+    resets.filter((own) => layout.mask[own] !== 0),
+    (own) => fieldOf(layout, own),
+  ).values()) {
+    const [field, codes] = [fieldCode(layout, place), new Set([place, ...others].map((own) => layout.code[own]))];
+    const ends = (step: number): number[] => [...codes].filter((own) => !codes.has(own + step)).sort((a, b) => a - b);
+    const lasts = ends(1);
+    const runs = ends(-1).map((first, run) => `${field} >= ${first} && ${field} <= ${lasts[run]}`);
+    code += `if (${codes.has(0) || runs.join(' || ')}) words[to + ${layout.word[place]}] -= ${field} << ${layout.shift[place]}; `;
   }
   return code;
 }
