@@ -7,6 +7,7 @@ import { type Job, openJob, requireKind } from '../checks/job.ts';
 import { statusOf } from '../checks/report.ts';
 import { type Runner, taskFor } from '../checks/task.ts';
 import { listFindings, resultFindings } from './findings.ts';
+import { mutatorFor } from './mutators.ts';
 import { scoreOf, scoreVerdict, tallyOf, weakPointsOf } from './score.ts';
 import { type Candidate, chooseMutants, textOf } from './selection.ts';
 import { knownFrom, overallFate, sweepOf } from './sweep.ts';
@@ -89,7 +90,7 @@ async function openStage(job: Job): Promise<Stage> {
   const baseline: Stage['baseline'] = [];
   const outcomes: Outcome[] = [];
   const started = Date.now();
-  let states = MIN_STATES;
+  let states = (await mutatorFor(job)).minStates ?? MIN_STATES;
   for (const check of await requireChecks(job)) {
     const gauge = new Gauge(request, request.onProgress);
     const outcome = await runWithWaivers(job, check, gauge);

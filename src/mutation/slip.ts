@@ -31,6 +31,8 @@ export interface Mutator<Kind extends Model = Model> {
   readonly operators: readonly string[];
   /** Whether the model file holds its own property, which can then be mutated too. */
   readonly statesProperty: boolean;
+  /** The fewest states that a mutant is allowed, where the usual number does not fit. */
+  readonly minStates?: number;
   /** Every one-step variant. What it leaves out goes into the job's notes. */
   slips(job: Job<Kind>, ofProperty: boolean): Iterable<Slip>;
   /** Called once on each thread. */

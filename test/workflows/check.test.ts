@@ -218,3 +218,12 @@ test('a leak behind a counter of seven bits is found, after 128 rounds', async (
   const text = `loop { forall x ${updates.join('; ')}; ${bits.join(' & ')} & O(x) -> T += (x) } Target T(xt)`;
   expect((await decided(text)).attack.steps).toHaveLength(128);
 });
+
+test('a tuple that a secret removes is proved to be put back before it is read', async () => {
+  const text = `forallmay c:Client,k:Clerk True -> Serves += (k,c)
+    loop { forallmay c:Client,j:Job True -> Request += (c,j)
+      forall k:Clerk,c:Client,j:Job Serves(k,c) & Request(c,j) -> Queue += (k,j)
+      forall k:Clerk,c:Client,j:Job Queue(k,j) -> Board += (c,j)
+      forall k:Clerk,j:Job O(k,j) -> Queue -= (k,j) } Target Board(xt,j)`;
+  expect((await decided(text, { agents: 'stubborn', maxStates: 10_000_000 })).verdict).toBe('holds');
+});

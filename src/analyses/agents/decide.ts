@@ -89,8 +89,8 @@ function plan(
   const first = isBounded ? 'causal' : model;
   const share = isBounded ? 0.5 : 1;
   const hinted = (product: Product): Strategy => ({ clearances: [], hints: statedLemmas(product) });
-  const traced = (product: Product): Strategy | undefined => {
-    const guesses = originsIn(product, effort);
+  const traced = (product: Product, kind: 'whole' | 'pairwise'): Strategy | undefined => {
+    const guesses = originsIn(product, kind, effort);
     return guesses.length > 0 ? { clearances: [], guesses } : undefined;
   };
   const proofs = [
@@ -98,7 +98,8 @@ function plan(
     { work: infer(first, () => ({ clearances: [] })), share },
     ...(beyond.length > 0 ? [{ work: infer(first, () => ({ clearances: beyond })), share }] : []),
     ...(isBounded ? [{ work: infer(model, () => ({ clearances: [] })), share: 2 }] : []),
-    { work: infer(first, traced), share: 0.5 },
+    { work: infer(first, (product) => traced(product, 'pairwise')), share: 0.5 },
+    { work: infer(first, (product) => traced(product, 'whole')), share: 0.5 },
   ];
   const search = new AttackSearch(workflow, model, effort);
   // The first search has a claim to sift for each relation at each point.

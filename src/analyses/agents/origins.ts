@@ -19,14 +19,18 @@ import {
 import { isQuantifierFree } from '../../models/workflow/workflow.ts';
 import type { Definition, Product } from './product.ts';
 
+/** As a subject: all that a guard says about state relations. */
+const ALL_STATE = '';
 const MAX_DEPTH = 20;
 const MAX_SUBFORMULAS = 40;
 
 /**
  * Guesses that a tuple still has the witness that let it in, such as "every member holds some key". Learnt lemmas
- * cannot say "some". There is a guess for each two relations that one guard reads, and for those between them.
+ * cannot say "some". A `whole` guess repeats the guards that add to a relation. A `pairwise` one says what they imply,
+ * through any relations between, about a second relation that is read together with the first. Both at once would
+ * swamp the prover with witnesses.
  */
-export function originsIn({ workflow, relevant }: Product, effort: Effort): Formula[] {
+export function originsIn({ workflow, relevant }: Product, kind: 'whole' | 'pairwise', effort: Effort): Formula[] {
   const { blocks, relations } = workflow;
   const statements = blocks.flatMap(({ variables, statements: own }) => own.map((one) => ({ ...one, variables })));
   const additions = groupBy(
@@ -57,7 +61,8 @@ export function originsIn({ workflow, relevant }: Product, effort: Effort): Form
     return { parameters, body };
   };
   const about = (condition: Formula, subject: string, depth: number): Formula => {
-    if (symbolsIn(condition).every((symbol) => symbol === subject)) return condition;
+    const isSubject = (symbol: string): boolean => (subject === ALL_STATE ? relations.has(symbol) : symbol === subject);
+    if (symbolsIn(condition).every(isSubject)) return condition;
     if (condition.kind !== 'atom' || !relations.has(condition.symbol) || depth > MAX_DEPTH) return TRUE;
     const { parameters, body } = originOf(condition.symbol, subject, depth + 1);
     return substitute(body, new Map(parameters.map((parameter, at) => [parameter, condition.terms[at]])));
@@ -65,7 +70,9 @@ export function originsIn({ workflow, relevant }: Product, effort: Effort): Form
 
   for (const { guard } of statements.filter(({ tuple }) => relevant.has(tuple.symbol))) {
     const read = symbolsIn(guard).filter((symbol) => relations.has(symbol));
-    for (const relation of read) for (const subject of read) if (subject !== relation) originOf(relation, subject);
+    for (const relation of read)
+      for (const subject of kind === 'whole' ? [ALL_STATE] : read)
+        if (subject !== relation) originOf(relation, subject);
   }
   // Those without a witness only serve to prove the others.
   if ([...origins.values()].every(({ body }) => isQuantifierFree(body))) return [];

@@ -32,7 +32,10 @@ const operators = [
   'swap-update', 'drop-statement', 'drop-block', 'swap-blocks',
 ];
 
-export const mutator: Mutator<WorkflowModel> = { operators, slips, examiner, statesProperty: true };
+/** States are steps of the solver here, and one slip can turn a plain proof into a hard one. */
+const minStates = 20_000_000;
+
+export const mutator: Mutator<WorkflowModel> = { operators, slips, examiner, statesProperty: true, minStates };
 
 function* slips({ source: { text }, model }: Job<WorkflowModel>, ofProperty: boolean): Generator<Slip> {
   const { syntax, workflow } = model;
