@@ -77,6 +77,7 @@ function compare(net, numbers, ask) {
   const [onViews, onWhole] = [false, true].map((isWhole) => {
     const views = new Views(refusingWhole(netBehaviour(net), !isWhole), (at) => tasks.includes(at), new Budget());
     expect(views.usesWhole).toBe(isWhole);
+    if (numbers[0] % 2 === 0) views.expect(Array(64).fill([a, b, c, ...tasks.slice(0, 4)]));
     return ask({ views, scopes: new Scopes(views, new Budget()), context, a, b, c });
   });
   expect(onViews).toEqual(onWhole);

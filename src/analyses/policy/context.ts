@@ -28,6 +28,11 @@ export function isAnchored<Atom>(formula: Formula<Atom>): boolean {
   return pinsFirst(formula) && pinsLast(formula);
 }
 
+/** Whether it matches only stretches of one position, as `y & last` does. */
+export function isOnePosition(context: Context): boolean {
+  return context.kind === 'and' && context.operands.some(({ kind }) => kind === 'last');
+}
+
 /** Whether the order of the tasks that it names is all that matters to it, and not what happens between them. */
 export function ignoresOtherTasks(context: Context): boolean {
   const lastAsAtom = foldFormula<readonly number[], Context>(context, atomic, (kind, operands) =>

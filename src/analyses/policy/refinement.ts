@@ -84,6 +84,8 @@ export function refineGoals(problem: Problem, budget: Budget): Refinement {
   const words = [...patterns.flatMap(namesIn), ...goals.flatMap(({ scope }) => (scope ? atomsOf(scope) : []))];
   const named = new Set(words.flatMap((word) => lexicon.labelsOf(word)));
   const views = new Views(behaviour, (at) => behaviour.elements[at].role === 'task' || named.has(at), budget);
+  const pairs = goals.filter((goal) => goal.arguments.filter(isTask).length > 1);
+  views.expect(pairs.map((goal) => goal.arguments.filter(isTask).flatMap(({ elements }) => elements)));
   const scopes = new Scopes(views, budget);
   const waiverFor = (label: string, values: readonly Value[]): string | undefined =>
     waivers.find((waiver) => covers(waiver, { label, arguments: values }))?.reason;

@@ -1,11 +1,14 @@
+import { groupBy } from '../../base/collections.ts';
 import { StubbornSets } from '../../engine/stubborn.ts';
 import { Successors, type TransitionSystem } from '../../engine/system.ts';
 import type { Net } from '../../models/net/net.ts';
 import { structureOf } from '../../models/net/structure.ts';
 import type { NetSystem } from '../../models/net/system.ts';
 
-/** A state's last word is its schedule: this, or the index of the watched element that it heads for. */
+/** A state's last word is its schedule: this, or the number of a lazy one. */
 const EAGER = -1;
+/** Up to so many watched elements get a lazy schedule each, so that their branches do not interleave. More share one. */
+const FEW_WATCHED = 3;
 
 /**
  * The runs of a net in which, from one watched element to the next, the other steps keep to one of two kinds of schedule,
@@ -17,9 +20,13 @@ const EAGER = -1;
  */
 export function scheduled(system: NetSystem, watched: readonly number[]): TransitionSystem {
   const { net, width } = system;
-  const indexOf = Int32Array.from(net.transitions, ({ element, silent }) => (silent ? -1 : watched.indexOf(element)));
-  const stepsOf = watched.map((_, index) => [...indexOf.keys()].filter((step) => indexOf[step] === index));
-  const schedules = [...watched.keys(), EAGER];
+  const lazyOnes = new Map(watched.map((element, index) => [element, watched.length > FEW_WATCHED ? 0 : index]));
+  const schedules = [...new Set(lazyOnes.values()), EAGER];
+  /** By step: the lazy schedule that heads for it, or -1 if it is not watched. */
+  const headedFor = Int32Array.from(net.transitions, ({ element, silent }) =>
+    silent ? -1 : (lazyOnes.get(element) ?? -1),
+  );
+  const goals = groupBy(headedFor.keys(), (step) => headedFor[step]);
   const advances = advancingSteps(net);
   const stubborn = new StubbornSets(system);
   const markings = new Successors(width);
@@ -27,14 +34,16 @@ export function scheduled(system: NetSystem, watched: readonly number[]): Transi
   const eager = (states: Int32Array, at: number): number[] => {
     const enabled = system.enabledActions(states, at);
     for (const seed of enabled) {
-      if (advances[seed] === 0 || indexOf[seed] >= 0) continue;
+      if (advances[seed] === 0 || headedFor[seed] >= 0) continue;
       const set = stubborn.closure(states, at, [seed], enabled.length);
-      if (set.every((step) => indexOf[step] < 0)) return set;
+      if (set.every((step) => headedFor[step] < 0)) return set;
     }
     return enabled;
   };
   const lazy = (states: Int32Array, at: number, goal: number): number[] =>
-    stubborn.closure(states, at, stepsOf[goal]).filter((step) => indexOf[step] < 0 || indexOf[step] === goal);
+    stubborn
+      .closure(states, at, goals.get(goal) ?? [])
+      .filter((step) => headedFor[step] < 0 || headedFor[step] === goal);
   const pass = (into: Successors, next: readonly number[]): void => {
     for (const schedule of next) {
       const offset = into.push(markings.labels[0], markings.words, 0);
@@ -55,7 +64,7 @@ export function scheduled(system: NetSystem, watched: readonly number[]): Transi
       if (steps.length === 0) [schedule, steps] = [EAGER, eager(states, at)];
       for (const step of steps) {
         system.fire(states, at, step, markings);
-        pass(into, indexOf[step] < 0 ? [schedule] : schedules);
+        pass(into, headedFor[step] < 0 ? [schedule] : schedules);
       }
     },
   };

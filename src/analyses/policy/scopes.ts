@@ -2,7 +2,7 @@ import type { Budget } from '../../base/budget.ts';
 import { apply, atomic, atomsOf } from '../../engine/temporal/formula.ts';
 import { overlap } from '../../engine/temporal/fragments.ts';
 import type { Traces } from '../temporal/traces.ts';
-import { byFirstTask, type Context, ignoresOtherTasks } from './context.ts';
+import { byFirstTask, type Context, ignoresOtherTasks, isOnePosition } from './context.ts';
 import { type Stretches, StretchFinder } from './stretches.ts';
 import type { Views } from './views.ts';
 
@@ -43,6 +43,12 @@ export class Scopes {
     return this.#union(recipes.flatMap((recipe) => contexts.map((within) => [...recipe, { within }])));
   }
 
+  /** Says that these will be matched next. */
+  expect(contexts: readonly Context[]): void {
+    if (this.#views.usesWhole) return;
+    this.#views.expect(contexts.filter((context) => !isOnePosition(context)).map((context) => atomsOf(context).flat()));
+  }
+
   /** Single positions of a scope. */
   select({ recipes }: Scope, at: 'first' | 'last' | Context): Scope | undefined {
     return this.#union(recipes.map((recipe) => [...recipe, { at }]));
@@ -71,7 +77,10 @@ export class Scopes {
   }
 
   #scopeOf(recipe: Recipe): Scope | undefined {
-    const traces = this.#viewFor(recipe);
+    const [first] = recipe;
+    // Within single positions, no order matters.
+    const isSingle = first && 'within' in first && isOnePosition(first.within);
+    const traces = this.#viewFor(isSingle ? [] : recipe);
     const stretches = this.#follow(recipe, traces);
     if (!stretches) return undefined;
     const { zone, witness } = stretches;

@@ -44,6 +44,7 @@ export interface TreeSetting {
   waiverFor(label: string, values: readonly Value[]): string | undefined;
 }
 
+const BYTES_PER_CANDIDATE = 2048;
 const BYTES_PER_MATCH = 4096;
 
 /** Applies every pattern wherever it can apply. Contexts read only the model, so the order does not matter. */
@@ -86,9 +87,16 @@ export class PolicyTree {
     const matches: Match[] = [];
     const { lexicon } = this.#setting;
     if (!this.#bindings.has(pattern)) this.#bindings.set(pattern, new Bindings(pattern, lexicon));
-    for (const binding of this.#bindings.get(pattern)!.of(values)) {
+    const candidates = this.#budget.borrow(() =>
+      Array.from(this.#bindings.get(pattern)!.of(values), (binding) => {
+        this.#budget.tick();
+        this.#budget.countBytes(BYTES_PER_CANDIDATE);
+        return { binding, context: lexicon.bind(pattern.context, binding) };
+      }),
+    );
+    this.#scopes.expect(candidates.map(({ context }) => context));
+    for (const { binding, context } of candidates) {
       this.#budget.tick();
-      const context = lexicon.bind(pattern.context, binding);
       const scope = this.#scopes.matching(outer, context);
       if (!scope) {
         this.#doubt(context);

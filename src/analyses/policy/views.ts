@@ -9,6 +9,8 @@ const SMALL = { states: 10_000, statesPerStep: 10 };
 const VIEW_COST = 64;
 /** A try at the whole graph may take so many states for each that has gone into views. */
 const STAKE = 8;
+/** A view that serves several questions pays for at least so many, and at up to this size. */
+const SHARED = { questions: 8, statesPerStep: 12 };
 
 /**
  * The runs of a model, as graphs. The whole one has every order of the tasks, so it doubles with each that runs in parallel.
@@ -21,6 +23,8 @@ export class Views {
   readonly #shows: (element: number) => boolean;
   readonly #budget: Budget;
   readonly #views = new Map<string, Traces>();
+  readonly #expected = new Set<string>();
+  readonly #shared: { watched: ReadonlySet<number>; view: Traces }[] = [];
   #whole: Traces | undefined;
   #usesWhole = false;
   /** The states that the last try at the whole graph could take. A view gets no more. */
@@ -48,8 +52,10 @@ export class Views {
   /** A graph with every order of these labels. */
   of(labels: readonly number[]): Traces {
     if (this.#usesWhole) return this.whole;
-    const elements = [...new Set(labels)].filter((label) => label < this.start).sort((a, b) => a - b);
+    const elements = this.#elementsAmong(labels);
     const key = elements.join();
+    const shared = this.#shared.find(({ watched }) => elements.every((element) => watched.has(element)));
+    if (shared && !this.#views.has(key)) this.#views.set(key, shared.view);
     if (!this.#views.has(key)) {
       const before = this.#spent;
       const view = this.#attempt(() => this.#view(elements), this.#effort);
@@ -58,6 +64,23 @@ export class Views {
       if (worth >= 2 * this.#effort) this.#tryWhole(worth);
     }
     return this.#views.get(key) ?? this.of(elements);
+  }
+
+  /** Says that a view of each of these will be asked for. As far as they do not run in parallel, one view serves for many. */
+  expect(questions: readonly (readonly number[])[], side = -1): void {
+    if (this.#usesWhole || questions.length < SHARED.questions) return;
+    const elements = this.#elementsAmong(questions.flat());
+    if (this.#expected.size === this.#expected.add(elements.join()).size) return;
+    const maxStates = SHARED.statesPerStep * this.#behaviour.net!.transitions.length;
+    const view = this.#attempt(() => this.#view(elements), Math.min(maxStates, this.#budget.maxStates - 1));
+    if (view) return void this.#shared.push({ watched: new Set(elements), view });
+    // The halves are split by the last label and the first in turn, since either may be the ones in parallel.
+    const sorted = questions.toSorted((a, b) => a.at(side)! - b.at(side)!);
+    for (const half of [sorted.splice(0, sorted.length >> 1), sorted]) this.expect(half, ~side);
+  }
+
+  #elementsAmong(labels: readonly number[]): number[] {
+    return [...new Set(labels)].filter((label) => label < this.start).sort((a, b) => a - b);
   }
 
   #view(elements: readonly number[]): Traces {
