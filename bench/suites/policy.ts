@@ -1,9 +1,11 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { LIBRARY } from '../../src/analyses/policy/library/library.ts';
+import { refine } from '../../dist/index.js';
+import { LIBRARY, LIBRARY_GOALS } from '../../src/analyses/policy/library/library.ts';
 import { openJob } from '../../src/checks/job.ts';
+import { bpmn } from '../../test/policy/models.ts';
 import { corpusFile, corpusPath } from '../../test/support/corpus.ts';
-import { inputFile, type Row, timeCommand } from '../measure.ts';
+import { inputFile, milliseconds, type Row, timeCommand } from '../measure.ts';
 
 /** Every goal of the library, with the model's tasks dealt out among its concepts, and all data and lanes sensitive. */
 async function wholeLibrary(file: { name: string; content: Uint8Array }): Promise<string> {
@@ -19,8 +21,18 @@ async function wholeLibrary(file: { name: string; content: Uint8Array }): Promis
     SensitivePersonalData: ['Data'],
     ThirdParty: ['Lane', 'Pool'],
   };
-  const goals = [...new Set(LIBRARY.map(({ problem }) => problem).filter((problem) => !problem.includes('(')))];
-  return inputFile('library.yaml', JSON.stringify({ goals, ontology: { kinds } }));
+  return inputFile('library.yaml', JSON.stringify({ goals: LIBRARY_GOALS, ontology: { kinds } }));
+}
+
+/** Checks side by side, each of which must be separated from the approval after them. */
+function parallelChecks(count: number): number {
+  const checks = Array.from({ length: count }, (_, at) => `and1 check${at} and2`);
+  const model = inputFile('parallel.bpmn', bpmn(['start and1', ...checks, 'and2 approve end']).content);
+  const ontology = { kinds: { Assessment: ['check*'], Grant: ['approve'] } };
+  inputFile('parallel.security.yaml', JSON.stringify({ goals: ['PreventFraud'], ontology }));
+  const { cpu, status } = timeCommand(['refine', model], { runs: 3 });
+  if (status !== 0) throw new Error('The parallel checks got no plan');
+  return cpu;
 }
 
 export default async function* (): AsyncGenerator<Row> {
@@ -43,6 +55,25 @@ export default async function* (): AsyncGenerator<Row> {
 
   const loan = fileURLToPath(new URL('../../examples/policy/loan.bpmn', import.meta.url));
   yield { what: 'refine the loan example', value: timeCommand(['refine', loan], { runs: 11 }).cpu, unit: 's' };
+  const [model, loanSpec] = [loan, loan.replace(/bpmn$/, 'security.yaml')].map((name) => ({
+    name,
+    content: readFileSync(name),
+  }));
+  const times: number[] = [];
+  for (let call = 0; call < 21; call++) times.push(await milliseconds(() => refine({ model, spec: loanSpec })));
+  const detail = `the first call: ${times[0].toFixed(0)} ms`;
+  yield { what: 'the same through the library', value: times.toSorted((a, b) => a - b)[10], unit: 'ms', detail };
+
+  // Each zone has all the checks, so the answer itself grows a hundredfold.
+  const [few, many] = [20, 200].map(parallelChecks);
+  const both = `${few.toFixed(2)} s and ${many.toFixed(2)} s`;
+  yield {
+    what: 'refine 200 parallel tasks against 20',
+    value: many / few,
+    unit: '× the time',
+    atMost: 20,
+    detail: both,
+  };
 
   // Twelve rings of three places: 531,441 markings, and a formula that needs all of them.
   const rings = Array.from({ length: 12 }, (_, ring) => [0, 1, 2].map((at) => `p${ring}_${at}`));

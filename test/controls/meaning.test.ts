@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { areIncompatible } from '../../src/analyses/policy/controls/control.ts';
-import { keeps } from '../../src/analyses/policy/controls/meaning.ts';
 import { control, staffOf } from './samples.ts';
+import { keeps } from './twin.ts';
 
 /** `x:ann y:bob+cho` is x by ann, then y by bob and countersigned by cho. */
 const events = (text) =>

@@ -1,3 +1,5 @@
+import { LimitReached } from '../../base/budget.ts';
+import { grouped } from '../../base/words.ts';
 import type { Thing } from '../temporal/things.ts';
 import type { Conflict, Staffing } from './admissibility.ts';
 import type { PlannedControl } from './controls/control.ts';
@@ -44,6 +46,9 @@ export interface PolicyEvidence {
   }[];
 }
 
+/** As JSON, more would pass the longest text that JavaScript can hold. */
+const MAX_LISTED = 20_000_000;
+
 export function threatOutcome({ without, despite }: Threat): 'stopped' | 'remains' | 'impossible' {
   return despite ? 'remains' : without ? 'stopped' : 'impossible';
 }
@@ -54,7 +59,10 @@ export function evidenceOf(refinement: Refinement, elements: readonly Pick<Thing
   const ids = (labels: readonly number[]): string[] =>
     labels.filter((label) => label < elements.length).map((label) => elements[label].id);
   const shown = new Map<Scope, Pick<TreeNode, 'zone' | 'witness'>>();
+  let listed = 0;
   const where = (scope: Scope): Pick<TreeNode, 'zone' | 'witness'> => {
+    if ((listed += scope.zone.length + scope.witness.length) > MAX_LISTED)
+      throw new LimitReached('memory', `the zones come to over ${grouped(MAX_LISTED)} tasks (state fewer goals)`);
     if (!shown.has(scope)) shown.set(scope, { zone: ids(scope.zone), witness: ids(scope.witness) });
     return shown.get(scope)!;
   };

@@ -156,7 +156,3 @@ export function judgeOf(control: Control, staff?: Staff): (events: readonly Case
     return { verdict: doubtful ? 'unknown' : 'holds', event: doubtful };
   };
 }
-
-export function keeps(control: Control, events: readonly CaseEvent[], staff?: Staff): Verdict {
-  return judgeOf(control, staff)(events).verdict;
-}

@@ -18,7 +18,7 @@ export interface TestCase {
   request: AccessRequest;
 }
 
-export function deniedBy({ rules }: Gate, request: AccessRequest): string[] {
+function deniedBy({ rules }: Gate, request: AccessRequest): string[] {
   const history = new Map(Object.entries(request.history ?? {}).map(([task, people]) => [task, new Set(people)]));
   const event = { ...request, facts: request };
   return rules.filter(({ condition }) => passes(condition, event, history) !== true).map(({ label }) => label);
