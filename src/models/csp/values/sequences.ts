@@ -1,15 +1,35 @@
 import { circular, Fault, Lazy, requireRoom } from './fault.ts';
 import { compare, compareLists, Composite, forced, type Value } from './value.ts';
 
+// `Feed` and `Halves` are classes because V8 puts all objects of one literal on its old heap once many of them have lasted,
+// while most sequences last for one call. With literals, Casper's guessing scripts take three times the memory.
+
 /** The members made so far, and where further ones come from. */
-interface Feed {
+class Feed {
   made: Value[];
   /** Lists all members from the first. Undefined once all are made. */
-  source?: () => Iterator<Value>;
-  running?: Iterator<Value>;
+  source: (() => Iterator<Value>) | undefined;
+  running: Iterator<Value> | undefined;
   /** Why the source cannot be asked: it is at work, or it has met a fault. */
-  obstacle?: () => unknown;
+  obstacle: (() => unknown) | undefined;
+
+  constructor(made: readonly Value[], source?: () => Iterator<Value>) {
+    this.made = source ? made.slice() : (made as Value[]);
+    this.source = source;
+  }
 }
+
+class Halves {
+  readonly left: Sequence;
+  readonly right: Lazy<Sequence>;
+
+  constructor(left: Sequence, right: () => Sequence) {
+    this.left = forced(left);
+    this.right = new Lazy(right);
+  }
+}
+
+const NONE: readonly Value[] = [];
 
 const whileRunning = (): unknown => circular('A sequence');
 
@@ -22,7 +42,7 @@ function resumed(source: Iterator<Value>, done: number): Iterator<Value> {
 export class Sequence extends Composite {
   readonly #feed: Feed;
   readonly #from: number;
-  #halves: [Sequence, Lazy<Sequence>] | undefined;
+  #halves: Halves | undefined;
   #items: readonly Value[] | undefined;
 
   private constructor(feed: Feed, from: number) {
@@ -33,11 +53,11 @@ export class Sequence extends Composite {
   }
 
   static of(this: void, items: readonly Value[]): Sequence {
-    return new Sequence({ made: items as Value[] }, 0);
+    return new Sequence(new Feed(items), 0);
   }
 
   static lazy(this: void, source: () => Iterator<Value>): Sequence {
-    return new Sequence({ made: [], source }, 0);
+    return new Sequence(new Feed(NONE, source), 0);
   }
 
   static join(this: void, left: Sequence, right: Sequence): Sequence {
@@ -48,18 +68,18 @@ export class Sequence extends Composite {
 
   /** A chain of these, as a recursive function makes on either side, is walked in a loop. */
   static joinLater(this: void, first: Sequence, second: () => Sequence): Sequence {
-    const halves: [Sequence, Lazy<Sequence>] = [forced(first), new Lazy(second)];
+    const halves = new Halves(first, second);
     const joined = Sequence.lazy(() => Sequence.#chain(halves));
     joined.#halves = halves;
     return joined;
   }
 
-  static *#chain([left, right]: [Sequence, Lazy<Sequence>]): Generator<Value> {
+  static *#chain({ left, right }: Halves): Generator<Value> {
     const later = [right];
     for (let next = left, links = 0; ; requireRoom(++links)) {
       if (next.#halves && next.#feed.source) {
-        later.push(next.#halves[1]);
-        next = next.#halves[0];
+        later.push(next.#halves.right);
+        next = next.#halves.left;
         continue;
       }
       yield* next;
