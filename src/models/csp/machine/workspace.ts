@@ -6,7 +6,7 @@ import type { Precision } from './compress.ts';
 import { Semantics } from './semantics.ts';
 
 /** What earlier checks built is dropped once it is twice what the largest of them added, within these bounds. */
-const [LEAST_KEPT_BYTES, MOST_KEPT_BYTES] = [32 * 2 ** 20, 192 * 2 ** 20];
+const [LEAST_KEPT_BYTES, MOST_KEPT_BYTES] = [72 * 2 ** 20, 192 * 2 ** 20];
 
 /** Carries compiled components and normalised specifications from one check to the next, also between variants of a script. */
 export class Workspace {
