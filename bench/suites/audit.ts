@@ -2,7 +2,7 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { audit } from '../../dist/index.js';
 import { corpusPath } from '../../test/support/corpus.ts';
-import { inputFile, milliseconds, type Row, timeCommand } from '../measure.ts';
+import { inputFile, type Row, timeCommand } from '../measure.ts';
 
 const TASKS = ['A_SUBMITTED', 'A_ACCEPTED', 'O_CREATED', 'W_Valideren aanvraag', 'A_APPROVED', 'A_ACTIVATED'];
 const SPEC = `goals:
@@ -28,11 +28,11 @@ export default async function* (): AsyncGenerator<Row> {
   yield { what: 'audit BPI 2012, gzipped XES', value: once.cpu, unit: 's', atMost: 3 };
   yield { what: 'its memory', value: once.megabytes, unit: 'MB', atMost: 200 };
   const [modelFile, logFile] = [model, log].map((name) => ({ name, content: readFileSync(name) }));
-  const inProcess = await milliseconds(async () => {
-    const report = await audit({ model: modelFile, spec: { name: 'spec.yaml', content: SPEC }, log: logFile });
-    if (report.exitStatus !== 1) throw new Error('The library found no broken control');
-  });
-  yield { what: 'the same through the library', value: inProcess / 1000, unit: 's', atMost: 3 };
+  const before = process.cpuUsage();
+  const report = await audit({ model: modelFile, spec: { name: 'spec.yaml', content: SPEC }, log: logFile });
+  if (report.exitStatus !== 1) throw new Error('The library found no broken control');
+  const { user, system } = process.cpuUsage(before);
+  yield { what: 'the same through the library', value: (user + system) / 1e6, unit: 's', atMost: 3 };
 
   const text = gunzipSync(readFileSync(log)).toString();
   const [start, end] = [text.indexOf('<trace>'), text.lastIndexOf('</log>')];
