@@ -92,11 +92,19 @@ test('a verdict follows an include or a shared spec that has changed on disk', a
   await script.comeBack();
   await eventually(script.verdict).toBe('violated');
 
-  const net = await openStudio({ 'deep/audit.pnml': AUDIT, 'hushflow.security.yaml': 'labels: { high: ["*"] }' });
+  const net = await openStudio({ 'audit.pnml': AUDIT, 'hushflow.security.yaml': 'labels: { high: ["*"] }' });
   expect([await net.verdict(), net.checked()]).toEqual(['holds', 0]);
   writeFileSync(join(net.folder, 'hushflow.security.yaml'), 'labels: { high: [audit_claim] }');
   await net.comeBack();
   await eventually(net.verdict).toBe('violated');
+});
+
+test('the page says that a shared spec above the opened folder is left out', async () => {
+  const user = await openStudio({
+    'deep/audit.pnml': AUDIT,
+    'hushflow.security.yaml': 'labels: { high: [audit_claim] }',
+  });
+  expect(await user.text('.hint')).toContainEqual(expect.stringContaining('uses ../hushflow.security.yaml'));
 });
 
 test('names from a model stay text', async () => {

@@ -85,13 +85,11 @@ test('an ontology is read only for the spec that names it, and never written', a
   expect((await put('terms.ttl?spec=net.security.yaml', '')).status).toBe(403);
 });
 
-test('above the folder, only the shared spec that check would use is read, and never written', async () => {
-  const { ask, put } = await serve({ 'hushflow.security.yaml': 'soundness: true', 'outside.security.yaml': '' });
+test('a shared spec above the folder is named, but neither read nor written', async () => {
+  const { ask, put } = await serve({ 'hushflow.security.yaml': 'soundness: true' });
   expect(JSON.parse((await ask('folder.json')).body).outerSpec).toBe('../hushflow.security.yaml');
-  const { body, headers } = await ask('files/..%2Fhushflow.security.yaml');
-  expect(body).toBe('soundness: true');
-  expect((await put('..%2Fhushflow.security.yaml', '', headers.etag)).status).toBe(403);
-  expect((await ask('files/..%2Foutside.security.yaml')).status).toBe(403);
+  expect((await ask('files/..%2Fhushflow.security.yaml')).status).toBe(403);
+  expect((await put('..%2Fhushflow.security.yaml', '')).status).toBe(403);
 });
 
 test('a write succeeds only over the version that was read', async () => {

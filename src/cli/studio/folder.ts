@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
-import { extensionOf, InputError, MODEL_EXTENSIONS, openView, readText } from '../../index.ts';
+import { extensionOf, InputError, MODEL_EXTENSIONS, openView, readText, SHARED_SPEC_NAMES } from '../../index.ts';
 import { findModels, readFile, requireFile, withFileErrors, writeFile } from '../files.ts';
-import { SpecFinder } from '../specs.ts';
 
 /** A request that is turned down, with its HTTP status. */
 export class Refusal extends Error {
@@ -56,7 +55,7 @@ export class Folder {
 
   /** A part of a spec is given only together with the spec file that names it. */
   async read(path: string, spec?: string): Promise<{ content: Uint8Array; version: string } | undefined> {
-    const file = this.#resolveToRead(path);
+    const file = this.#resolve(path);
     const content = readFile(file);
     if (!(await isModelOrSpec(file, content)) && !this.#isPartOf(spec, file)) throw notOurs();
     return content && { content, version: versionOf(content) };
@@ -72,14 +71,13 @@ export class Folder {
     return versionOf(content);
   }
 
-  /** The shared spec that `check` would find above the folder. Without it, the studio would check less than the command. */
+  /** The name of a shared spec that `check` would find above the folder, so that the page can say that it goes without. */
   #outerSpec(): string | undefined {
-    const found = new SpecFinder().shared(dirname(this.#root));
-    return found && withSlashes(relative(this.#root, found.name));
-  }
-
-  #resolveToRead(path: string): string {
-    return path.startsWith('../') && path === this.#outerSpec() ? join(this.#root, path) : this.#resolve(path);
+    for (let folder = this.#root; folder !== dirname(folder); folder = dirname(folder)) {
+      const found = SHARED_SPEC_NAMES.map((name) => join(dirname(folder), name)).find((path) => existsSync(path));
+      if (found) return withSlashes(relative(this.#root, found));
+    }
+    return undefined;
   }
 
   /** Follows links, so that what is judged is the file that would be touched. */
@@ -102,7 +100,7 @@ export class Folder {
 
   #isPartOf(spec: string | undefined, file: string): boolean {
     if (spec === undefined || !SPEC.test(spec) || !SPEC_PART_ENDINGS.includes(extensionOf(file))) return false;
-    const content = readFile(this.#resolveToRead(spec));
+    const content = readFile(this.#resolve(spec));
     return content !== undefined && readText({ name: spec, content }).includes(basename(file));
   }
 }

@@ -76,6 +76,11 @@ export class Draft {
     return !this.#kept.spec.stored && this.texts.spec === this.#shared?.text ? this.#shared.name : undefined;
   }
 
+  /** A spec that the command would use for this model, but that is out of reach. */
+  get missedSpec(): string | undefined {
+    return this.#kept.spec.stored || this.#shared ? undefined : this.shelf.outerSpec;
+  }
+
   nameOf(part: Part): string {
     return this.#kept[part].name;
   }
@@ -189,10 +194,10 @@ async function read(shelf: Shelf, name: string): Promise<Kept> {
   return { name, stored, text: stored ? await quickThread.run('readText', { name, ...stored }) : '' };
 }
 
-/** Looks where the command would. */
+/** Looks where the command would, as far as the shelf reaches. */
 async function readSpecs(shelf: Shelf, model: string): Promise<{ own: Kept; shared?: Kept }> {
   const { own, shared } = await quickThread.run('specPaths', model);
-  const paths = [...own, ...shared, ...(shelf.outerSpec ? [shelf.outerSpec] : [])];
+  const paths = [...own, ...shared];
   const found = (await Promise.all(paths.map((path) => read(shelf, path)))).find(({ stored }) => stored);
   if (found && own.includes(found.name)) return { own: found };
   return { own: { name: own[0], text: found?.text ?? '' }, shared: found };

@@ -13,7 +13,7 @@ export interface Shelf {
   /** Put before a path, it tells that file from every other that this browser has had open. */
   readonly id: string;
   readonly neighbours: Neighbours;
-  /** The shared spec that lies above the shelf, if there is one. */
+  /** The name of a shared spec that lies above the shelf, and so cannot be read. */
   readonly outerSpec?: string;
   read(path: string): Promise<Stored | undefined>;
 }

@@ -22,6 +22,15 @@ export function FindingsPanel({ session }: { session: Session }): VNode {
   return (
     <>
       <Activity of={checks} doing="Checking" onRestart={() => session.recheck()} />
+      {session.draft.missedSpec && (
+        <Hint title="A shared spec is left out">
+          <p>
+            <code>hushflow check</code> uses <code>{session.draft.missedSpec}</code>, but the studio reads nothing
+            outside the opened folder. Open the folder that holds it. A spec that you save here takes its place for this
+            model.
+          </p>
+        </Hint>
+      )}
       {results.isBlank && <FirstSteps session={session} problem={checks.problem!} />}
       {!results.isBlank && checks.problem && <LocatedProblem session={session} problem={checks.problem} />}
       {hasMany && <Repairs session={session} />}
