@@ -32,8 +32,7 @@ function* generators(): Generator<Row> {
     return againstPeer(`dining 6 as .gen, ${what}`, cpu, FAMILIES[0][2]);
   };
   yield rowFor('a glob', 'paid*');
-  // A third of this is the YAML library reading the list, so it only informs.
-  yield { ...rowFor('4,096 listed', `[${secret.join(', ')}]`), atLeast: undefined };
+  yield rowFor('4,096 listed', `[${secret.join(', ')}]`);
 }
 
 function growth(what: string, [small, large]: number[], atMost: number): Row {

@@ -44,6 +44,7 @@ export default async function* (): AsyncGenerator<Row> {
     1,
   );
   const philosophers = corpusPath('csp/bench-philosophers/phils13.csp');
+  yield speedUp('explore 13 philosophers in CSPm (4 million states)', ['explore', philosophers], 3);
   yield speedUp('explore 15 philosophers in CSPm (40 million states)', ['explore', philosophers, '--set', 'N=15'], 1);
   const pipeline = inputFile('pipeline.csp', PIPELINE);
   yield speedUp('a failures refinement (17 million pairs)', ['check', pipeline, '--assert', '1'], 1);

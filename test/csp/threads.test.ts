@@ -1,8 +1,9 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { checkAssertion } from '../../src/analyses/refinement/assertion.ts';
 import { rebuildSearched } from '../../src/analyses/refinement/rebuild.ts';
 import { Budget } from '../../src/base/budget.ts';
 import { BreadthFirstSearch, NO_STATE } from '../../src/engine/breadth-first.ts';
+import { Reduced } from '../../src/models/csp/machine/reduction.ts';
 import { hushflow, scratch } from '../support/command.ts';
 import { read } from './support.ts';
 
@@ -46,6 +47,15 @@ test.each(CASES)('another thread builds the very system that decides %s', (text,
   const system = rebuildSearched(sent[0]);
   const search = new BreadthFirstSearch(system, new Budget(), { goal });
   expect([search.run() === NO_STATE, search.states]).toEqual([verdict === 'holds', outcome.states]);
+});
+
+test('a reduction is given up early where an event of all components makes it slow on each state', () => {
+  const model = read(scriptOf('Pipeline :[deadlock free]'));
+  const expand = vi.spyOn(Reduced.prototype, 'expand');
+  expect(checkAssertion(model, model.script.assertions[0], new Budget()).verdict).toBe('violated');
+  expect(expand.mock.calls.length).toBeGreaterThan(0);
+  expect(expand.mock.calls.length).toBeLessThan(2000);
+  expand.mockRestore();
 });
 
 test('the command gives the same verdicts, counts and counterexamples on one thread and on two', () => {

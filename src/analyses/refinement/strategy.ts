@@ -12,7 +12,7 @@ const PLAIN_STATES = 200_000;
 /** A reduction has this many states to show that it helps. */
 const TRIAL_STATES = 20_000;
 /** A reduction that is slow on each state may test this many actions for each state of the plain search so far... */
-const TESTS_PER_PLAIN_STATE = 20;
+const TESTS_PER_PLAIN_STATE = 10;
 /** ...and gets another trial when that search has grown by this factor. */
 const GROWTH_BETWEEN_TRIALS = 8;
 /** What a search for a shorter counterexample may take: words of states, and for a reduced one, states times components. */
