@@ -39,7 +39,7 @@ export function withCommonOptions(command: Command): Command {
     .addOption(memoryOption())
     .option('--timeout <seconds>', 'time for each check (default: no limit)', positiveNumber)
     .optionsGroup(THREADS)
-    .addOption(jobsOption('threads to use (default: one for each core, once the work is worth it)'))
+    .addOption(jobsOption('threads to use, also within one large search (default: one for each core for many models or mutants, else 1)'))
     .optionsGroup('Options:')
     .hook('preAction', settleReport);
 }
