@@ -38,11 +38,10 @@ export default async function* (): AsyncGenerator<Row> {
   yield net('Solitaire-PT-SqrNC5x5', '16');
   yield net('DLCround-PT-03a', '24');
   yield net('Raft-PT-03', '34');
-  yield speedUp(
-    'explore 11 branches of 4 tasks (49 million states)',
-    ['explore', inputFile('wide.lola', parallelProcess(11, 4))],
-    1,
-  );
+  const wide = inputFile('wide.lola', parallelProcess(11, 4));
+  yield speedUp('explore 11 branches of 4 tasks (49 million states)', ['explore', wide], 1);
+  const invariant = inputFile('invariant.yaml', 'temporal: ["G !(p0_0 & p0_1)"]');
+  yield speedUp('an invariant of that net', ['check', wide, '--spec', invariant], 1);
   const philosophers = corpusPath('csp/bench-philosophers/phils13.csp');
   yield speedUp('explore 13 philosophers in CSPm (4 million states)', ['explore', philosophers], 3);
   yield speedUp('explore 15 philosophers in CSPm (40 million states)', ['explore', philosophers, '--set', 'N=15'], 1);

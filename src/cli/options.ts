@@ -39,7 +39,11 @@ export function withCommonOptions(command: Command): Command {
     .addOption(memoryOption())
     .option('--timeout <seconds>', 'time for each check (default: no limit)', positiveNumber)
     .optionsGroup(THREADS)
-    .addOption(jobsOption('threads to use, also within one large search (default: one for each core for many models or mutants, else 1)'))
+    .addOption(
+      jobsOption(
+        'threads to use, also within one large search (default: one for each core for many models or mutants, else 1)',
+      ),
+    )
     .optionsGroup('Options:')
     .hook('preAction', settleReport);
 }

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { netBehaviour } from '../../src/analyses/temporal/behaviour.ts';
 import { Budget } from '../../src/base/budget.ts';
+import { BreadthFirstSearch } from '../../src/engine/breadth-first.ts';
 import { ignoresBlanks } from '../../src/engine/temporal/blanks.ts';
 import { TemporalChecker } from '../../src/engine/temporal/check.ts';
 import { atomic, mapAtoms } from '../../src/engine/temporal/formula.ts';
@@ -43,6 +44,27 @@ test('a counterexample breaks the formula, and where there is none no short lass
         expect([verdict, lassos(kripke).every(([word, at]) => satisfies(formula, word, at))]).toEqual(['holds', true]);
     }),
   ));
+
+const conditions = fc.constantFrom('a', '!a', 'a & b', 'a | !c', 'a -> b', 'a + b + c >= 2', 'a <-> c');
+const reachabilityForms = fc.constantFrom('G', 'A G', 'E F', '! E F', '! F', '! A G', 'E ! G', 'E G', 'F', '! G');
+
+test('a search for one marking decides as the whole structure does, and its run is a real one', async () => {
+  const searches = vi.spyOn(BreadthFirstSearch.prototype, 'run');
+  await fc.assert(
+    fc.asyncProperty(kripkes, reachabilityForms, conditions, async (kripke, form, condition) => {
+      const text = `${form} (${condition})`;
+      const [whole] = await checkFormulas(netOfKripke(kripke), [text]);
+      // Under this limit, the first looks see only the initial marking.
+      const [found] = await checkFormulas(netOfKripke(kripke), [text], {}, { maxStates: 8 });
+      expect(found.verdict).toBe(whole.verdict);
+      for (const run of ['counterexample', 'witness']) expect(run in found).toBe(run in whole);
+      if (found.counterexample && /^[GF!] [^A-Z+]*$/.test(text))
+        expect(breaks(text, kripke, found.counterexample)).toBe(true);
+    }),
+  );
+  expect(searches.mock.calls.length).toBeGreaterThan(10);
+  searches.mockRestore();
+});
 
 test('a finite word is read as it is, or with its last state repeating', () =>
   fc.assert(

@@ -16,6 +16,8 @@ export interface Terms {
   readonly blame: Blame;
 }
 
+export type MarkingTest = (tokens: (place: number) => number) => boolean;
+
 /** An atom with its names resolved. */
 export interface Meaning {
   readonly name: string;
@@ -24,6 +26,8 @@ export interface Meaning {
   readonly readsState: boolean;
   /** Whether the ontology has a part that was left out and might make it true more often. */
   readonly mayMiss: boolean;
+  /** Set if it speaks of places alone. */
+  readonly inMarking?: MarkingTest;
   on(runs: Runs): Proposition;
 }
 
@@ -75,7 +79,7 @@ export class Propositions {
       ({ kripke, tokens }: Runs): Proposition =>
       (edge) =>
         holds((place) => tokens(kripke.targets[edge], place));
-    return { name: 'a comparison', elements: [], readsState: true, mayMiss: false, on };
+    return { name: 'a comparison', elements: [], readsState: true, mayMiss: false, inMarking: holds, on };
   }
 
   /** The concepts that hold at each position, by the labels of its step and of its state together. */
@@ -132,7 +136,9 @@ export class Propositions {
       throw blame('temporal/empty-concept', `No reachable state falls under ${quoted(name)}.`, 'Check the ontology.');
     };
     const mayMiss = this.#terms?.vocabulary.mayMiss(name) ?? false;
-    return { name, elements: [...elements], readsState: places.length > 0 || isOfStates, mayMiss, on };
+    const isMarked: MarkingTest = (tokens) => places.some((place) => tokens(place) > 0);
+    const inMarking = elements.size === 0 && !isOfStates ? isMarked : undefined;
+    return { name, elements: [...elements], readsState: places.length > 0 || isOfStates, mayMiss, inMarking, on };
   }
 
   #find(name: string, blame: Blame): { elements: readonly number[]; places: readonly number[] } {

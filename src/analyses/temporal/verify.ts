@@ -5,8 +5,9 @@ import { listed, quoted } from '../../base/words.ts';
 import { ignoresBlanks } from '../../engine/temporal/blanks.ts';
 import { type Decision, outermostClaim, TemporalChecker } from '../../engine/temporal/check.ts';
 import { atomic, atomsOf, type Formula, mapAtoms, uses } from '../../engine/temporal/formula.ts';
-import { type Behaviour, NO_ELEMENT, type Runs } from './behaviour.ts';
+import { type Behaviour, NO_ELEMENT, type Runs, type View } from './behaviour.ts';
 import type { Meaning } from './propositions.ts';
+import { along, decisiveMarkings, runTo } from './reachability.ts';
 import { type ToldRun, tellRun } from './witness.ts';
 
 export interface Property {
@@ -98,8 +99,11 @@ function search(
   const keepsBranching = uses(body, ['all', 'some']);
   const meanings = [...new Set(atomsOf(formula))];
   const seesEveryStep = meanings.some(({ readsState }) => readsState);
-  const look = (shows: typeof isShown, enough?: number): Decision & { runs: Runs } => {
-    const runs = behaviour.explore({ shows: seesEveryStep ? undefined : shows, keepsBranching, enough }, budget);
+  const look = (shows: typeof isShown, enough?: number, reduce?: View['reduce']): Decision & { runs: Runs } => {
+    const runs = behaviour.explore(
+      { shows: seesEveryStep ? undefined : shows, keepsBranching, enough, reduce },
+      budget,
+    );
     const checker = new TemporalChecker(runs.kripke, property.runs === 'finite' ? runs.isComplete : undefined, budget);
     const atoms = new Map(meanings.map((meaning) => [meaning, atomic(meaning.on(runs))]));
     return { runs, ...checker.decide(mapAtoms(formula, (meaning) => atoms.get(meaning)!)) };
@@ -114,7 +118,11 @@ function search(
     const found = budget.borrow(() => look(shows, Math.min(enough, budget.maxStates / 8)));
     if (found.runs.kripke.isWhole || found.holds !== isUniversal) return found;
   }
-  return look(isNeeded);
+  const isDecisive = property.runs === 'maximal' ? decisiveMarkings(formula) : undefined;
+  if (!behaviour.net || !isDecisive) return look(isNeeded);
+  const steps = runTo(behaviour.net, isDecisive, budget) ?? [];
+  // With no such run, the initial marking alone gives the same verdict as the whole net.
+  return look(isNeeded, steps.length + 1, (system) => along(system, steps));
 }
 
 /** A formula about a task that never runs may hold for the wrong reason. */

@@ -46,6 +46,16 @@ export function atomsOf<Atom>(formula: Formula<Atom>): Atom[] {
   return atoms;
 }
 
+const CONNECTIVES: ReadonlySet<Operator> = new Set(['true', 'false', 'not', 'and', 'or', 'implies', 'iff'] as const);
+
+export function isCondition<Atom>(formula: Formula<Atom>): boolean {
+  return foldFormula<Atom, boolean>(
+    formula,
+    () => true,
+    (kind, operands) => CONNECTIVES.has(kind) && !operands.includes(false),
+  );
+}
+
 /** Turns a formula without temporal operators into a function, given one for each atom. */
 export function compileCondition<Atom, State>(
   formula: Formula<Atom>,

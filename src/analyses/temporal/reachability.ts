@@ -1,0 +1,43 @@
+import type { Budget } from '../../base/budget.ts';
+import { BreadthFirstSearch, NO_STATE } from '../../engine/breadth-first.ts';
+import type { TransitionSystem } from '../../engine/system.ts';
+import { outermostClaim } from '../../engine/temporal/check.ts';
+import { atomsOf, compileCondition, type Formula, isCondition } from '../../engine/temporal/formula.ts';
+import { withBoundedNet } from '../../models/net/bounds.ts';
+import type { Net } from '../../models/net/net.ts';
+import type { NetSystem } from '../../models/net/system.ts';
+import type { MarkingTest, Meaning } from './propositions.ts';
+
+/** For `G` or `E F` of a condition on places, or its negation: the markings of which one decides it. */
+export function decisiveMarkings(formula: Formula<Meaning>): MarkingTest | undefined {
+  const { isUniversal, body } = outermostClaim(formula);
+  let [part, isNegated] = [body, false];
+  while (part.kind === 'not') [part, isNegated] = [part.operands[0], !isNegated];
+  const isInvariant = isUniversal !== isNegated;
+  if (part.kind !== (isInvariant ? 'always' : 'eventually')) return undefined;
+  const [condition] = part.operands;
+  if (!isCondition(condition) || !atomsOf(condition).every(({ inMarking }) => inMarking)) return undefined;
+  const holds = compileCondition(condition, ({ inMarking }) => inMarking!);
+  return (tokens) => holds(tokens) !== isInvariant;
+}
+
+/** A shortest run to such a marking, or undefined if there is none. No edge is stored, and threads share the search. */
+export function runTo(net: Net, isDecisive: MarkingTest, budget: Budget): number[] | undefined {
+  return withBoundedNet(net, budget, {}, (system) => {
+    const goal = (states: Int32Array, at: number): boolean =>
+      isDecisive((place) => system.layout.tokens(states, at, place));
+    const search = new BreadthFirstSearch(system, budget, { goal, keepPaths: true });
+    const last = search.run();
+    return last === NO_STATE ? undefined : search.pathTo(last).labels;
+  });
+}
+
+/** The net with only the steps of this run, for a search that expands each of its markings once. */
+export function along(system: NetSystem, run: readonly number[]): TransitionSystem {
+  let step = 0;
+  return {
+    width: system.width,
+    start: (into) => system.start(into),
+    expand: (states, at, into) => system.fire(states, at, run[step++], into),
+  };
+}
