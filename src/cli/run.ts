@@ -69,7 +69,7 @@ export async function runOnModels(
   });
   const disk = diskAccess(models);
   const onCtrlC = interruptible(() => session.interrupt(SIGNAL_STATUS.SIGINT));
-  const helpers = searchHelpers((options.jobs ?? 1) - 1);
+  const helpers = searchHelpers(options.jobs ?? 1);
 
   const reportOn = async (request: Request): Promise<AnyReport | undefined> => {
     if (!isPerModel) {

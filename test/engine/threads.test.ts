@@ -95,7 +95,7 @@ test.each([
     [],
     'states',
   ],
-])('the command gives the same report on one, two and three threads, after %s', (_, net, flags, shown) => {
+])('the command gives the same report with one, two and three jobs, after %s', (_, net, flags, shown) => {
   const folder = scratch({ 'a.lola': net });
   const [one, ...more] = ['1', '2', '3'].map(
     (jobs) => hushflow(['explore', 'a.lola', '--jobs', jobs, ...flags], folder).stdout,
