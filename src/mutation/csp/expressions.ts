@@ -44,8 +44,7 @@ function conditionsOf(node: Expression): Expression[] {
 function* operatorChanges(outline: Outline, node: Node<'operator'>): Generator<Change> {
   const { operator, operands } = node;
   const [left, right] = operands;
-  const joined = (own: string, parts = operands): string =>
-    outline.fitted(node, parts.map((part) => outline.operand(part)).join(` ${own} `));
+  const joined = (own: string, parts = operands): string => outline.joined(node, own, parts);
   const alone = (part: Expression): string => outline.fitted(node, outline.text(part));
   if (COMPARISONS.includes(operator)) {
     const isOrdered = outline.typeOf(left) === 'Int' || COMPARISONS.indexOf(operator) > 1;

@@ -86,6 +86,12 @@ export class Outline {
     return isDelimited || /^\w+$/.test(text) ? text : `(${text})`;
   }
 
+  /** The parts with an operator between them, fit to stand in place of the node. */
+  joined(node: Span, operator: string, parts: readonly Expression[]): string {
+    if (parts.length === 1) return this.fitted(node, this.text(parts[0]));
+    return this.fitted(node, parts.map((part) => this.operand(part)).join(` ${operator} `));
+  }
+
   /** Where a token stands between two offsets, comments aside. */
   find(token: string, start: number, end: number): Span {
     const gap = this.text({ start, end }).replace(COMMENT, (comment) => ' '.repeat(comment.length));

@@ -1,6 +1,6 @@
 import type { Binding } from '../../models/csp/names/scope.ts';
 import type { Definition, Expression, Node } from '../../models/csp/syntax/tree.ts';
-import { type Change, type Span } from '../slip.ts';
+import type { Change } from '../slip.ts';
 import { isChannel, type Outline, type Place } from './outline.ts';
 import { isProcess } from './parts.ts';
 
@@ -26,7 +26,7 @@ export function* processChanges(outline: Outline, place: Place, callable: Readon
     for (const name of outline.visible(node, isPeer)) yield ['replace-call', node, name];
   } else if (node.kind === 'operator') yield* operatorChanges(outline, node);
   else if (node.kind === 'replicated') yield* replicatedChanges(outline, node);
-  else if (node.kind === 'link') yield ['interleave', node, joined(outline, node, '|||', [node.left, node.right])];
+  else if (node.kind === 'link') yield ['interleave', node, outline.joined(node, '|||', [node.left, node.right])];
   else if (node.kind === 'rename') {
     const { pairs } = node.pairing;
     if (pairs.length === 1) yield ['drop-renaming', node, outline.operand(node.process)];
@@ -59,20 +59,15 @@ function isListOfEvents(outline: Outline, node: Expression): node is Node<'set' 
   return 'isRange' in node && node.statements.length === 0 && outline.typeOf(node) === '{Event}';
 }
 
-function joined(outline: Outline, node: Span, operator: string, parts: readonly Expression[]): string {
-  if (parts.length === 1) return outline.fitted(node, outline.text(parts[0]));
-  return outline.fitted(node, parts.map((part) => outline.operand(part)).join(` ${operator} `));
-}
-
 function* operatorChanges(outline: Outline, node: Node<'operator'>): Generator<Change> {
   const { operator, operands } = node;
   const processes = operands.filter((part) => outline.typeOf(part) === 'Proc');
   if (Object.hasOwn(OTHER_CHOICE, operator))
-    yield ['swap-choice', node, joined(outline, node, OTHER_CHOICE[operator], operands)];
-  if (TO_INTERLEAVING.has(operator)) yield ['interleave', node, joined(outline, node, '|||', processes)];
+    yield ['swap-choice', node, outline.joined(node, OTHER_CHOICE[operator], operands)];
+  if (TO_INTERLEAVING.has(operator)) yield ['interleave', node, outline.joined(node, '|||', processes)];
   if (BRANCHING.has(operator)) {
     for (const at of processes.keys())
-      yield ['drop-branch', node, joined(outline, node, operator, processes.toSpliced(at, 1))];
+      yield ['drop-branch', node, outline.joined(node, operator, processes.toSpliced(at, 1))];
   }
   if (outline.typeOf(node) === 'Proc') for (const part of operands) yield* setChanges(outline, part);
 }
