@@ -216,3 +216,9 @@ test.each([
   const checks = await checksOf(fsmOf(30, edges), { opacity: secrets });
   expect(checks.map(({ leaks }) => leaks[0].beliefs[0].secret)).toEqual([count, count]);
 });
+
+test('a glob finds a state whose name starts with white space', async () => {
+  const model = { name: 'a.gen', content: '<Generator><T> a go s1  a go b  a stop " s2" </T><I> a </I></Generator>' };
+  const opacity = [['s*'], Array(10).fill('s*')].map((secret) => ({ secret }));
+  expect(verdicts(await checksOf(model, { opacity }))).toEqual(['violated', 'violated']);
+});

@@ -58,7 +58,7 @@ function findOne(states: readonly string[], selector: string): readonly number[]
   if (exact >= 0) return [exact];
   // Only a name that holds the selector's first word can match it. With just a star after that word, it must start so.
   const isPrefix = /^\w+\*$/.test(selector);
-  const clue = new RegExp((isPrefix ? '^' : '') + (/\w+/.exec(selector.normalize())?.[0] ?? ''), 'i');
+  const clue = new RegExp((isPrefix ? '^\\s*' : '') + (/\w+/.exec(selector.normalize())?.[0] ?? ''), 'i');
   const candidates: number[] = [];
   for (let state = 0; state < states.length; state++) if (clue.test(states[state])) candidates.push(state);
   if (isPrefix) return candidates;
