@@ -208,3 +208,21 @@ test.each([
     }),
   );
 });
+
+test('nothing is sure of a language whose conditions on clocks were left aside', async () => {
+  const model = {
+    name: 'a.gen',
+    content: '<Generator><A> u +o+ go </A><T> a u b  b go c  a go c </T><I> a </I></Generator>',
+  };
+  const verdicts = async (guard) => {
+    const words = { 'secret.gen': 'a u b  b go z', 'alibi.gen': `a go z ${guard}` };
+    const readFile = (name) => `<Generator><T> ${words[name]} </T><I> a </I><M> z </M></Generator>`;
+    const opacity = [
+      { kind: 'language', secret: 'secret.gen', nonsecret: 'alibi.gen' },
+      { kind: 'language', secret: 'alibi.gen', nonsecret: 'false' },
+    ];
+    return (await checksOf(model, { opacity }, { readFile })).map(({ verdict }) => verdict);
+  };
+  expect(await verdicts('')).toEqual(['holds', 'violated']);
+  expect(await verdicts('<Timing><Guard> x LT 0 </Guard></Timing>')).toEqual(['unknown', 'unknown']);
+});

@@ -12,6 +12,8 @@ export interface RunSet {
   /** The conditions that it reads, and the elements that it follows. */
   readonly conditions: readonly Condition[];
   readonly elements: readonly number[];
+  /** Why it may hold more runs than the user's file means. */
+  readonly doubt?: string;
   /** The world that remembers enough, and the test on its states. */
   track(world: World, budget: Budget): Tracked;
 }
@@ -61,6 +63,7 @@ export function markedBy(
     text,
     conditions: [],
     elements: [...subject.elements.keys()],
+    doubt: automaton.approximation && `in ${text}, ${automaton.approximation}`,
     track(plain, budget) {
       const nfa = new LazyNfa(automatonSystem(automaton), budget);
       const subsets = new Subsets(nfa, budget);

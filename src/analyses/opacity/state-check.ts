@@ -82,7 +82,10 @@ function decide(question: StateQuestion, explored: World, budget: Budget): State
   const conditions = sets.flatMap((set) => set.conditions);
   const plain = worldFor(subject, explored, [...conditions, ...observer.rules.map(({ when }) => when)], budget);
   const { world, ...secret } = trackSecret(plain, question.secret, nonsecret, budget);
-  const doubt = doubtOf(subject, observer, [...conditions, ...sets.map(({ elements }) => ({ elements, places: [] }))]);
+  const doubt =
+    doubtOf(subject, observer, [...conditions, ...sets.map(({ elements }) => ({ elements, places: [] }))]) ??
+    question.secret.doubt ??
+    nonsecret?.doubt;
   const claim = `${stateClaim(question)} (${notionText(question)})`;
   if (!reaches(world, secret.states)) return vacuous(question, claim, doubt);
 
