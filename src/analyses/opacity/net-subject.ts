@@ -42,12 +42,16 @@ export function netSubject(net: Net, markings?: (budget: Budget) => Marking[]): 
     },
     confirm(world, states, steps) {
       const marking = markingOf(world, states[0]);
+      let markedBefore = world.markedPlaces(states[0]);
       steps.forEach((step, at) => {
         for (const move of step) play(transitions[move], marking);
         const after = states[at + 1];
         const agrees = (place: number): boolean => marking[place] === world.tokens(after, place);
         const hasOutputs = step.every((move) => transitions[move].outputs.every(({ place }) => agrees(place)));
-        if (!hasOutputs || !world.markedPlaces(after).every(agrees)) throw new Error('A witness does not replay');
+        const markedAfter = world.markedPlaces(after);
+        if (!hasOutputs || !markedBefore.every(agrees) || !markedAfter.every(agrees))
+          throw new Error('A witness does not replay');
+        markedBefore = markedAfter;
       });
     },
     isOwnStart: (world, state) =>
