@@ -1,7 +1,15 @@
 import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
-import { extensionOf, InputError, MODEL_EXTENSIONS, openView, readText, SHARED_SPEC_NAMES } from '../../index.ts';
+import {
+  extensionOf,
+  InputError,
+  isSpecPath,
+  MODEL_EXTENSIONS,
+  openView,
+  readText,
+  SHARED_SPEC_NAMES,
+} from '../../index.ts';
 import { findModels, readFile, requireFile, withFileErrors, writeFile } from '../files.ts';
 
 /** A request that is turned down, with its HTTP status. */
@@ -14,7 +22,6 @@ export class Refusal extends Error {
   }
 }
 
-const SPEC = /\.security\.(ya?ml|json)$/;
 const XML_ENDINGS = ['xml', 'bpmn2'];
 /** The parts of a spec that can stand in files of their own: ontologies and patterns. */
 const SPEC_PART_ENDINGS = ['ttl', 'owl', 'rdf', 'ofn', 'nt', 'yaml', 'yml', 'json'];
@@ -99,7 +106,7 @@ export class Folder {
   }
 
   #isPartOf(spec: string | undefined, file: string): boolean {
-    if (spec === undefined || !SPEC.test(spec) || !SPEC_PART_ENDINGS.includes(extensionOf(file))) return false;
+    if (spec === undefined || !isSpecPath(spec) || !SPEC_PART_ENDINGS.includes(extensionOf(file))) return false;
     const content = readFile(this.#resolve(spec));
     return content !== undefined && readText({ name: spec, content }).includes(basename(file));
   }
@@ -132,7 +139,7 @@ function versionOf(content: Uint8Array): string {
 }
 
 async function isModelOrSpec(name: string, content: string | Uint8Array | undefined): Promise<boolean> {
-  return SPEC.test(name) || isModel(name, content);
+  return isSpecPath(name) || isModel(name, content);
 }
 
 /** An XML file is a model if its root element says so, even one with errors. */
