@@ -1,4 +1,5 @@
 import { type FailedReport, InputError, type Progress, type Request } from '../../index.ts';
+import { baseName } from '../words.ts';
 import { escapedPath, type Subject } from './subject.ts';
 import type { News } from './thread.ts';
 
@@ -24,7 +25,7 @@ export function requestFor({ model, spec, isSpecShared, neighbours }: Subject): 
     onProgress,
     readFile: (path) => {
       if (path === model.name) return model.content;
-      if ('files' in neighbours) return neighbours.files.get(path.slice(path.lastIndexOf('/') + 1));
+      if ('files' in neighbours) return neighbours.files.get(baseName(path));
       return fetchNow(neighbours.address, path, spec.name);
     },
   };
