@@ -54,7 +54,8 @@ export class BreadthFirstSearch {
     this.#goal = goal;
     this.#visited = new Visited(system.width, keepPaths);
     this.#expansion = new Expansion(system);
-    this.#helpers = budget.helpers;
+    // A page that is not isolated from other sites has no shared memory.
+    this.#helpers = typeof SharedArrayBuffer === 'function' ? budget.helpers : undefined;
   }
 
   /** The row of the first goal state, or of the one at which the system halted the search; NO_STATE if there is neither. */

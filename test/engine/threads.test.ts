@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import { buildSync } from 'esbuild';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Budget } from '../../src/base/budget.ts';
 import { BreadthFirstSearch, NO_STATE } from '../../src/engine/breadth-first.ts';
 import { hushflow, root, scratch } from '../support/command.ts';
@@ -79,6 +79,15 @@ test.each([
   expect(outcome(scrambled(traits), limits, goal, 1)).toEqual(alone);
   expect(outcome(scrambled(traits), limits, goal, 2)).toEqual(alone);
   expect(outcome(scrambled({ ...traits, isShared: false }), limits, goal, 1)).toEqual(alone);
+});
+
+test('without shared memory, a search that is offered helpers runs on one thread', () => {
+  onTestFinished(() => void vi.unstubAllGlobals());
+  vi.stubGlobal('SharedArrayBuffer', undefined);
+  const start = vi.fn();
+  const search = new BreadthFirstSearch(scrambled(), new Budget({ helpers: { count: 1, start } }));
+  search.run();
+  expect([search.states, start.mock.calls.length]).toEqual([inOrder.length, 0]);
 });
 
 test.each([
