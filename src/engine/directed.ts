@@ -1,5 +1,6 @@
 import type { Budget } from '../base/budget.ts';
 import { NO_STATE } from './breadth-first.ts';
+import { BucketQueue } from './bucket-queue.ts';
 import { storeInitialStates } from './graph.ts';
 import { IntList } from './int-list.ts';
 import { StateStore } from './state-store.ts';
@@ -48,32 +49,4 @@ export function directedSearch(
     }
   }
   return undefined;
-}
-
-/** Lowest priority first, and among equals the newest. States must be pushed in the order of their numbers. */
-class BucketQueue {
-  readonly #newest: number[] = [];
-  readonly #older: IntList;
-  #lowest = 0;
-
-  constructor(budget: Budget) {
-    this.#older = new IntList(budget);
-  }
-
-  push(state: number, priority: number): void {
-    while (this.#newest.length <= priority) this.#newest.push(NO_STATE);
-    this.#older.push(this.#newest[priority]);
-    this.#newest[priority] = state;
-    this.#lowest = Math.min(this.#lowest, priority);
-  }
-
-  pop(): number {
-    for (; this.#lowest < this.#newest.length; this.#lowest++) {
-      const state = this.#newest[this.#lowest];
-      if (state === NO_STATE) continue;
-      this.#newest[this.#lowest] = this.#older.items[state];
-      return state;
-    }
-    return NO_STATE;
-  }
 }

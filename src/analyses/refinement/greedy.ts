@@ -1,5 +1,6 @@
 import type { Budget } from '../../base/budget.ts';
 import { NO_STATE } from '../../engine/breadth-first.ts';
+import { BucketQueue } from '../../engine/bucket-queue.ts';
 import { storeInitialStates } from '../../engine/graph.ts';
 import { IntList } from '../../engine/int-list.ts';
 import { StateStore } from '../../engine/state-store.ts';
@@ -14,26 +15,17 @@ export function nearestDeadlock(reduced: Reduced, budget: Budget): SearchResult 
   const { width, actions } = reduced;
   const store = new StateStore(width, budget);
   const moves = new Successors(width);
-  const [parents, vias, older] = [new IntList(budget), new IntList(budget), new IntList(budget)];
-  /** By number of enabled actions, the newest state that waits; `older` leads to the others. */
-  const newest = new Int32Array(actions.actionCount + 1).fill(NO_STATE);
-  let [fewest, transitions] = [0, 0];
+  const [parents, vias] = [new IntList(budget), new IntList(budget)];
+  const queue = new BucketQueue(budget);
+  let transitions = 0;
   const enqueue = (state: number, parent: number, via: number): void => {
-    const count = actions.enabledActions(store.words, state * width).length;
     parents.push(parent);
     vias.push(via);
-    older.push(newest[count]);
-    newest[count] = state;
-    fewest = Math.min(fewest, count);
+    queue.push(state, actions.enabledActions(store.words, state * width).length);
   };
   enqueue(storeInitialStates(reduced, store)[0], NO_STATE, NO_STATE);
-  while (fewest < newest.length) {
-    const state = newest[fewest];
-    if (state === NO_STATE) {
-      fewest++;
-      continue;
-    }
-    if (fewest === 0) {
+  for (let state = queue.pop(); state !== NO_STATE; state = queue.pop()) {
+    if (queue.priority === 0) {
       const path: number[] = [];
       for (let at = state; at !== NO_STATE; at = parents.items[at]) path.push(at);
       path.reverse();
@@ -45,7 +37,6 @@ export function nearestDeadlock(reduced: Reduced, budget: Budget): SearchResult 
         transitions,
       };
     }
-    newest[fewest] = older.items[state];
     budget.tick();
     moves.count = 0;
     reduced.expand(store.words, state * width, moves);
