@@ -1,4 +1,5 @@
 import { groupBy } from '../../base/collections.ts';
+import { inSequence, PIECE_LENGTH } from '../../engine/pieces.ts';
 import { NO_LABEL, Successors } from '../../engine/system.ts';
 import { type Layout, Overflow } from './layout.ts';
 import type { Net } from './net.ts';
@@ -8,8 +9,6 @@ import { structureOf } from './structure.ts';
 
 export type Expander = (states: Int32Array, at: number, into: Successors, via: number) => void;
 
-/** V8 does not optimise a very long function, so the code is cut into pieces of about this many letters. */
-const PIECE_LENGTH = 16_000;
 const MAX_WIDTH_UNROLLED = 6;
 /** The table of sleeping transitions is quadratic. */
 const MAX_TRANSITIONS_SLEEPING = 16_384;
@@ -61,12 +60,7 @@ export function generateExpander(
     rehearse(piece, net, layout, order.slice(firstRank, rank));
     pieces.push(piece);
   }
-  if (pieces.length === 1) return pieces[0];
-  // A call site of its own for each piece keeps the calls monomorphic.
-  const names = pieces.map((_, index) => `piece${index}`);
-  const calls = names.map((name) => `${name}(states, at, into, via);`).join('');
-  // oxlint-disable-next-line typescript/no-implied-eval
-  return new Function(...names, `return (states, at, into, via) => { ${calls} }`)(...pieces) as Expander;
+  return inSequence(pieces);
 }
 
 /**

@@ -1,3 +1,4 @@
+import { inSequence, PIECE_LENGTH } from '../../../engine/pieces.ts';
 import { NO_LABEL, Successors } from '../../../engine/system.ts';
 import { TAU } from './behaviour.ts';
 import type { Packing } from './packing.ts';
@@ -9,8 +10,6 @@ import type { Tables } from './tables.ts';
 /** Rules anchored before leaf `sleepers` are skipped unless their footprints meet `disturbed`. */
 export type Expander = (states: Int32Array, at: number, into: Successors, sleepers: number, disturbed: number) => void;
 
-/** V8 does not optimise a very long function, so the code is cut into pieces of about this many letters. */
-const PIECE_LENGTH = 16_000;
 const MAX_PIECES = 24;
 const MAX_WIDTH = 8;
 const MAX_TABLE_ENTRIES = 2 ** 20;
@@ -53,13 +52,7 @@ export function generateExpander(tables: Tables, packing: Packing): Expander | u
     rehearse(expander, attempts, tables, packing);
     return expander;
   });
-  if (expanders.length === 1) return expanders[0];
-  const names = expanders.map((_, index) => `piece${index}`);
-  const calls = names.map((name) => `${name}(states, at, into, sleepers, disturbed);`).join('');
-  // oxlint-disable-next-line typescript/no-implied-eval
-  return new Function(...names, `return (states, at, into, sleepers, disturbed) => { ${calls} }`)(
-    ...expanders,
-  ) as Expander;
+  return inSequence(expanders);
 }
 
 function* attemptsOf(tables: Tables): Generator<Attempt> {
