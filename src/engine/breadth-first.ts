@@ -1,6 +1,6 @@
 import type { Budget, Helpers } from '../base/budget.ts';
 import { type Batch, Expansion, NO_STATE, type Summary } from './expansion.ts';
-import { sameState } from './state-store.ts';
+import { sameState, stateIn } from './state-store.ts';
 import { Successors, type TransitionSystem } from './system.ts';
 import { MAX_CANDIDATES } from './threads/shards.ts';
 import { Team } from './threads/team.ts';
@@ -76,10 +76,10 @@ export class BreadthFirstSearch {
 
   /** A shortest path from an initial state. Each label is found again by expanding the parent. */
   pathTo(last: number): Path<Int32Array> {
-    const { width, words, parents } = this.#rows;
+    const { width, parents } = this.#rows;
     if (!parents) throw new Error('pathTo needs the option keepPaths');
     const states: Int32Array[] = [];
-    for (let row = last; row !== NO_STATE; row = parents[row]) states.push(words.slice(row * width, (row + 1) * width));
+    for (let row = last; row !== NO_STATE; row = parents[row]) states.push(stateIn(this.#rows, row));
     states.reverse();
     const successors = new Successors(width);
     const labels = states.slice(1).map((state, step) => {

@@ -127,6 +127,11 @@ export class StateStore {
   }
 }
 
+/** A copy. */
+export function stateIn({ words, width }: Pick<StateStore, 'words' | 'width'>, state: number): Int32Array {
+  return words.slice(state * width, (state + 1) * width);
+}
+
 export function hashState(words: Int32Array, at: number, width: number): number {
   let hash = 0;
   for (let word = 0; word < width; word++) {

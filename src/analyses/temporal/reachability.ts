@@ -2,7 +2,7 @@ import type { Budget } from '../../base/budget.ts';
 import { BreadthFirstSearch, NO_STATE } from '../../engine/breadth-first.ts';
 import type { TransitionSystem } from '../../engine/system.ts';
 import { outermostClaim } from '../../engine/temporal/check.ts';
-import { atomsOf, compileCondition, type Formula, isCondition } from '../../engine/temporal/formula.ts';
+import { atomsOf, compileCondition, type Formula, isCondition, underNegations } from '../../engine/temporal/formula.ts';
 import { withBoundedNet } from '../../models/net/bounds.ts';
 import type { Net } from '../../models/net/net.ts';
 import type { NetSystem } from '../../models/net/system.ts';
@@ -11,8 +11,7 @@ import type { MarkingTest, Meaning } from './propositions.ts';
 /** For `G` or `E F` of a condition on places, or its negation: the markings of which one decides it. */
 export function decisiveMarkings(formula: Formula<Meaning>): MarkingTest | undefined {
   const { isUniversal, body } = outermostClaim(formula);
-  let [part, isNegated] = [body, false];
-  while (part.kind === 'not') [part, isNegated] = [part.operands[0], !isNegated];
+  const { part, isNegated } = underNegations(body);
   const isInvariant = isUniversal !== isNegated;
   if (part.kind !== (isInvariant ? 'always' : 'eventually')) return undefined;
   const [condition] = part.operands;

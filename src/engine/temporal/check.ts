@@ -2,7 +2,7 @@ import type { Budget } from '../../base/budget.ts';
 import { components } from '../components.ts';
 import { GraphWalk, nodeCount } from '../graph.ts';
 import { pathEndingIn, reaching } from '../paths.ts';
-import { apply, atomic, type Formula, foldFormula } from './formula.ts';
+import { apply, atomic, type Formula, foldFormula, underNegations } from './formula.ts';
 import { DIVERGED, ENDED, type Kripke } from './kripke.ts';
 import { BARRED, buildProduct, HIDDEN, type Product } from './product.ts';
 import { Tableau } from './tableau.ts';
@@ -76,8 +76,7 @@ export class TemporalChecker {
 
 /** Moves negations past the outermost quantifier, so that `!E f` gets a counterexample as `A !f` does. */
 export function outermostClaim<Atom>(formula: Formula<Atom>): { isUniversal: boolean; body: Formula<Atom> } {
-  let [part, isNegated] = [formula, false];
-  while (part.kind === 'not') [part, isNegated] = [part.operands[0], !isNegated];
+  const { part, isNegated } = underNegations(formula);
   if (part.kind !== 'all' && part.kind !== 'some') return { isUniversal: true, body: formula };
   const [body] = part.operands;
   return { isUniversal: (part.kind === 'all') !== isNegated, body: isNegated ? apply('not', body) : body };

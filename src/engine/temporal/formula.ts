@@ -46,6 +46,13 @@ export function atomsOf<Atom>(formula: Formula<Atom>): Atom[] {
   return atoms;
 }
 
+/** What stands under the leading negations, and whether they are odd in number. */
+export function underNegations<Atom>(formula: Formula<Atom>): { part: Formula<Atom>; isNegated: boolean } {
+  let [part, isNegated] = [formula, false];
+  while (part.kind === 'not') [part, isNegated] = [part.operands[0], !isNegated];
+  return { part, isNegated };
+}
+
 const CONNECTIVES: ReadonlySet<Operator> = new Set(['true', 'false', 'not', 'and', 'or', 'implies', 'iff'] as const);
 
 export function isCondition<Atom>(formula: Formula<Atom>): boolean {

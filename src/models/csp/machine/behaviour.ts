@@ -1,5 +1,5 @@
 import type { LabelledGraph } from '../../../engine/bisimulation.ts';
-import { sameState, type StateStore } from '../../../engine/state-store.ts';
+import { sameState } from '../../../engine/state-store.ts';
 import { NO_LABEL, Successors, type TransitionSystem } from '../../../engine/system.ts';
 import type { Tables } from './tables.ts';
 
@@ -77,10 +77,6 @@ export function keepMoves(moves: Successors, from: number, keeps: (label: number
     labels[kept++] = labels[move];
   }
   moves.count = kept;
-}
-
-export function stateIn({ words, width }: Pick<StateStore, 'words' | 'width'>, state: number): Int32Array {
-  return words.slice(state * width, (state + 1) * width);
 }
 
 export function pushWord(into: Successors, label: number, word: number): void {

@@ -1,8 +1,8 @@
 import type { Budget } from '../../../base/budget.ts';
-import { sameState } from '../../../engine/state-store.ts';
+import { sameState, stateIn } from '../../../engine/state-store.ts';
 import { NO_LABEL, Successors } from '../../../engine/system.ts';
 import type { Process } from '../values/process.ts';
-import { stateIn, TAU } from './behaviour.ts';
+import { TAU } from './behaviour.ts';
 import { Embedded } from './embedded.ts';
 import { Network } from './network.ts';
 import type { Semantics } from './semantics.ts';
