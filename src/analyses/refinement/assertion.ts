@@ -10,7 +10,7 @@ import type { Assertion, Expression, SemanticModel, Span } from '../../models/cs
 import { COMPRESSIONS } from '../../models/csp/types/builtins.ts';
 import type { Process } from '../../models/csp/values/process.ts';
 import type { Sequence } from '../../models/csp/values/sequences.ts';
-import { proofWithoutCompression } from './bypass.ts';
+import { buildOrProve } from './bypass.ts';
 import { type Counterexample, describeCounterexample, nameViolation } from './counterexample.ts';
 import type { SearchResult } from './evidence.ts';
 import { watchFreedom } from './freedom.ts';
@@ -74,11 +74,9 @@ export function checkAssertion(
       if (property === 'condition')
         return { isTrue: csp.program.evaluate(assertion.process) === true, states: 0, transitions: 0 };
       const claimIn = (own: Semantics): Claim => claimOf(csp, assertion, own);
-      const proof = proofWithoutCompression(semantics, budget, claimIn, (own, meter) =>
-        search(claimIn(own), true, own, meter),
-      );
-      if (proof) return { isTrue: true, states: proof.states, transitions: proof.transitions };
-      const claim = claimIn(semantics);
+      const start = buildOrProve(semantics, budget, claimIn, (own, meter) => search(claimIn(own), true, own, meter));
+      if ('proof' in start) return { isTrue: true, states: start.proof.states, transitions: start.proof.transitions };
+      const claim = start.built;
       const {
         violation,
         isShortest = true,

@@ -38,12 +38,12 @@ class TrialMeter extends Meter {
  * the whole system under stubborn sets. So when one grows large, `decide` gets a short trial without any, since they change no
  * verdict. Gives its result if that is a proof, and then `build` is left unfinished.
  */
-export function proofWithoutCompression(
+export function buildOrProve<Built>(
   semantics: Semantics,
   budget: Budget,
-  build: (semantics: Semantics) => unknown,
+  build: (semantics: Semantics) => Built,
   decide: Decide,
-): SearchResult | undefined {
+): { built: Built } | { proof: SearchResult } {
   const { exact } = semantics;
   let proof: SearchResult | undefined;
   exact.onLargeCompression = () => {
@@ -52,13 +52,13 @@ export function proofWithoutCompression(
     if (proof) throw new Proved();
   };
   try {
-    build(semantics);
+    return { built: build(semantics) };
   } catch (error) {
-    if (!(error instanceof Proved)) throw error;
+    if (error instanceof Proved) return { proof: proof! };
+    throw error;
   } finally {
     exact.onLargeCompression = undefined;
   }
-  return proof;
 }
 
 function trial({ catalogue }: Semantics, budget: Budget, decide: Decide): SearchResult | undefined {

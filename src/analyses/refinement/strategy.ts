@@ -44,8 +44,11 @@ export function searchForDeadlock(
     (own, meter) =>
       watchFreedom(own, { deadlock: true, divergence }, meter).search(meter);
   const deadlocks = searchFor(false);
-  const provedByTables = (): SearchResult | undefined =>
-    hasNoDeadCombination(process, budget) ? { violation: undefined, states: 0, transitions: 0 } : undefined;
+  let isProved: boolean | undefined;
+  const provedByTables = (): SearchResult | undefined => {
+    isProved ??= hasNoDeadCombination(process, budget);
+    return isProved ? { violation: undefined, states: 0, transitions: 0 } : undefined;
+  };
   const asked = isAsked ? (provedByTables() ?? reducedDeadlockSearch(process, deadlocks, budget)) : undefined;
   if (asked?.violation) return asked;
   if (seesDivergence && process.mayDiverge) return searchReducing(process, searchFor(true), isAsked, budget);
