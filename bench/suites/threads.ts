@@ -1,4 +1,5 @@
 import { corpusPath } from '../../test/support/corpus.ts';
+import { cspPipeline } from '../../test/support/csp.ts';
 import { inputFile, type Row, timeCommand } from '../measure.ts';
 import { parallelProcess } from '../../test/support/nets.ts';
 
@@ -20,13 +21,7 @@ function sixteenByteNet(): string {
   return `PLACE ${counters.map((n) => `c${n}`)}; MARKING ${counters.map((n) => `c${n}:99000000`)};\n${steps.join('\n')}`;
 }
 
-const PIPELINE = `
-  N = 12
-  channel link : {0..N}.{1..3}
-  channel full
-  Cell(i) = link.i?x -> Holding(i, x)
-  Holding(i, x) = link.i + 1!x -> Cell(i) [] full -> STOP
-  Pipeline = || i : {0..N - 1} @ [union({| link.i, link.i + 1 |}, {full})] Cell(i)
+const PIPELINE = `${cspPipeline(12)}
   Count(n) = STOP |~| (n < N & link.0?_ -> Count(n + 1) [] n > 0 & link.N?_ -> Count(n - 1))
   assert Count(0) ||| CHAOS(diff(Events, {| link.0, link.N |})) [F= Pipeline
   assert Pipeline :[deadlock free]`;

@@ -5,16 +5,11 @@ import { Budget } from '../../src/base/budget.ts';
 import { BreadthFirstSearch, NO_STATE } from '../../src/engine/breadth-first.ts';
 import { Reduced } from '../../src/models/csp/machine/reduction.ts';
 import { hushflow, scratch } from '../support/command.ts';
+import { cspPipeline } from '../support/csp.ts';
 import { read } from './support.ts';
 
 /** 262,144 states, of which the last few have all cells full. */
-const PIPELINE = `
-  N = 9
-  channel link : {0..N}.{1..3}
-  channel full
-  Cell(i) = link.i?x -> Holding(i, x)
-  Holding(i, x) = link.i + 1!x -> Cell(i) [] full -> STOP
-  Pipeline = || i : {0..N - 1} @ [union({| link.i, link.i + 1 |}, {full})] Cell(i)
+const PIPELINE = `${cspPipeline(9)}
   Open = Pipeline [| {full} |] STOP
   Inner = {| link.i | i <- {1..N - 1} |}
   Count(n, most) = n < most & link.0?_ -> Count(n + 1, most) [] n > 0 & link.N?_ -> Count(n - 1, most)
