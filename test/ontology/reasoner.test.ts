@@ -67,6 +67,15 @@ test.each([
   expect(isBelow(axiomsOf(`SubClassOf(:A DataHasValue(:p ${value})) SubClassOf(${wide} :B)`), 'A', 'B')).toBe(answer);
 });
 
+test.each([
+  ['HasKey(:K (owl:topObjectProperty) ())', true],
+  ['SubObjectPropertyOf(owl:topObjectProperty :r) HasKey(:K (:r) ())', true],
+  ['HasKey(:K (owl:topObjectProperty :r) ())', false],
+])('%s makes two members one: %s', (key, answer) => {
+  const members = 'ClassAssertion(:K :a) ClassAssertion(:K :b) ClassAssertion(:B :b) SubClassOf(:A ObjectOneOf(:a))';
+  expect(isBelow(axiomsOf(`${key} ${members}`), 'A', 'B')).toBe(answer);
+});
+
 test('a value outside the range of its property empties the class', () => {
   const axioms = axiomsOf('SubClassOf(:A DataHasValue(:p "1.5"^^xsd:decimal)) DataPropertyRange(:p xsd:integer)');
   expect(isBelow(axioms, 'A', NOTHING)).toBe(true);

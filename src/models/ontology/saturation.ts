@@ -213,13 +213,17 @@ export class Saturation {
 
   /** Named individuals that agree on a key are the same. */
   #closeKey({ owner, roles }: Key): void {
+    const { concepts, universal } = this.#rules;
     const byFirstValue = new Map<Concept, Set<{ individual: Concept; values: Concept[][] }>>();
-    for (const individual of this.#rules.concepts.individuals.values()) {
+    for (const individual of concepts.individuals.values()) {
       this.#pause();
       const home = this.#context([individual]);
       if (!isNamed(individual) || !home.subsumers.has(owner)) continue;
+      // All agree on a role that relates everything to everything, though no link records it.
       const values = roles.map((role) =>
-        [...(home.outgoing?.get(role) ?? [])].flatMap(({ subsumers }) => [...subsumers].filter(isNamed)),
+        universal.ancestors.includes(role)
+          ? [concepts.thing]
+          : [...(home.outgoing?.get(role) ?? [])].flatMap(({ subsumers }) => [...subsumers].filter(isNamed)),
       );
       const entry = { individual, values };
       for (const value of values[0]) {
