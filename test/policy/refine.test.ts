@@ -242,6 +242,12 @@ test('a task that the controls never let happen is pointed out', async () => {
   expect(await blocked('Precede(a, c)', 'Precede(b, c)')).toEqual(['c']);
 });
 
+test('the search for such tasks gives way to the limit on states, and leaves the verdict', async () => {
+  const model = bpmn(['start and1 a and2 c end', 'and1 b and2', 'and1 d and2', 'and1 e and2']);
+  const goals = ['Precede(a, c)', 'Precede(b, c)', 'Precede(d, c)'];
+  expect((await refined(model, { goals }, { maxStates: 15 })).verdict).toBe('holds');
+});
+
 test('a kind that no pattern asks for gets a note, and the roles can stand for the people', async () => {
   const ontology = { kinds: { Review: ['a'], Large: ['b'], HighValueAction: ['Large'] } };
   const { notes, plan } = await refined(line, {

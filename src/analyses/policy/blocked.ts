@@ -25,8 +25,10 @@ export function blockedTasks(
   budget: Budget,
 ): Blocked[] {
   const onOrder = controls.filter(({ kind }) => kind === 'Precede' || kind === 'Forbid');
+  // Nor may the user's limit on states end the check here, when the verdict is already known.
+  const maxStates = Math.min(MAX_STATES, budget.maxStates - 1);
   return [...groupBy(onOrder, ({ tasks }) => tasks[1])].flatMap(([task, own]) => {
     const happens = (kept: readonly TaskControl[]): boolean => !!findAttack(model, HAPPENS, [task], kept, budget);
-    return budget.attempt(() => !happens(own) && happens([]), MAX_STATES) ? [{ task, controls: own }] : [];
+    return budget.attempt(() => !happens(own) && happens([]), maxStates) ? [{ task, controls: own }] : [];
   });
 }
