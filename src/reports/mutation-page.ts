@@ -1,11 +1,11 @@
 import type { MutantResult, MutantStatus, MutationTestResult } from 'mutation-testing-report-schema';
-import type { Detail } from '../base/finding.ts';
 import { type InputFile, Source } from '../base/source.ts';
 import type { FailedReport, Report } from '../checks/report.ts';
 import { escapeXml } from '../models/xml.ts';
 import { evidenceOf } from '../mutation/findings.ts';
 import { isEquivalent } from '../mutation/score.ts';
 import type { Mutant, MutateAnswer } from '../mutation/types.ts';
+import { detailText } from './detail-text.ts';
 import { textFormatter } from './text.ts';
 
 /** Not `Timeout` for an undecided mutant: the viewer would count it as caught. */
@@ -59,7 +59,10 @@ function inSchema(model: InputFile, { mutants, baseline = [] }: MutateAnswer): M
       replacement,
       description: `Mutant ${id}, in ${site}`,
       status: statusOf(mutant),
-      statusReason: evidenceOf(mutant).map(plain).join('\n') || undefined,
+      statusReason:
+        evidenceOf(mutant)
+          .map((detail) => detailText(detail))
+          .join('\n') || undefined,
       killedBy: killedBy && [`${checks.indexOf(killedBy.check)}`],
     };
   });
@@ -74,14 +77,4 @@ function inSchema(model: InputFile, { mutants, baseline = [] }: MutateAnswer): M
 
 function statusOf(mutant: Mutant): MutantStatus {
   return isEquivalent(mutant) ? 'Ignored' : STATUS[mutant.outcome ?? 'unknown'];
-}
-
-function plain(detail: Detail): string {
-  const label = detail.label === undefined ? '' : `${detail.label}: `;
-  if ('text' in detail) return label + detail.text;
-  if ('steps' in detail) return label + (detail.steps.join(' → ') || '(nothing)');
-  return (
-    label +
-    ('lines' in detail ? detail.lines : [detail.header, ...detail.rows].map((row) => row.join(' | '))).join('\n')
-  );
 }

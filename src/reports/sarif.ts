@@ -1,9 +1,10 @@
 import type * as Sarif from 'sarif';
-import type { Detail, Finding } from '../base/finding.ts';
+import type { Finding } from '../base/finding.ts';
 import type { Position, Problem } from '../base/problem.ts';
 import { counted, inertJson } from '../base/words.ts';
 import { UNUSED_SPEC, UNUSED_WAIVER } from '../checks/unused.ts';
 import { Counts } from './counts.ts';
+import { detailText } from './detail-text.ts';
 import type { FormatOptions, Formatter } from './formatter.ts';
 import type { IllustratedFinding } from './illustrate.ts';
 import { ruleSummary } from './rules.ts';
@@ -80,7 +81,7 @@ function resultOf(finding: IllustratedFinding, uri: string): Sarif.Result {
   return {
     ruleId: rule,
     level: verdict === 'violated' ? 'error' : verdict === 'unknown' || WARNINGS.has(rule) ? 'warning' : 'note',
-    message: messageOf([title, ...details.map(detailText)].join('\n')),
+    message: messageOf([title, ...details.map((detail) => detailText(detail, lastSteps))].join('\n')),
     locations: [{ ...locationOf(uri, position), ...(elements.length > 0 && { logicalLocations }) }],
     codeFlows: threadFlows.length > 0 ? [{ threadFlows }] : undefined,
     suppressions: waived === undefined ? [] : [{ kind: 'external', status: 'accepted', justification: waived }],
@@ -129,14 +130,6 @@ function locationOf(uri: string, { line, column }: Position = { line: 1, column:
 /** In SARIF `[text](target)` is a link and `{0}` a placeholder, which a user's names must not become. */
 function messageOf(text: string): Sarif.Message {
   return { text: text.replace(/\[([^[\]]*)\]\(/g, '\\[$1\\](').replace(/\{\d+\}/g, '{$&}') };
-}
-
-function detailText(detail: Detail): string {
-  const label = detail.label === undefined ? '' : `${detail.label}: `;
-  if ('text' in detail) return label + detail.text;
-  if ('steps' in detail) return label + (lastSteps(detail.steps).join(' → ') || '(nothing)');
-  const lines = 'lines' in detail ? detail.lines : [detail.header, ...detail.rows].map((row) => row.join(' | '));
-  return label + lines.join('\n');
 }
 
 /** Relative to the folder if it is within it, as code scanning wants. */
