@@ -3,7 +3,7 @@ import { check, label } from '../../dist/index.js';
 import { branches, model as drawn, on, sub } from '../../test/bpmn/draw.ts';
 import { nestedProcess } from '../../test/bpmn/random.ts';
 import { corpusFile, corpusPath } from '../../test/support/corpus.ts';
-import { againstEmptyNode, inputFile, milliseconds, type Row, timeCommand } from '../measure.ts';
+import { againstEmptyNode, inputFile, median, milliseconds, type Row, timeCommand } from '../measure.ts';
 
 const SOUNDNESS = { name: 'soundness.security.yaml', content: 'soundness: true\n' };
 
@@ -18,7 +18,7 @@ async function soundnessTime(model: { name: string; content: string | Uint8Array
       }),
     );
   }
-  return times.sort((a, b) => a - b)[2];
+  return median(times);
 }
 
 /** Each leak has its run from the start, so a report with a leak in every tenth task grows faster than the model. */

@@ -1,6 +1,6 @@
 import type * as Library from '../../src/library.ts';
 import { corpusFile, corpusPath } from '../../test/support/corpus.ts';
-import { inputFile, milliseconds, type Row, timeCommand } from '../measure.ts';
+import { inputFile, median, milliseconds, type Row, timeCommand } from '../measure.ts';
 
 const REPEATS = 10;
 
@@ -62,7 +62,7 @@ export default async function* (): AsyncGenerator<Row> {
   const [first, ...later] = times;
   yield {
     what: 'Needham-Schroeder through the library, once warm',
-    value: later.sort((a, b) => a - b)[REPEATS / 2],
+    value: median(later),
     unit: 'ms',
     detail: `the first call ${Math.round(first)} ms`,
   };

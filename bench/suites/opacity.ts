@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { exposure } from '../../dist/index.js';
 import { corpusPath } from '../../test/support/corpus.ts';
-import { againstEmptyNode, cli, inputFile, type Row, timeCommand, timeProcess } from '../measure.ts';
+import { againstEmptyNode, cli, inputFile, median, type Row, timeCommand, timeProcess } from '../measure.ts';
 import { diningAutomaton, diningGenerator, diningNet, nestedProcess, rail, twin } from '../opacity-families.ts';
 
 /** The best of mata, MDESops and VEiP, in CPU seconds. None of them finished twin 100 in 8 s. */
@@ -73,7 +73,7 @@ async function* processes(): AsyncGenerator<Row> {
   const detail = `the first call takes ${Math.round(times[0])} ms`;
   yield {
     what: 'exposure in the library, 100 tasks',
-    value: times.toSorted((a, b) => a - b)[10],
+    value: median(times),
     unit: 'ms',
     atMost: 50,
     detail,

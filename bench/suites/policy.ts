@@ -5,7 +5,7 @@ import { LIBRARY, LIBRARY_GOALS } from '../../src/analyses/policy/library/librar
 import { openJob } from '../../src/checks/job.ts';
 import { bpmn } from '../../test/policy/models.ts';
 import { corpusFile, corpusPath } from '../../test/support/corpus.ts';
-import { inputFile, milliseconds, type Row, timeCommand } from '../measure.ts';
+import { inputFile, median, milliseconds, type Row, timeCommand } from '../measure.ts';
 
 /** Every goal of the library, with the model's tasks dealt out among its concepts, and all data and lanes sensitive. */
 async function wholeLibrary(file: { name: string; content: Uint8Array }): Promise<string> {
@@ -62,7 +62,7 @@ export default async function* (): AsyncGenerator<Row> {
   const times: number[] = [];
   for (let call = 0; call < 21; call++) times.push(await milliseconds(() => refine({ model, spec: loanSpec })));
   const detail = `the first call: ${times[0].toFixed(0)} ms`;
-  yield { what: 'the same through the library', value: times.toSorted((a, b) => a - b)[10], unit: 'ms', detail };
+  yield { what: 'the same through the library', value: median(times), unit: 'ms', detail };
 
   // Each zone has all the checks, so the answer itself grows a hundredfold.
   const [few, many] = [20, 200].map(parallelChecks);
