@@ -1,4 +1,5 @@
 import type { Budget } from '../base/budget.ts';
+import { components } from '../engine/components.ts';
 import { buildGraph, nodeCount, type StateGraph } from '../engine/graph.ts';
 import { type Counterexample, InclusionSearch } from '../engine/inclusion.ts';
 import { LazyNfa, SILENT } from '../engine/nfa.ts';
@@ -64,6 +65,18 @@ export class Conduct implements TransitionSystem {
     return letters.includes(SILENT) ? undefined : letters;
   }
 
+  /** 1 for each state that lies on a cycle of silent steps. */
+  silentCycles(): Uint8Array {
+    const { firstEdge, targets, labels } = this.#graph;
+    const { componentOf } = components(this.#graph, (edge) => labels[edge] === SILENT);
+    const isOnCycle = new Uint8Array(this.states);
+    for (let state = 0; state < isOnCycle.length; state++) {
+      for (let edge = firstEdge[state]; edge < firstEdge[state + 1]; edge++)
+        if (labels[edge] === SILENT && componentOf[targets[edge]] === componentOf[state]) isOnCycle[state] = 1;
+    }
+    return isOnCycle;
+  }
+
   isIdenticalTo(other: Conduct): boolean {
     return (['initial', 'firstEdge', 'targets', 'labels'] as const).every((part) => {
       const [own, others] = [this.#graph[part], other.#graph[part]];
@@ -72,7 +85,7 @@ export class Conduct implements TransitionSystem {
   }
 }
 
-/** Compares runs and, where they are the same, what can be refused. The mutant's letters must be like the original's. */
+/** Compares runs and, where they are the same, what can be refused and where they can diverge. The mutant's letters must be like the original's. */
 export function compareConduct(original: Conduct, mutant: Conduct, budget: Budget, seesRefusals = true): Comparison {
   if (original.isIdenticalTo(mutant)) return { behaviour: 'same' };
   const named = (letters: Iterable<number>): string[] => [...letters].flatMap((letter) => mutant.names[letter] ?? []);
@@ -90,10 +103,14 @@ export function compareConduct(original: Conduct, mutant: Conduct, budget: Budge
     ['original', original, mutant, byMutant],
   ] as const;
   for (const [by, own, other, subsets] of seesRefusals ? sides : []) {
+    const behaviour = by === 'mutant' ? 'different' : 'less';
     const found = refusalOnlyIn(own, other, subsets, budget);
-    if (!found) continue;
-    const offers = named(new Set(own.offersAt(found.states.at(-1)![0])));
-    return { behaviour: by === 'mutant' ? 'different' : 'less', refusal: { by, run: named(found.labels), offers } };
+    if (found) {
+      const offers = named(new Set(own.offersAt(found.states.at(-1)![0])));
+      return { behaviour, refusal: { by, run: named(found.labels), offers } };
+    }
+    const endless = divergenceOnlyIn(own, other, subsets, budget);
+    if (endless) return { behaviour, divergence: { by, run: named(endless.labels) } };
   }
   return { behaviour: 'same' };
 }
@@ -111,6 +128,16 @@ function refusalOnlyIn(own: Conduct, other: Conduct, subsets: Subsets, budget: B
     for (const letter of offers) isOffered[letter] = 0;
     return !isMatched;
   };
+  return new InclusionSearch(own, subsets, budget, { refutes }).run();
+}
+
+function divergenceOnlyIn(own: Conduct, other: Conduct, subsets: Subsets, budget: Budget): Counterexample | undefined {
+  const ownCycles = own.silentCycles();
+  if (!ownCycles.includes(1)) return undefined;
+  const { store } = subsets.nfa as LazyNfa;
+  const otherCycles = other.silentCycles();
+  const refutes = (states: Int32Array, at: number, node: number): boolean =>
+    ownCycles[states[at]] === 1 && !subsets.sets.membersOf(node).some((member) => otherCycles[store.words[member]]);
   return new InclusionSearch(own, subsets, budget, { refutes }).run();
 }
 

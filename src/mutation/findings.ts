@@ -176,7 +176,7 @@ export function evidenceOf({ killedBy, comparison, reason }: Mutant): Detail[] {
     return [{ label: 'caught by', text: catcherOf(killedBy) }, ...fault, ...details];
   }
   if (!comparison) return reason === undefined ? [] : [{ label: 'why', text: reason }];
-  const { behaviour, gained, lost, refusal, within } = comparison;
+  const { behaviour, gained, lost, refusal, divergence, within } = comparison;
   const details: Detail[] = [{ label: 'it has', text: BEHAVIOURS[behaviour] + (within ? `, ${within}` : '') }];
   if (comparison.reason !== undefined) details.push({ label: 'why', text: comparison.reason });
   if (gained) details.push({ label: 'only the mutant', steps: gained });
@@ -184,6 +184,12 @@ export function evidenceOf({ killedBy, comparison, reason }: Mutant): Detail[] {
   if (refusal) {
     const offer = refusal.offers.length > 0 ? `offer just ${snippet(listed(refusal.offers))}` : 'stop';
     details.push({ label: 'after', steps: refusal.run }, { label: `only the ${refusal.by}`, text: `can ${offer}` });
+  }
+  if (divergence) {
+    details.push(
+      { label: 'after', steps: divergence.run },
+      { label: `only the ${divergence.by}`, text: 'can take silent steps for ever' },
+    );
   }
   return details;
 }

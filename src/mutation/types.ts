@@ -45,6 +45,8 @@ export interface Comparison {
   lost?: string[];
   /** Where the runs are the same: after `run`, only one of the two can settle in a state that offers just these steps. */
   refusal?: { by: 'mutant' | 'original'; run: string[]; offers: string[] };
+  /** Or: after `run`, only one of the two can take silent steps for ever. */
+  divergence?: { by: 'mutant' | 'original'; run: string[] };
   /** It does almost nothing. That it passes shows a property that is too weak. */
   isIdle?: boolean;
   /** What `same` and `less` are limited to, if they are not proved in general. */

@@ -18,7 +18,7 @@ function conductOf(graph, like?) {
   return new Conduct(system, (label) => NAMES[label], new Budget(), like);
 }
 
-/** From the definitions: the traces of up to eight steps, and the stable failures after each. */
+/** From the definitions: the traces of up to eight steps, and the stable failures and divergences after each. */
 function observations(graph) {
   const [traces, failures] = [new Set(), new Set()];
   const visit = (trace, states) => {
@@ -26,6 +26,9 @@ function observations(graph) {
       for (const [from, label, to] of graph) if (from === state && label === 0) states.add(to);
     if (states.size === 0) return;
     traces.add(trace);
+    const goesOn = (state, steps) =>
+      steps === 0 || graph.some(([from, label, to]) => from === state && label === 0 && goesOn(to, steps - 1));
+    if ([...states].some((state) => goesOn(state, STATES))) failures.add(`${trace} diverges`);
     for (const state of states) {
       const offers = graph.filter(([from]) => from === state).map(([, label]) => NAMES[label]);
       if (offers.includes(undefined)) continue;
@@ -45,7 +48,7 @@ function observations(graph) {
 
 const exceeds = (a, b) => [...a].some((item) => !b.has(item));
 
-test('a comparison agrees with the sets of traces and failures, and its runs tell the two apart', () => {
+test('a comparison agrees with the sets of traces, failures and divergences, and its runs tell the two apart', () => {
   fc.assert(
     fc.property(edges, edges, (shared, extra) => {
       const [original, mutant] = [shared, [...shared.slice(extra.length % 2), ...extra.slice(0, 1)]];
@@ -60,4 +63,22 @@ test('a comparison agrees with the sets of traces and failures, and its runs tel
       if (lost) expect([own, old].map(({ traces }) => traces.has(lost.join('')))).toEqual([false, true]);
     }),
   );
+});
+
+test('a mutant that only adds a silent loop is not the same', () => {
+  const original = [[0, 1, 0]];
+  const before = conductOf(original);
+  const mutant = conductOf(
+    [
+      [0, 0, 1],
+      [0, 0, 2],
+      [1, 1, 0],
+      [2, 0, 2],
+    ],
+    before,
+  );
+  expect(compareConduct(before, mutant, new Budget())).toEqual({
+    behaviour: 'different',
+    divergence: { by: 'mutant', run: [] },
+  });
 });
