@@ -173,7 +173,8 @@ export function evidenceOf({ killedBy, comparison, reason }: Mutant): Detail[] {
   if (killedBy) {
     const { title, details } = killedBy.counterexample;
     const fault = title === killedBy.check ? [] : [{ label: 'what breaks', text: title }];
-    return [{ label: 'caught by', text: catcherOf(killedBy) }, ...fault, ...details];
+    const doubt = reason === undefined ? [] : [{ label: 'undecided', text: reason }];
+    return [{ label: 'caught by', text: catcherOf(killedBy) }, ...fault, ...details, ...doubt];
   }
   if (!comparison) return reason === undefined ? [] : [{ label: 'why', text: reason }];
   const { behaviour, gained, lost, refusal, divergence, within } = comparison;

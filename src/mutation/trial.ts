@@ -71,6 +71,8 @@ async function fateOf(original: Job, examiner: Examiner, { edits, known }: Trial
     const faults = outcome.findings.filter(({ verdict, waived }) => verdict === 'violated' && waived === undefined);
     const fault = faults.at(0) ?? outcome.findings[0];
     const fate: Fate = { outcome: 'killed', killedBy: killOf(check, outcome, fault) };
+    // That it only makes the process unsound is not known while another check is undecided.
+    if (isSoundness(check) && doubt) fate.reason = doubt.reason;
     // A secret that is out before the first step is mostly one that a deadlock keeps from running: soundness tells it better.
     if (check.kind !== 'opacity' || fault.firing?.length !== 0) return fate;
     lastResort ??= fate;

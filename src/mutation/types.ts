@@ -59,7 +59,7 @@ export interface Fate {
   outcome: MutantOutcome;
   killedBy?: Kill;
   comparison?: Comparison;
-  /** Why it is `invalid` or `unknown`. */
+  /** Why it is `invalid` or `unknown`; if soundness killed it, which other check is undecided. */
   reason?: string;
 }
 

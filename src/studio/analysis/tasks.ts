@@ -115,9 +115,10 @@ export const TASKS = {
     } = await orThrow(withPool(subject, (pool) => mutate({ ...requestFor(subject), verbose: true }, pool)));
     const told = findings.filter(({ rule }) => /^mutation\/(killed|survived|invalid|unknown)$/.test(rule));
     const hasSecrets = baseline.some(({ kind }) => kind !== 'soundness');
-    const slips = mutants.flatMap((mutant, at) =>
-      hasSecrets && mutant.killedBy?.kind === 'soundness' ? [] : [slipOf(mutant, told[at])],
-    );
+    const slips = mutants.flatMap((mutant, at) => {
+      if (!hasSecrets || mutant.killedBy?.kind !== 'soundness') return [slipOf(mutant, told[at])];
+      return mutant.reason === undefined ? [] : [slipOf({ ...mutant, outcome: 'unknown' }, told[at])];
+    });
     return { slips, unsound: mutants.length - slips.length };
   },
 
