@@ -8,7 +8,7 @@ const UNIVERSES = [
   { A: 2, P: 1 },
   { A: 1, P: 2 },
 ];
-const numRuns = Math.ceil(fc.readConfigureGlobal().numRuns / 4);
+const numRuns = Math.ceil(fc.readConfigureGlobal().numRuns / 2);
 
 test('every verdict and smallest universe agrees with enumeration, and a printed invariant is inductive when stated', async () => {
   const verdicts = { holds: 0, violated: 0, unknown: 0 };
