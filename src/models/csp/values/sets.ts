@@ -94,11 +94,15 @@ export class ValueSet extends Composite {
     const { items } = this;
     // Hashing all members pays only for a set that is asked often.
     if (!(value instanceof Tuple) || items.length < 8) return placeOf(items, value).isFound;
-    if (!this.#index && ++this.#questions > items.length / 4) {
-      this.#index = new ValueTable();
-      for (const item of items) this.#index.add(item);
+    if (++this.#questions <= items.length / 4) return placeOf(items, value).isFound;
+    try {
+      return (this.#index ??= indexOf(items)).find(value) >= 0;
+    } catch (error) {
+      if (!(error instanceof Fault)) throw error;
+      // A hash needs every part of a value, such as an infinite set. A comparison may not.
+      this.#questions = -Infinity;
+      return placeOf(items, value).isFound;
     }
-    return this.#index ? this.#index.find(value) >= 0 : placeOf(items, value).isFound;
   }
 
   override compareTo(other: Composite): number {
@@ -113,6 +117,12 @@ export class ValueSet extends Composite {
 }
 
 export const NO_VALUES = new ValueSet([]);
+
+function indexOf(items: readonly Value[]): ValueTable<Value> {
+  const index = new ValueTable();
+  for (const item of items) index.add(item);
+  return index;
+}
 
 function endless(): Fault {
   return new Fault('infinite-set', 'An infinite set would have to be listed.', 'Use a finite set, such as {0..3}.');

@@ -172,7 +172,7 @@ export function compare(a: Value, b: Value): number {
 export function compareLists(a: readonly Value[], b: readonly Value[]): number {
   const length = Math.min(a.length, b.length);
   for (let index = 0; index < length; index++) {
-    if (a[index] === b[index]) continue;
+    if (a[index] === b[index] && !(a[index] instanceof Failed)) continue;
     const order = compare(a[index], b[index]);
     if (order !== 0) return order;
   }
