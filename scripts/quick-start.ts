@@ -9,6 +9,8 @@ const TYPICAL_RUNS = [
   check('tender-mended.bpmn', 'referral.bpmn'),
   ['explore', 'examples/referral.bpmn', '--format', 'json'],
   ['exposure', 'examples/tender.bpmn'],
+  ['check', 'scripts/warm-up.bpmn', '--high', 'Book room'],
+  ['explore', 'scripts/warm-up.bpmn'],
   check('epc/claim.epml'),
   check('bpel/order.bpel'),
   check('nets/audit.pnml'),

@@ -1,27 +1,25 @@
-// V8 11.3, in Node 20, spends a third of a middling run optimising code that is barely warm. A large net is the exception:
-// its few generated functions want optimising early.
-import { extensionOf, type InputFile } from '../api/index.ts';
+// V8 11.3, in Node 20, spends up to a third of a run optimising code that is barely warm. A net is the exception: its few
+// generated functions want optimising early.
+import { extensionOf } from '../api/index.ts';
 
-const BROAD_FORMATS = new Set(['bpmn', 'csp']);
-const LARGE_FILE_BYTES = 50_000;
-/** A check that is over by then would only pay for loading `node:v8`. */
-const SMALL_CHECK_MS = 50;
+const BROAD_FORMATS = new Set(['bpmn', 'epml', 'bpel', 'csp']);
+const USUAL_BUDGET = 67_584;
+const DELAYED_BUDGET = 2_000_000;
 
 let isDelayed = false;
 
 export function delayOptimising(): void {
-  // Code that is recorded under another flag fits no later run.
-  if (isDelayed || !process.versions.v8.startsWith('11.3.') || process.env.HUSHFLOW_RECORD_CACHE) return;
+  if (isDelayed || !process.versions.v8.startsWith('11.3.')) return;
   isDelayed = true;
-  process.getBuiltinModule('node:v8').setFlagsFromString('--interrupt-budget=2000000');
+  setBudget(DELAYED_BUDGET);
+  // The launcher may record V8's code at the end, and code that is recorded under another flag fits no later run.
+  process.prependListener('exit', () => setBudget(USUAL_BUDGET));
 }
 
-/** For the work on one model. Call the result at each sign of progress. */
-export function optimiserFor({ name, content }: InputFile): () => void {
-  if (!BROAD_FORMATS.has(extensionOf(name))) return () => {};
-  if (content.length > LARGE_FILE_BYTES) delayOptimising();
-  const start = Date.now();
-  return () => {
-    if (Date.now() - start > SMALL_CHECK_MS) delayOptimising();
-  };
+export function tuneOptimiserFor(modelName: string): void {
+  if (BROAD_FORMATS.has(extensionOf(modelName))) delayOptimising();
+}
+
+function setBudget(bytes: number): void {
+  process.getBuiltinModule('node:v8').setFlagsFromString(`--interrupt-budget=${bytes}`);
 }

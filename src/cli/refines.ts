@@ -12,7 +12,7 @@ import {
 } from '../api/index.ts';
 import { failure } from './failure.ts';
 import { diskAccess, requireFile } from './files.ts';
-import { optimiserFor } from './optimiser.ts';
+import { tuneOptimiserFor } from './optimiser.ts';
 import { HALF_OF_MEMORY_MB } from './options.ts';
 import { openOutput } from './output.ts';
 import { runProgram } from './program.ts';
@@ -95,10 +95,9 @@ function requestFor(path: string): Request {
   const { content } = path === '-' ? { content: readFileSync(0) } : requireFile(path);
   // Whatever its name, the file is CSPm.
   const name = extensionOf(path) === 'csp' ? path : `${path === '-' ? 'stdin' : path}.csp`;
-  const model = { name, content };
+  tuneOptimiserFor(name);
   return {
-    model,
-    onProgress: optimiserFor(model),
+    model: { name, content },
     ...diskAccess([]),
     maxStates: Infinity,
     maxMemory: HALF_OF_MEMORY_MB,

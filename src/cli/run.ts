@@ -22,7 +22,7 @@ import { breakingOnCtrlC } from './interruptible.ts';
 import { INTERRUPTED } from './jobs/runner.ts';
 import { searchHelpers } from './jobs/search-thread.ts';
 import { RunnerSession, SIGNAL_STATUS } from './jobs/session.ts';
-import { optimiserFor } from './optimiser.ts';
+import { tuneOptimiserFor } from './optimiser.ts';
 import type { CommonOptions } from './options.ts';
 import { formatterFor, Printer } from './printer.ts';
 import { ProgressLine } from './progress.ts';
@@ -121,16 +121,13 @@ async function run(
     const { path, peers, isForSpec } = model;
     try {
       const asked = readRequest(path, isForSpec ? withoutSelectors(options) : options, specs);
-      const tune = optimiserFor(asked.model);
+      tuneOptimiserFor(asked.model.name);
       const request = {
         ...asked,
         ...review?.request?.(model),
         ...disk,
         peers,
-        onProgress(own: Progress): void {
-          tune();
-          onProgress(own);
-        },
+        onProgress,
         helpers,
         interruptible: onCtrlC,
       };

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { cli, hushflow, root, scratch } from '../support/command.ts';
 import { LEAKING, SECURE } from './support.ts';
@@ -27,6 +27,17 @@ test.each([
     { status: 0, stdout },
     { status: 0, stdout },
   ]);
+});
+
+test('code that is recorded while optimising is delayed fits the next run', () => {
+  const folder = scratch({});
+  for (const name of ['hushflow.cjs', 'command.js']) cpSync(`${root}/dist/${name}`, `${folder}/${name}`);
+  const recordedFile = () => {
+    const args = ['hushflow.cjs', 'check', `${root}/examples/loan.bpmn`];
+    spawnSync(process.execPath, args, { cwd: folder, env: { PATH: process.env.PATH } });
+    return statSync(`${folder}/cache/${readdirSync(`${folder}/cache`)[0]}/code.bpmn`).mtimeMs;
+  };
+  expect(recordedFile()).toBe(recordedFile());
 });
 
 test('code that was recorded for another bundle of the same length is not run', () => {
