@@ -26,6 +26,7 @@ const DELIMITERS = [',', ';', '\t', '|'];
 const MAX_TITLE_LINES = 20;
 /** How many rows are searched for a column of times that was overlooked. */
 const ROWS_SAMPLED = 200;
+const QUOTES = 'Close each quote, and double a quote inside a cell.';
 const BYTES_PER_ROW = 200;
 const BYTES_PER_CASE = 400;
 
@@ -38,6 +39,9 @@ export class CsvReader implements LogReader {
   #parser: RowParser | undefined;
   #failure: unknown;
   #titleLines = 0;
+  #delimiter = ',';
+  /** Where the last row ended. */
+  #lastLine = 0;
   #header: string[] | undefined;
   /** By field; -1 for none. */
   #positions: number[] = [];
@@ -76,7 +80,7 @@ export class CsvReader implements LogReader {
         if (score > best.score) best = { score, line, delimiter };
       }
     });
-    this.#titleLines = best.line;
+    [this.#titleLines, this.#delimiter] = [best.line, best.delimiter];
     this.#parser = new RowParser(best.delimiter, (cells, line) => {
       try {
         if (!this.#failure) this.#take(cells, line);
@@ -86,14 +90,17 @@ export class CsvReader implements LogReader {
     });
     this.#parser.on('error', ({ message, lines: line = 1 }: Error & { lines?: number }) => {
       const what = `This is not valid CSV: ${message.split(':')[0].toLowerCase()}.`;
-      this.#failure ??= this.#error('log/csv', line, what, 'Close each quote, and double a quote inside a cell.');
+      this.#failure ??= this.#error('log/csv', line, what, QUOTES);
     });
     this.#parser.write(text.slice(lines.slice(0, best.line).join('').length));
   }
 
   #take(cells: string[], line: number): void {
     const header = this.#header;
+    const first = this.#lastLine + 1;
+    this.#lastLine = line;
     if (!header) return this.#takeHeader(cells);
+    if (line > first) this.#requireOneRow(cells, first, line);
     if (cells.every((cell) => cell === '') || cells.every((cell, index) => cell === header[index])) return;
     if (cells.length > header.length && cells.slice(header.length).join('') !== '') {
       const message = `This row has ${cells.length} cells, but the header has ${header.length}.`;
@@ -115,6 +122,15 @@ export class CsvReader implements LogReader {
       line,
     );
     this.#intake.heldBytes += BYTES_PER_ROW + BYTES_PER_CASE * (this.#table.cases - cases);
+  }
+
+  /** A stray quote at the start of a cell takes in the rows up to the next quote, and the whole may well be valid CSV. */
+  #requireOneRow(cells: readonly string[], first: number, last: number): void {
+    const lines = cells.join(this.#delimiter).split(/\r\n?|\n/);
+    const activities = lines.map((line) => line.split(this.#delimiter)[this.#positions[ACTIVITY]] ?? '');
+    if (activities.filter((cell) => this.#intake.knows(cell.replaceAll('"', '').trim())).length < 2) return;
+    const message = `A quote in this row runs on to line ${this.#titleLines + last}, and takes in other events.`;
+    throw this.#error('log/csv', first, message, QUOTES);
   }
 
   #lacks(field: string, line: number): InputError {

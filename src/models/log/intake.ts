@@ -102,7 +102,7 @@ export class Intake {
   constructor(meaningOf: (activity: string) => Activity, onCase: (own: Case) => void, people: readonly string[] = []) {
     this.#meaningOf = meaningOf;
     this.#onCase = onCase;
-    this.#spellings = new Map(people.map((person) => [folded(person), person]));
+    this.#spellings = new Map(people.map((person) => [personKey(person), person]));
     this.#people = new Map(people.map((person) => [person, person]));
   }
 
@@ -124,6 +124,11 @@ export class Intake {
   /** The names that were taken for another spelling of someone else's. */
   get respelt(): [written: string, person: string][] {
     return [...this.#people].filter(([written, person]) => person !== '' && written.trim() !== person);
+  }
+
+  /** Whether the model or an earlier row has this activity. */
+  knows(activity: string): boolean {
+    return this.activities.has(activity) || this.#meaningOf(activity).task !== undefined;
   }
 
   add(row: Row): Act {
@@ -198,8 +203,8 @@ export class Intake {
     let person = this.#people.get(name);
     if (person !== undefined) return person;
     const plain = name.trim().replace(/^(\d+)\.0$/, '$1');
-    person = isNobody(plain) ? '' : (this.#spellings.get(folded(plain)) ?? plain);
-    if (person !== '') this.#spellings.set(folded(plain), person);
+    person = isNobody(plain) ? '' : (this.#spellings.get(personKey(plain)) ?? plain);
+    if (person !== '') this.#spellings.set(personKey(plain), person);
     this.#people.set(name, person);
     return person;
   }
@@ -217,4 +222,9 @@ function isRunning(rows: readonly TimedAct[]): boolean {
     else if (act.stage !== 'ready') begun?.delete(act.activity);
   }
   return (hasStart && !hasEnd) || Boolean(begun?.size) || rows.at(-1)?.act.stage === 'ready';
+}
+
+/** Without what does not show, and with wide letters as plain ones. Else one person could pass for two. */
+function personKey(name: string): string {
+  return folded(name.normalize('NFKC').replace(/[\0\p{Cf}]/gu, ''));
 }
