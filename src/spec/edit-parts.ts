@@ -76,6 +76,14 @@ export function withSelectors(text: string, node: Node, selectors: readonly stri
   return spliced(text, ...spanOf(text, node), isItem || selectors.length === 1 ? joined : `[${joined}]`);
 }
 
+/** With one pair for each of these keys in the place of one, all with its value. */
+export function withKeys(text: string, map: YAMLMap, pair: Pair, keys: readonly string[]): string {
+  const [start, end] = spanOf(text, pair);
+  const value = text.slice(endOfNode(pair.key as Node), end);
+  const gap = map.flow ? ', ' : `\n${' '.repeat(columnOf(text, start))}`;
+  return spliced(text, start, end, keys.map((key) => JSON.stringify(key) + value).join(gap));
+}
+
 /**
  * Without the smallest part around this offset that the rest can do without. A whole property stays as a comment, where its
  * lines are its own. Undefined if no part is there, or none under `key`.

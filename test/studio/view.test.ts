@@ -150,3 +150,13 @@ test('a net is drawn where its file says, with its pages below each other', asyn
     ['t', 90, 10],
   ]);
 });
+
+test.each([
+  ['{ "* documents": post }', '{ "* documents": post, "Fetch papers": post }'],
+  ['\n      "* documents": post # both', '\n      "* documents": post\n      "Fetch papers": post # both'],
+])('an observer still sees a task that a rename takes out of the key in %j', async (before, after) => {
+  const { outline } = await open(LOAN);
+  const view = await open(LOAN.replace('name="Collect documents"', 'name="Fetch papers"'));
+  const text = (sees) => `observers:\n  courier:\n    sees: ${sees}\n`;
+  expect(view.follow(spec(text(before)), outline)).toBe(text(after));
+});

@@ -1,7 +1,7 @@
-import { isPair, isScalar, isSeq, type Scalar, visit } from 'yaml';
+import { isPair, isScalar, isSeq, type Pair, type Scalar, visit, type YAMLMap } from 'yaml';
 import { Source } from '../../base/source.ts';
 import { folded } from '../../models/process/element.ts';
-import { type Pruned, withoutPartAt, withSelectors } from '../../spec/edit-parts.ts';
+import { type Pruned, withKeys, withoutPartAt, withSelectors } from '../../spec/edit-parts.ts';
 import { parseYaml } from '../../spec/yaml.ts';
 import type { Naming } from './naming.ts';
 
@@ -14,6 +14,8 @@ interface Mention {
   /** Whether a place's name counts there, before that of a task. */
   namesPlaces: boolean;
   section: string;
+  /** Set if it is a key that selects tasks. Each further selector then gets a copy of the pair. */
+  keyOf?: { pair: Pair; map: YAMLMap };
 }
 
 /** Keys of the spec file whose values select tasks. */
@@ -31,11 +33,12 @@ export function followNames(
   ofPlaces: (selector: string) => string[] | undefined,
 ): Pruned {
   const successors = (selector: string): string[] => successorsOf(selector, earlier, now);
-  for (const { node, text: old, form, namesPlaces } of mentionsIn(text).toReversed()) {
+  for (const { node, text: old, form, namesPlaces, keyOf } of mentionsIn(text).toReversed()) {
     const next = (selector: string): string[] => (namesPlaces && ofPlaces(selector)) || successors(selector);
     const whole = form === 'predicate' ? ofPlaces(old) : undefined;
     const selectors = whole ?? (form === 'formula' || form === 'predicate' ? [followedFormula(old, next)] : next(old));
-    if (selectors.length > 0 && (selectors.length > 1 || selectors[0] !== old))
+    if (keyOf && selectors.length > 1) text = withKeys(text, keyOf.map, keyOf.pair, selectors);
+    else if (selectors.length > 0 && (selectors.length > 1 || selectors[0] !== old))
       text = withSelectors(text, node, form === 'one' ? selectors.slice(0, 1) : selectors, form === 'item');
   }
   const dropped: string[] = [];
@@ -94,8 +97,10 @@ function mentionsIn(text: string): Mention[] {
       const form = node.value === null ? undefined : (placeForm ?? formAt(keys, role === 'key', own));
       const isItem = (form === 'list' || form === 'predicate') && isSeq(path.at(-1));
       const namesPlaces = placeForm !== undefined || form === 'formula';
+      const keyOf =
+        role === 'key' && !namesPlaces ? { pair: path.at(-1) as Pair, map: path.at(-2) as YAMLMap } : undefined;
       if (form && node.range)
-        mentions.push({ node, text: own, form: isItem ? 'item' : form, namesPlaces, section: keys[0] });
+        mentions.push({ node, text: own, form: isItem ? 'item' : form, namesPlaces, section: keys[0], keyOf });
     },
   });
   return mentions;
