@@ -1,15 +1,8 @@
-import { dirname } from 'node:path';
-import {
-  type AbsentMember,
-  type Diagnostic,
-  type FileAccess,
-  InputError,
-  LimitReached,
-  type Limits,
-  loadMembers,
-  type Report,
-} from '../../api/index.ts';
-import { findModels, requireFile } from '../files.ts';
+import { LimitReached, type Limits } from '../base/budget.ts';
+import { type Diagnostic, InputError } from '../base/diagnostic.ts';
+import type { FileAccess } from '../base/files.ts';
+import type { AbsentMember } from '../base/notes.ts';
+import type { Report } from '../run/report.ts';
 
 interface Absence {
   readonly member: AbsentMember;
@@ -32,10 +25,13 @@ export class AbsentMembers {
     }
   }
 
-  /** For the first member that no model has. Without `sharers`, a spec file is for all the models in its folder. */
-  async error(settings: FileAccess & Limits, sharers?: readonly string[]): Promise<Diagnostic | undefined> {
+  /** For the first member that no model has. `sharersOf` gives the models that a spec file is for. */
+  async error(
+    settings: FileAccess & Limits,
+    sharersOf: (spec: string) => readonly string[],
+  ): Promise<Diagnostic | undefined> {
     for (const [spec, open] of this.#absences) {
-      for (const model of sharers ?? findModels([dirname(spec)]).map(({ path }) => path)) {
+      for (const model of sharersOf(spec)) {
         const asked = [...open].flatMap(([selector, { models }]) => (models.has(model) ? [] : selector));
         if (asked.length > 0) for (const found of await presentIn(model, asked, settings)) open.delete(found);
       }
@@ -53,9 +49,10 @@ async function presentIn(
   selectors: readonly string[],
   settings: FileAccess & Limits,
 ): Promise<string[]> {
-  const { membersPresent } = await loadMembers();
+  const { membersPresent } = await import('../run/members.ts');
   try {
-    return await membersPresent({ ...settings, model: requireFile(model) }, selectors);
+    const content = settings.readFile?.(model);
+    return content ? await membersPresent({ ...settings, model: { name: model, content } }, selectors) : [];
   } catch (error) {
     if (error instanceof InputError || error instanceof LimitReached) return [];
     throw error;

@@ -14,7 +14,7 @@ export { answerHere, type CommandDefinition } from './command.ts';
 export { formatOf, MODEL_EXTENSIONS, XML_ENDINGS } from '../models/formats.ts';
 export { folded } from '../models/process/element.ts';
 export { worstStatus } from '../run/report.ts';
-export { isSpecPath, ownSpecPaths, SHARED_SPEC_NAMES, specPathFor } from '../spec/spec.ts';
+export { isSpecPath, onlySpec, ownSpecPaths, SHARED_SPEC_NAMES, specPathFor } from '../spec/spec.ts';
 export { stoppedReport } from '../run/stopped.ts';
 export {
   type CarriedFiles,
@@ -26,6 +26,7 @@ export {
   type TaskResult,
 } from '../run/task.ts';
 export * from './landscape.ts';
+export { AbsentMembers } from './absent-members.ts';
 export { EXPIRED_WAIVER, UNUSED_WAIVER, unusedSpec, unusedWaiver } from '../run/unused.ts';
 export { processIndex } from '../models/bpmn/definers.ts';
 export { REPORT_FORMATS } from '../reports/formats.ts';

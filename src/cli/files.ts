@@ -50,7 +50,7 @@ export function findModels(paths: readonly string[], onSpec?: (path: string) => 
 /** The files in the folders of these paths, and in those that the paths are. */
 export function filesAround(paths: readonly string[]): string[] {
   const named = new Set(paths.filter((path) => !isFolder(path)).map(folderPrefix));
-  const beside = [...named].flatMap((folder) => (entriesOf(folder || '.') ?? []).map(({ name }) => folder + name));
+  const beside = [...named].flatMap((folder) => (folderEntries(folder || '.') ?? []).map(({ name }) => folder + name));
   return [...new Set([...beside, ...paths.filter(isFolder).flatMap(filesIn)])];
 }
 
@@ -70,7 +70,7 @@ function statsOf(path: string): Stats | undefined {
   }
 }
 
-function entriesOf(folder: string): Dirent[] | undefined {
+export function folderEntries(folder: string): Dirent[] | undefined {
   try {
     return readdirSync(folder, { withFileTypes: true });
   } catch {
@@ -94,7 +94,7 @@ function filesIn(top: string): string[] {
     return !entered.some((other) => real.startsWith(other)) && !entered[0].startsWith(real) && entered.push(real) > 0;
   };
   const below = (folder: string): string[] =>
-    entriesOf(folder)
+    folderEntries(folder)
       ?.filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
       .toSorted((a, b) => (a.name < b.name ? -1 : 1))
       .flatMap((entry) => {
@@ -144,7 +144,7 @@ export function diskAccess(models: readonly string[]): FileAccess {
 
 /** Regular files, and folders with a slash. Links to folders are left out, as they may lead in a circle. */
 function listFolder(folder: string): string[] {
-  return (entriesOf(folder) ?? []).flatMap((entry) => {
+  return (folderEntries(folder) ?? []).flatMap((entry) => {
     if (entry.isDirectory()) return `${entry.name}/`;
     return entry.isFile() || statsOf(join(folder, entry.name))?.isFile() ? entry.name : [];
   });

@@ -35,9 +35,16 @@ export function specPathFor(model: string): string {
   return `${model.replace(/\.[^./\\]+$/, '')}.security.yaml`;
 }
 
-/** The names that a model's own spec file may have. The first that exists counts. */
+/** The names that a model's own spec file may have. */
 export function ownSpecPaths(model: string): string[] {
   return ['yaml', 'yml', 'json'].map((ending) => specPathFor(model).replace(/yaml$/, ending));
+}
+
+/** Of the spec files that exist for one model, or for one folder. To take the first would leave the others unchecked. */
+export function onlySpec([first, second]: readonly string[]): string | undefined {
+  if (second === undefined) return first;
+  const message = `There are two spec files, ${first} and ${second}, and a model takes only one.`;
+  throw new InputError({ code: 'spec/two-files', message, remedy: 'Join them, or remove one.', file: second });
 }
 
 export function isSpecPath(path: string): boolean {

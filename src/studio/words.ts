@@ -17,7 +17,7 @@ export const LEVEL_MEANINGS: Readonly<Record<Level, string>> = {
 export const VERDICT_NAMES: Readonly<Record<Verdict | 'info', string>> = {
   holds: 'Holds',
   violated: 'Violated',
-  unknown: 'Unknown',
+  unknown: 'Undecided',
   info: 'Note',
 };
 

@@ -9,6 +9,11 @@ const LOAN = {
   'loan.security.yaml': 'opacity:\n  - { observer: "lane:Courier", task: Flag for fraud }\n',
 };
 
+const CALLER = `<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" id="d"><process id="outer">
+    <startEvent id="s"/><callActivity id="call" name="Lend" calledElement="inner"/><endEvent id="e"/>
+    <sequenceFlow id="f" sourceRef="s" targetRef="call"/><sequenceFlow id="g" sourceRef="call" targetRef="e"/>
+  </process></definitions>`;
+
 async function drop(user, name, text) {
   await user.page.evaluate(
     ([own, content]) => {
@@ -113,13 +118,9 @@ test('a dropped log marks its deviations, and plots a likely leak', async () => 
 });
 
 test('the folder is listed by party, and a called process is a click away', async () => {
-  const caller = `<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" id="d"><process id="outer">
-    <startEvent id="s"/><callActivity id="call" name="Lend" calledElement="inner"/><endEvent id="e"/>
-    <sequenceFlow id="f" sourceRef="s" targetRef="call"/><sequenceFlow id="g" sourceRef="call" targetRef="e"/>
-  </process></definitions>`;
   const inner = /<bpmn:process id="([^"]+)"/.exec(LOAN['loan.bpmn'])[1];
   const user = await openStudio({
-    'outer.bpmn': caller.replace('inner', inner),
+    'outer.bpmn': CALLER.replace('inner', inner),
     'loan.bpmn': LOAN['loan.bpmn'],
     'tender.bpmn': example('tender.bpmn'),
     'broken.bpmn': '<definitions',
@@ -136,6 +137,31 @@ test('the folder is listed by party, and a called process is a click away', asyn
   expect(await party('No full answer').innerText()).toMatch(/broken\.bpmn/);
   await party('Bidder').getByRole('button', { name: 'tender.bpmn' }).first().click();
   await eventually(() => user.text('.bar h1')).toEqual(['tender.bpmn']);
+});
+
+test('in the folder, a called file is also run for a spec of its own', async () => {
+  const inner = /<bpmn:process id="([^"]+)"/.exec(LOAN['loan.bpmn'])[1];
+  const user = await openStudio({
+    'outer.bpmn': CALLER.replace('inner', inner),
+    'loan.bpmn': LOAN['loan.bpmn'],
+    'loan.security.yaml': 'parties: { Postbus: ["lane:Courier"] }',
+  });
+  await user.press('All models');
+  await user.press('See what each party learns in this folder');
+  await eventually(() => user.text('.register summary strong')).toEqual(expect.arrayContaining(['Courier', 'Postbus']));
+});
+
+test('a member that no model has keeps a shared spec from passing, as it does for the command', async () => {
+  const shared = (member) =>
+    `parties: { Post: ["${member}"] }\nopacity: [{ observer: "lane:Courier", task: Flag for fraud }]`;
+  const files = { 'loan.bpmn': example('loan-mended.bpmn'), 'tender.bpmn': example('tender.bpmn') };
+  for (const [member, verdict] of [
+    ['pool:Bidder', 'holds'],
+    ['pool:Biddre', 'unknown'],
+  ]) {
+    const user = await openStudio({ ...files, 'hushflow.security.yaml': shared(member) });
+    expect([await user.verdict(), user.checked()]).toEqual([verdict, verdict === 'holds' ? 0 : 2]);
+  }
 });
 
 test('a CSPm process is stepped through, and a counterexample shows its components', async () => {

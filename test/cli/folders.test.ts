@@ -118,3 +118,21 @@ test('a folder that cannot be read is an error, and does not stop the others', (
     { checks: [{ verdict: 'holds' }] },
   ]);
 });
+
+test.each(['a', 'hushflow'])('two spec files called %s fail the run, as one would go unchecked', (stem) => {
+  const specs = {
+    [`${stem}.security.yaml`]: 'labels: { high: [h] }',
+    [`${stem}.security.yml`]: 'labels: { high: [l] }',
+  };
+  const { status, stdout } = hushflow(['check', 'a.lola'], scratch({ 'a.lola': UNLABELLED, ...specs }));
+  expect([status, stdout]).toEqual([2, expect.stringContaining('spec/two-files')]);
+});
+
+test.each(['a', 'hushflow'])('a spec file called %s that is a broken link fails the run', (stem) => {
+  const folder = scratch({ 'a.lola': SECURE });
+  symlinkSync('gone.yaml', `${folder}/${stem}.security.yaml`);
+  expect(hushflow(['check', 'a.lola'], folder)).toMatchObject({
+    status: 2,
+    stdout: expect.stringContaining('file/missing'),
+  });
+});

@@ -1,13 +1,15 @@
-import { existsSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { type InputFile, ownSpecPaths, SHARED_SPEC_NAMES } from '../../api/index.ts';
-import { isFolder, readFile } from '../files.ts';
+import { type InputFile, isSpecPath, onlySpec, ownSpecPaths, SHARED_SPEC_NAMES } from '../../api/index.ts';
+import { folderEntries, requireFile } from '../files.ts';
 
 /** Finds each model's spec file: its own, or else the shared one of the nearest folder at or above it. */
 export class SpecFinder {
-  readonly #read = new Map<string, InputFile | undefined>();
+  readonly #read = new Map<string, InputFile>();
   readonly #unused = new Set<string>();
-  readonly #sharedPaths = new Map<string, string | undefined>();
+  readonly #sharedPaths = new Map<string, readonly string[]>();
+  /** By folder, the names in it that may be those of spec files. Undefined if it cannot be listed. */
+  readonly #listed = new Map<string, ReadonlySet<string> | undefined>();
 
   /** Notes a spec file that was seen in a folder. */
   expect(path: string): void {
@@ -20,48 +22,62 @@ export class SpecFinder {
   }
 
   own(model: string): InputFile | undefined {
-    const spec = firstOf(ownSpecPaths(model));
-    if (spec) this.#unused.delete(spec.name);
-    return spec;
+    const path = onlySpec(this.#ownPaths(model));
+    return path === undefined ? undefined : requireFile(path);
   }
 
   shared(folder: string): InputFile | undefined {
-    const path = this.#sharedPath(folder);
-    if (path !== undefined && !this.#read.has(path)) this.#read.set(path, firstOf([path]));
+    const path = onlySpec(this.#nearestShared(folder));
+    if (path !== undefined && !this.#read.has(path)) this.#read.set(path, requireFile(path));
     return path === undefined ? undefined : this.#read.get(path);
   }
 
   /** That of the model's own spec file. It then counts as taken. */
   ownPath(model: string): string | undefined {
-    const path = ownSpecPaths(model).find(isFile);
-    if (path !== undefined) this.#unused.delete(path);
-    return path;
+    return this.#ownPaths(model).at(0);
   }
 
   pathFor(model: string): string | undefined {
-    return this.ownPath(model) ?? this.#sharedPath(dirname(model));
+    return this.ownPath(model) ?? this.#nearestShared(dirname(model)).at(0);
   }
 
-  #sharedPath(folder: string): string | undefined {
+  #ownPaths(model: string): string[] {
+    const paths = this.#present(dirname(model), ownSpecPaths(model));
+    for (const path of paths) this.#unused.delete(path);
+    return paths;
+  }
+
+  #nearestShared(folder: string): readonly string[] {
     if (!this.#sharedPaths.has(folder)) {
       const full = resolve(folder);
       const above = isAbsolute(folder) ? dirname(full) : relative('.', dirname(full)) || '.';
       const isTop = dirname(full) === full;
-      const here = SHARED_SPEC_NAMES.map((name) => join(folder, name)).find(isFile);
-      this.#sharedPaths.set(folder, here ?? (isTop ? undefined : this.#sharedPath(above)));
+      const here = SHARED_SPEC_NAMES.map((name) => join(folder, name)).filter(isThere);
+      this.#sharedPaths.set(folder, here.length > 0 || isTop ? here : this.#nearestShared(above));
     }
-    return this.#sharedPaths.get(folder);
+    return this.#sharedPaths.get(folder)!;
+  }
+
+  /** One listing spares most models of a folder the look at the disk. The file system decides whether capitals count. */
+  #present(folder: string, paths: readonly string[]): string[] {
+    if (!this.#listed.has(folder)) {
+      const names = folderEntries(folder)?.map(({ name }) => spelling(name));
+      this.#listed.set(folder, names && new Set(names.filter((name) => isSpecPath(name))));
+    }
+    const listed = this.#listed.get(folder);
+    return paths.filter((path) => (listed?.has(spelling(basename(path))) ?? true) && isThere(path));
   }
 }
 
-function isFile(path: string): boolean {
-  return existsSync(path) && !isFolder(path);
+function spelling(name: string): string {
+  return name.normalize().toLowerCase();
 }
 
-function firstOf(paths: readonly string[]): InputFile | undefined {
-  for (const name of paths) {
-    const content = readFile(name);
-    if (content) return { name, content };
+/** A link that leads nowhere counts, so that reading it fails the run. */
+function isThere(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  } catch {
+    return false;
   }
-  return undefined;
 }

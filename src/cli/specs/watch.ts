@@ -1,9 +1,9 @@
-import type { Diagnostic, FileAccess, Report } from '../../api/index.ts';
-import { filesAround } from '../files.ts';
+import { dirname } from 'node:path';
+import { AbsentMembers, type Diagnostic, type FileAccess, type Report } from '../../api/index.ts';
+import { filesAround, findModels } from '../files.ts';
 import type { CommonOptions } from '../options.ts';
 import type { ModelRun } from '../systems.ts';
 import type { SpecFinder } from './finder.ts';
-import { AbsentMembers } from './members.ts';
 import { misnamedSpecs } from './misnamed.ts';
 
 interface WatchedRun {
@@ -47,6 +47,8 @@ export class SpecWatch {
     const bare = specs ? models.filter((model) => specs.ownPath(model) === undefined) : [];
     const misnamed = bare.length > 0 ? misnamedSpecs(filesAround(paths), specs!.unused(), bare) : undefined;
     const { timeout, maxMemory, spec } = options;
-    return misnamed ?? this.#absent.error({ ...disk, timeout, maxMemory }, spec === undefined ? undefined : models);
+    const sharersOf = (shared: string): readonly string[] =>
+      spec === undefined ? findModels([dirname(shared)]).map(({ path }) => path) : models;
+    return misnamed ?? this.#absent.error({ ...disk, timeout, maxMemory }, sharersOf);
   }
 }

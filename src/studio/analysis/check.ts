@@ -1,18 +1,21 @@
 import { joinAssumptions } from '../../base/assumptions.ts';
 import {
+  AbsentMembers,
   type Assumption,
   check,
   type CheckAnswer,
   type CheckResult,
   extensionOf,
   type Finding,
+  InputError,
   type Progress,
   type Repair,
   type Report,
 } from '../../api/index.ts';
-import { orThrow, workerRequest } from './request.ts';
+import { orThrow, pathsOf, workerRequest } from './request.ts';
 import { shownFinding, shownFindings, type ShownFinding } from './findings.ts';
 import type { DraftSnapshot } from './snapshot.ts';
+import { sharersOf } from './spec-paths.ts';
 import type { WorkerEvent } from './thread.ts';
 
 export interface Checked {
@@ -58,7 +61,20 @@ export async function checkDraft(snapshot: DraftSnapshot): Promise<Checked> {
       },
     } satisfies WorkerEvent);
   };
-  return checked(await orThrow(check({ ...request, onResult, onProgress })), found);
+  const report = await orThrow(check({ ...request, onResult, onProgress }));
+  await requireMembers(report, snapshot);
+  return checked(report, found);
+}
+
+/** Of files that were dropped, it is not known which other models share the spec. */
+async function requireMembers(report: Report, snapshot: DraftSnapshot): Promise<void> {
+  if ('files' in snapshot.neighbours) return;
+  const absent = new AbsentMembers();
+  absent.add(report);
+  const diagnostic = await absent.error(workerRequest(snapshot), (spec) =>
+    sharersOf(spec, pathsOf(snapshot.neighbours)),
+  );
+  if (diagnostic) throw new InputError(diagnostic);
 }
 
 /** `found` has the findings of each check. Those of the report go on with what belongs to none. */

@@ -1,15 +1,18 @@
 import {
+  AbsentMembers,
+  type Diagnostic,
   exposure,
-  findSystems,
   InputError,
-  leadingHeads,
+  type InputFile,
   loadRegister,
+  onlySpec,
   type RegisterRow,
   type Request,
+  runsOfSystems,
 } from '../../api/index.ts';
 import { workerRequest } from './request.ts';
 import type { Neighbours } from './snapshot.ts';
-import { specPaths } from './spec-paths.ts';
+import { nearestSpecs, sharersOf, specPaths } from './spec-paths.ts';
 
 export interface FolderRegister {
   /** The rows of each party, those of most concern first. */
@@ -18,6 +21,8 @@ export interface FolderRegister {
   assumptions: string[];
   /** How many models or systems of them were asked. */
   count: number;
+  /** What is wrong with a shared spec as a whole. */
+  diagnostic?: Diagnostic;
 }
 
 /** `hushflow exposure` on these models as they are saved: each system once, and again for each further spec file in it. */
@@ -30,36 +35,40 @@ export async function exposeFolder(neighbours: Neighbours, models: readonly stri
     return { ...workerRequest({ model, spec: none, isSpecShared: false, neighbours, revision: 0 }), models };
   };
   const files = requestWith('');
-  const read = (name: string): Request['spec'] => {
-    const content = files.readFile!(name);
-    return content === undefined ? undefined : { name, content };
-  };
-  const specOf = (model: string): Pick<Request, 'spec' | 'isSpecShared'> => {
+  const specs = new Map<string, InputFile['content'] | undefined>();
+  const read = (name: string): InputFile['content'] | undefined =>
+    (specs.has(name) ? specs : specs.set(name, files.readFile!(name))).get(name);
+  const specsOf = (model: string): string[] => {
     const { own, shared } = specPaths(model);
-    for (const name of [...own, ...shared]) {
-      const spec = read(name);
-      if (spec) return { spec, isSpecShared: shared.includes(name) };
-    }
-    return {};
+    return nearestSpecs([...own, ...shared].filter((name) => read(name) !== undefined));
   };
-  const runs = (await findSystems(files)).flatMap((system) => {
-    const specs = new Map(system.heads.map((head) => [head, specOf(head)]));
-    return leadingHeads(system, (head) => specs.get(head)!.spec?.name).map((run) => ({
-      ...run,
-      ...specs.get(run.head),
-    }));
-  });
+  const runs = await runsOfSystems(files, (model) => specsOf(model).at(0));
   const register = new (await loadRegister()).Register();
-  for (const [done, { head, ...run }] of runs.entries()) {
-    files.onProgress?.({ done, total: runs.length, unit: 'models' });
+  const absent = new AbsentMembers();
+  for (const [done, name] of models.filter((model) => runs.has(model)).entries()) {
+    files.onProgress?.({ done, total: runs.size, unit: 'models' });
     try {
-      const model = read(head);
-      if (model)
-        register.add(await exposure({ ...requestWith(run.spec?.name ?? ''), ...run, model, onProgress: undefined }));
+      const [content, spec] = [files.readFile!(name), onlySpec(specsOf(name))];
+      if (content === undefined) continue;
+      const report = await exposure({
+        ...requestWith(spec ?? ''),
+        model: { name, content },
+        ...(spec && { spec: { name: spec, content: read(spec)! }, isSpecShared: !specPaths(name).own.includes(spec) }),
+        peers: runs.get(name)!.peers,
+        onProgress: undefined,
+      });
+      register.add(report);
+      if (!report.error) absent.add(report);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      register.gaps.push({ model: head, reason: error.message });
+      register.gaps.push({ model: name, reason: error.message });
     }
   }
-  return { parties: register.parties(), gaps: register.gaps, assumptions: register.assumptions(), count: runs.length };
+  return {
+    parties: register.parties(),
+    gaps: register.gaps,
+    assumptions: register.assumptions(),
+    count: runs.size,
+    diagnostic: await absent.error(files, (spec) => sharersOf(spec, models)),
+  };
 }

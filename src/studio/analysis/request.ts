@@ -33,7 +33,7 @@ export function workerRequest({ model, spec, isSpecShared, neighbours }: DraftSn
   };
 }
 
-function pathsOf(neighbours: Neighbours): string[] {
+export function pathsOf(neighbours: Neighbours): string[] {
   if ('files' in neighbours) return [...neighbours.files.keys()];
   return JSON.parse(new TextDecoder().decode(getNow(neighbours.index).response));
 }

@@ -10,6 +10,8 @@ import {
   prunedSpec,
   type Request,
   type SpecView,
+  stateWriters,
+  type WriterChange,
 } from '../../api/index.ts';
 import type { Texts } from '../files/history.ts';
 import type { EditRun } from '../session/edit-run.ts';
@@ -51,6 +53,10 @@ export async function relabel(snapshot: DraftSnapshot, changes: readonly LabelCh
 
 export async function keepSecret(snapshot: DraftSnapshot, secret: KeptSecret): Promise<string> {
   return asOwn(snapshot, (await draftView(snapshot)).keepSecret(snapshot.spec, secret));
+}
+
+export async function changeWriters(snapshot: DraftSnapshot, change: WriterChange): Promise<string> {
+  return asOwn(snapshot, await stateWriters({ ...workerRequest(snapshot), spec: snapshot.spec }, change));
 }
 
 type Followed = Awaited<ReturnType<typeof prunedSpec>>;

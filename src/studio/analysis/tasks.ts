@@ -13,28 +13,27 @@ import {
   type Level,
   mutate,
   type ObserverExposure,
+  onlySpec,
   openLabelling,
   type PolicyEvidence,
   readText,
   refine,
   type Repair,
   type RunToPlay,
-  stateWriters,
-  type WriterChange,
 } from '../../api/index.ts';
 import { checkDraft } from './check.ts';
 import { performFor, withPool } from './pool.ts';
 import { orThrow, workerRequest, unlessStopped } from './request.ts';
 import { type ShownMutant, shownMutant, type ShownFinding, shownFinding } from './findings.ts';
 import type { DraftSnapshot } from './snapshot.ts';
-import { inspect, keepSecret, lastOnly, relabel, draftView } from './spec-edits.ts';
+import { changeWriters, inspect, keepSecret, lastOnly, relabel, draftView } from './spec-edits.ts';
 import { isDrawnAsCopy } from '../diagram/drawn-as-copy.ts';
 import { followData } from './data.ts';
 import { exposeFolder } from './folder.ts';
 import { holdLog } from './log.ts';
 import { probeScript } from './probe.ts';
 import { previewRepair, seekRepairs } from './repair.ts';
-import { specPaths } from './spec-paths.ts';
+import { nearestSpecs, specPaths } from './spec-paths.ts';
 
 /** One task gives away another, both by id. */
 export interface ShownFlow {
@@ -85,6 +84,7 @@ const assistantOf = lastOnly(openLabelling);
 export const WORKER_CALLS = {
   readText,
   specPaths,
+  specInUse: (present: string[]) => onlySpec(nearestSpecs(present)),
   check: checkDraft,
   drawBpmn: (snapshot: DraftSnapshot) =>
     isDrawnAsCopy(snapshot.model.name)
@@ -113,8 +113,7 @@ export const WORKER_CALLS = {
   seekRepairs,
   previewRepair,
   followData,
-  stateWriters: (snapshot: DraftSnapshot, change: WriterChange) =>
-    stateWriters({ ...workerRequest(snapshot), spec: snapshot.spec }, change),
+  stateWriters: changeWriters,
   holdLog,
   exposeFolder,
   probeScript,

@@ -277,7 +277,12 @@ async function read(store: FileStore, name: string): Promise<Kept> {
 async function readSpecs(store: FileStore, model: string): Promise<{ own: Kept; shared?: Kept }> {
   const { own, shared } = await quickThread.run('specPaths', model);
   const paths = [...own, ...shared];
-  const found = (await Promise.all(paths.map((path) => read(store, path)))).find(({ stored }) => stored);
+  const present = (await Promise.all(paths.map((path) => read(store, path)))).filter(({ stored }) => stored);
+  const inUse = await quickThread.run(
+    'specInUse',
+    present.map(({ name }) => name),
+  );
+  const found = present.find(({ name }) => name === inUse);
   if (found && own.includes(found.name)) return { own: found };
   return { own: { name: own[0], text: found?.text ?? '' }, shared: found };
 }

@@ -17,7 +17,7 @@ export class Results {
   diagnostic: Diagnostic | undefined;
   /** Ahead of `spec` while a click is being written into it. */
   given: ReadonlyMap<string, Level> = new Map();
-  /** The address of each further file that a check has asked for, with the version that it got. */
+  /** The address of each further file that a check has asked for, with the first version that it got. Other workers may still have that. */
   readonly filesRead = new Map<string, string | null>();
   readonly checks: Analysis<Checked>;
   /** Looked at even where the spec does not ask for it. */
@@ -42,7 +42,8 @@ export class Results {
     this.observers = new Analysis(onChange);
     this.policy = new Analysis(onChange);
     this.mutants = new Analysis(onChange);
-    this.checks.thread.onRead = (address, version) => this.filesRead.set(address, version);
+    this.checks.thread.onRead = (address, version) =>
+      this.filesRead.has(address) || this.filesRead.set(address, version);
   }
 
   get hasLanes(): boolean {

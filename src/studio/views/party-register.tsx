@@ -27,7 +27,8 @@ export function PartyRegister(props: { studio: Studio; store: FileStore; models:
       {model}
     </button>
   );
-  const { status, value, diagnostic } = analysis;
+  const { status, value } = analysis;
+  const diagnostic = analysis.diagnostic ?? value?.diagnostic;
   return (
     <section class="register" aria-label="By party">
       <h2>By party</h2>
