@@ -1,5 +1,8 @@
 // In each of these files something bears on the verdict that is easy to leave out.
 import { describe, expect, test } from 'vitest';
+import { check } from '../../src/api/library.ts';
+import { Source } from '../../src/base/source.ts';
+import { readHtmlForm } from '../../src/models/bpmn/variables/form.ts';
 import { opened } from '../notations/support.ts';
 import {
   calls,
@@ -335,4 +338,32 @@ test('a decision that is not found may read any variable', async () => {
   const Decide = ['businessRuleTask', 'c:decisionRef="gone" c:resultVariable="risk"'];
   const file = forCamunda(model('start > A > Decide > B > end', { A: form('salary'), Decide, B: form('risk') }));
   expect(await verdict(file, { secret: ['data:salary'], observer: ['B'] })).toBe('unknown');
+});
+
+test('a loop marker that the engine ignores gives no alibi', async () => {
+  const looping = { L: ['task', '', '<standardLoopCharacteristics/>'] };
+  const drawn = model('start > xor1 > L > end; xor1 > H > xor2 > L2 > xor3 > xor2; xor3 > end2', looping);
+  const spec = 'observers: { o: { sees: { L: a, L2: a } } }\nopacity: [{ observer: o, task: H }]\nsoundness: true';
+  const verdicts = async (content) =>
+    (await check({ model: { name: 'a.bpmn', content }, spec: { name: 'a.yaml', content: spec } })).checks
+      .map((own) => own.verdict)
+      .sort();
+  expect([await verdicts(drawn), await verdicts(forCamunda(drawn))]).toEqual([
+    ['holds', 'holds'],
+    ['holds', 'unknown'],
+  ]);
+});
+
+test('a list in an embedded form shows the variable that holds its choices', () => {
+  const { reads } = readHtmlForm(
+    new Source({ name: 'a.html', content: '<select cam-variable-name="a" cam-choices="b">' }),
+  );
+  expect(reads.map(({ variable }) => variable.name).sort()).toEqual(['a', 'b']);
+});
+
+test('an extension is read under no prefix too', async () => {
+  const job =
+    '<extensionElements><taskDefinition xmlns="http://camunda.org/schema/zeebe/1.0" type="mail"/></extensionElements>';
+  const { net } = await opened('a.bpmn', model('start > A > end', { A: ['serviceTask', '', job] }));
+  expect(net.participants.map(({ id }) => id)).toEqual(['worker:mail']);
 });

@@ -171,3 +171,39 @@ test('a link to an id that two chains have is refused', async () => {
   const file = epml(chain(1, 's>A>e', { A: '<toProcess linkToEpcId="2"/>' }), chain(2, 'a>B>b'), chain(2, 'c>C>d'));
   await expect(opened('a.epml', file)).rejects.toMatchObject({ diagnostic: { code: 'epc/bad-id' } });
 });
+
+const related = (name, ...ids) =>
+  `<role id="r"><name>${name}</name></role>${ids.map((id) => `<relation from="r" to="${id}"/>`).join('')}`;
+
+test('XOR splits with the same events go the same way, in the copy too', async () => {
+  const arcs = 's>Rate>xor1>bad>Flag>xor2 xor1>good>xor2>Pack>xor3>bad2>Return xor3>good2>Ship';
+  const drawn = epml(chain(1, arcs, {}, related('Courier', 'Return', 'Ship')));
+  const repeated = { name: 'a.epml', content: drawn.replace(/<name>(bad|good)2/g, '<name>$1') };
+  const { content } = await convert({ model: repeated, to: 'bpmn' });
+  const verdicts = [];
+  for (const own of [{ name: 'a.epml', content: drawn }, repeated, { name: 'a.bpmn', content }])
+    verdicts.push((await check({ model: own, secret: ['Flag'], observer: ['lane:Courier'] })).checks[0].verdict);
+  expect(verdicts).toEqual(['holds', 'violated', 'violated']);
+});
+
+test('a function that uses an object gets it, whichever way the relation points', async () => {
+  const uses = '<dataField id="d"><name>file</name></dataField><relation from="A" to="d" type="input"/>';
+  for (const type of ['input', 'uses']) {
+    const { data, net } = await opened('a.epml', epml(chain(1, 's>A', {}, uses.replace('input', type))));
+    expect(data[0].readers.map((at) => net.elements[at].name)).toEqual(['A']);
+  }
+});
+
+test('the capitals of the first drafts are read', async () => {
+  const content = epml(chain(1, 's>A>B', { A: '<toProcess LinkToEpcId="2"/>' }), chain(2, 's>X'));
+  expect(await runsOf('a.epml', content.replaceAll(' epcId', ' EpcId'))).toEqual(['X B']);
+});
+
+test.each([
+  ['an arc with no flow', '<arc source="A" target="e"/>'],
+  ['an arc with neither end', '<arc><flow source="y" target="z"/></arc>'],
+  ['a relation between steps', '<relation from="A" to="e"/>'],
+  ['a party at an event', related('Courier', 'e')],
+])('%s is not passed over', async (_, more) => {
+  expect((await explore({ model: model(chain(1, 's>A>e', {}, more)) })).approximations).toHaveLength(1);
+});

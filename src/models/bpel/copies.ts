@@ -1,12 +1,12 @@
 import { groupBy } from '../../base/collections.ts';
 import { oneLine } from '../process/element.ts';
-import { childNamed, type XmlElement } from '../xml/read.ts';
+import { childNamed, localName, type XmlElement } from '../xml/read.ts';
 import { type BpelNames, expressionIn } from './names.ts';
-import type { BpelCopy, BpelExpression, BpelVariable } from './syntax.ts';
+import type { AddressCopy, BpelCopy, BpelExpression, BpelVariable } from './syntax.ts';
 import { isFirstVersion } from './vocabulary.ts';
 import { feelConstant, unknownValue, type VariablePath, xpathLocation, xpathValue } from './xpath.ts';
 
-/** Nothing for a copy to a partner link, which changes only where its messages go. */
+/** Nothing for a copy to a partner link, which `readAddressCopy` reads. */
 export function readCopy(xml: XmlElement, names: BpelNames): BpelCopy[] {
   const [from, to] = [childNamed(xml, 'from'), childNamed(xml, 'to')];
   if (!from || !to)
@@ -26,6 +26,21 @@ export function readCopy(xml: XmlElement, names: BpelNames): BpelCopy[] {
   return [{ xml, ...target, value: computed(xml, [variable, ...selecting, ...value.reads]) }];
 }
 
+export function readAddressCopy(xml: XmlElement, names: BpelNames): AddressCopy[] {
+  const [from, to] = ['from', 'to'].map((name) => {
+    const end = childNamed(xml, name)!;
+    const { partnerLink, endpointReference } = end.attributes;
+    return partnerLink && endpointReference !== 'myRole' ? names.partnerOf(end).partner : undefined;
+  });
+  return from || to ? [{ xml, from, to }] : [];
+}
+
+export function readInitialValue(variable: BpelVariable, names: BpelNames): BpelCopy[] {
+  const from = childNamed(variable.xml, 'from');
+  const target = { variable, path: [] };
+  return from ? [{ xml: from, ...target, value: readValue(from, names) }, ...detailsOf(from, target, names)] : [];
+}
+
 export function readRestCall(xml: XmlElement, names: BpelNames): BpelCopy[] {
   const variablesAt = (...keys: string[]): BpelVariable[] =>
     keys.flatMap((key) => names.variable(xml.attributes[key]?.replace('$', '') ?? '') ?? []);
@@ -38,9 +53,9 @@ export function readRestCall(xml: XmlElement, names: BpelNames): BpelCopy[] {
   }));
 }
 
-export function readValue(from: XmlElement, names: BpelNames): BpelExpression {
+function readValue(from: XmlElement, names: BpelNames): BpelExpression {
   const literal = literalIn(from);
-  if (literal?.children.length === 0) return constantIn(literal, names);
+  if (literal?.children.length === 0) return constantOf(literal.text, names);
   const text = locationText(from, names);
   const isWorkedOut = from.attributes.variable !== undefined || (text !== '' && from.children.length === 0);
   return isWorkedOut
@@ -68,7 +83,7 @@ function locationText(xml: XmlElement, names: BpelNames): string {
     : `getVariableData('${variable}', '${part ?? ''}', '${query}')`;
 }
 
-function constantIn({ text }: XmlElement, names: BpelNames): BpelExpression {
+function constantOf(text: string, names: BpelNames): BpelExpression {
   names.noteText(text);
   return { feel: feelConstant(text), reads: [], follows: [], mayFail: false };
 }
@@ -89,12 +104,24 @@ function detailsOf(from: XmlElement, target: VariablePath, names: BpelNames): Bp
 
 /** The constants in an element that is written out. A name that it repeats is no one place. */
 function leavesOf(xml: XmlElement | undefined, { variable, path }: VariablePath, names: BpelNames): BpelCopy[] {
-  return [...groupBy(xml?.children ?? [], ({ name }) => name)].flatMap(([name, [child, second]]) => {
-    if (second) return [];
-    const place = { variable, path: [...path, name.replaceAll('.', '_')] };
-    if (child.children.length > 0) return leavesOf(child, place, names);
-    return { xml: child, ...place, value: constantIn(child, names), isDetail: true };
+  if (!xml) return [];
+  const at = (step: string): VariablePath => ({ variable, path: [...path, step.replaceAll('.', '_')] });
+  const leaf = (step: string, text: string, holder: XmlElement): BpelCopy => ({
+    xml: holder,
+    ...at(step),
+    value: constantOf(text, names),
+    isDetail: true,
   });
+  const attributes = Object.entries(xml.attributes).filter(([name]) => !name.startsWith('xml'));
+  return [
+    ...attributes.map(([name, text]) => leaf(`@${localName(name)}`, text!, xml)),
+    ...[...groupBy(xml.children, ({ name }) => name)].flatMap(([name, [child, second]]) => {
+      if (second) return [];
+      // A variable has a value or fields, never both.
+      const inside = child.children.length > 0 || child.text.trim() === '' ? leavesOf(child, at(name), names) : [];
+      return inside.length > 0 || child.children.length > 0 ? inside : leaf(name, child.text, child);
+    }),
+  ];
 }
 
 /** A value that only this element makes. */

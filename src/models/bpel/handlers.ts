@@ -14,8 +14,10 @@ import {
   reactsToTermination,
 } from './scopes.ts';
 import {
+  activitiesIn,
   type BpelActivity,
   type BpelCatch,
+  type BpelCopy,
   type BpelEvent,
   type BpelFault,
   type BpelScope,
@@ -51,6 +53,8 @@ export interface ActivityDrawer {
   draw(activity: BpelActivity, control: Cursor, around: Surrounding): Cursor;
   /** These activities will not run, which settles their links. */
   passOver(canvas: Canvas, activities: readonly BpelActivity[], control: Cursor): Cursor;
+  /** Without the details that no condition looks at. */
+  followed(copies: readonly BpelCopy[]): BpelCopy[];
   /** Makes a node wait for the event. */
   awaiting(canvas: Canvas, node: CopyElement, event: BpelEvent): void;
 }
@@ -104,7 +108,7 @@ export class Handlers {
     const initial = [
       ...flags.map((flag) => [flag, 'false'] as const),
       ...running('true'),
-      ...scope.initialValues.map(assignmentOf),
+      ...this.#drawer.followed(scope.initialValues).map(assignmentOf),
     ];
     const completing = [
       ...running('false'),
@@ -167,12 +171,10 @@ export class Handlers {
 
   /** Handlers that nothing calls are drawn too, so that selectors find their tasks and soundness reports them. */
   drawIdle(process: BpelScope, around: Surrounding): void {
-    hasActivity(process, (scope) => {
-      if (scope.kind !== 'scope') return false;
+    for (const scope of activitiesIn(process).filter((one) => one.kind === 'scope')) {
       for (const handler of handlersOf(scope).filter((own) => !this.#drawnHandlers.has(own)))
         around.canvas.end(this.#run(scope, handler, [], around, { name: '' }), scope.xml);
-      return false;
-    });
+    }
   }
 
   /** Event handlers listen while the scope's own activity runs, and the scope then waits for those under way. */

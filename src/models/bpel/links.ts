@@ -2,7 +2,7 @@ import { groupBy } from '../../base/collections.ts';
 import type { CopyElement } from '../bpmn-copy/builder.ts';
 import type { Canvas, Cursor } from './canvas.ts';
 import { hasOwnContainer } from './scopes.ts';
-import { ancestorsOf, type BpelActivity, type BpelLink, handlersOf, hasActivity } from './syntax.ts';
+import { activitiesIn, ancestorsOf, type BpelActivity, type BpelLink, handlersOf } from './syntax.ts';
 import { feelName } from './xpath.ts';
 
 /** The gateways of a link, in one drawing of the activity that holds both its ends. */
@@ -25,9 +25,7 @@ export class Links {
   readonly #mayBeFalse = new Map<BpelLink, boolean>();
 
   constructor(process: BpelActivity) {
-    const links: BpelLink[] = [];
-    hasActivity(process, ({ sources }) => links.push(...sources) < 0);
-    for (const link of links) {
+    for (const link of activitiesIn(process).flatMap(({ sources }) => sources)) {
       const [above, below] = [ancestorsOf(link.source!), ancestorsOf(link.target!)];
       const home = above.find((one) => below.includes(one));
       const isCut =
@@ -101,14 +99,11 @@ export class Links {
 
   /** These activities will not run. `waited` has taken the tokens of its own links already. */
   passOver(canvas: Canvas, activities: readonly BpelActivity[], before: Cursor, waited?: BpelActivity): Cursor {
-    const [out, into]: BpelLink[][] = [[], []];
-    for (const activity of this.#drawn.size > 0 && before.length > 0 ? activities : []) {
-      hasActivity(activity, (one) => {
-        out.push(...one.sources.filter((link) => this.#drawn.has(link)));
-        into.push(...one.targets.filter((link) => one !== waited && this.#drawn.has(link)));
-        return false;
-      });
-    }
+    if (this.#drawn.size === 0 || before.length === 0) return before;
+    const passed = activities.flatMap(activitiesIn);
+    const isDrawn = (link: BpelLink): boolean => this.#drawn.has(link);
+    const out = passed.flatMap(({ sources }) => sources).filter(isDrawn);
+    const into = passed.flatMap((one) => (one === waited ? [] : one.targets)).filter(isDrawn);
     if (out.length + into.length === 0) return before;
     const [{ xml }] = activities;
     const values = [

@@ -6,10 +6,16 @@ import { BPEL_ROOT } from './root.ts';
 import type { BpelLink, BpelVariable } from './syntax.ts';
 import { feelConstant } from './xpath.ts';
 
+/** Whom a partner link leads to. A partner with several links tells their messages apart by `prefix`. */
+interface Partner {
+  readonly partner: XmlElement;
+  readonly prefix: string;
+}
+
 interface Declared {
   variable: BpelVariable;
   link: BpelLink;
-  'partner link': XmlElement;
+  'partner link': Partner;
 }
 
 /** The names in force at one place of a process. An inner declaration hides an outer one. */
@@ -80,7 +86,18 @@ export class BpelNames {
   }
 
   declarePartners(scope: XmlElement): void {
-    for (const xml of listIn(scope, 'partnerLink')) this.#tables['partner link'].set(xml.attributes.name ?? '', xml);
+    const table = this.#tables['partner link'];
+    const namesIn = (xml: XmlElement): [string, XmlElement][] =>
+      listIn(xml, 'partnerLink').map((link) => [link.attributes.name?.trim() ?? '', link]);
+    for (const [name, partner] of namesIn(scope)) table.set(name, { partner, prefix: '' });
+    for (const partner of listIn(scope, 'partner')) {
+      const links = namesIn(partner);
+      if (links.length > 1) for (const [name] of links) table.set(name, { partner, prefix: `${name} ` });
+    }
+  }
+
+  partnerOf(xml: XmlElement): Partner {
+    return this.require('partner link', xml, xml.attributes.partnerLink);
   }
 
   /** What `xml` refers to by this name. */

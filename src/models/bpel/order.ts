@@ -1,4 +1,4 @@
-import { type BpelActivity, hasActivity, regularParts } from './syntax.ts';
+import { activitiesIn, type BpelActivity, regularParts } from './syntax.ts';
 
 /**
  * For each part of a flow, the parts that links put directly after it; those come first in the map. Undefined if the order
@@ -7,7 +7,7 @@ import { type BpelActivity, hasActivity, regularParts } from './syntax.ts';
 export function linkedOrder(flow: BpelActivity): Map<BpelActivity, BpelActivity[]> | undefined {
   const parts = regularParts(flow);
   const partOf = new Map<BpelActivity | undefined, BpelActivity>();
-  for (const part of parts) hasActivity(part, (one) => !partOf.set(one, part));
+  for (const part of parts) for (const one of activitiesIn(part)) partOf.set(one, part);
   const links = new Set([...partOf.keys()].flatMap((one) => [...one!.sources, ...one!.targets]));
   const later = new Map(parts.map((part) => [part, new Set<BpelActivity>()]));
   const isWhole = (end: BpelActivity, part: BpelActivity): boolean => end === part || part.kind === 'scope';

@@ -2,8 +2,9 @@ import type { Source } from '../../base/source.ts';
 import { listed, quoted } from '../../base/words.ts';
 import type { UnreadPart } from '../bpmn-copy/builder.ts';
 import { oneLine } from '../process/element.ts';
-import { childNamed, hasName, localName, namespaceOf, type XmlElement } from '../xml/read.ts';
-import { readCopy, readRestCall, readValue } from './copies.ts';
+import { childNamed, childrenNamed, hasName, localName, namespaceOf, type XmlElement } from '../xml/read.ts';
+import { markChangingAddresses } from './addresses.ts';
+import { readAddressCopy, readCopy, readInitialValue, readRestCall } from './copies.ts';
 import { comparedVariables } from './compared.ts';
 import { BpelNames, expressionIn, listIn, qualifiedName } from './names.ts';
 import { markIsolation } from './overlap.ts';
@@ -52,6 +53,7 @@ export function parseBpel(source: Source, root: XmlElement): BpelScope {
   const parser = new BpelParser(root);
   const process = parser.activity(root, setting) as BpelScope;
   markIsolation(parser.isolated);
+  markChangingAddresses(process);
   const confused = setting.names.confusedTexts();
   const compared = comparedVariables(process);
   if (setting.names.mixesPaths(compared))
@@ -157,9 +159,16 @@ class BpelParser {
           : invoke;
       }
       case 'assign': {
-        const copies = xml.children.flatMap((child) => (child.name === 'copy' ? readCopy(child, names) : []));
+        const copies = childrenNamed(xml, 'copy').flatMap((copy) => readCopy(copy, names));
+        const addressCopies = childrenNamed(xml, 'copy').flatMap((copy) => readAddressCopy(copy, names));
         const validates = isYes(xml, 'validate');
-        return { kind: 'assign', copies, validates, mayFail: validates || copies.some(({ value }) => value.mayFail) };
+        return {
+          kind: 'assign',
+          copies,
+          addressCopies,
+          validates,
+          mayFail: validates || copies.some(({ value }) => value.mayFail),
+        };
       }
       case 'wait':
         return { kind: 'wait', ...xpathValue(expressionIn(xml, 'for') ?? expressionIn(xml, 'until') ?? '', names) };
@@ -261,10 +270,7 @@ class BpelParser {
     const setting = { ...around, names };
     names.declarePartners(xml);
     const variables = listIn(xml, 'variable').map((own) => names.declareVariable(own, own.attributes.name ?? ''));
-    const initialValues = variables.flatMap((variable) => {
-      const from = childNamed(variable.xml, 'from');
-      return from ? { xml: from, variable, path: [], value: readValue(from, names) } : [];
-    });
+    const initialValues = variables.flatMap((variable) => readInitialValue(variable, names));
     const body = bodyOf(setting);
     const catches = (childNamed(xml, 'faultHandlers') ?? xml).children
       .filter(({ name }) => name === 'catch' || name === 'catchAll')
@@ -339,9 +345,10 @@ class BpelParser {
     suffix?: string,
   ): BpelMessage {
     const parts = listIn(xml, part).map(({ attributes }) => attributes.toVariable ?? attributes.fromVariable);
-    const operation = oneLine(xml.attributes.operation ?? '');
+    const { partner, prefix } = names.partnerOf(xml);
+    const operation = prefix + oneLine(xml.attributes.operation ?? '');
     return {
-      partner: names.require('partner link', xml, xml.attributes.partnerLink),
+      partner,
       name: suffix ? `${operation} ${suffix}` : operation,
       variables: [xml.attributes[whole], ...parts].flatMap((name) =>
         name ? names.require('variable', xml, name) : [],

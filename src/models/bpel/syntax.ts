@@ -37,6 +37,7 @@ export interface BpelFault {
 
 /** A message to or from a partner, with the variables that it is made from or stored in. */
 export interface BpelMessage {
+  /** The partner link or, in version 1.1, the partner that has it among others. */
   readonly partner: XmlElement;
   readonly name: string;
   readonly variables: readonly BpelVariable[];
@@ -67,6 +68,13 @@ export interface BpelCopy {
   readonly value: BpelExpression;
   /** Part of the copy before it, which matters only if a condition looks at the variable. */
   readonly isDetail?: boolean;
+}
+
+/** A copy to or from the address of a partner. Each end is given as the partner is in its messages. */
+export interface AddressCopy {
+  readonly xml: XmlElement;
+  readonly from?: XmlElement;
+  readonly to?: XmlElement;
 }
 
 interface Common {
@@ -110,6 +118,7 @@ export type BpelForm =
       readonly copies: readonly BpelCopy[];
       readonly mayFail: boolean;
       readonly validates?: boolean;
+      readonly addressCopies?: readonly AddressCopy[];
     }
   | { readonly kind: 'empty' | 'wait' | 'validate'; readonly reads: readonly BpelVariable[]; readonly mayFail: boolean }
   | { readonly kind: 'throw'; readonly fault: BpelFault }
@@ -154,6 +163,13 @@ export function handlersOf(activity: BpelForm): BpelActivity[] {
 /** Whether it, or anything in it or its handlers, passes the test. */
 export function hasActivity(activity: BpelActivity, test: (activity: BpelActivity) => boolean): boolean {
   return test(activity) || [...regularParts(activity), ...handlersOf(activity)].some((part) => hasActivity(part, test));
+}
+
+/** It, and all in it and its handlers, each before what it holds. */
+export function activitiesIn(activity: BpelActivity): BpelActivity[] {
+  const all: BpelActivity[] = [];
+  hasActivity(activity, (one) => !all.push(one));
+  return all;
 }
 
 /** From the nearest outward. */

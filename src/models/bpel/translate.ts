@@ -3,16 +3,19 @@ import { groupBy } from '../../base/collections.ts';
 import type { Source } from '../../base/source.ts';
 import { quoted } from '../../base/words.ts';
 import { BpmnBuilder, type CopyElement } from '../bpmn-copy/builder.ts';
+import { cached } from '../bpmn/tree/tree.ts';
 import { readXml, type XmlElement } from '../xml/read.ts';
 import { assignmentOf, Canvas, type Cursor } from './canvas.ts';
 import { comparedVariables } from './compared.ts';
-import { canFailWith } from './faults.ts';
+import { canFailWith, sureSourcesOf } from './faults.ts';
 import { type ActivityDrawer, faultText, Handlers, type Surrounding } from './handlers.ts';
 import { Links } from './links.ts';
 import { parseBpel } from './parse.ts';
 import { childScopes } from './scopes.ts';
 import {
   type BpelActivity,
+  type BpelCatch,
+  type BpelCopy,
   type BpelEvent,
   type BpelExpression,
   type BpelFault,
@@ -34,7 +37,7 @@ const TASK_TAGS = {
   validate: 'task',
 } as const;
 /** Stands for whichever fault of the standard a catch-all gets. */
-const STANDARD_FAULT: BpelFault = { name: 'selectionFailure' };
+const STANDARD_FAULT = 'selectionFailure';
 /** Each value of a counter takes a gateway. */
 const MAX_COUNTED_ROUNDS = 100;
 
@@ -66,6 +69,7 @@ class BpelTranslation implements ActivityDrawer {
   readonly #links: Links;
   readonly #compared: ReadonlySet<BpelVariable>;
   readonly #handlers = new Handlers(this);
+  readonly #sureSourcesOf = cached(sureSourcesOf);
 
   constructor(source: Source, process: BpelScope) {
     this.#source = source;
@@ -101,6 +105,10 @@ class BpelTranslation implements ActivityDrawer {
 
   passOver(canvas: Canvas, activities: readonly BpelActivity[], control: Cursor): Cursor {
     return this.#links.passOver(canvas, activities, control);
+  }
+
+  followed(copies: readonly BpelCopy[]): BpelCopy[] {
+    return copies.filter(({ isDetail, variable }) => !isDetail || this.#compared.has(variable));
   }
 
   awaiting(canvas: Canvas, node: CopyElement, { xml, message, repeats }: BpelEvent): void {
@@ -162,10 +170,7 @@ class BpelTranslation implements ActivityDrawer {
     const task = canvas.node(control, TASK_TAGS[kind], xml, this.#nameOf(activity));
     if ('message' in activity) canvas.exchange(task, kind === 'receive' ? 'receives' : 'sends', activity.message);
     else if ('reads' in activity) canvas.access(task, 'reads', activity.reads);
-    else {
-      const copies = activity.copies.filter(({ isDetail, variable }) => !isDetail || this.#compared.has(variable));
-      for (const copy of copies) canvas.bpmn.assign(task, ...assignmentOf(copy), copy.xml);
-    }
+    else for (const copy of this.followed(activity.copies)) canvas.bpmn.assign(task, ...assignmentOf(copy), copy.xml);
     return activity.kind === 'invoke' ? this.#answer(activity, [{ from: task }], around) : [{ from: task }];
   }
 
@@ -174,39 +179,49 @@ class BpelTranslation implements ActivityDrawer {
     const { canvas, expecting } = around;
     const { xml, answer, message } = invoke;
     const name = this.#nameOf(invoke);
-    const expected = expecting
-      .map(({ faultName = '', variable }): BpelFault => ({ name: faultName, type: variable?.type }))
-      .filter((fault) => !isStandardFault(fault));
-    const faults = [...groupBy(expected, (fault) => `${fault.name} ${fault.type}`).values()].map(([fault]) => fault);
-    const choice = faults.length > 0 ? [{ from: canvas.node(sent, 'exclusiveGateway', xml) }] : sent;
-    const receive = (own: typeof message, title: string): Cursor => {
-      const from = canvas.node(choice, 'receiveTask', xml, title);
+    const expected = groupBy(
+      expecting.filter(({ faultName = '' }) => !isStandardFault({ name: faultName })),
+      ({ faultName = '', variable }) => `${faultName} ${variable?.type}`,
+    );
+    const choice = expected.size > 0 ? [{ from: canvas.node(sent, 'exclusiveGateway', xml) }] : sent;
+    const receive = (control: Cursor, own: typeof message, title: string): Cursor => {
+      const from = canvas.node(control, 'receiveTask', xml, title);
       canvas.exchange(from, 'receives', own);
       return [{ from }];
     };
-    for (const fault of faults) {
+    for (const handlers of expected.values()) {
+      const fault: BpelFault = { name: handlers[0].faultName ?? '', type: handlers[0].variable?.type };
       const text = faultText(fault);
       const received = receive(
+        this.#failing(invoke, handlers, choice),
         { ...message, name: `${message.name} fault ${text}`, variables: [] },
         `${name} gets ${text}`,
       );
       this.#handlers.raise(fault, received, around, xml, `${name} fails with ${text}`);
     }
-    return answer ? receive(answer, `${name} is answered`) : choice;
+    return answer ? receive(choice, answer, `${name} is answered`) : choice;
   }
 
   /** A fault of the standard occurs only where a handler expects it: by name, or by a catch-all around what `mayFail`. */
   #unlessFailing(activity: BpelActivity, mayFail: boolean, control: Cursor, around: Surrounding): Cursor {
-    const names = around.expecting.flatMap(({ faultName, variable }) => {
-      if (variable) return [];
-      if (faultName === undefined) return mayFail ? STANDARD_FAULT.name : [];
-      return canFailWith(activity, faultName) ? faultName : [];
-    });
-    if (names.length === 0 || control.length === 0) return control;
+    const expecting = around.expecting.filter(
+      ({ faultName, variable }) => !variable && (faultName === undefined ? mayFail : canFailWith(activity, faultName)),
+    );
+    if (expecting.length === 0 || control.length === 0) return control;
     const choice = [{ from: around.canvas.node(control, 'exclusiveGateway', activity.xml) }];
-    for (const name of new Set(names))
-      this.#handlers.raise({ name }, choice, around, activity.xml, `${this.#nameOf(activity)} fails`);
+    for (const [name, handlers] of groupBy(expecting, ({ faultName = STANDARD_FAULT }) => faultName)) {
+      const failing = this.#failing(activity, handlers, choice);
+      this.#handlers.raise({ name }, failing, around, activity.xml, `${this.#nameOf(activity)} fails`);
+    }
     return choice;
+  }
+
+  /** The way out of a choice by which the activity fails to these handlers. It is in doubt unless one of them needs it. */
+  #failing(activity: BpelActivity, handlers: readonly BpelCatch[], choice: Cursor): Cursor {
+    if (handlers.some((handler) => this.#sureSourcesOf(handler).has(activity))) return choice;
+    const { line } = this.#source.positionAt(handlers[0].xml.offset);
+    const doubt = `The process does not say which activities can fail to the handler on line ${line}`;
+    return choice.map((flow) => ({ ...flow, doubt }));
   }
 
   #test(

@@ -2,7 +2,7 @@
 
 import { quoted } from '../../base/words.ts';
 import type { UnreadPart } from '../bpmn-copy/builder.ts';
-import { childNamed, namespaceOf, type XmlElement } from '../xml/read.ts';
+import { childNamed, childrenNamed, namespaceOf, type XmlElement } from '../xml/read.ts';
 import { BPEL_ROOT } from './root.ts';
 
 const words = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
@@ -16,10 +16,9 @@ const OTHER_ELEMENTS =
   messageExchange variables variable correlationSets correlationSet correlations correlation faultHandlers catch catchAll
   eventHandlers onEvent onMessage onAlarm compensationHandler terminationHandler targets target sources source joinCondition
   transitionCondition links link condition then elseif else case otherwise for until repeatEvery startCounterValue
-  finalCounterValue completionCondition branches copy from to toParts toPart fromParts fromPart`);
+  finalCounterValue completionCondition branches copy from to query toParts toPart fromParts fromPart`);
 
-const ATTRIBUTES =
-  words(`name id label targetNamespace queryLanguage expressionLanguage suppressJoinFailure exitOnStandardFault
+const ATTRIBUTES = words(`name id label targetNamespace suppressJoinFailure exitOnStandardFault
   enableInstanceCompensation abstractProcess abstractProcessProfile importType location namespace mustUnderstand partnerLink
   partnerLinkType myRole partnerRole initializePartnerRole portType operation messageExchange createInstance variable variables
   inputVariable outputVariable fromVariable toVariable part property properties query expression endpointReference messageType
@@ -55,12 +54,14 @@ export function isBpelActivity(xml: XmlElement): boolean {
 export function unreadIn(xml: XmlElement, optional: ReadonlySet<string>): UnreadPart[] {
   const isIgnorable = (namespace: string): boolean => optional.has(namespace) || HARMLESS_NAMESPACES.test(namespace);
   const attributes = Object.entries(xml.attributes)
-    .filter(([name]) =>
-      name.includes(':') ? !isIgnorable(namespaceOf(xml, name)) : name !== 'xmlns' && !ATTRIBUTES.has(name),
-    )
+    .filter(([name, value]) => {
+      if (name.includes(':')) return !isIgnorable(namespaceOf(xml, name));
+      return name.endsWith('Language') ? !/xpath|xquery/i.test(value!) : name !== 'xmlns' && !ATTRIBUTES.has(name);
+    })
     .map(([name, value]) => ({ xml, what: `the attribute ${name}=${quoted(value!)}` }));
   // What these hold is text, or data.
-  const children = ['from', 'to', 'documentation'].includes(xml.name) ? [] : xml.children;
+  const holdsData = ['from', 'to', 'query', 'documentation'].includes(xml.name);
+  const children = holdsData ? childrenNamed(xml, 'query').filter(isBpel) : xml.children;
   const inner = children.flatMap((child) => {
     if (isBpelActivity(child)) return [];
     // Apache ODE's way to say that a failure is a fault. Only a retry, which sends the message again, is more.

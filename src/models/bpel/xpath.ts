@@ -6,6 +6,8 @@ const NAME = /^[\p{L}_]/u;
 const NUMBER = /^-?(\d+(\.\d*)?|\.\d+)$/;
 const COMPARATORS = new Map(Object.entries({ eq: '=', ne: '!=', lt: '<', le: '<=', gt: '>', ge: '>=' }));
 const SIGNS = new Set(COMPARATORS.values());
+/** The functions of XPath 2.0 and of engines whose value differs from call to call. */
+const CLOCK = /current-?(date|time)|\bnow$|random|[gu]uid|sequence-next/i;
 /** Past this many tokens an expression is opaque, which also bounds the recursion. */
 const MAX_TOKENS = 500;
 
@@ -61,9 +63,9 @@ function feelPath({ variable, path }: VariablePath): string {
   return [variable.name, ...path].map(feelName).join('.');
 }
 
-export function unknownValue(text: string, reads: readonly BpelVariable[]): BpelExpression {
-  const feel = `xpath(${[JSON.stringify(text), ...reads.map(({ name }) => feelName(name))].join(', ')})`;
-  return { feel, reads, follows: [], mayFail: reads.length > 0 };
+export function unknownValue(text: string, reads: readonly BpelVariable[], varies = false): BpelExpression {
+  const parts = [JSON.stringify(text), ...reads.map(({ name }) => feelName(name)), ...(varies ? ['now()'] : [])];
+  return { feel: `xpath(${parts.join(', ')})`, reads, follows: [], mayFail: reads.length > 0 };
 }
 
 class XPath {
@@ -136,8 +138,7 @@ class XPath {
       return this.#truth(call.parts[0], isNegated !== (call.name === 'not'));
     const exact = this.#exactTest(tokens);
     if (exact === undefined) return isNegated ? `not(${this.#unknown(tokens)})` : this.#unknown(tokens);
-    // FEEL has no truth value for a text that is compared with a number, nor for its negation. XPath has false.
-    return isNegated ? `(${exact}) != true` : exact;
+    return isNegated ? negation(exact) : exact;
   }
 
   #exactTest(tokens: readonly string[]): string | undefined {
@@ -161,7 +162,8 @@ class XPath {
     const asksForNodes = sides.some(isTruth) && sides.some((side) => side[1] === '/');
     if (sides.length === 2 && !asksForNodes && sides.some((side) => constantIn(side) !== undefined)) {
       const [left, right] = sides.map((side) => this.#operand(side));
-      if (left && right) return `${left} ${COMPARATORS.get(sign!) ?? sign} ${right}`;
+      const comparator = COMPARATORS.get(sign!) ?? sign;
+      if (left && right) return comparator === '!=' ? negation(`${left} = ${right}`) : `${left} ${comparator} ${right}`;
     }
     const named = this.location(tokens);
     if (named?.path.length === 0 && named.variable.type.endsWith('}boolean')) return `${feelPath(named)} = true`;
@@ -181,7 +183,8 @@ class XPath {
   }
 
   #unknown(tokens: readonly string[]): string {
-    const { feel, mayFail } = unknownValue(tokens.join(' '), this.#reads(tokens));
+    const varies = tokens.some((token, at) => tokens[at + 1] === '(' && CLOCK.test(token));
+    const { feel, mayFail } = unknownValue(tokens.join(' '), this.#reads(tokens), varies);
     this.#mayFail ||= mayFail;
     this.isExact = false;
     return feel;
@@ -190,10 +193,17 @@ class XPath {
   #reads(tokens: readonly string[]): BpelVariable[] {
     const names = tokens.flatMap((token, at) => {
       if (token.startsWith('$')) return token.slice(1).split('.')[0];
-      return isText(token) && /getVariable\w+$/.test(tokens[at - 2] ?? '') ? token.slice(1, -1) : [];
+      // The functions of version 1.1 and of engines take the name of a variable first.
+      const isNamed = isText(token) && tokens[at - 1] === '(' && /:|^getVariable/.test(tokens[at - 2] ?? '');
+      return isNamed ? token.slice(1, -1) : [];
     });
     return [...new Set(names.flatMap((name) => this.#names.variable(name) ?? []))];
   }
+}
+
+/** FEEL has no truth value for a text that is compared with a number, nor for its negation. XPath has false. */
+function negation(feel: string): string {
+  return `(${feel}) != true`;
 }
 
 /** In XPath 2.0 these take in all that follows, an `or` too. */

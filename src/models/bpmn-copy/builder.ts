@@ -25,6 +25,9 @@ export interface OpenFlow {
   /** In FEEL. */
   readonly condition?: string;
   readonly isDefault?: boolean;
+  readonly name?: string;
+  /** Why the flow may stand for a failure that cannot occur: a sentence with no full stop. */
+  readonly doubt?: string;
 }
 
 /** Something in the user's file whose meaning the copy does not have. */
@@ -32,6 +35,8 @@ export interface UnreadPart {
   readonly xml: XmlElement;
   /** A noun phrase. */
   readonly what: string;
+  /** It bears only on who sees a step. */
+  readonly keepsFlow?: true;
 }
 
 /**
@@ -66,9 +71,14 @@ export class BpmnBuilder {
     return this.add(parent, tag, origin, { id: this.#freeId(wanted), ...attributes });
   }
 
-  connect(container: XmlElement, { from, condition, isDefault }: OpenFlow, to: CopyElement, origin = to): void {
+  connect(
+    container: XmlElement,
+    { from, condition, isDefault, name, doubt }: OpenFlow,
+    to: CopyElement,
+    origin = to,
+  ): void {
     const ends = { sourceRef: from.attributes.id, targetRef: to.attributes.id };
-    const flow = this.node(container, 'sequenceFlow', origin, 'flow', ends);
+    const flow = this.node(container, 'sequenceFlow', origin, 'flow', { name, ...ends, 'hushflow:doubt': doubt });
     if (isDefault) from.attributes.default = flow.attributes.id;
     if (condition) this.add(flow, 'conditionExpression', from, { 'xsi:type': 'tFormalExpression' }, `=${condition}`);
   }
@@ -100,7 +110,8 @@ export class BpmnBuilder {
 
   /** Makes the node, and all that follows it, an approximation. */
   markUnread(node: CopyElement, parts: readonly UnreadPart[]): void {
-    for (const { xml, what } of parts) this.add(this.#extensionsOf(node), 'hushflow:unread', xml, { what });
+    for (const { xml, what, keepsFlow } of parts)
+      this.add(this.#extensionsOf(node), 'hushflow:unread', xml, { what, keepsFlow: keepsFlow && 'true' });
   }
 
   #extensionsOf(node: CopyElement): XmlElement {

@@ -153,6 +153,8 @@ export interface SequenceFlow extends Connection {
   /** The text of its condition, which tools often leave empty. */
   readonly condition?: string;
   readonly test?: FlowTest;
+  /** In the copy of a WS-BPEL process: why the failure that it stands for may never occur. */
+  readonly doubt?: string;
 }
 
 export interface MessageFlow extends Connection {
@@ -189,6 +191,8 @@ export interface Unread {
   readonly offset: number;
   /** A noun phrase, such as `the attribute x:mode`. */
   readonly what: string;
+  /** It bears only on who sees a step. */
+  readonly keepsFlow?: boolean;
 }
 
 export interface Diagram {

@@ -208,7 +208,9 @@ class DiagramParser {
       if (!this.#isStandard(child)) continue;
       if (name === 'sequenceFlow') {
         const condition = childNamed(child, 'conditionExpression')?.text.trim();
-        this.#flows.push(Object.assign(this.#connection(child), { condition }));
+        this.#flows.push(
+          Object.assign(this.#connection(child), { condition, doubt: child.attributes['hushflow:doubt'] }),
+        );
       } else if (name === 'association') this.#associations.push(this.#connection(child));
       else if (name === 'laneSet') this.#readLanes(child, part.id);
       else if (standard.DATA_ITEMS.has(name)) this.#readData(child);

@@ -21,7 +21,7 @@ const DESCRIPTIVE = new Set([
 ]);
 const OF_NODE = /^(toProcess|configurable(Function|Connector))$/;
 const OF_CHAIN = /^(arc|relation|configuration(Requirement|Guideline|Order))$/;
-const ATTRIBUTES = /^(id|defRef|xml(ns)?(:.*)?)$/;
+const ATTRIBUTES = /^(id|defRef|IdBflow|xml(ns)?(:.*)?)$/;
 
 export type Connector = (typeof CONNECTORS)[number];
 
@@ -91,6 +91,11 @@ function nameIn(xml: XmlElement): string {
   return oneLine(childNamed(xml, 'name')?.text ?? '');
 }
 
+/** The first drafts of EPML, which EPC Tools and ProM write, start these names with a capital. */
+function attributeOf(xml: XmlElement | undefined, name: string): string {
+  return (xml?.attributes[name] ?? xml?.attributes[name[0].toUpperCase() + name.slice(1)] ?? '').trim();
+}
+
 function readChain(source: Source, epc: XmlElement, nameOf: (xml: XmlElement) => string): Chain {
   const parts = new Map<string, XmlElement>();
   const nodes = new Map<XmlElement, EpcNode>();
@@ -113,20 +118,23 @@ function readChain(source: Source, epc: XmlElement, nameOf: (xml: XmlElement) =>
 
   const relations: [XmlElement, XmlElement, XmlElement][] = [];
   for (const xml of epc.children) {
-    const links = xml.name === 'relation' ? [xml] : xml.name === 'arc' ? xml.children : [];
-    for (const link of links.filter(({ name }) => name === 'flow' || name === 'relation')) {
+    const links = (xml.name === 'arc' ? xml.children : [xml]).filter(({ name }) => /^(flow|relation)$/.test(name));
+    if (xml.name === 'arc' && links.length === 0) unread.push({ xml, what: 'an arc with no <flow> or <relation>' });
+    for (const link of links) {
       const { source: from = link.attributes.from, target: to = link.attributes.to } = link.attributes;
       const ends = [from, to].map((id) => parts.get(id?.trim() ?? ''));
       const [first, second] = ends.map((end) => end && nodes.get(end));
       if (first && second && link.name === 'flow') joinNodes(first, second);
+      else if (first && second) first.unread.push({ xml, what: 'a relation between two steps of a chain' });
       else if (ends[0] && ends[1]) relations.push([link, ends[0], ends[1]]);
+      else if (link.name === 'flow' && !ends[0] && !ends[1]) unread.push({ xml, what: 'an arc with neither end' });
       else if (link.name === 'flow') (first ?? second)?.looseArcs.push({ xml, end: first ? 'sourceRef' : 'targetRef' });
       else (first ?? second)?.unread.push({ xml, what: 'a relation to an element that is missing' });
     }
   }
   relate(relations, nodes, nameOf);
-  const { epcId = '', name = '' } = epc.attributes;
-  return { xml: epc, id: epcId.trim(), name: oneLine(name), nodes: configured([...nodes.values()]), unread };
+  const [id, name] = [attributeOf(epc, 'epcId'), oneLine(attributeOf(epc, 'name'))];
+  return { xml: epc, id, name, nodes: configured([...nodes.values()]), unread };
 }
 
 export function joinNodes(from: EpcNode, to: EpcNode): void {
@@ -147,7 +155,7 @@ function readNode(xml: XmlElement, id: string, kind: EpcNode['kind'], name: stri
   ];
   const allowed: readonly string[] = isConnector(kind) ? [...CONNECTORS, 'seq'] : ['on', 'off', 'opt'];
   if (value && !allowed.includes(value)) unread.push({ xml, what: `the configuration ${quoted(value)}` });
-  const linksTo = childNamed(xml, 'toProcess')?.attributes.linkToEpcId?.trim() || undefined;
+  const linksTo = attributeOf(childNamed(xml, 'toProcess'), 'linkToEpcId') || undefined;
   if (linksTo && kind !== 'function' && kind !== 'processInterface')
     unread.push({ xml, what: 'a link to a chain from an event or connector' });
   const setting = isConfigurable ? (value ?? 'open') : undefined;
@@ -218,10 +226,14 @@ function relate(
     ]) {
       const resource = { xml, name: nameOf(xml) || xml.attributes.id! };
       const stated = [link, xml].map(({ attributes }) => attributes.type?.toLowerCase());
-      const use = stated.find((type) => type === 'input' || type === 'output') ?? (xml === from ? 'input' : 'output');
+      const use = stated.find((type) => type === 'input' || type === 'output');
+      // Any other type, such as "uses", does not rule out reading, whichever way it points.
+      const isRead = use ? use === 'input' : xml === from || stated.some(Boolean);
+      const isWritten = use ? use === 'output' : xml === to;
       for (const node of usersOfRange.get(other) ?? (nodes.has(other) ? [nodes.get(other)!] : [])) {
         if (PARTIES.has(xml.name)) node.parties.push(resource);
-        else if (OBJECTS.has(xml.name)) (use === 'input' ? node.reads : node.writes).push(resource);
+        if (OBJECTS.has(xml.name) && isRead) node.reads.push(resource);
+        if (OBJECTS.has(xml.name) && isWritten) node.writes.push(resource);
       }
     }
   }

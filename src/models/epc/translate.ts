@@ -6,6 +6,7 @@ import { BpmnBuilder, type CopyElement } from '../bpmn-copy/builder.ts';
 import { readXml, type XmlElement } from '../xml/read.ts';
 import { type Chain, type Connector, type EpcNode, type EpcResource, isConnector, readChains } from './epml.ts';
 import { isUsed, joinChains } from './interfaces.ts';
+import { questionsIn } from './questions.ts';
 import { type Starts, startGroupsOf } from './starts.ts';
 
 const GATEWAYS: Readonly<Record<Connector, string>> = {
@@ -89,11 +90,12 @@ class EpcTranslation {
     const ends = new Map<EpcNode, { first: CopyElement; last: CopyElement }>();
     const all = chains.flatMap(({ nodes }) => nodes).filter(isUsed);
     const lanes = new Map<CopyElement, EpcNode>();
+    const questions = questionsIn(all);
     for (const chain of chains) {
       bpmn.markUnread(process, chain.unread);
       for (const node of chain.nodes.filter(isUsed)) {
         const count = process.children.length;
-        ends.set(node, this.#draw(process, node, chain));
+        ends.set(node, this.#draw(process, node, chain, questions.get(node)));
         for (const element of process.children.slice(count))
           if (element.name !== 'sequenceFlow') lanes.set(element, node);
       }
@@ -103,7 +105,8 @@ class EpcTranslation {
         const { id } = (end === 'sourceRef' ? last : first).attributes;
         bpmn.node(process, 'sequenceFlow', xml, xml.attributes.id ?? 'flow', { [end]: id });
       }
-      for (const next of node.after) bpmn.connect(process, { from: last }, ends.get(next)!.first);
+      for (const next of node.after)
+        bpmn.connect(process, { from: last, name: questions.has(node) ? next.name : undefined }, ends.get(next)!.first);
     }
     const enter = (starts: Starts): CopyElement => {
       if (!('parts' in starts)) return ends.get(starts)!.first;
@@ -119,7 +122,12 @@ class EpcTranslation {
     this.#fillLanes(laneSet, process, lanes);
   }
 
-  #draw(process: CopyElement, node: EpcNode, chain: Chain): { first: CopyElement; last: CopyElement } {
+  #draw(
+    process: CopyElement,
+    node: EpcNode,
+    chain: Chain,
+    question?: string,
+  ): { first: CopyElement; last: CopyElement } {
     const bpmn = this.#bpmn;
     const { xml, kind, name, setting, before, after, linksTo } = node;
     const id = this.#namesakes.get(node.id)!.length > 1 ? `${chain.id}.${node.id}` : node.id;
@@ -133,12 +141,14 @@ class EpcTranslation {
     const calledElement =
       tag === 'callActivity' ? (this.#processOf.get(linksTo!)?.attributes.id ?? `epc_${linksTo}`) : undefined;
     const element = bpmn.node(process, tag, xml, id, {
-      name: isConnector(kind) ? `${kind.toUpperCase()} ${id}` : name,
+      name: isConnector(kind) ? `${kind.toUpperCase()} ${question ?? id}` : name,
       calledElement,
     });
     const isForked = !isConnector(kind) && ((before.length > 1 && !node.isEntered) || after.length > 1);
+    const isUnseen = kind !== 'function' && !isStep(node) && node.parties.length > 0;
     bpmn.markUnread(element, [
       ...node.unread,
+      ...(isUnseen ? [{ xml, what: 'a party that is related to something other than a function' }] : []),
       ...(isForked ? [{ xml, what: 'several arcs that meet or part with no connector' }] : []),
     ]);
     const [taking, giving] = (['reads', 'writes'] as const).map((how) => {

@@ -98,9 +98,12 @@ function passage(wiring: Wiring, node: TreeNode, part: ActivityNode): { waysIn: 
   if (!repeats) return { waysIn, waysOut };
   const again = wiring.addPlaceAt(node, 'flow');
   const first = loop.testsBefore ? combined([[{ loops: { goesOn: true, isBefore: true } }]], waysIn) : waysIn;
+  // Modellers offer the bare marker, which no engine acts on.
+  const isIgnored = loop.condition === undefined && node.scope.file.diagram.engine !== 'none';
+  const added = isIgnored ? wiring.doubts.loopMarker(node) : undefined;
   return {
     waysIn: [...first, [{ takes: [again] }]],
-    waysOut: [...ending, [{ gives: [again], loops: { goesOn: true } }]],
+    waysOut: [...ending, [{ gives: [again], loops: { goesOn: true }, added }]],
   };
 }
 

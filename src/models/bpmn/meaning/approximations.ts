@@ -93,6 +93,7 @@ export class Approximations {
     return {
       ...replayed,
       ...(doubts[0].dependsOnlyOnTokens && { dependsOnlyOnTokens: true }),
+      ...(doubts[0].enablesNoTask && { enablesNoTask: true }),
       ...(looseFlow !== undefined && { looseFlow }),
       direction,
       offset: offset ?? nodes[0].offset,

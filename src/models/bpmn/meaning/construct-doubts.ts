@@ -121,7 +121,7 @@ function unreadSettings(tree: Tree): Doubt[] {
       nodes.flatMap((node) => ownersOf(node, pools).map((id) => ({ id, node }))),
       ({ id }) => id,
     );
-    return unread.flatMap(({ owner, offset, what }: Unread): Doubt[] => {
+    return unread.flatMap(({ owner, offset, what, keepsFlow }: Unread): Doubt[] => {
       const touched = owner ? (owned.get(owner) ?? []).map(({ node }) => node) : nodes;
       if (touched.length === 0) return [];
       const isNode = touched[0].part.id === owner;
@@ -130,7 +130,8 @@ function unreadSettings(tree: Tree): Doubt[] {
           direction: 'both',
           nodes: touched,
           reach: 'onward',
-          affectsCompletion: true,
+          affectsCompletion: !keepsFlow,
+          enablesNoTask: keepsFlow || undefined,
           offset: file === tree.file ? offset : touched[0].offset,
           reason: `The check cannot follow ${what}${isNode ? `, in ${described(touched[0])}` : ''}.`,
           remedy: 'Remove it, or draw what it does with tasks, events and gateways.',
@@ -158,7 +159,8 @@ function countedBy(node: TreeNode): Doubt | undefined {
 function lumped(doubts: readonly Doubt[]): readonly Doubt[] {
   if (doubts.length <= MAX_UNREAD_APART) return doubts;
   const reason = `${doubts[0].reason} There are ${grouped(doubts.length - 1)} more such settings.`;
-  return [{ ...doubts[0], nodes: doubts.flatMap(({ nodes }) => nodes), reason }];
+  const nodes = doubts.flatMap((doubt) => doubt.nodes);
+  return [{ ...doubts[0], nodes, reason, affectsCompletion: true, enablesNoTask: undefined }];
 }
 
 /** An event's definitions, or the message of a send or receive task. */

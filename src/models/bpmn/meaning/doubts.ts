@@ -1,5 +1,6 @@
 import type { Direction } from '../../process/approximation.ts';
-import { cached, described, type Group, type Instance, type TreeNode } from '../tree/tree.ts';
+import type { SequenceFlow } from '../diagram.ts';
+import { cached, described, type Group, type Instance, type TreeFlow, type TreeNode } from '../tree/tree.ts';
 
 /** A place where the net is not exact. Steps name it as what they add, or as what runs are dropped after. */
 export interface Doubt {
@@ -13,6 +14,7 @@ export interface Doubt {
   /** Left out, it follows from whether the nodes that it reaches wait for others, or others for them. */
   readonly affectsCompletion?: boolean;
   readonly dependsOnlyOnTokens?: true;
+  readonly enablesNoTask?: true;
   readonly offset?: number;
   readonly reason: string;
   readonly remedy: string;
@@ -39,6 +41,26 @@ export class Doubts {
     reach: 'onward',
     reason: `Engines let a user task fail to ${described(catcher)}, and the standard does not.`,
     remedy: 'Give each user task that can fail an error event of its own, and make the others manual tasks.',
+  }));
+
+  /** Something else leads to the same handler. */
+  readonly unsureFailure = cached(({ part, target }: TreeFlow): Doubt => ({
+    direction: 'adds',
+    nodes: [target],
+    reach: 'onward',
+    affectsCompletion: false,
+    enablesNoTask: true,
+    reason: `${(part as SequenceFlow).doubt}.`,
+    remedy: 'Catch the fault at each activity that can have it, and throw one of another name from there.',
+  }));
+
+  readonly loopMarker = cached((activity: TreeNode): Doubt => ({
+    direction: 'adds',
+    nodes: [activity],
+    reach: 'within',
+    affectsCompletion: false,
+    reason: `${described(activity)} has a loop marker, and the engine runs it once all the same.`,
+    remedy: 'Draw the loop with a gateway, or remove the marker.',
   }));
 
   readonly defaultFlow = cached((node: TreeNode): Doubt => ({

@@ -47,6 +47,7 @@ export class Survey {
     for (const name in element.attributes) {
       const value = element.attributes[name]!.trim();
       if (value === '' || name === 'xmlns' || name.startsWith('xml:') || name.startsWith('xmlns:')) continue;
+      if (name === 'hushflow:doubt' && element.name === 'sequenceFlow') continue;
       if (BEHAVIOUR_EVENTS.has(name) && this.#context.find(value)?.name === 'signalEventDefinition') continue;
       const isKnown = name.includes(':')
         ? this.#isKnown(namespaceOf(element, name), localName(name), element, value)
@@ -73,9 +74,12 @@ export class Survey {
     const isKnown = this.#context.isStandard(element)
       ? HARMLESS_ELEMENTS.has(element.name)
       : this.#isKnown(namespaceOf(element), element.name, on, '', element);
+    if (isKnown) return;
     // The copy of an EPC or a WS-BPEL process says what it has left out.
-    const stated = element.tag === 'hushflow:unread' ? element.attributes.what : undefined;
-    if (!isKnown) this.#add(owner, element, stated ?? `the element <${element.tag}>`);
+    const { what, keepsFlow } = element.attributes;
+    if (element.tag === 'hushflow:unread' && what)
+      this.unread.push({ owner, offset: element.offset, what, keepsFlow: flag(keepsFlow, false) });
+    else this.#add(owner, element, `the element <${element.tag}>`);
   }
 
   #isKnown(namespace: string, name: string, on: XmlElement, value: string, element?: XmlElement): boolean {

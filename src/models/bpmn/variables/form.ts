@@ -158,9 +158,11 @@ export function readHtmlForm({ name: file, text }: Source): FormUse {
   const form: FormUse = { reads: [], writes: [] };
   for (const { 0: tag, index } of text.matchAll(/<[a-z][^<>]*>/gi)) {
     const attribute = (key: string): string | undefined => new RegExp(`\\s${key}\\s*=\\s*["']([^"']*)`).exec(tag)?.[1];
+    const site: DataSite = { file, offset: index };
+    const choices = attribute('cam-choices');
+    if (choices) form.reads.push({ variable: variableAt(choices), how: 'form text', site });
     const name = attribute('cam-variable-name') ?? attribute('cam-file-download');
     if (!name) continue;
-    const site: DataSite = { file, offset: index };
     const isEditable = !bareWordsIn(tag.replace(QUOTED_TEXT, '').replaceAll('-', '_')).some((word) =>
       /^(readonly|disabled|cam_file_download)$/.test(word),
     );
