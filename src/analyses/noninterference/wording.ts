@@ -9,9 +9,9 @@ import type { NetFlow } from './flow.ts';
 import type { Repair } from './repairs.ts';
 import type { Decided } from './triples.ts';
 
-/** Of a row in the table of triples, whose first cell is the status. */
 export const LEVELS_IN_WORDS = { high: 'confidential', low: 'public', downgrade: 'downgrader' } as const;
 
+/** Of a row in the table of triples, whose first cell is the status. */
 const EMPHASIS = { active: ['telling'], inactive: ['quiet'], undecided: [] } as const;
 
 /** Puts leaks, flows and repairs into the user's own names. */
@@ -30,12 +30,11 @@ export class Wording {
   }
 
   leak(flow: NetFlow, isSafe: boolean): Finding {
-    const fact = flow.kind === 'causal' ? 'has run' : this.#excludes(flow) ? 'does not run in its place' : 'is chosen';
     return this.#finding(
       flow,
       'violated',
       `noninterference/${flow.kind}`,
-      `${this.#low(flow)} gives away that ${this.#high(flow)} ${fact}`,
+      `${this.#low(flow)} gives away that ${this.#high(flow)} ${this.#fact(flow)}`,
       [
         { role: 'run', label: 'what happened', steps: this.steps(flow.run) },
         { role: 'reason', label: 'why it leaks', text: this.#reason(flow, isSafe) },
@@ -94,7 +93,9 @@ export class Wording {
     const names: string[] = [];
     for (let index = 0; index < run.length; index++) {
       const { name, role } = elementOf(this.net, run[index]);
-      if ((role === 'task' && !this.net.transitions[run[index]].silent) || index === run.length - 1) names.push(name);
+      const { silent, fails } = this.net.transitions[run[index]];
+      if (fails) names.push(`${name} fails`);
+      else if ((role === 'task' && !silent) || index === run.length - 1) names.push(name);
     }
     return names;
   }
@@ -124,9 +125,13 @@ export class Wording {
     return withValues({ verdict, rule, title, details, position, elements, firing: flow.run }, this.#model);
   }
 
-  /** Whether the low task lies on another branch than the high one, rather than beside it on the same. */
-  #excludes({ links }: NetFlow): boolean {
-    return links.some(({ triple }) => triple?.kind === 'conflict');
+  #fact({ kind, links }: NetFlow): string {
+    const [{ triple: first }] = links;
+    const fails = first && this.net.transitions[first.high].fails;
+    if (kind === 'causal') return fails ? 'has failed' : 'has run';
+    if (fails && first.kind === 'conflict') return 'does not fail';
+    // The low task lies on another branch than the high one, or beside it on the same.
+    return links.some(({ triple }) => triple?.kind === 'conflict') ? 'does not run in its place' : 'is chosen';
   }
 
   /** A modelling tool's id for a gateway without a name tells the reader nothing. */

@@ -24,6 +24,8 @@ export interface Transition {
   readonly silent: boolean;
   /** Set on the silent step that starts an activity which can be interrupted. The activity occurs when it completes. */
   readonly starts?: true;
+  /** Set on the silent step in which a task fails to an error event around it. */
+  readonly fails?: true;
   /** A place. While it stays marked, a run takes this step any number of times, but not for ever. */
   readonly finiteWhile?: number;
   readonly inputs: readonly Arc[];
