@@ -58,7 +58,7 @@ export class Printer {
       this.#progress.say(`The run was cut short, so ${output} is left as it was.`);
       return;
     }
-    this.#write(this.#formatter.end(summary));
+    for (const piece of this.#formatter.endInPieces?.(summary) ?? [this.#formatter.end(summary)]) this.#write(piece);
     this.#output.close();
     if (output !== undefined || format !== 'text') this.#complain(summary.error);
     if (output !== undefined && isTerminal('stderr'))

@@ -7,7 +7,7 @@ import { EXPIRED_WAIVER, UNUSED_SPEC, UNUSED_WAIVER } from '../run/unused.ts';
 import { Counts } from './counts.ts';
 import { detailText } from './detail-text.ts';
 import type { Extent } from './extents.ts';
-import type { FormatOptions, Formatter, IllustratedFinding } from './types.ts';
+import type { FormatOptions, Formatter, IllustratedFinding, RunSummary } from './types.ts';
 import { type RuleText, ruleText } from './rules.ts';
 import { ResultPool } from './sarif-limits.ts';
 import { lastSteps, STEPS_SHOWN } from './steps.ts';
@@ -20,27 +20,65 @@ const LEVEL_WEIGHTS = { none: 0, note: 100, warning: 200, error: 300 } as const;
 /** GitHub shows no more locations. */
 const MAX_LOCATIONS = 100;
 
+/** The runs of one finding, all in one file. */
+interface Flows {
+  uri: string;
+  runs: { name: string; position?: Position }[][];
+}
+
 /** One result to a line. All is written at the end, since only then is it known which results fit. */
 export function sarifFormatter({ version, folder }: FormatOptions): Formatter {
   const counts = new Counts();
   const rules = new Map<string, RuleText & Pick<Sarif.Result, 'level'>>();
-  const pool = new ResultPool();
+  const pool = new ResultPool(codeFlowsOf);
   /** Each sentence, with the first models that rest on it. */
   const assumed = new Map<string, Sarif.Location[]>();
-  const add = (result: Sarif.Result, kind: Parameters<typeof ruleText>[1]): void => {
+  const add = (result: Sarif.Result, kind: Parameters<typeof ruleText>[1], flows?: Flows): void => {
     const [id, level] = [result.ruleId!, result.level!];
     const weight = LEVEL_WEIGHTS[level];
     const known = rules.get(id);
     if (!known || weight > LEVEL_WEIGHTS[known.level!]) rules.set(id, { ...ruleText(id, kind), level });
-    pool.add(result, (result.suppressions?.length ? 0 : weight) + (rules.get(id)!.severity ?? 0));
+    pool.add(result, (result.suppressions?.length ? 0 : weight) + (rules.get(id)!.severity ?? 0), flows);
   };
   const addFindings = (findings: readonly Finding[], file: string): void => {
-    for (const finding of findings.filter(isResult))
-      add(
-        resultOf(finding, uriOf(finding.file ?? file, folder)),
-        finding.verdict === 'unknown' ? 'undecided' : 'finding',
-      );
+    for (const finding of findings.filter(isResult)) {
+      const uri = uriOf(finding.file ?? file, folder);
+      const runs = flowsOf(finding)
+        .filter((steps) => steps.length > 0)
+        .map((steps) => steps.slice(-STEPS_SHOWN).map(({ name, position }) => ({ name, position })));
+      const kind = finding.verdict === 'unknown' ? 'undecided' : 'finding';
+      add(resultOf(finding, uri), kind, runs.length > 0 ? { uri, runs } : undefined);
+    }
   };
+  function* endInPieces({ unfinished = 0, findings = [], error }: RunSummary = {}): Generator<string> {
+    counts.unfinished = unfinished;
+    addFindings(findings, '');
+    pool.trim();
+    const failures = [
+      ...(error ? [`${error.message} ${error.remedy}`] : []),
+      ...(unfinished > 0 ? [`${counted(unfinished, 'model was', 'models were')} not finished.`] : []),
+    ];
+    const notifications: Sarif.Notification[] = [
+      ...failures.map((text) => notificationOf('error', text)),
+      ...cutSentences(pool.cut).map((text) => notificationOf('warning', text)),
+      ...Array.from(assumed, ([text, locations]) => ({ ...notificationOf('note', `Assumed: ${text}`), locations })),
+    ];
+    const head: Sarif.Run = {
+      tool: { driver: { name: 'Hushflow', version, rules: Array.from(rules, ([id, rule]) => ruleOf(id, rule)) } },
+      columnKind: 'utf16CodeUnits',
+      invocations: [
+        {
+          executionSuccessful: failures.length === 0 && counts.errors === 0,
+          toolExecutionNotifications: notifications,
+        },
+      ],
+      properties: { summary: counts },
+    };
+    yield `${inertJson(head).slice(1, -1)},"results":[\n`;
+    let count = 0;
+    for (const result of pool.results()) yield count++ > 0 ? `,\n${result}` : result;
+    yield '\n]}]}\n';
+  }
   return {
     illustration: 'runs',
     begin: () => `{"$schema":"${SCHEMA}","version":"2.1.0","runs":[{`,
@@ -56,32 +94,8 @@ export function sarifFormatter({ version, folder }: FormatOptions): Formatter {
       }
       return '';
     },
-    end({ unfinished = 0, findings = [], error } = {}) {
-      counts.unfinished = unfinished;
-      addFindings(findings, '');
-      const results = pool.results();
-      const failures = [
-        ...(error ? [`${error.message} ${error.remedy}`] : []),
-        ...(unfinished > 0 ? [`${counted(unfinished, 'model was', 'models were')} not finished.`] : []),
-      ];
-      const notifications: Sarif.Notification[] = [
-        ...failures.map((text) => notificationOf('error', text)),
-        ...cutSentences(pool.cut).map((text) => notificationOf('warning', text)),
-        ...Array.from(assumed, ([text, locations]) => ({ ...notificationOf('note', `Assumed: ${text}`), locations })),
-      ];
-      const head: Sarif.Run = {
-        tool: { driver: { name: 'Hushflow', version, rules: Array.from(rules, ([id, rule]) => ruleOf(id, rule)) } },
-        columnKind: 'utf16CodeUnits',
-        invocations: [
-          {
-            executionSuccessful: failures.length === 0 && counts.errors === 0,
-            toolExecutionNotifications: notifications,
-          },
-        ],
-        properties: { summary: counts },
-      };
-      return `${inertJson(head).slice(1, -1)},"results":[\n${results.join(',\n')}\n]}]}\n`;
-    },
+    end: (summary) => [...endInPieces(summary)].join(''),
+    endInPieces,
   };
 }
 
@@ -89,7 +103,7 @@ function notificationOf(level: Sarif.Notification.level, text: string): Sarif.No
   return { level, message: messageOf(text) };
 }
 
-function cutSentences({ results, flows }: ResultPool['cut']): string[] {
+function cutSentences({ results, flows }: ResultPool<Flows>['cut']): string[] {
   const cuts = [
     ...(results > 0 ? [`the ${counted(results, 'least severe result')}`] : []),
     ...(flows > 0 ? [`the code flows of ${counted(flows, 'result')}`] : []),
@@ -106,22 +120,23 @@ function isResult({ verdict, rule, elements }: Finding): boolean {
 function resultOf(finding: IllustratedFinding, uri: string): Sarif.Result {
   const { verdict, rule, title, details, position, elements = [], waived } = finding;
   const logicalLocations = [...new Set(elements)].map((name) => ({ name, kind: 'element' }));
-  const threadFlows = flowsOf(finding)
-    .filter((steps) => steps.length > 0)
-    .map((steps) => ({
-      locations: steps.slice(-STEPS_SHOWN).map((step) => ({
-        location: { ...locationOf(uri, step.position), message: messageOf(step.name) },
-      })),
-    }));
   return {
     ruleId: rule,
     level: verdict === 'violated' ? 'error' : verdict === 'unknown' || WARNINGS.has(rule) ? 'warning' : 'note',
     message: messageOf([title, ...details.map((detail) => detailText(detail, lastSteps))].join('\n')),
     locations: [{ ...locationOf(uri, position), ...(elements.length > 0 && { logicalLocations }) }],
-    codeFlows: threadFlows.length > 0 ? [{ threadFlows }] : undefined,
     properties: finding.edits && { edits: finding.edits },
     suppressions: waived === undefined ? [] : [{ kind: 'external', status: 'accepted', justification: waived }],
   };
+}
+
+function codeFlowsOf({ uri, runs }: Flows): Sarif.CodeFlow[] {
+  const threadFlows = runs.map((steps) => ({
+    locations: steps.map(({ name, position }) => ({
+      location: { ...locationOf(uri, position), message: messageOf(name) },
+    })),
+  }));
+  return [{ threadFlows }];
 }
 
 /** The run on the net, or the runs through a text; or else the steps told, at the finding's own position. */

@@ -18,6 +18,8 @@ export interface Formatter {
   begin(): string;
   add(report: Report | FailedReport): string;
   end(summary?: RunSummary): string;
+  /** @internal In the place of `end`, for a format that has held back much. */
+  endInPieces?(summary?: RunSummary): Iterable<string>;
 }
 
 export interface FormatOptions {
