@@ -1,16 +1,16 @@
 import { flagWords } from '../base/flags.ts';
 import { joinAssumptions } from '../base/assumptions.ts';
-import { type Finding, mendDetail, type Outcome, undecided, type Verdict, worstVerdict } from '../base/finding.ts';
+import { type Finding, worstVerdict } from '../base/finding.ts';
 import { InputError } from '../base/diagnostic.ts';
-import { budgetFor, interruptibly, type Job } from '../analyses/job.ts';
+import type { Job } from '../analyses/job.ts';
 import { planChecks, type PlannedCheck } from './plan.ts';
-import { type Check, runCheck } from '../analyses/check.ts';
+import { CheckRun } from './check-run.ts';
 import type { CheckResult } from './report.ts';
 import { type Answer, statusOf } from '../analyses/answer.ts';
 import type { Request } from '../analyses/request.ts';
 import { isProcessModel } from '../models/process/model.ts';
 import { specPathFor } from '../spec/spec.ts';
-import type { Waivers, WaiverUse } from './waivers.ts';
+import type { WaiverUse } from './waivers.ts';
 
 export interface CheckRequest extends Request {
   /** Called as each check ends, so that a slow one need not hide those before it. */
@@ -22,24 +22,31 @@ export interface CheckAnswer extends Answer {
   waivers?: WaiverUse[];
 }
 
-/** Gives a check's findings their last form, before anyone hears of them. `results` ends with that check's own. */
-type Adviser = (findings: Finding[], results: readonly CheckResult[]) => Finding[] | Promise<Finding[]>;
+/** Gives a check's findings their last form, before anyone hears of them. */
+type Adviser = (
+  findings: Finding[],
+  results: readonly CheckResult[],
+  run: Pick<CheckRun, 'lookAhead'>,
+) => Finding[] | Promise<Finding[]>;
 
 /** Decides every property that the model, its spec or the request states. */
 export async function checkJob(job: Job, advise: Adviser = (findings) => findings): Promise<CheckAnswer> {
   const { onResult }: CheckRequest = job.request;
-  const waivers = await waiversOf(job);
-  const checks: CheckResult[] = [];
-  const findings: Finding[][] = [];
-  const verdicts: Verdict[] = [];
+  const waivers = job.spec.data.waivers && new (await import('./waivers.ts')).Waivers(job);
   const prints = job.model.kind === 'csp' && job.model.script.prints.length > 0;
-  for (const planned of await (prints ? planChecks : requireChecks)(job)) {
-    const decided = await decide(job, planned, waivers);
-    checks.push(decided.result);
-    verdicts.push(decided.verdict);
-    findings.push(await advise(decided.findings, checks));
+  const run = new CheckRun(job, await (prints ? planChecks : requireChecks)(job), waivers);
+  const findings: Finding[][] = [];
+  for await (const decided of run) {
+    findings.push(
+      await advise(
+        decided.findings,
+        run.decided.slice(0, findings.length + 1).map(({ result }) => result),
+        run,
+      ),
+    );
     onResult?.(decided.result, findings.at(-1)!);
   }
+  const checks = run.decided.map(({ result }) => result);
   if (job.spec.data.conformance) job.notes.push('"conformance" needs an event log, so only an audit checks it.');
   const assumptions = joinAssumptions(checks.map((result) => result.assumptions));
   const hasError = [...checks, ...job.notes].some((part) => typeof part !== 'string' && 'error' in part && part.error);
@@ -48,7 +55,7 @@ export async function checkJob(job: Job, advise: Adviser = (findings) => finding
     ...(assumptions.length > 0 && { assumptions }),
     ...(waivers && { waivers: waivers.uses }),
     findings: [...findings.flat(), ...(waivers?.idle() ?? [])],
-    exitStatus: hasError ? 2 : statusOf(worstVerdict(verdicts)),
+    exitStatus: hasError ? 2 : statusOf(worstVerdict(run.decided.map(({ verdict }) => verdict))),
   };
 }
 
@@ -58,47 +65,10 @@ export async function lookAhead(
   known: readonly CheckResult[],
   states: number,
 ): Promise<CheckResult[] | undefined> {
-  const { maxStates = Infinity } = original.request;
-  const job = { ...original, notes: [], request: { ...original.request, maxStates: Math.min(maxStates, states) } };
-  const waivers = await waiversOf(job);
-  const results = [...known];
-  for (const planned of (await planChecks(job)).slice(known.length)) {
-    const { result } = await decide(job, planned, waivers);
-    if (result.cause === 'states' && states < maxStates) return undefined;
-    results.push(result);
-  }
-  return results;
-}
-
-async function waiversOf(job: Job): Promise<Waivers | undefined> {
-  return job.spec.data.waivers && new (await import('./waivers.ts')).Waivers(job);
-}
-
-/** `verdict` is the one that counts for the exit status. */
-async function decide(
-  job: Job,
-  planned: PlannedCheck,
-  waivers: Waivers | undefined,
-): Promise<{ result: CheckResult; findings: Finding[]; verdict: Verdict }> {
-  const run: Check['run'] = (budget) => interruptibly(job, () => planned.run(budget));
-  const outcome = await runCheck({ ...planned, run }, budgetFor(job)).catch((error) =>
-    failedAlone(job, planned, error),
-  );
-  const verdict = waivers?.apply(planned, outcome) ?? outcome.verdict;
-  const { findings, unlisted, ...evidence } = outcome;
-  const result = { kind: planned.kind, name: planned.name, ...evidence };
-  return { result: verdict === outcome.verdict ? result : { ...result, waived: true }, findings, verdict };
-}
-
-/** A script is evaluated as far as each check needs, so an error there leaves the other checks to go on. */
-function failedAlone({ model }: Job, check: Check, thrown: unknown): Outcome {
-  if (model.kind !== 'csp' || !(thrown instanceof InputError)) throw thrown;
-  const error = thrown.diagnostic;
-  const { code, message, remedy, file, line, column, excerpt } = error;
-  const lines = [`${file}:${line}:${column} (${code})`, ...message.split('\n'), ...(excerpt?.split('\n') ?? [])];
-  const outcome = undecided(`${check.kind}/undecided`, check.name, { reason: message, cause: 'error' });
-  const details = [{ label: 'error', lines }, mendDetail(remedy)];
-  return { ...outcome, ...check.known, error, findings: [{ ...outcome.findings[0], details }] };
+  const job = { ...original, notes: [] };
+  const waivers = job.spec.data.waivers && new (await import('./waivers.ts')).Waivers(job);
+  const rest = await new CheckRun(job, (await planChecks(job)).slice(known.length), waivers).lookAhead(states);
+  return rest && [...known, ...rest];
 }
 
 export async function requireChecks(job: Job): Promise<PlannedCheck[]> {
