@@ -27,14 +27,15 @@ export function deviationsIn(
   const counted = moves.filter(({ event, transition }) =>
     transition === NO_MOVE ? !loose?.[event].isOptional : flow.labels[transition] !== UNSEEN,
   );
-  const labelsOf = (part: typeof moves): number[] =>
-    part.flatMap(({ event }) => (event === NO_MOVE ? [] : [labels[event]]));
-  const skipped = new Set(
-    counted.flatMap(({ event, transition }) => (event === NO_MOVE ? [flow.labels[transition]] : [])),
-  );
-  const extra = new Set(labelsOf(counted.filter(({ transition }) => transition === NO_MOVE)));
-  const matched = new Set(labelsOf(counted.filter(({ transition }) => transition !== NO_MOVE)));
-  const happened = labelsOf(counted);
+  const [skipped, extra, matched] = [new Set<number>(), new Set<number>(), new Set<number>()];
+  const happened: number[] = [];
+  for (const { event, transition } of counted) {
+    if (event === NO_MOVE) skipped.add(flow.labels[transition]);
+    else {
+      happened.push(labels[event]);
+      (transition === NO_MOVE ? extra : matched).add(labels[event]);
+    }
+  }
   const lastEvent = counted.findLastIndex(({ event }) => event !== NO_MOVE);
   const comesOnlyBefore = (first: number, second: number): boolean =>
     followers(first).has(second) && !followers(second).has(first);

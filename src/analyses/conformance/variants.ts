@@ -27,9 +27,10 @@ export class Variants {
 
   /** Gives the number of the case's trace. */
   add({ events, isCertain, isRunning }: Case): number {
-    const labels = events.map(({ act }) =>
-      act.task === undefined ? this.#other(act.activity) : this.labelOf(act.task),
-    );
+    // `map` gives another kind of array once it is optimised, and all that reads these would be compiled again.
+    const labels: number[] = [];
+    for (const { act } of events)
+      labels.push(act.task === undefined ? this.#other(act.activity) : this.labelOf(act.task));
     const loose = isCertain
       ? undefined
       : events.map(({ act, earliest, latest }) => ({ earliest, latest, isOptional: act.stage !== 'complete' }));

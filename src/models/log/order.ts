@@ -4,7 +4,7 @@ import type { TimedAct } from './intake.ts';
 
 /** A trace of XES states its order, which counts unless its times run against it. */
 export function keepWrittenOrder(rows: TimedAct[]): TimedAct[] {
-  const soonestFrom = rows.map(() => Infinity);
+  const soonestFrom = new Float64Array(rows.length);
   for (let at = rows.length - 1, soonest = Infinity; at >= 0; at--) {
     if (rows[at].earliest < soonest) soonest = rows[at].earliest;
     soonestFrom[at] = soonest;

@@ -91,7 +91,8 @@ function midnightOf(day: string, order: DateOrder): number {
 function sinceMidnight(text: string): number {
   const clock = CLOCK.exec(text);
   if (!clock) return NaN;
-  const [, hours, minutes, seconds = '0', half, side, zoneHours = 0, zoneMinutes = 0] = clock;
+  // By index, since a pattern would go through an iterator, for each event of a log.
+  const { 1: hours, 2: minutes, 3: seconds = '0', 4: half, 5: side, 6: zoneHours = 0, 7: zoneMinutes = 0 } = clock;
   const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
   const zone = (side === '-' ? -1 : 1) * (60 * Number(zoneHours) + Number(zoneMinutes));
   return 60_000 * (60 * hour + Number(minutes) - zone) + 1000 * Number(seconds.replace(',', '.'));
