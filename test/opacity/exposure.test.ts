@@ -42,6 +42,13 @@ test('the observers of the spec get a column after the lanes, unless they are on
   expect(observers.map(({ name }) => name)).toEqual(['In', 'Out', 'both']);
 });
 
+test('a party with two lanes deduces none of its own tasks', async () => {
+  const own = withLanes(BRANCHES, { In: LANES.In, Out: ['Return'], Away: ['Deliver'] });
+  const content = own.content.replace(/<lane id="(Out|Away)"/g, '$& name="Courier"');
+  const { learns } = await observerOf(file(content), 'Courier');
+  expect([...new Set(learns.map(({ task }) => task))]).toEqual(['Flag', 'Grant']);
+});
+
 test('tasks that share a name look the same', async () => {
   const special = { Return: ['task', 'name="Visit"'], Deliver: ['task', 'name="Visit"'] };
   expect(learnt(await observerOf(withLanes(BRANCHES, LANES, special), 'Out'))).toEqual([]);

@@ -70,10 +70,7 @@ export function sightOf(
     const { id, name } = behaviour.elements[element];
     return { kind: 'element', text: name, id, isWorked: worked.has(element) };
   };
-  const tasks = participants.flatMap(({ members }) =>
-    members.filter((member) => behaviour.elements[member].role === 'task'),
-  );
-  const seen = new Set([...elements, ...tasks]);
+  const seen = new Set([...elements, ...tasksOf(behaviour, participants)]);
   const sight = new Map<number, Sign[]>();
   behaviour.moves.forEach((move, at) => {
     const signs = seen.has(move.element) ? signsOfMove(move, signOf(move.element)) : [];
@@ -126,9 +123,14 @@ export function visibleElements(behaviour: Behaviour, observer: Observer): numbe
 }
 
 /** The tasks that it sees under their own names. */
-export function ownTasks(behaviour: Behaviour, { sight, participant }: Observer): readonly number[] {
+export function ownTasks(behaviour: Behaviour, { sight, participant, participants }: Observer): readonly number[] {
+  if (participant) return participants!.flatMap(({ members }) => members);
   const named = [...sight].filter(([, signs]) => signs.some(({ kind }) => kind === 'element'));
-  return participant?.members ?? named.map(([move]) => behaviour.moves[move].element);
+  return named.map(([move]) => behaviour.moves[move].element);
+}
+
+function tasksOf({ elements }: Behaviour, participants: readonly Participant[] = []): number[] {
+  return participants.flatMap(({ members }) => members.filter((member) => elements[member].role === 'task'));
 }
 
 export function seesOnlyMoves({ rules, places }: Observer): boolean {
@@ -142,7 +144,7 @@ export function watchedBy(
   conditions: readonly Pick<StatePredicate, 'elements' | 'places'>[] = [],
 ): number[] {
   // A task of its own that the model never shows may still occur in a dropped run.
-  const own = observer.participant?.members.filter((member) => behaviour.elements[member].role === 'task') ?? [];
+  const own = tasksOf(behaviour, observer.participants);
   const looks = [
     { elements: [...own, ...visibleElements(behaviour, observer)], places: observer.places },
     ...observer.rules.map(({ when }) => when),
