@@ -20,12 +20,16 @@ interface Methods<T> {
   readonly size: number;
   /** The work of one state, for a search that only counts them. */
   readonly stateWork?: number;
+  /** Set if the search would give no better evidence than its rival, such as a shorter run. */
+  readonly yieldsEarly?: boolean;
   /** Whether the search is now at a side question under stubborn sets, whose states cost far more. */
   readonly isAside?: () => boolean;
 }
 
 /** The work of the explicit search before another method starts, which is about what it costs to start one. */
 const [HEAD_START, HEAD_START_PER_TRANSITION, LONGEST_HEAD_START] = [600_000, 2500, 8_000_000];
+/** The part of that which a search gets if it yields early. */
+const EARLY = 0.15;
 /** Decision diagrams may work so much for each state that the user allows. */
 const WORK_PER_ALLOWED_STATE = 12;
 /** Most diagrams that end at all do so within this work, so up to it they get as much as the search. */
@@ -41,10 +45,11 @@ const STUBBORN_COST = 16;
  * wins on every machine. If none ends, this throws the limit that the explicit search met.
  */
 export function answerInTurns<T>(methods: Methods<T>, budget: Budget): T {
-  const { explicit, symbolic, size, isAside, stateWork = workOfStates(1, size) } = methods;
+  const { explicit, symbolic, size, isAside, yieldsEarly, stateWork = workOfStates(1, size) } = methods;
   if (!symbolic) return explicit(budget);
   const rival = new Rival(symbolic, budget);
-  const headStart = Math.min(HEAD_START + HEAD_START_PER_TRANSITION * size, LONGEST_HEAD_START);
+  const headStart =
+    (yieldsEarly ? EARLY : 1) * Math.min(HEAD_START + HEAD_START_PER_TRANSITION * size, LONGEST_HEAD_START);
   let [searched, held] = [0, 0];
   const due = (): number => {
     const least = Math.max(searched, stateWork * rival.fewestStates);

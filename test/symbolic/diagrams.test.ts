@@ -34,7 +34,7 @@ test('saturation finds the reachable markings in any order, and a run to each', 
 test('the survey agrees with listing the markings', () => {
   fc.assert(
     fc.property(boundedNets, ({ net, markings }) => {
-      const survey = finished(surveyStateSpace(systemOf(net), new Budget(), true));
+      const survey = finished(surveyStateSpace(systemOf(net), new Budget(), 0));
       expect(survey).toMatchObject({
         states: BigInt(markings.length),
         firings: net.transitions.map((step) => BigInt(markings.filter((marking) => enabled(step, marking)).length)),

@@ -22,6 +22,8 @@ const SAMPLE_STATES = 10_000;
 const RUN_STATES = 200_000;
 /** A reduced graph costs far more for each state. Beyond this size, the plain search is at the nearest deadlock sooner. */
 const REDUCED_STATES = 20_000;
+/** Up to this size a search finds the run to a deadlock, since that of the diagrams may not be a shortest one. */
+const SHORTEST_RUN_STATES = 100_000;
 const WALK_STEPS = 200;
 /** What it costs to count one state. */
 const [WORK_PER_STATE, TRANSITIONS_PER_WORK] = [7, 70];
@@ -59,7 +61,8 @@ function measureInTurns(net: Net, budget: Budget, isDetailed: boolean): StateSpa
   const size = net.transitions.length;
   const stateWork = WORK_PER_STATE + size / TRANSITIONS_PER_WORK;
   const isAside = (): boolean => search.looksForPump;
-  const { value, limit } = budget.try(() => answerInTurns({ explicit, symbolic, size, stateWork, isAside }, budget));
+  const methods = { explicit, symbolic, size, stateWork, isAside, yieldsEarly: true };
+  const { value, limit } = budget.try(() => answerInTurns(methods, budget));
   return value ?? search.size(limit);
 }
 
@@ -122,7 +125,8 @@ function notingFired(system: NetSystem, fired: Uint8Array): SearchOptions {
 
 function* surveyed(net: Net, budget: Budget, isDetailed: boolean): Turns<StateSpaceSize> {
   const system = { initial: [initialMarking(net)], steps: net.transitions };
-  const survey = yield* diagrams().surveyStateSpace(system, budget, isDetailed);
+  const runBeyond = isDetailed ? Math.min(SHORTEST_RUN_STATES, budget.maxStates) : Infinity;
+  const survey = yield* diagrams().surveyStateSpace(system, budget, runBeyond);
   const { states, firings, unsafePlace, hasDeadlock, deadlockRun } = survey;
   return {
     states,

@@ -21,8 +21,8 @@ interface StateSpaceSurvey {
 /** The work that finding deadlocks, or a run to one, may take, beside twice the work so far. */
 const FURTHER_EFFORT = 100_000_000;
 
-/** The size and health of the state space of a system with one initial marking. */
-export function* surveyStateSpace(system: CounterSystem, budget: Budget, wantsRun: boolean): Turns<StateSpaceSurvey> {
+/** The size and health of the state space of a system with one initial marking. A deadlock gets a run if it has more states than `runBeyond`. */
+export function* surveyStateSpace(system: CounterSystem, budget: Budget, runBeyond: number): Turns<StateSpaceSurvey> {
   const pools = new Pools(system);
   const sets = yield* reachableMarkings(pools.system, budget);
   const { forest, relations, reachable } = sets;
@@ -39,7 +39,7 @@ export function* surveyStateSpace(system: CounterSystem, budget: Budget, wantsRu
     budget.try(() => sets.within(3 * forest.work + FURTHER_EFFORT, work)).value?.value;
   const dead = further(() => sets.disabling(reachable, pools.stepsAtRest()));
   if (dead === undefined) return { ...counts, hasDeadlock: null };
-  if (dead === NONE || !wantsRun) return { ...counts, hasDeadlock: dead !== NONE };
+  if (dead === NONE || counts.states <= runBeyond) return { ...counts, hasDeadlock: dead !== NONE };
   const trace = (): number[] => new RunTracer(sets, sets.saturation).runTo(sets.initial, sets.members(dead, 1)[0]);
   const run = further(trace);
   return { ...counts, hasDeadlock: true, deadlockRun: run && pools.runFor(run) };

@@ -6,8 +6,8 @@ import { Layout } from './layout.ts';
 import type { Marking, Net } from './net.ts';
 import { type Structure, structureOf } from './structure.ts';
 
-/** Generating code pays only once a search has come this far, and it costs more the more transitions there are. */
-const [EXPANSIONS_BEFORE_GENERATING, EXPANSIONS_PER_TRANSITION] = [3000, 12];
+/** Generating code pays only once a search has come this far: V8 takes long to optimise each transition. */
+const [EXPANSIONS_BEFORE_GENERATING, EXPANSIONS_PER_TRANSITION] = [3000, 100];
 /** Above this, it is quicker to go through the marked places than through those that a transition resets. */
 const MANY_RESETS = 64;
 
