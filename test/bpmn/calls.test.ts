@@ -57,3 +57,14 @@ test('a worker with no disk finds what was found round the model', async () => {
   const carried = await gatherFiles({ model: MAIN, ...accessTo({ 'top/x/p.bpmn': defining('A') }) });
   expect(calledTask(carriedAccess(JSON.parse(JSON.stringify(carried)), expect.unreachable))).toBe('A');
 });
+
+test('calls may nest 100 deep, and no deeper', () => {
+  const nested = (depth) =>
+    definitions(
+      Array.from({ length: depth + 1 }, (_, at) =>
+        processOf(flows(`C${at}`, at < depth ? { [`C${at}`]: calls(`p${at + 1}`) } : {}), `p${at}`),
+      ).join(''),
+    );
+  expect(read(nested(100)).net.elements).toHaveLength(101);
+  expect(() => read(nested(101))).toThrow('Calls nest more than 100 deep');
+});

@@ -204,3 +204,13 @@ test('an interruption of a long process has a leak for each task that it can sto
     states: 2 * chain.length + 4,
   });
 });
+
+test('a leak through the failure of a task says so, and shows it', async () => {
+  const special = { S: sub('start2 > H > end2', { H: ['serviceTask'] }), L: on('S', 'error') };
+  const { findings } = await checked(model('start > S > end; L > end3', special), undefined, {
+    high: ['H'],
+    low: ['L'],
+  });
+  expect(findings[0].title).toBe('"L" gives away that "H" has failed');
+  expect(findings[0].details[0].steps).toContain('H fails');
+});

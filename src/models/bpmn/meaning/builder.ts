@@ -51,6 +51,8 @@ export interface Effect {
   readonly opens?: TreeScope;
   /** It starts an activity that can be interrupted. */
   readonly starts?: boolean;
+  /** Its task fails to an error event around it. */
+  readonly fails?: true;
   /** It starts its own activity, which a later step completes. */
   readonly begins?: true;
   /** It ends this activity, which an earlier step started. */
@@ -186,6 +188,7 @@ export function transitionOf(
     element: elementOf(owner),
     silent,
     starts: effects.some(({ starts }) => starts) || undefined,
+    fails: effects.some(({ fails }) => fails) || undefined,
     finiteWhile: effects.find(({ finiteWhile }) => finiteWhile)?.finiteWhile?.index,
     inputs: [...inputs].map((place) => ({ place: place.index, weight: heavy?.[0] === place ? heavy[1] : 1 })),
     outputs: [...outputs.keys()].map((place) => ({ place: place.index, weight: outputs.get(place)! })),

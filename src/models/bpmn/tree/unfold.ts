@@ -24,6 +24,7 @@ import { containerOf, validate, type ValidFile } from '../validate.ts';
 export type FindProcess = (id: string, from: BpmnFile) => readonly BpmnFile[];
 
 const MAX_NODES = 200_000;
+const MAX_CALL_DEPTH = 100;
 const FILES_NAMED = 10;
 
 /** The processes of `peers` run beside the file's own. */
@@ -174,6 +175,10 @@ class Unfolding {
       const cycle = [...callers.toReversed(), around].map((own) => `${described(own)} in ${own.file.source.name}`);
       if (callers.length > 1) this.#notes.add(`The calls form a cycle: ${firstFew(cycle, FILES_NAMED).join(' → ')}.`);
       return void this.#unopened.set(node, { kind: 'recursive', process });
+    }
+    if (callers.length > MAX_CALL_DEPTH) {
+      const message = `Calls nest more than ${MAX_CALL_DEPTH} deep here, counted from ${this.#main.source.name}.`;
+      throw refuse(node, 'bpmn/too-large', message, 'Check the called processes one at a time.');
     }
     if (file !== scope.file)
       this.#notes.add(`${described(node)} calls ${quoted(nameOf(process))} in ${file.source.name}.`);
