@@ -1,76 +1,68 @@
 import { execSync } from 'node:child_process';
 import { chmodSync, copyFileSync, rmSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { toJsonSchema } from '@valibot/to-json-schema';
-import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { build, type BuildOptions, type Plugin } from 'rolldown';
 import manifest from '../package.json' with { type: 'json' };
 import { specSchema } from '../src/spec/schema.ts';
 import { licenceNotices } from './licences.ts';
 import { oneScript } from './one-script.ts';
-import { prepareQuickStart } from './quick-start.ts';
+import { recordTypicalRuns } from './quick-start.ts';
 import { buildStudio } from './studio.ts';
 
 // Start-up is most of a small check, so light libraries are bundled. Those under `dependencies` load only when needed.
+// valibot is installed only because the declarations name its types.
+const installed = Object.keys(manifest.dependencies).filter((name) => name !== 'valibot');
+const external = installed.map((name) => new RegExp(`^${name}($|/)`));
 const common = {
-  bundle: true,
-  minifyWhitespace: true,
-  minifySyntax: true,
-  target: 'es2023',
-  // valibot is installed only because the declarations name its types.
-  external: Object.keys(manifest.dependencies).filter((name) => name !== 'valibot'),
-  define: { HUSHFLOW_VERSION: JSON.stringify(manifest.version) },
-  metafile: true,
-} as const satisfies BuildOptions;
+  external,
+  checks: { ineffectiveDynamicImport: false },
+  transform: { target: 'es2023', define: { HUSHFLOW_VERSION: JSON.stringify(manifest.version) } },
+} satisfies BuildOptions;
 
-function withoutModule(name: string, importer: RegExp): Plugin {
-  return {
-    name: `without ${name}`,
-    setup(bundler) {
-      bundler.onResolve({ filter: new RegExp(`^${name}$`) }, (found) =>
-        importer.test(found.importer) ? { path: name, namespace: 'empty' } : undefined,
-      );
-      bundler.onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: '' }));
-    },
-  };
-}
+/** Commander loads it for subcommands that are programs of their own, of which there are none. */
+const withoutChildProcess: Plugin = {
+  name: 'without child_process',
+  resolveId: (name, importer) => (name === 'node:child_process' && importer?.includes('commander') ? '\0empty' : null),
+  load: (id) => (id === '\0empty' ? '' : null),
+};
 
 rmSync('dist', { recursive: true, force: true });
-const bundles = await Promise.all([
-  build({
+const bundles = await build([
+  {
     ...common,
-    entryPoints: { index: 'src/api/library.ts', 'deep-thread': 'src/api/tasks/deep-thread-main.ts' },
-    outdir: 'dist',
-    chunkNames: 'chunks/[name]-[hash]',
-    splitting: true,
-    format: 'esm',
-  }),
-  build({ ...common, entryPoints: ['src/cli/launch.ts'], outfile: 'dist/hushflow.cjs', platform: 'node' }),
-  build({
+    input: { index: 'src/api/library.ts', 'deep-thread': 'src/api/tasks/deep-thread-main.ts' },
+    output: { dir: 'dist', chunkFileNames: 'chunks/[name]-[hash].js', minify: { mangle: false } },
+  },
+  { ...common, input: 'src/cli/launch.ts', platform: 'node', output: { file: 'dist/hushflow.cjs', format: 'cjs' } },
+  {
     ...common,
-    entryPoints: ['src/cli/main.ts'],
-    outdir: 'dist',
-    splitting: true,
-    format: 'esm',
-    write: false,
+    input: 'src/cli/main.ts',
     platform: 'node',
-    define: { ...common.define, 'import.meta.url': '__filename' },
-    mainFields: ['module', 'main'],
-    // Node's own buffers and streams read a table twice as fast as the browser's stand-ins.
-    alias: { 'csv-parse/browser/esm': 'csv-parse' },
-    // Commander loads it for subcommands that are programs of their own, of which there are none.
-    plugins: [withoutModule('node:child_process', /commander/)],
-    legalComments: 'none',
-    minifyIdentifiers: true,
-  }),
+    write: false,
+    // The build of yaml for Node looks at the environment for each token.
+    resolve: { mainFields: ['module', 'main'], alias: { yaml: resolve('node_modules/yaml/browser/index.js') } },
+    transform: { ...common.transform, define: { ...common.transform.define, 'import.meta.url': '__filename' } },
+    plugins: [withoutChildProcess],
+    output: {
+      comments: false,
+      polyfillRequire: false,
+      // Node's own buffers and streams read a table twice as fast as the browser's stand-ins.
+      paths: { 'csv-parse/browser/esm': 'csv-parse' },
+      minify: true,
+    },
+  },
 ]);
-writeFileSync('dist/command.js', oneScript(bundles[2].outputFiles, 'main.js'));
+const [library, launcher, command] = bundles.map(({ output }) => output.filter((file) => file.type === 'chunk'));
+// The launcher reads it as Latin-1, which is fastest. The minifier's own escaping leaves out tagged templates.
+const escaped = (letter: string) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`;
+writeFileSync('dist/command.js', oneScript(command).replace(/[\u0080-\uFFFF]/g, escaped));
 chmodSync('dist/hushflow.cjs', 0o755);
 // The command tells by the launcher's name which of the two it is.
 copyFileSync('dist/hushflow.cjs', 'dist/hushflow-refines.cjs');
-prepareQuickStart();
-writeFileSync(
-  'dist/THIRD-PARTY.txt',
-  licenceNotices([...bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)), ...(await buildStudio())]),
-);
+recordTypicalRuns();
+const bundled = [...library, ...launcher, ...command].flatMap(({ moduleIds }) => moduleIds);
+writeFileSync('dist/THIRD-PARTY.txt', licenceNotices([...bundled, ...(await buildStudio())]));
 writeFileSync(
   'dist/spec.schema.json',
   JSON.stringify(toJsonSchema(specSchema, { typeMode: 'input', errorMode: 'ignore' }), null, 2),

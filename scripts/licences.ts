@@ -1,8 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { relative, sep } from 'node:path';
 
 /** The licence of each package that one of the bundled files comes from. */
 export function licenceNotices(bundledFiles: string[]): string {
-  const folders = new Set(bundledFiles.flatMap((file) => /^[^:]*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));
+  const paths = bundledFiles.map((file) => relative('.', file).replaceAll(sep, '/'));
+  const folders = new Set(paths.flatMap((path) => /^[^:]*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
   return [...folders]
     .toSorted()
     .map((folder) => {

@@ -1,5 +1,4 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
 
 const check = (...models: string[]) => ['check', ...models.map((model) => `examples/${model}`)];
 
@@ -23,11 +22,8 @@ const TYPICAL_RUNS = [
   check('csp/door.csp', 'csp/philosophers.csp'),
 ];
 
-/** Gives the launcher what it expects: a bundle in plain ASCII, which reads fastest, and V8's code for it. */
-export function prepareQuickStart(): void {
-  // esbuild escapes every other letter itself, but not those in regular expressions.
-  const escaped = (letter: string) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  writeFileSync('dist/command.js', readFileSync('dist/command.js', 'utf8').replace(/[\u0080-\uFFFF]/g, escaped));
+/** Has the launcher record V8's code for the command. */
+export function recordTypicalRuns(): void {
   const { NODE_OPTIONS, ...inherited } = process.env;
   const record = (args: string[], cache: 'own' | 'folder') =>
     spawnSync(process.execPath, ['dist/hushflow.cjs', ...args, '--jobs', '1'], {
