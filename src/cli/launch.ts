@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs';
 import { extname } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { readCode, recordCode } from './code-cache.ts';
 import { VERSION } from './version.ts';
@@ -22,6 +23,7 @@ try {
 }
 
 function launch(): void {
+  delayOptimising();
   const { HUSHFLOW_RECORD_CACHE: recording, NODE_OPTIONS } = process.env;
   const endings = recording === 'folder' ? [] : process.argv.slice(2).map(extname);
   const kind = endings.find((ending) => KINDS.includes(ending)) ?? '';
@@ -41,4 +43,12 @@ function launch(): void {
     if (status === 2 || process.argv.some((word) => /^(-h|--help|help|-V|--version)$/.test(word))) return;
     recordCode(cacheFile, source, script);
   });
+}
+
+/**
+ * V8 11.3, in Node 20, spends a third or more of a middling run optimising code that is barely warm. Recorded code fits only
+ * the flags that it was recorded under, so this comes first.
+ */
+function delayOptimising(): void {
+  if (isMainThread && process.versions.v8.startsWith('11.3.')) setFlagsFromString('--interrupt-budget=2000000');
 }

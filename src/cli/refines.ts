@@ -12,7 +12,6 @@ import {
 } from '../api/index.ts';
 import { failure } from './failure.ts';
 import { diskAccess, requireFile } from './files.ts';
-import { tuneOptimiserFor } from './optimiser.ts';
 import { HALF_OF_MEMORY_MB } from './options.ts';
 import { openOutput } from './output.ts';
 import { runProgram } from './program.ts';
@@ -95,7 +94,6 @@ function requestFor(path: string): Request {
   const { content } = path === '-' ? { content: readFileSync(0) } : requireFile(path);
   // Whatever its name, the file is CSPm.
   const name = extensionOf(path) === 'csp' ? path : `${path === '-' ? 'stdin' : path}.csp`;
-  tuneOptimiserFor(name);
   return {
     model: { name, content },
     ...diskAccess([]),

@@ -22,7 +22,6 @@ import { breakingOnCtrlC } from './interruptible.ts';
 import { INTERRUPTED } from './jobs/runner.ts';
 import { searchHelpers } from './jobs/search-thread.ts';
 import { RunnerSession, SIGNAL_STATUS } from './jobs/session.ts';
-import { tuneOptimiserFor } from './optimiser.ts';
 import type { CommonOptions } from './options.ts';
 import { formatterFor, Printer } from './printer.ts';
 import { ProgressLine } from './progress.ts';
@@ -121,7 +120,6 @@ async function run(
     const { path, peers, isForSpec } = model;
     try {
       const asked = readRequest(path, isForSpec ? withoutSelectors(options) : options, specs);
-      tuneOptimiserFor(asked.model.name);
       const request = {
         ...asked,
         ...review?.request?.(model),

@@ -29,7 +29,7 @@ test.each([
   ]);
 });
 
-test('code that is recorded while optimising is delayed fits the next run', () => {
+test('the code that a first run records fits the next run', () => {
   const folder = scratch({});
   for (const name of ['hushflow.cjs', 'command.js']) cpSync(`${root}/dist/${name}`, `${folder}/${name}`);
   const recordedFile = () => {

@@ -9,7 +9,6 @@ import {
 } from '../../api/index.ts';
 import { diagnosticOfError } from '../failure.ts';
 import { diskAccess } from '../files.ts';
-import { delayOptimising } from '../optimiser.ts';
 import { INTERRUPTED, type RunnerSettings, type StoppableRunner } from './runner.ts';
 import { ThreadPool } from './threads.ts';
 
@@ -21,7 +20,6 @@ const WORTH_THREADS_MS = 2000;
 /** The first tasks run on cold code, and say little about the rest. */
 const WARM_UP_MS = 500;
 const YIELD_EVERY_MS = 50;
-const MANY_MODELS = 20;
 
 class SliceOver extends Error {}
 
@@ -40,7 +38,6 @@ export class LocalRunner implements StoppableRunner {
     this.#settings = settings;
     this.#total = models.length;
     this.#disk = diskAccess(models);
-    if (models.length > MANY_MODELS) delayOptimising();
   }
 
   get width(): number {
