@@ -19,6 +19,9 @@ const NETS = [
   'ShieldIIPt-PT-001B',
 ];
 
+// Of eight further safe nets with half a million to seven million states, the two on which diagrams gain least.
+const HARD_NETS = ['ParamProductionCell-PT-3', 'SafeBus-PT-06'];
+
 const SPIN_DEFAULT_SLOTS = 2 ** 24;
 
 /** One bit for each place of a safe net, and one indivisible step for each transition. */
@@ -32,9 +35,9 @@ function promela(net: Net): string {
   return [...places, 'active proctype net() {', '  do', ...steps, '  od', '}', ''].join('\n');
 }
 
-export default async function* (): AsyncGenerator<Row> {
+async function* againstSpin(what: string, names: string[]): AsyncGenerator<Row> {
   const [speeds, memories] = [[] as number[], [] as number[]];
-  for (const name of NETS) {
+  for (const name of names) {
     const model = corpusFile('nets/mcc-2021-pt/models', `${name}.pnml`);
     const own = timeCommand(['explore', model.name, '--format', 'json', '--jobs', '1'], { runs: 3 });
     const [{ states }] = JSON.parse(own.stdout).models;
@@ -55,6 +58,11 @@ export default async function* (): AsyncGenerator<Row> {
     };
   }
   if (!hasSpin) return;
-  yield { what: 'speed, geometric mean', value: geometricMean(speeds), unit: '× Spin', atLeast: 8 };
-  yield { what: 'peak memory, worst net', value: Math.max(...memories), unit: "of Spin's", atMost: 0.5 };
+  yield { what: `${what}: speed, geometric mean`, value: geometricMean(speeds), unit: '× Spin', atLeast: 8 };
+  yield { what: `${what}: peak memory, worst net`, value: Math.max(...memories), unit: "of Spin's", atMost: 0.5 };
+}
+
+export default async function* (): AsyncGenerator<Row> {
+  yield* againstSpin('ten nets', NETS);
+  yield* againstSpin('two hard nets', HARD_NETS);
 }
