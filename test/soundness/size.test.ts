@@ -89,3 +89,15 @@ test.each([
     reason: expect.stringContaining(reason),
   });
 });
+
+test('the run to a deadlock is a shortest one, also where diagrams count and stubborn sets do not help', async () => {
+  // Sixteen steps each take one of ten shared tokens, and the last takes three.
+  const steps = Array.from({ length: 16 }, (_, at) => [[at + 1, ...Array(at === 15 ? 3 : 1).fill(0)], []]);
+  const { deadlockRun } = await sizeOf(netOf([10, ...steps.map(() => 1)], steps));
+  expect(deadlockRun).toHaveLength(8);
+  expect(deadlockRun).toContain('t15');
+});
+
+test('an arc that gives two tokens makes a net unsafe', async () => {
+  expect(await sizeOf(netOf([1, 0], [[[0], [1, 1]]]))).toMatchObject({ states: 2, safe: false });
+});

@@ -1,6 +1,7 @@
 import type { Budget } from '../../base/budget.ts';
 import { BreadthFirstSearch, type SearchOptions } from '../../engine/explicit/breadth-first.ts';
 import { reducedGraph } from '../../engine/explicit/reduced-graph.ts';
+import type { TransitionSystem } from '../../engine/explicit/system.ts';
 import { GraphWalk } from '../../engine/graph/graph.ts';
 import { loadingOnDemand, onDemand } from '../../engine/on-demand.ts';
 import { answerInTurns, answerSymbolically, type Turns } from '../../engine/turns.ts';
@@ -20,8 +21,8 @@ const diagrams = onDemand(() => import('../../engine/symbolic/survey.ts'));
 const SAMPLE_STATES = 10_000;
 /** The states that the look for a run to a deadlock may take, if the count was cut short. */
 const RUN_STATES = 200_000;
-/** A reduced graph costs far more for each state. Beyond this size, the plain search is at the nearest deadlock sooner. */
-const REDUCED_STATES = 20_000;
+/** A reduced graph costs far more for each state, so it gets only a share of them, within these bounds. */
+const [REDUCED_SHARE, LEAST_REDUCED, MOST_REDUCED] = [1 / 100, 2000, 20_000];
 /** Up to this size a search finds the run to a deadlock, since that of the diagrams may not be a shortest one. */
 const SHORTEST_RUN_STATES = 100_000;
 const WALK_STEPS = 200;
@@ -89,7 +90,7 @@ class CountingSearch {
       if (this.#unsafe < 0) this.#unsafe = place;
       this.looksForPump = true;
     };
-    withBoundedNet(this.#net, budget, { onOverflow }, (system) => {
+    withBoundedNet(this.#net, budget, { bits: 1, onOverflow }, (system) => {
       this.looksForPump = false;
       this.#isSurelySafe = this.#net.places.every((_, place) => !system.layout.isCounter(place));
       (this.#search = new BreadthFirstSearch(system, budget, this.#fired && notingFired(system, this.#fired))).run();
@@ -155,13 +156,25 @@ function runToDeadlock(net: Net, budget: Budget, { limit, states }: StateSpaceSi
     });
   const plain = (): number[] =>
     withPackedNet(net, budget, {}, (system) => {
-      const goal = (words: Int32Array, at: number): boolean => system.enabledActions(words, at).length === 0;
-      const search = new BreadthFirstSearch(system, budget, { goal, keepPaths: true });
+      const search = new BreadthFirstSearch(haltingWhenDead(system), budget, { keepPaths: true });
       return search.pathTo(search.run()).labels;
     });
   if (limit || states > budget.maxStates) return budget.try(limit ? plain : reduced, RUN_STATES).value;
-  const quick = budget.try(reduced, REDUCED_STATES).value ?? (states > RUN_STATES ? walkToDeadlock(net) : undefined);
+  const worth = Math.min(Math.max(REDUCED_SHARE * Number(states), LEAST_REDUCED), MOST_REDUCED);
+  const quick = budget.try(reduced, worth).value ?? (states > RUN_STATES ? walkToDeadlock(net) : undefined);
   return quick ?? budget.try(plain).value;
+}
+
+function haltingWhenDead(system: NetSystem): TransitionSystem {
+  return {
+    width: system.width,
+    start: (into) => system.start(into),
+    expand(states, at, into, via) {
+      const before = into.count + into.skipped;
+      system.expand(states, at, into, via);
+      into.halts = into.count + into.skipped === before;
+    },
+  };
 }
 
 /** Saves a second search of all states, where a short run with any choices gets stuck. */

@@ -1,14 +1,14 @@
 import type { Budget } from '../../base/budget.ts';
 import { Exclusion } from './exclusion.ts';
 import { bitsFor, Layout, Overflow, widened } from './layout.ts';
-import { initialMarking, type Marking, type Net } from './net.ts';
+import { type Arc, initialMarking, type Marking, type Net } from './net.ts';
 import { structureOf } from './structure.ts';
 import { NetSystem } from './system.ts';
 
 export interface PackingOptions {
   /** The initial markings; by default, the net's own. */
   markings?: readonly Marking[];
-  /** Bits to start with for each place that is not known to be safe. */
+  /** Bits to start with for each place that is not known to be safe. By default, a guess from its arcs. */
   bits?: number;
   /** Do not store places that no transition looks at, unless their peaks are wanted. Their tokens only multiply states. */
   forgetsSinks?: boolean;
@@ -22,6 +22,8 @@ export interface PackingOptions {
 
 /** Places are widened a track at a time at first, then all together, so that few searches are wasted. */
 const CAREFUL_RESTARTS = 8;
+/** An unbounded place shows by its overflow, so no guess gives it much room. */
+const MAX_GUESSED_BITS = 4;
 
 /** Runs a search on the net packed as tightly as seems possible, and again with wider fields whenever a count overflows. */
 export function withPackedNet<T>(
@@ -30,16 +32,17 @@ export function withPackedNet<T>(
   options: PackingOptions,
   search: (system: NetSystem) => T,
 ): T {
-  const { markings = [initialMarking(net)], bits: firstBits = 1 } = options;
+  const { markings = [initialMarking(net)] } = options;
   const exclusion = options.isLoose ? undefined : new Exclusion(net, markings, budget);
   const { takers, inhibited } = structureOf(net);
   const isKept = (place: number): boolean =>
     !options.forgetsSinks || takers[place].length + inhibited[place].length > 0;
   const sets = (exclusion?.exclusiveSets() ?? []).map((set) => set.filter(isKept)).filter((set) => set.length > 0);
+  const guesses = options.bits === undefined ? guessedBits(net) : undefined;
   const bits = new Uint8Array(net.places.length);
   for (let place = 0; place < bits.length; place++) {
     if (exclusion?.isSafe(place) || !(options.keepsPeaks || isKept(place))) continue;
-    bits[place] = firstBits;
+    bits[place] = options.bits ?? guesses![place];
     for (const marking of markings) bits[place] = Math.max(bits[place], bitsFor(marking[place]));
   }
   for (let restarts = 0; ; restarts++) {
@@ -55,4 +58,17 @@ export function withPackedNet<T>(
       });
     }
   }
+}
+
+/** The weight of an arc is a count that its place is meant to reach. */
+function guessedBits({ places, transitions }: Net): Uint8Array {
+  const bits = new Uint8Array(places.length).fill(1);
+  const fit = ({ place, weight }: Arc): void => {
+    if (weight > 1) bits[place] = Math.max(bits[place], Math.min(bitsFor(weight), MAX_GUESSED_BITS));
+  };
+  for (const { outputs, inhibitors } of transitions) {
+    outputs.forEach(fit);
+    inhibitors.forEach(fit);
+  }
+  return bits;
 }
