@@ -154,7 +154,8 @@ export class Approximations {
       const again = [...net.transitions.keys()].filter((move) => weightOn(net.transitions[move].outputs, doubled) > 1);
       this.#named.set(doubt, again);
     };
-    while (left.length > 0) {
+    // A start while it runs is a step of its own, so a check can tell for itself whether one occurs, if that matters to it.
+    while (left.some(({ node }) => !budget.isBrief || !wiring.mayOverlap(node))) {
       const places = [...new Set(left.map(({ place }) => place.index))];
       const search = budget.try(() => ({ doubling: findCrowding(net, places, budget) }), EFFORT).orThrow();
       if (search && !search.doubling) return found;
