@@ -1,8 +1,12 @@
 import type { BpelExpression, BpelVariable } from './syntax.ts';
 
-const TOKEN =
-  /"[^"]*"|'[^']*'|\$[\p{L}_][\p{L}\p{N}_.-]*|\d+(?:\.\d*)?|\.\d+|[\p{L}_][\p{L}\p{N}_.-]*(?::[\p{L}_][\p{L}\p{N}_.-]*)?|[<>!]=|\/\/|\S/gu;
-const NAME = /^[\p{L}_]/u;
+/** XML takes nearly all letters past Latin-1's signs for parts of names. */
+const XML_NAME = '[A-Za-z_\\u00C0-\\uFFFD][\\w.\\u00B7-\\uFFFD-]*';
+const TOKEN = new RegExp(
+  `"[^"]*"|'[^']*'|\\$${XML_NAME}|\\d+(?:\\.\\d*)?|\\.\\d+|${XML_NAME}(?::${XML_NAME})?|[<>!]=|//|\\S`,
+  'g',
+);
+const NAME = new RegExp(`^${XML_NAME}`);
 const NUMBER = /^-?(\d+(\.\d*)?|\.\d+)$/;
 const COMPARATORS = new Map(Object.entries({ eq: '=', ne: '!=', lt: '<', le: '<=', gt: '>', ge: '>=' }));
 const SIGNS = new Set(COMPARATORS.values());

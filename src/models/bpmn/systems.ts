@@ -32,6 +32,8 @@ interface Links {
   readonly hasPartner: boolean;
 }
 
+const REACHES_OUT = /callActivity|message|signal/;
+
 /** Sorts the models that were given into systems. A file that is no BPMN, or cannot be read, is a system by itself. */
 export function systemsOf(access: FileAccess): ModelSystem[] {
   const { modelsDefining = processIndex(access) } = access;
@@ -39,7 +41,10 @@ export function systemsOf(access: FileAccess): ModelSystem[] {
   const rank = new Map(models.map((file, at) => [file, at]));
   const inOrder = (files: Iterable<string>): string[] =>
     [...new Set(files)].filter((file) => rank.has(file)).sort((a, b) => rank.get(a)! - rank.get(b)!);
-  const processesIn = cached((file: string) => linksIn(file, access));
+  // A file that reaches out in no way is parsed only if a call leads to it. Otherwise it is a system by itself.
+  const parsed = new Map(models.map((file) => [file, linksIn(file, access, REACHES_OUT)]));
+  const processesIn = (file: string): Links[] => parsed.get(file) ?? [];
+  const calledIn = (file: string): Links[] => parsed.get(file) ?? parsed.set(file, linksIn(file, access)).get(file)!;
   // As the reader does. A call that several files could answer is left out, so that each of those is checked.
   const callee = (id: string, from: string): Links[] => {
     const near = folderOf(from);
@@ -51,12 +56,11 @@ export function systemsOf(access: FileAccess): ModelSystem[] {
     const isOwn = processesIn(from).some((process) => process.id === id);
     const given = isOwn ? [from] : definers();
     const files = given.length > 0 ? given : definers(near);
-    return files.length === 1 ? processesIn(files[0]).filter((process) => process.id === id) : [];
+    return files.length === 1 ? calledIn(files[0]).filter((process) => process.id === id) : [];
   };
   const callees = cached(({ calls, file }: Links) => calls.flatMap((id) => callee(id, file)));
-  const reached = (files: readonly string[]): Set<Links> => closure(files.flatMap(processesIn), callees);
 
-  const all = [...reached(models)];
+  const all = [...closure(models.flatMap(processesIn), callees)];
   const called = closure(
     all.flatMap((process) => callees(process).filter(({ file }) => file !== process.file)),
     callees,
@@ -135,12 +139,17 @@ function joinedByMessages(heads: readonly string[], runBy: (files: readonly stri
   return [...groupBy(heads.keys(), (head) => systems.find(head)).values()].map((own) => own.map((at) => heads[at]));
 }
 
-/** Of the processes that have something in them. A faulty file has none: reading it as a model tells what is wrong. */
-function linksIn(file: string, { readFile }: FileAccess): Links[] {
+/**
+ * Of the processes that have something in them; undefined if its text lacks what is `wanted`. A faulty file has none: reading
+ * it as a model tells what is wrong.
+ */
+function linksIn(file: string, { readFile }: FileAccess, wanted?: RegExp): Links[] | undefined {
   try {
     const content = mayBeBpmn(file) ? readFile?.(file) : undefined;
+    if (!content) return [];
+    const source = new Source({ name: file, content });
     // A slice would keep the file's whole text alive.
-    return content ? structuredClone(linksOf(file, parseDiagram(new Source({ name: file, content })))) : [];
+    return wanted?.test(source.text) === false ? undefined : structuredClone(linksOf(file, parseDiagram(source)));
   } catch (error) {
     if (error instanceof InputError || error instanceof LimitReached) return [];
     throw error;
