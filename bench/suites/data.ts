@@ -9,7 +9,7 @@ const RULES = 50;
  * Each stage has 40 tasks, 8 variables and a table of 50 rules over four of them. A form gives each variable its value, and
  * two gateways test it; one more tests the table's result.
  */
-function generated(stages: number): { model: string; decisions: string } {
+export function generated(stages: number): { model: string; decisions: string } {
   const [nodes, decisions]: string[][] = [['<startEvent id="start"/>'], []];
   let [last, count, seed] = ['start', 0, 1];
   const random = (below: number): number => (seed = (seed * 48_271) % 2_147_483_647) % below;

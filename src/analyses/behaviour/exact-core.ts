@@ -6,6 +6,10 @@ import type { Approximation } from '../../models/process/approximation.ts';
 /** Overlapping work multiplies the states by about the number of its elements. A core keeps no more than this product. */
 const MOST_OVERLAP = 500;
 
+export function isOverlap({ direction, addedMoves, replayedMoves }: Approximation): boolean {
+  return direction === 'adds' && addedMoves !== undefined && replayedMoves !== undefined;
+}
+
 /**
  * An under-approximation: the net without the instances of overlapping work that it follows only roughly, if it has
  * any. It is far smaller, and drops each run from where it would have started one of them. Where much of such work goes
@@ -13,8 +17,6 @@ const MOST_OVERLAP = 500;
  */
 export function exactCoreOf(net: Net): Net | undefined {
   const { transitions, approximations, elements } = net;
-  const isOverlap = ({ direction, addedMoves, replayedMoves }: Approximation): boolean =>
-    direction === 'adds' && addedMoves !== undefined && replayedMoves !== undefined;
   const overlaps = approximations.filter(isOverlap);
   const elementsOf = (moves: readonly number[]): Set<number> => new Set(moves.map((move) => transitions[move].element));
   const sizeOf = ({ replayedMoves }: Approximation): number => 1 + elementsOf(replayedMoves!).size;
@@ -53,4 +55,13 @@ export function exactCoreOf(net: Net): Net | undefined {
     ...barring(net, (move) => barred.has(move)),
     approximations: approximations.map((one) => (isOverlap(one) ? dropping(one) : one)),
   };
+}
+
+/** Whether the net is such a core, and the moves are known after which it drops a run. */
+export function isCore({ approximations, elements }: Pick<Net, 'approximations' | 'elements'>): boolean {
+  const dropping = approximations.filter(({ direction }) => direction !== 'adds');
+  return (
+    dropping.every(({ droppedAfter }) => droppedAfter) &&
+    dropping.some((own) => own.elements.length === elements.length)
+  );
 }

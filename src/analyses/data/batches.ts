@@ -13,7 +13,10 @@ function whereHeld(values: DataValues, variable: number): number[] {
   // To hold a table's result is to hold all its inputs until then.
   const inputs = writes.flatMap(({ how, from }) => (how === 'table' ? from : []));
   const places = [variable, ...inputs].flatMap((one) => values.placesNeeding(one));
-  return [...new Set([...places, ...writes.map(({ element }) => ~element)])];
+  const tables = values.variables.flatMap((other) =>
+    other.writes.filter(({ how, from }) => how === 'table' && from.includes(variable)),
+  );
+  return [...new Set([...places, ...[...writes, ...tables].map(({ element }) => ~element)])];
 }
 
 /**

@@ -5,6 +5,7 @@ import type { Approximation } from '../../models/process/approximation.ts';
 import { doubtOn } from '../../models/process/doubt.ts';
 import type { ProcessModel } from '../../models/process/model.ts';
 import type { Behaviour } from '../behaviour/behaviour.ts';
+import { needsCoreForValues, searchable } from '../behaviour/overlap.ts';
 import { type Observer, visibleElements } from '../opacity/observer/observer.ts';
 import type { ObserverViews, Starter } from '../opacity/observer/view.ts';
 import { seenBy } from '../opacity/observer/witness.ts';
@@ -65,7 +66,7 @@ export class DataSolver {
   constructor(model: ProcessModel, behaviour: Behaviour, start: Starter) {
     const values = model.values!;
     const reaches = new Reaches(behaviour, values);
-    const views = new DataViews(model, behaviour, start, (budget) => reaches.explored(budget) !== behaviour);
+    const views = new DataViews(model, behaviour, start);
     [this.behaviour, this.values] = [behaviour, values];
     this.#setting = { behaviour, values, reaches, views };
     this.#choices = new Choices(values.control.net);
@@ -191,7 +192,7 @@ export class DataSolver {
     budget: Budget,
   ): Pick<VariableDecision, 'variable' | 'receipts' | 'doubt'> {
     const { reaches } = this.#setting;
-    const behaviour = reaches.explored(budget);
+    const behaviour = searchable(this.behaviour, 'values', budget);
     const nameOf = (one: number): string => this.values.variables[one].name;
     // What it fills in, it does not receive. A copy of that under another name is a variable whose value it has.
     const isOwn = ({ by, holder }: Reach): boolean =>
@@ -231,7 +232,7 @@ export class DataSolver {
       variables.filter((one) => needsWatching(all[one], reaches.holdersOf(one).some(isFelt)) && !isMirror(all, one)),
     );
     const plain = variables.filter((one) => !watched.has(one));
-    const isCore = reaches.explored(budget) !== this.behaviour;
+    const isCore = needsCoreForValues(this.behaviour, budget);
     const viewFor = (secret: readonly number[]): DataView | undefined => {
       const widest = vantage.widest(budget);
       const { shown } = widest;

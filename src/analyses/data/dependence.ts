@@ -1,11 +1,12 @@
 import type { Budget } from '../../base/budget.ts';
 import { groupBy } from '../../base/collections.ts';
+import { needsCoreForValues } from '../behaviour/overlap.ts';
 import { seesOnlyMoves, visibleElements } from '../opacity/observer/observer.ts';
 import { branchesOf, type Choices } from './choices.ts';
 import { isSure } from './handovers.ts';
+import { OPAQUE } from './holders.ts';
 import type { Learner } from './learner.ts';
 import { isHandedCopy, type Reach } from './reach.ts';
-import { OPAQUE } from './trace.ts';
 import type { DataSetting, Vantage } from './vantage.ts';
 
 /** What the observer gets depends on a variable that decides a task, or that the task writes. */
@@ -206,13 +207,13 @@ export class Dependences {
 
   /** A choice tells if it bears on a step that shows, or on a variable, and the observer learns something of its branches. */
   #tellingChoices(budget: Budget): Set<number> {
-    const { behaviour, values, reaches } = this.#setting;
+    const { behaviour, values } = this.#setting;
     const felt = new Set(this.#felt());
     const choosers = new Set(
       [...this.#choosers].filter((chooser) => [...this.#choices.decidedBy(chooser)].some((one) => felt.has(one))),
     );
     // The core of a model proves no choice hidden.
-    if (reaches.explored(budget) !== behaviour) return choosers;
+    if (needsCoreForValues(behaviour, budget)) return choosers;
     const { view, limit, unfollowed } = this.#vantage.widest(budget);
     if (limit ?? unfollowed.length > 0) return choosers;
     const branches = branchesOf(view.behaviour.net!, choosers, values.firstPlace).map((moves) => ({

@@ -1,15 +1,16 @@
 import type { Budget } from '../../base/budget.ts';
 import { closure, groupBy } from '../../base/collections.ts';
 import type { Behaviour } from '../behaviour/behaviour.ts';
+import { searchable } from '../behaviour/overlap.ts';
 import type { StateSpace } from '../behaviour/state-space.ts';
 import { type DataValues, type Handing, isSure } from './handovers.ts';
+import { COPIED, OPAQUE, type ValueOrigin } from './holders.ts';
 import type { DataWay } from './result.ts';
-import { type Arrival, COPIED, OPAQUE, type ValueOrigin, type Trace, Tracer } from './trace.ts';
+import { Tracer } from './trace.ts';
+import type { Arrival } from './value-trace.ts';
 
 /** Up to this size all variables and observers share the whole state space. Above it each has a reduced one. */
 const SHARED_STATES = { least: 5000, forEachMove: 20 };
-/** Work that overlaps itself makes an observer's estimates large long before the state space is. */
-const OVERLAPPING_STATES = 500;
 
 /** A value, or something made from it, gets to an observer's task or message, or to a condition. */
 export interface Reach extends Arrival, Pick<DataWay, 'by'> {
@@ -31,7 +32,6 @@ export class Reaches {
   readonly #tracer: Tracer;
   readonly #origins: ReadonlyMap<number, readonly ValueOrigin[]>;
   readonly #movesOf: ReadonlyMap<number, readonly number[]>;
-  #explored: Behaviour | undefined;
 
   constructor(behaviour: Behaviour, values: DataValues) {
     this.#behaviour = behaviour;
@@ -52,13 +52,6 @@ export class Reaches {
     return holders.flatMap(({ writes, reads, tests }) => [...writes, ...reads, ...tests].map(({ element }) => element));
   }
 
-  /** The model itself or, if work that overlaps itself makes it large, its exact core. */
-  explored(budget: Budget): Behaviour {
-    const whole = this.#behaviour;
-    return (this.#explored ??=
-      (whole.exactCore?.() && !whole.spaceWithin!(OVERLAPPING_STATES, budget) && whole.exactCore()) || whole);
-  }
-
   /** The variables of which this one may be a copy. */
   sourcesOf(variable: number): number[] {
     const copied = (one: number): number[] =>
@@ -77,7 +70,7 @@ export class Reaches {
 
   /** `handings` are those of one observer, by variable. */
   of(variable: number, handings: ReadonlyMap<number, readonly Handing[]>, budget: Budget): Reach[] {
-    const behaviour = this.explored(budget);
+    const behaviour = searchable(this.#behaviour, 'values', budget);
     const holders = this.holdersOf(variable);
     const handed = holders.flatMap((holder) => handings.get(holder) ?? []);
     const tests = holders.flatMap((holder) =>
@@ -92,21 +85,21 @@ export class Reaches {
     const space = behaviour.spaceWithin!(shared, budget) ?? behaviour.reducedSpace!(ordered(), budget);
     const asked = [...handed.map(({ move }) => move), ...tests.flatMap(({ element }) => movesOf(element))];
     return (this.#origins.get(variable) ?? []).flatMap((origin) => {
-      const { before, after } = this.#tracer.trace(origin, asked, space, budget);
-      const arriving = (list: Trace['before'], move: number, cells: readonly number[]): Arrival[] =>
-        list.get(move)?.filter(({ cell }) => cells.includes(cell)) ?? [];
+      const trace = this.#tracer.trace(origin, asked, space, budget);
       const handedOver = handed.flatMap(({ move, variable: holder, by, id }): Reach[] => {
         const { element } = behaviour.moves[move];
         if (by === 'entry' && origin.write?.element !== element) return [];
         // A message carries the variables of its sender.
         const cells = by === 'message' ? this.#values.variables[holder].cells : this.#values.cellsAt(move, holder);
-        return arriving(by === 'entry' ? after : before, move, cells).map((one) => {
+        return trace.arrivals(by === 'entry' ? 'after' : 'before', move, cells).map((one) => {
           const fidelity = isSure({ by }) ? one.fidelity : OPAQUE;
           return { ...one, fidelity, by, id, element, holder, origin, space };
         });
       });
       const tested = tests.flatMap(({ element, holder, isExact }) => {
-        const arrivals = movesOf(element).flatMap((move) => arriving(after, move, this.#values.cellsAt(move, holder)));
+        const arrivals = movesOf(element).flatMap((move) =>
+          trace.arrivals('after', move, this.#values.cellsAt(move, holder)),
+        );
         return [...groupBy(arrivals, ({ fidelity }) => fidelity).values()].map(([one]): Reach => {
           const [{ id }, fidelity] = [behaviour.elements[element], isExact ? one.fidelity : OPAQUE];
           return { ...one, fidelity, by: 'condition', id, element, holder, origin, space };

@@ -53,12 +53,18 @@ export function splitInto(model: ProcessModel, cases: readonly MoveCase[]): Proc
   const copies = groupBy(cases.keys(), (move) => cases[move].origin);
   const renumbered = (moves: readonly number[]): number[] => moves.flatMap((move) => copies.get(move)!);
   const transitions = [...copies].flatMap(([origin, moves]) => {
-    const counts = groupBy(
-      moves.flatMap((move) => cases[move].marked),
-      (place) => place,
-    );
-    const varying = [...counts].filter(([, { length }]) => length < moves.length).map(([place]) => place);
-    return moves.map((move) => requiring(net.transitions[origin], varying, cases[move].marked));
+    const sets = moves.map((move) => cases[move].marked);
+    const counts = groupBy(sets.flat(), (place) => place);
+    const bySize = [...groupBy(sets, ({ length }) => length)];
+    return sets.map((marked) => {
+      const needed = marked.filter((place) => counts.get(place)!.length < sets.length);
+      // What must be marked tells it from the other cases, but for those that have all of that and more.
+      const wider = bySize.flatMap(([size, own]) =>
+        size > marked.length ? own.filter((other) => needed.every((place) => other.includes(place))) : [],
+      );
+      const empty = new Set(wider.flat().filter((place) => !marked.includes(place)));
+      return requiring(net.transitions[origin], needed, [...empty]);
+    });
   });
   const split: Net = {
     ...net,
@@ -84,15 +90,15 @@ export function splitInto(model: ProcessModel, cases: readonly MoveCase[]): Proc
 }
 
 /** Places of values hold one token at most. */
-function requiring(transition: Transition, places: readonly number[], marked: readonly number[]): Transition {
+function requiring(transition: Transition, marked: readonly number[], empty: readonly number[]): Transition {
   const { inputs, outputs, inhibitors, resets } = transition;
   const lacks = (arcs: Transition['inputs'], place: number): boolean => arcs.every((arc) => arc.place !== place);
   const arcs = (list: readonly number[]): Transition['inputs'] => list.map((place) => ({ place, weight: 1 }));
-  const read = places.filter((place) => marked.includes(place) && lacks(inputs, place));
+  const read = marked.filter((place) => lacks(inputs, place));
   return {
     ...transition,
     inputs: [...inputs, ...arcs(read)],
     outputs: [...outputs, ...arcs(read.filter((place) => !resets.includes(place) && lacks(outputs, place)))],
-    inhibitors: [...inhibitors, ...arcs(places.filter((place) => !marked.includes(place) && lacks(inhibitors, place)))],
+    inhibitors: [...inhibitors, ...arcs(empty.filter((place) => lacks(inhibitors, place)))],
   };
 }

@@ -3,6 +3,7 @@ import { groupBy } from '../../base/collections.ts';
 import { firstFew, listed } from '../../base/words.ts';
 import type { VariableWrite } from '../../models/data/variables.ts';
 import type { Behaviour } from '../behaviour/behaviour.ts';
+import { needsCoreForValues } from '../behaviour/overlap.ts';
 import type { Observer } from '../opacity/observer/observer.ts';
 import type { ObserverViews } from '../opacity/observer/view.ts';
 import { FEW_COMBINATIONS, inLightBatches, valueCount } from './batches.ts';
@@ -75,11 +76,11 @@ export class Vantage {
 
   /** A form reads the fields that it fills in. If those are never set before, it shows nothing, and no view need hold them. */
   handed(budget: Budget): readonly number[] {
-    const { behaviour, values, reaches } = this.#setting;
+    const { behaviour, values } = this.#setting;
     const isNeverSet = (variable: number): boolean => {
       const { isInput, writes } = values.variables[variable];
       const isEntered = !isInput && writes.every(({ how, isAtStart }) => how === 'free' && !isAtStart);
-      if (!isEntered || reaches.explored(budget) !== behaviour) return false;
+      if (!isEntered || needsCoreForValues(behaviour, budget)) return false;
       return !this.reachesOf(variable, budget).some(
         ({ by, holder }) => holder === variable && by !== 'condition' && by !== 'entry',
       );
@@ -134,9 +135,9 @@ export class Vantage {
   }
 
   #findWidest(budget: Budget): WidestView {
-    const { behaviour, values, reaches, views } = this.#setting;
+    const { behaviour, values, views } = this.#setting;
     const [shown, telling] = [this.handed(budget), this.#tellingEntries(budget)];
-    if (reaches.explored(budget) !== behaviour) return this.#widestOfCore(shown, telling, budget);
+    if (needsCoreForValues(behaviour, budget)) return this.#widestOfCore(shown, telling, budget);
     const byMove = groupBy(shown.flatMap((one) => this.handings.get(one)!).filter(isShown), ({ move }) => move);
     const isFew = (own: readonly Handing[]): boolean =>
       [...new Set(own.map(({ variable }) => variable))].reduce((all, one) => all * valueCount(values, one), 1) <=
@@ -153,12 +154,16 @@ export class Vantage {
   /** With all the values if they cost little, or else with those that are compared, or else with none. */
   #widestOfCore(handed: readonly number[], telling: readonly number[], budget: Budget): WidestView {
     const compared = handed.filter((variable) => valueCount(this.#setting.values, variable) > 1);
-    for (const shown of [handed, compared]) {
-      const view = this.lightView({ shown, entered: telling }, budget);
-      if (view) return { view, shown, entered: telling, unfollowed: handed.filter((one) => !shown.includes(one)) };
+    const lighter = this.lightView({ shown: compared, entered: telling }, budget);
+    if (!lighter) {
+      const view = this.#setting.views.of(this.observer, { shown: [] }, budget);
+      return { view, shown: [], entered: [], unfollowed: [...handed, ...telling] };
     }
-    const view = this.#setting.views.of(this.observer, { shown: [] }, budget);
-    return { view, shown: [], entered: [], unfollowed: [...handed, ...telling] };
+    const unfollowed = handed.filter((one) => !compared.includes(one));
+    const view = unfollowed.length > 0 && this.lightView({ shown: handed, entered: telling }, budget);
+    return view
+      ? { view, shown: handed, entered: telling, unfollowed: [] }
+      : { view: lighter, shown: compared, entered: telling, unfollowed };
   }
 
   /** The variables that it fills in, and whose classes bear on a choice, a decision, or what it is handed later. */

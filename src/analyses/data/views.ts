@@ -5,6 +5,7 @@ import { runWithoutData } from '../../models/net/net.ts';
 import type { ProcessModel } from '../../models/process/model.ts';
 import type { Behaviour } from '../behaviour/behaviour.ts';
 import { exactCoreOf } from '../behaviour/exact-core.ts';
+import { needsCoreForValues } from '../behaviour/overlap.ts';
 import type { ObservationMap, Observer, Sign } from '../opacity/observer/observer.ts';
 import { type Starter, type View, withStarts } from '../opacity/observer/view.ts';
 import { type Handing, handingsOf, isShown } from './handovers.ts';
@@ -43,14 +44,11 @@ export class DataViews {
   readonly #model: ProcessModel;
   readonly #behaviour: Behaviour;
   readonly #start: Starter;
-  /** Whether a net that holds more values must be cut down to its exact core. */
-  readonly #needsCore: (budget: Budget) => boolean;
   /** Observers that are handed the same share a net, and so its state spaces. */
   readonly #watched = new Map<string, ProcessModel>();
   readonly #behaviours = new WeakMap<ProcessModel, Behaviour>();
 
-  constructor(model: ProcessModel, behaviour: Behaviour, start: Starter, needsCore: (budget: Budget) => boolean) {
-    this.#needsCore = needsCore;
+  constructor(model: ProcessModel, behaviour: Behaviour, start: Starter) {
     this.#model = model;
     this.#behaviour = behaviour;
     this.#start = start;
@@ -155,7 +153,8 @@ export class DataViews {
   /** Whether the net that holds these values has at most so many moves. It takes work in proportion to that number. */
   hasAtMost(moves: number, observer: Observer, focus: Focus, budget: Budget): boolean {
     const share = budget.share({ ticks: Math.ceil(moves / MOVES_FOR_A_TICK) });
-    const watched = share.try(() => this.#watching(observer, focus, share)).orThrow();
+    const attempt = share.try(() => this.#watching(observer, focus, share, moves));
+    const watched = attempt.limit?.limit === 'size' ? undefined : attempt.orThrow();
     return watched !== undefined && watched.net.transitions.length <= moves;
   }
 
@@ -163,6 +162,7 @@ export class DataViews {
     observer: Observer,
     { shown, entered = [], secret = [], isJoint, ignored }: Focus,
     budget: Budget,
+    mostVariants?: number,
   ): ProcessModel {
     if (shown.length + entered.length + secret.length === 0) return this.#model;
     const { net, values } = this.#model;
@@ -180,8 +180,8 @@ export class DataViews {
     ]);
     const key = JSON.stringify([...watch, ...(ignored ?? [])]);
     if (this.#watched.has(key)) return this.#watched.get(key)!;
-    const whole = values!.watching(watch, { budget, ignored });
-    const core = this.#needsCore(budget) && exactCoreOf(whole.net);
+    const whole = values!.watching(watch, { budget, ignored, mostVariants });
+    const core = needsCoreForValues(this.#behaviour, budget) && exactCoreOf(whole.net);
     const watched = core ? { ...whole, net: core } : whole;
     if (this.#watched.size >= NETS_KEPT) this.#watched.delete(this.#watched.keys().next().value!);
     this.#watched.set(key, watched);

@@ -1,20 +1,18 @@
 import type { Budget } from '../../base/budget.ts';
-import type { Behaviour } from '../behaviour/behaviour.ts';
 import { ignoresBlanks } from '../../engine/temporal/blanks.ts';
 import type { Approximation } from '../../models/process/approximation.ts';
 import { addedMovesOf, doubtOn, type Question } from '../../models/process/doubt.ts';
+import { searchable } from '../behaviour/overlap.ts';
 import { ContextSupport } from './context.ts';
 import { type RefinementInput, type Refinement, refineGoals } from './decide.ts';
 import { threatLabels } from './threat.ts';
 import type { PolicyNode } from './tree.ts';
 import { isTask, policyTitle } from './words.ts';
 
-/** Past this product of reduced states and moves, overlapping work is followed in one instance only. */
-const OVERLAPPING_WORK = 1_000_000;
-
 /** The refinement on the model, with the verdict that it bears out for the file. */
 export function settledRefinement(whole: RefinementInput, budget: Budget): Refinement {
-  const problem = { ...whole, behaviour: searchable(whole.behaviour, budget) };
+  // A plan for the core is a draft, as that drops runs. The whole would give none.
+  const problem = { ...whole, behaviour: searchable(whole.behaviour, 'orders', budget) };
   const refinement = refineGoals(problem, budget);
   const doubt = problem.behaviour.approximations.length > 0 ? doubtOnPlan(problem, refinement, budget) : undefined;
   if (!doubt) return refinement;
@@ -23,14 +21,6 @@ export function settledRefinement(whole: RefinementInput, budget: Budget): Refin
     ({ kind }) => kind !== 'no-completed-case' || problem.behaviour === whole.behaviour,
   );
   return { ...refinement, verdict: 'unknown', doubts: [...doubts, { kind: 'approximation', approximation: doubt }] };
-}
-
-/** A plan for the core is a draft, as that drops runs. The whole would give none. */
-function searchable(behaviour: Behaviour, budget: Budget): Behaviour {
-  const core = behaviour.exactCore?.();
-  if (!core) return behaviour;
-  const maxStates = Math.ceil(OVERLAPPING_WORK / behaviour.moves.length);
-  return budget.try(() => behaviour.reducedSpace!([], budget), maxStates).limit ? core : behaviour;
 }
 
 function doubtOnPlan(problem: RefinementInput, refinement: Refinement, budget: Budget): Approximation | undefined {

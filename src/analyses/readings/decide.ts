@@ -5,6 +5,7 @@ import type { OpenQuestion } from '../../models/data/questions.ts';
 import { barring } from '../../models/net/barred.ts';
 import type { Net } from '../../models/net/net.ts';
 import type { ProcessModel } from '../../models/process/model.ts';
+import { statesBesideOverlap } from '../behaviour/overlap.ts';
 import { deadEndsIn } from '../soundness/completion.ts';
 import { graphOrDoubling } from '../soundness/doubling.ts';
 import { completionTest, shapeToCheck } from '../soundness/final-markings.ts';
@@ -34,13 +35,14 @@ interface Trial {
 export function readingsThatCount(meaning: DataMeaning, budget: Budget): ProcessModel[] {
   const { questions, program } = meaning;
   const allowance = Math.max(MOST.fewest, Math.floor(MOST.transitions / program.script.steps.length));
+  const base = trialOf(meaning, questions, budget);
   const keeping = (kept: readonly OpenQuestion[]): Trial =>
     trialOf(
       meaning,
       questions.filter((own) => !kept.includes(own)),
       budget,
+      base,
     );
-  const base = keeping([]);
   const flows = new Set(flowsByStep(program).flat());
   const isFlawless = ({ health }: Trial): boolean => health?.isSound === true && health.liveFlows.size === flows.size;
   const doesHarm = ({ health }: Trial): boolean =>
@@ -109,7 +111,13 @@ function withoutIdleInstances(net: Net): Net {
   return idle.size > 0 ? barring(net, (move) => idle.has(move)) : net;
 }
 
-function trialOf(meaning: DataMeaning, fresh: readonly OpenQuestion[], budget: Budget): Trial {
+/** Where work that overlaps itself was too much with fresh values, kept ones must do away with most of it to be of use. */
+function effortFor(model: ProcessModel, base?: Trial): number {
+  const states = statesBesideOverlap(model.net);
+  return states === undefined ? EFFORT : Math.min(EFFORT, base && !base.health ? states / 10 : states);
+}
+
+function trialOf(meaning: DataMeaning, fresh: readonly OpenQuestion[], budget: Budget, base?: Trial): Trial {
   const model = meaning.modelUnder({ fresh });
   const [{ values }, shape] = [model, shapeToCheck(model)];
   const net = withoutIdleInstances(model.net);
@@ -127,5 +135,5 @@ function trialOf(meaning: DataMeaning, fresh: readonly OpenQuestion[], budget: B
       isSound: safe === reduced && deadEnds.length === 0,
     };
   };
-  return { fresh, model, health: budget.try(examine, EFFORT).value };
+  return { fresh, model, health: budget.try(examine, effortFor(model, base)).value };
 }

@@ -28,6 +28,8 @@ export interface Keeping {
   spansOf(slot: Slot): ReadonlyMap<number, ClassSet>;
   /** Its value is never left open. */
   isEager(slot: Slot): boolean;
+  /** Throws if the net may not have so many more variants. */
+  makeRoom(variants: number): void;
   tick(work?: number): void;
 }
 
@@ -239,6 +241,7 @@ export class StepExecution {
     const options = settling.map(([cell]) => classesOfSet(keeping.distinct(cell.slot, classes.get(cell)!)));
     const combinations = options.reduce((product, { length }) => product * length, 1);
     this.#count(combinations);
+    keeping.makeRoom(Math.max(combinations, this.#variants.size));
     keeping.tick(combinations * classes.size);
     const refines = new Set([...classes.keys()].flatMap(({ slot, span }) => (span === undefined ? [] : slot)));
     for (const picks of cartesianProduct(options)) {

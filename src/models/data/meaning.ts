@@ -116,7 +116,7 @@ export class DataMeaning {
   #netUnder(
     { fresh, undecided, isSound }: Reading,
     watched: SlotWatch,
-    { settled = [], ignored, budget = this.#newBudget() }: WatchOptions,
+    { settled = [], budget = this.#newBudget(), ...options }: WatchOptions,
   ): ValueNet | undefined {
     const [control, { program }] = [this.#control, this];
     const seen = this.#unfollowed.filter(({ isShared, slots }) => !isShared && slots.some((slot) => watched.has(slot)));
@@ -135,7 +135,7 @@ export class DataMeaning {
         program,
         new DataUnfolding(
           program,
-          { fresh, watch: watched, settled: settled.flatMap((one) => program.copies[one]), ignored },
+          { ...options, fresh, watch: watched, settled: settled.flatMap((one) => program.copies[one]) },
           budget,
         ),
         approximations,

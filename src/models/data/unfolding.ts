@@ -1,4 +1,4 @@
-import type { Budget } from '../../base/budget.ts';
+import { type Budget, LimitReached } from '../../base/budget.ts';
 import { groupBy } from '../../base/collections.ts';
 import { classesOfSet, only, UNSET } from './classes.ts';
 import { type Operation, operationOf } from './compile.ts';
@@ -17,6 +17,7 @@ interface UnfoldingOptions {
   readonly settled: readonly Slot[];
   /** The elements whose conditions are left out. */
   readonly ignored?: ReadonlySet<number>;
+  readonly mostVariants?: number;
 }
 
 /** Tests for single values, each of which may be skipped, could make a span of every set of classes. */
@@ -51,9 +52,11 @@ export class DataUnfolding implements Keeping {
   readonly #stale = new Set<number>();
   #alike: ReadonlyMap<object, [Slot, Lifetime][]> | undefined;
   #work = 0;
+  #variantsLeft: number;
 
-  constructor(program: DataProgram, { fresh, watch, settled, ignored }: UnfoldingOptions, budget: Budget) {
-    [this.#program, this.#budget] = [program, budget];
+  constructor(program: DataProgram, options: UnfoldingOptions, budget: Budget) {
+    const { fresh, watch, settled, ignored, mostVariants = Infinity } = options;
+    [this.#program, this.#budget, this.#variantsLeft] = [program, budget, mostVariants];
     const { flow, compiler } = program;
     const isFollowed = ({ choice }: Operation): boolean => !choice || !ignored?.has(choice.element);
     const operations = (this.operations = relevant(
@@ -145,6 +148,10 @@ export class DataUnfolding implements Keeping {
     return this.#eager.has(slot);
   }
 
+  makeRoom(variants: number): void {
+    if (variants > this.#variantsLeft) throw new LimitReached('size', 'there are too many combinations of values');
+  }
+
   tick(work = 1): void {
     for (this.#work += work; this.#work >= WORK_FOR_A_TICK; this.#work -= WORK_FOR_A_TICK) this.#budget.tick();
   }
@@ -185,6 +192,7 @@ export class DataUnfolding implements Keeping {
   #execute(step: number): void {
     const { flow } = this.#program;
     const { outputs } = flow.net.transitions[step];
+    this.#variantsLeft += this.variants[step]?.length ?? 0;
     const slots = new Set(this.operations[step].flatMap(({ reads, writes }) => [...reads, ...writes]));
     const kept = new Set([...slots].filter((slot) => this.lifetimes.get(slot)!.isNeededAfter(step)));
     const before = new Map([...slots].map((slot) => [slot, this.holdingBefore(step, slot)]));
@@ -205,6 +213,7 @@ export class DataUnfolding implements Keeping {
     const variants = [...alike.values()].flatMap((own) =>
       own.every(isDoomed) ? own : own.filter((one) => !isDoomed(one)),
     );
+    this.#variantsLeft -= variants.length;
     this.variants[step] = variants;
     for (const slot of kept) {
       let [after, given] = [NOTHING, NOTHING];

@@ -110,6 +110,8 @@ export interface Valuation {
 export type Watch = ReadonlyMap<number, readonly number[] | 'always'>;
 
 export interface WatchOptions {
+  /** It gives up once its steps have more ways than this for the values to go. */
+  readonly mostVariants?: number;
   /** Variables that are chosen as they are written. */
   readonly settled?: readonly number[];
   /** Elements that take any flow, whatever their conditions say. */

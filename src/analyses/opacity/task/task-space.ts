@@ -1,7 +1,8 @@
 import type { Budget, LimitReached } from '../../../base/budget.ts';
-import { nodeCount } from '../../../engine/graph/graph.ts';
 import { type MayOccur, type Question, touching } from '../../../models/process/doubt.ts';
 import type { Behaviour, FiringSemantics } from '../../behaviour/behaviour.ts';
+import { isCore } from '../../behaviour/exact-core.ts';
+import { wholeOrCore } from '../../behaviour/overlap.ts';
 import type { StateSpace } from '../../behaviour/state-space.ts';
 import { BLIND, type Observer, seesOnlyMoves, visibleMoves } from '../observer/observer.ts';
 import { rememberingTasks } from '../observer/predicate.ts';
@@ -22,27 +23,20 @@ export function exploreForTasks(
 ): ExploredSpace {
   const isInterleaved = semantics === 'interleaving';
   return exploredOrCapped(behaviour, observer, isInterleaved || behaviour.messages.length === 0, budget, () => {
-    if (isInterleaved && seesOnlyMoves(observer) && behaviour.reducedSpace)
-      return behaviour.reducedSpace(visibleMoves(observer), budget);
+    if (isInterleaved && seesOnlyMoves(observer) && behaviour.reducedSpace) {
+      // To prove a leak in a core takes every order, and all observers can share those.
+      const whole = isCore(behaviour) ? behaviour.spaceWithin!(fallbackStates(budget) / 2, budget) : undefined;
+      return whole ?? behaviour.reducedSpace(visibleMoves(observer), budget);
+    }
     const conditions = observer.rules.map(({ when }) => when);
     return rememberingTasks(behaviour, behaviour.stateSpace(semantics, budget), conditions, budget);
   });
 }
 
-/** Above this many states for one who sees nothing, the model's exact core is searched in its place. */
-const ROUGH_STATES = 50_000;
-/** An observer may have so many times more, within so many states times moves. */
-const SEEING = { factor: 3, work: 6_000_000 };
-/** A model that is estimated at over this many states is hardly worth a try, and gets only so many states times moves. */
-const HOPELESS = { states: 500_000, work: 600_000 };
-
 /** Explores for one observer after another. Those that get the same state space share its `TaskSpace`. */
 export class TaskSpaces {
   readonly #semantics: FiringSemantics;
   readonly #behaviour: Behaviour;
-  /** Whether the model is too large for any observer, going by one who sees nothing. */
-  #isHuge: boolean | undefined;
-  #effort: number | undefined;
   #latest: TaskSpace | undefined;
 
   constructor(behaviour: Behaviour, semantics: FiringSemantics) {
@@ -51,33 +45,14 @@ export class TaskSpaces {
   }
 
   of(observer: Observer, budget: Budget): TaskSpace {
-    const [behaviour, explored] = this.#explore(observer, budget);
-    if (this.#latest?.space !== explored.space)
-      this.#latest = new TaskSpace(behaviour, this.#semantics, explored, budget);
+    const semantics = this.#semantics;
+    const purpose = observer === BLIND ? 'settled' : 'tasks';
+    const { behaviour, ...explored } = wholeOrCore(this.#behaviour, purpose, budget, (chosen) => ({
+      behaviour: chosen,
+      ...exploreForTasks(chosen, observer, semantics, budget),
+    }));
+    if (this.#latest?.space !== explored.space) this.#latest = new TaskSpace(behaviour, semantics, explored, budget);
     return this.#latest;
-  }
-
-  #explore(observer: Observer, budget: Budget): [Behaviour, ExploredSpace] {
-    const [behaviour, semantics] = [this.#behaviour, this.#semantics];
-    const core = behaviour.exactCore?.();
-    if (!core) return [behaviour, exploreForTasks(behaviour, observer, semantics, budget)];
-    const within = (one: Observer, maxStates: number): ExploredSpace | undefined =>
-      budget.try(() => exploreForTasks(behaviour, one, semantics, budget), maxStates).orThrow();
-    const effort = (this.#effort ??= this.#effortFor(core, budget));
-    const blind = this.#isHuge === undefined ? within(BLIND, effort) : undefined;
-    const seeingEffort = Math.min(SEEING.factor * effort, Math.ceil(SEEING.work / behaviour.moves.length));
-    this.#isHuge ??= !blind || nodeCount(blind.space) > seeingEffort;
-    const explored = observer === BLIND && blind ? blind : this.#isHuge ? undefined : within(observer, seeingEffort);
-    return explored ? [behaviour, explored] : [core, exploreForTasks(core, observer, semantics, budget)];
-  }
-
-  /** Work that is followed roughly multiplies the states of the core, by about the number of its moves. */
-  #effortFor(core: Behaviour, budget: Budget): number {
-    const { approximations, moves } = this.#behaviour;
-    const factor = approximations.reduce((product, { replayedMoves = [] }) => product * (1 + replayedMoves.length), 1);
-    const explore = (): ExploredSpace => exploreForTasks(core, BLIND, this.#semantics, budget);
-    const isHopeful = budget.try(explore, Math.ceil(Math.min(ROUGH_STATES, HOPELESS.states / factor))).orThrow();
-    return isHopeful ? ROUGH_STATES : Math.min(ROUGH_STATES, Math.ceil(HOPELESS.work / moves.length));
   }
 }
 
