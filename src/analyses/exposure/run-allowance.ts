@@ -25,12 +25,19 @@ export class RunAllowance {
   }
 
   #fit(run: DisclosingRun): KeptRun {
-    const { steps, noticed, endsInSilence } = run.witness;
+    const { moves, witness } = run;
+    const { noticed, endsInSilence } = witness;
+    const { length } = moves ?? witness.steps;
     const { behaviour, observer } = run.viewpoint;
     // To tell what an observer of places sees takes the states.
-    if (steps.length <= ALWAYS_WHOLE || observer.places.length > 0) return run;
-    if (this.#stepsLeft <= 0) return { noticed, endsInSilence, behaviour, lastSteps: steps.slice(-LAST_STEPS) };
-    this.#stepsLeft -= steps.length;
+    if (length <= ALWAYS_WHOLE || observer.places.length > 0) return run;
+    if (this.#stepsLeft <= 0) {
+      const lastSteps = moves
+        ? Array.from(moves.slice(-LAST_STEPS), (move) => [move])
+        : witness.steps.slice(-LAST_STEPS);
+      return { noticed, endsInSilence, behaviour, lastSteps };
+    }
+    this.#stepsLeft -= length;
     return run;
   }
 }

@@ -11,6 +11,8 @@ import type { Occurrence } from './secret.ts';
 export interface DisclosingRun {
   readonly viewpoint: Viewpoint;
   readonly witness: LeakWitness;
+  /** If each step is one move. The witness of such a run may take time to make. */
+  readonly moves?: Int32Array;
 }
 
 /** One fact that an observer becomes sure of. */

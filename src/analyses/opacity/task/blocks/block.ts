@@ -180,11 +180,10 @@ export function allOf(parts: readonly NetBlock[], order: 'in-turn' | 'parallel',
   const whole = joinRuns(open, span(0, parts.length), close)!;
   const quiet = whole.seen === 0 ? whole : undefined;
   const loudBut = quiet ? leastBut(parts.map(({ loud }, at) => wholeWith(loud, at))) : () => whole;
-  const showing = (from: number): number => {
-    while (from < parts.length && !parts[from].first) from++;
-    return from;
-  };
-  const first = upTo(parts.at(showing(0))?.first, showing(0));
+  /** For each part, the first from it on that can show something. */
+  const showing = new Int32Array(parts.length + 1).fill(parts.length);
+  for (let at = parts.length - 1; at >= 0; at--) showing[at] = parts[at].first ? at : showing[at + 1];
+  const first = upTo(parts.at(showing[0])?.first, showing[0]);
 
   const twice: NetBlock['twice'] = () => twiceOf(parts, order === 'parallel', wholeWith);
 
@@ -192,7 +191,7 @@ export function allOf(parts: readonly NetBlock[], order: 'in-turn' | 'parallel',
     if (inner.isSettled) return 'settled';
     // Only what comes after a part tells that it is over.
     const over = inner.isSureIfQuiet ? parts[at].quiet : inner.countsRounds ? undefined : inner.whole;
-    const next = over && order === 'in-turn' ? showing(at + 1) : parts.length;
+    const next = over && order === 'in-turn' ? showing[at + 1] : parts.length;
     const told = next < parts.length ? joinRuns(over, span(at + 1, next), parts[next].first) : undefined;
     return {
       isSettled: false,
