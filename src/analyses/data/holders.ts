@@ -10,7 +10,7 @@ export interface ValueOrigin {
 }
 
 /** A cell has the value, or something made from it. */
-export interface Holder {
+export interface ValueHolder {
   readonly cell: number;
   readonly fidelity: number;
   /** Those that passed the value on. */
@@ -24,38 +24,40 @@ const LOSSES = { copy: COPIED, constant: EXACT, table: EXACT, free: OPAQUE, comp
 
 /** What holds the value after these writes. */
 export function passOn(
-  before: readonly Holder[],
+  before: readonly ValueHolder[],
   writes: readonly CellWrite[],
   origin: ValueOrigin,
-): readonly Holder[] {
+): readonly ValueHolder[] {
   if (writes.length === 0) return before;
   let held = before;
   // What code or a person fills in is made from what they were given, and not from the other fields.
   let given = before;
   for (const { write, to, from, mayKeep } of writes) {
-    const made = (write?.how === 'free' ? given : held).flatMap(({ cell, fidelity, writes: earlier }): Holder[] => {
-      if (!write || (cell === UNWRITTEN ? write !== origin.write : !from.includes(cell))) return [];
-      if (cell === UNWRITTEN) return [{ cell: to, fidelity, writes: [] }];
-      return [{ cell: to, fidelity: Math.max(fidelity, LOSSES[write.how]), writes: [...earlier, write] }];
-    });
-    held = merged(mayKeep ? held : held.filter(({ cell }) => cell !== to), made);
-    if (write?.how !== 'free') given = merged(given, made);
+    const made = (write?.how === 'free' ? given : held).flatMap(
+      ({ cell, fidelity, writes: earlier }): ValueHolder[] => {
+        if (!write || (cell === UNWRITTEN ? write !== origin.write : !from.includes(cell))) return [];
+        if (cell === UNWRITTEN) return [{ cell: to, fidelity, writes: [] }];
+        return [{ cell: to, fidelity: Math.max(fidelity, LOSSES[write.how]), writes: [...earlier, write] }];
+      },
+    );
+    held = withHolders(mayKeep ? held : held.filter(({ cell }) => cell !== to), made);
+    if (write?.how !== 'free') given = withHolders(given, made);
   }
   return held;
 }
 
-export function written(held: readonly Holder[]): readonly Holder[] {
+export function written(held: readonly ValueHolder[]): readonly ValueHolder[] {
   return held.filter(({ cell }) => cell !== UNWRITTEN);
 }
 
 /** The cells that have the very value, in order. */
-export function copiesIn(held: readonly Holder[]): number[] {
+export function copiesIn(held: readonly ValueHolder[]): number[] {
   return written(held)
     .flatMap(({ cell, fidelity }) => (fidelity === COPIED ? cell : []))
     .sort((a, b) => a - b);
 }
 
-export function merged<Own extends Holder>(known: readonly Own[], more: readonly Own[]): readonly Own[] {
+export function withHolders<Own extends ValueHolder>(known: readonly Own[], more: readonly Own[]): readonly Own[] {
   return more.reduce(
     (all, own) =>
       all.some(({ cell, fidelity }) => cell === own.cell && fidelity === own.fidelity) ? all : [...all, own],

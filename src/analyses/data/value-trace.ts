@@ -4,10 +4,19 @@ import { enlarged } from '../../engine/int-list.ts';
 import type { StepWrites, VariableWrite } from '../../models/data/variables.ts';
 import type { StateSpace } from '../behaviour/state-space.ts';
 import { endingsOf } from '../opacity/space/endings.ts';
-import { COPIED, type Holder, merged, OPAQUE, passOn, UNWRITTEN, type ValueOrigin, written } from './holders.ts';
+import {
+  COPIED,
+  type ValueHolder,
+  withHolders,
+  OPAQUE,
+  passOn,
+  UNWRITTEN,
+  type ValueOrigin,
+  written,
+} from './holders.ts';
 
 /** A value, or something made from it, is in a cell at a move. */
-export interface Arrival extends Holder {
+export interface Arrival extends ValueHolder {
   /** A shortest run that ends with that move. */
   readonly route: () => ValueRun;
 }
@@ -72,7 +81,7 @@ export class Trail {
 const [UNMET, LEAVES_IT, MOVES_IT] = [0, 1, 2];
 
 /** The search for one cell at one fidelity. */
-interface Track extends Pick<Holder, 'cell' | 'fidelity'> {
+interface Track extends Pick<ValueHolder, 'cell' | 'fidelity'> {
   /** By state. */
   readonly visited: Uint8Array;
   /** By move: what it does, and if it moves the value, where to. */
@@ -87,7 +96,7 @@ interface Passage {
 }
 
 /** The first time that a move occurs on a track. */
-interface Meeting extends Pick<Holder, 'cell' | 'fidelity' | 'writes'> {
+interface Meeting extends Pick<ValueHolder, 'cell' | 'fidelity' | 'writes'> {
   readonly visit: number;
   readonly target: number;
 }
@@ -133,7 +142,7 @@ export class ValueTrace {
         const { states, moves } = this.#trail.routeTo(visit, this.#terrain);
         return { states: [...states, target], moves: [...moves, move] };
       };
-      for (const own of held) if (cells.includes(own.cell)) all = merged(all, [{ ...own, route }]);
+      for (const own of held) if (cells.includes(own.cell)) all = withHolders(all, [{ ...own, route }]);
     }
     return all;
   }
