@@ -59,6 +59,8 @@ export interface DataWrite {
   readonly isLocal?: boolean;
   /** A script may pass it by, and leave the variable as it was. */
   readonly isOptional?: boolean;
+  /** It is made when its activity is broken off, too. */
+  readonly isOnAnyEnd?: boolean;
   readonly how: DataChannel;
   readonly site: DataSite;
 }

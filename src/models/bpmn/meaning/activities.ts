@@ -76,7 +76,9 @@ export function translateActivity(
     const added = isDoubtful ? wiring.doubts.fault(catcher) : undefined;
     // A compensation handler may run when the event no longer listens.
     const reads = waitsOf(wiring, catcher, false).map(({ on }) => on);
-    wiring.silently(node, [[...end, { reads, gives: [failureOf(wiring, node, catcher)], added, fails: true }]]);
+    wiring.silently(node, [
+      [...end, { reads, gives: [failureOf(wiring, node, catcher)], added, fails: true, raises: catcher }],
+    ]);
   }
 }
 

@@ -53,6 +53,8 @@ export interface Effect {
   readonly starts?: boolean;
   /** Its task fails to an error event around it. */
   readonly fails?: true;
+  /** It throws an error or escalation that this event catches. */
+  readonly raises?: TreeNode;
   /** It starts its own activity, which a later step completes. */
   readonly begins?: true;
   /** It ends this activity, which an earlier step started. */

@@ -124,7 +124,8 @@ export class Events {
       throw refuse(node, 'bpmn/misplaced-event', message, 'Make its sub-process a transaction, or use an error event.');
     }
     const catchers = wiring.triggers.raised(node);
-    if (catchers.length > 0) return catchers.map((own) => triggering(wiring, own, waitsOf(wiring, own, false)[0]));
+    if (catchers.length > 0)
+      return catchers.map((own) => [...triggering(wiring, own, waitsOf(wiring, own, false)[0]), { raises: own }]);
     if (!hasTrigger(part, 'error')) return [[]];
     wiring.notes.add(`Nothing catches the error of ${described(node)}, so it ends its process.`);
     return [[wiring.emptied(rootOf(node))]];

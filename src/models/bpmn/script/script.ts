@@ -47,15 +47,15 @@ class ScriptWriter {
       ...this.#mapped(node, 'inputs').map((write) => this.#assign(node, write, own, called, true)),
     ];
   });
-  readonly #ending = cached((node: TreeNode): number[] => {
-    const { writes = [], call } = node.part.data ?? {};
+  /** What a call brings back. */
+  readonly #returning = cached((node: TreeNode): number[] => {
+    const call = node.part.data?.call;
     const { at, inside } = this.#scopes;
     const [own, around, element] = [at(node), inside(node.scope), this.#table.elementOf(node)];
     const called = node.inner && isCall(node) ? inside(node.inner) : undefined;
-    const assign = (write: DataWrite, from: number): number =>
-      this.#assign(node, write, from, write.isLocal ? own : around);
     const returned = this.#mapped(node, 'outputs').map((write) =>
-      assign(
+      this.#output(
+        node,
         called === undefined ? { ...write, value: undefined, readsAll: call?.passesAll || undefined } : write,
         called ?? own,
       ),
@@ -64,13 +64,21 @@ class ScriptWriter {
       call?.returnsAll && called !== undefined
         ? [this.#add({ kind: 'return', element, from: called, to: around })]
         : [];
-    const stored = writes.flatMap((write) => {
+    return [...all, ...returned];
+  });
+  readonly #ending = cached((node: TreeNode): number[] => {
+    const returned = this.#returning(node);
+    const stored = (node.part.data?.writes ?? []).flatMap((write) => {
       const sent = this.#crossings
         .sentFor(node, write)
-        .map((one) => assign(one.write, this.#scopes.inTransit(one.carrier)));
-      return sent.length > 0 ? sent : assign(this.#crossings.storing(node, write), own);
+        .map((one) => this.#output(node, one.write, this.#scopes.inTransit(one.carrier)));
+      return sent.length > 0 ? sent : this.#output(node, this.#crossings.storing(node, write));
     });
-    return [...all, ...returned, ...stored];
+    return [...returned, ...stored];
+  });
+  readonly #breakingOff = cached((node: TreeNode): number[] => {
+    const writes = node.isFrame ? [] : (node.part.data?.writes ?? []);
+    return writes.filter(({ isOnAnyEnd }) => isOnAnyEnd).map((write) => this.#output(node, write));
   });
 
   constructor(tree: Tree, table: SideTable) {
@@ -132,6 +140,10 @@ class ScriptWriter {
       statements.push(...this.#ending(node));
       demand(requirements.unfollowed(node, 'completion', [instancesOf(node)?.completionTest, adHoc?.completionTest]));
     }
+    for (const { raises } of effects)
+      if (node && raises) statements.push(...callsLeft(node, raises).filter(isForCamunda7).flatMap(this.#returning));
+    for (const { leaves } of effects)
+      if (leaves && (silent || leaves !== owner)) statements.push(...this.#breakingOff(leaves));
     for (const { chooses, loops, endsCount } of effects) {
       if (loops && !loops.isBefore && 'scope' in owner) demand(requirements.looping(owner, loops.goesOn));
       if (endsCount && 'scope' in owner)
@@ -215,6 +227,10 @@ class ScriptWriter {
     return [...reads.map(({ variable }) => variable), ...passed, ...this.#crossings.arrivalsAt(node).flat()];
   }
 
+  #output(node: TreeNode, write: DataWrite, from = this.#scopes.at(node)): number {
+    return this.#assign(node, write, from, write.isLocal ? this.#scopes.at(node) : this.#scopes.inside(node.scope));
+  }
+
   #assign(node: TreeNode, write: DataWrite, from: number, to: number, isAtStart?: true): number {
     const { variable, value, declared, isOptional, readsAll, how } = write;
     const reads = value ? [] : this.#givenTo(node);
@@ -238,6 +254,17 @@ class ScriptWriter {
   #add(statement: DataStatement): number {
     return this.#statements.push(statement) - 1;
   }
+}
+
+function isForCamunda7({ scope }: TreeNode): boolean {
+  return scope.file.diagram.engine === 'camunda-7';
+}
+
+/** The calls between a throw and its catch, innermost first. Camunda 7 maps their outputs, as if they had completed. */
+function callsLeft({ scope }: TreeNode, catcher: TreeNode): TreeNode[] {
+  const { owner } = scope;
+  if (!owner || scope === (catcher.host ?? catcher.scope.owner)!.scope) return [];
+  return [...(isCall(owner) && !owner.isFrame ? [owner] : []), ...callsLeft(owner, catcher)];
 }
 
 function copiesOf(variables: readonly VariableUse[], { part }: TreeNode): DataWrite[] {

@@ -14,18 +14,20 @@ import { childNamed, childrenNamed, type XmlElement } from '../../xml/read.ts';
 import { type DataDraft, extensionsNamed, siteIn, siteOf } from './draft.ts';
 import { addDecision, addForm, type ResultShape } from './links.ts';
 import { flag, localAttribute } from '../syntax/attributes.ts';
+import type { BpmnDocument } from '../parse.ts';
 import type { DataChannel, DataWrite } from '../parsed-data.ts';
 
 const ASSIGNMENTS = { assignee: 'user', candidateUsers: 'user', candidateGroups: 'group' } as const;
 const SHOWN_ATTRIBUTES = [...Object.keys(ASSIGNMENTS), 'owner', 'dueDate', 'followUpDate', 'priority'];
-const CAUGHT = ['errorCodeVariable', 'errorMessageVariable', 'escalationCodeVariable', 'errorVariableName'];
+const CAUGHT = ['errorCodeVariable', 'escalationCodeVariable', 'errorVariableName'];
 const SHAPES = new Map<string | undefined, ResultShape>([
   ['singleEntry', 'natural'],
   ['singleResult', 'row'],
 ]);
+const RESPONSE = /^(response|statusCode|headers)$/;
 const STARTS = /^(start|create|assignment)$/;
 
-export function readActivitiData(draft: DataDraft): void {
+export function readActivitiData(draft: DataDraft, document: BpmnDocument): void {
   const { element } = draft;
   const [mapping] = extensionsNamed(element, 'inputOutput');
   const listeners = [...extensionsNamed(element, 'executionListener'), ...extensionsNamed(element, 'taskListener')];
@@ -41,11 +43,16 @@ export function readActivitiData(draft: DataDraft): void {
   readPeople(draft);
   readForms(draft);
   readWork(draft);
+  readCaught(draft, document);
   readEvents(draft);
   readCall(draft);
+  const ending: DataWrite[] = [];
   for (const listener of listeners.filter(({ attributes }) => /^(end|complete|)$/.test(attributes.event ?? '')))
-    addListener(draft, listener, draft.writes);
-  addParameters(draft, childrenNamed(mapping, 'outputParameter'), 'output mapping', draft.writes);
+    addListener(draft, listener, listener.name === 'taskListener' ? draft.writes : ending);
+  addParameters(draft, childrenNamed(mapping, 'outputParameter'), 'output mapping', ending);
+  for (const write of ending)
+    draft.writes.push(document.diagram.engine === 'camunda-7' ? { ...write, isOnAnyEnd: true } : write);
+  readAggregations(draft);
 }
 
 export function addListener(draft: DataDraft, listener: XmlElement, list: DataWrite[], isOptional = false): void {
@@ -111,6 +118,32 @@ function readLoop(draft: DataDraft): void {
   draft.write(name, { value, isLocal: true, how: 'loop', site }, draft.inputs);
 }
 
+/** Flowable gathers variables of the instances in a list. */
+function readAggregations(draft: DataDraft): void {
+  const loop = childNamed(draft.element, 'multiInstanceLoopCharacteristics');
+  for (const aggregation of extensionsNamed(loop, 'variableAggregation')) {
+    const { target } = aggregation.attributes;
+    const sources = childrenNamed(aggregation, 'variable').map((variable) => sourceOf(draft, variable));
+    const value = sources.length > 0 ? opaqueOf(`the list ${target}`, sources, true) : undefined;
+    draft.write(target, { value, readsAll: value ? undefined : true, how: 'loop', site: siteOf(aggregation) });
+  }
+}
+
+/** The code and the message of what an event catches. The message of an error may be made from variables. */
+function readCaught(draft: DataDraft, { root, find }: BpmnDocument): void {
+  const definition = draft.element.children.find(({ name }) => name.endsWith('EventDefinition'));
+  if (!definition) return;
+  const write = { declared: { type: 'string' }, how: 'result', site: siteIn(definition) } as const;
+  for (const key of CAUGHT) draft.write(localAttribute(definition, key), write);
+  const name = localAttribute(definition, 'errorMessageVariable');
+  if (!name) return;
+  const code = find(definition.attributes.errorRef)?.attributes.errorCode;
+  const errors = childrenNamed(root, 'error').filter(({ attributes }) => !code || attributes.errorCode === code);
+  const messages = errors.map((error) => draft.juel(localAttribute(error, 'errorMessage') ?? '', siteIn(error)));
+  const isComputed = variablesRead(...messages).length > 0;
+  draft.write(name, isComputed ? { ...write, value: opaqueOf(`the message in ${name}`, messages, true) } : write);
+}
+
 function readPeople(draft: DataDraft): void {
   const { element } = draft;
   const site = siteIn(element);
@@ -169,7 +202,6 @@ function readWork(draft: DataDraft): void {
   const isLocal = flag(attribute('useLocalScopeForResultVariable'), false);
   const fields = readFields(draft, element);
   const [type, expression, decision] = [attribute('type'), attribute('expression'), attribute('decisionRef')];
-  for (const name of CAUGHT) draft.write(attribute(name), { declared: { type: 'string' }, how: 'result', site });
   for (const connector of extensionsNamed(element, 'connector')) readConnector(draft, connector);
   const script = element.name === 'scriptTask' && (childNamed(element, 'script') ?? { ...element, text: '' });
   if (type === 'external' || type === 'external-worker') readExternal(draft, element);
@@ -217,9 +249,16 @@ function readConnector(draft: DataDraft, connector: XmlElement): void {
     const value = parameterValue(draft, parameter, draft.writes);
     const site = siteOf(parameter);
     if (parameter.name === 'inputParameter') draft.read(value, 'connector', site);
-    else
-      draft.write(parameter.attributes.name, { ...(value.kind === 'constant' && { value }), how: 'connector', site });
+    else draft.write(parameter.attributes.name, { value: connectorOutput(draft, value), how: 'connector', site });
   }
+}
+
+/** Undefined if it is worked out from the response alone. */
+function connectorOutput({ context, reads }: DataDraft, value: DataExpression): DataExpression | undefined {
+  if (value.kind === 'constant') return value;
+  const own = variablesRead(value).filter(({ name }) => !RESPONSE.test(name) && context.isVariable(name));
+  const sent = reads.map(({ variable }) => variable);
+  return own.length > 0 ? opaqueOf(expressionText(value), [...own, ...sent], true) : undefined;
 }
 
 function sourceOf(draft: DataDraft, element: XmlElement): DataExpression {

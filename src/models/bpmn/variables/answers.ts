@@ -4,6 +4,9 @@ import type { FlowTest } from '../parsed-data.ts';
 
 const plain = (label: string): string => label.replace(/[\s?!.]+$/, '').toLowerCase();
 
+/** Some tools write a flow's label only as its condition. */
+const answerOn = ({ name, condition = '' }: SequenceFlow): string => plain(name || condition);
+
 interface Question {
   readonly name: string;
   readonly process: string;
@@ -25,9 +28,10 @@ export function answerTests(diagram: Diagram): Map<string, FlowTest> {
       const operand = { kind: 'variable', name, path: [] } as const;
       for (const question of same) {
         const left = answers.filter((answer) => !question.answers.includes(answer));
-        for (const { id, name: label, offset } of question.exits) {
+        for (const exit of question.exits) {
+          const { id, offset } = exit;
           // An exit with no test takes whatever the others do not.
-          const value = plain(label) || (left.length === 1 ? left[0] : '');
+          const value = answerOn(exit) || (left.length === 1 ? left[0] : '');
           const expression = { kind: 'compare', operand, comparator: '=', value } as const;
           if (value) tests.set(id, { expression, language: 'answer', site: { offset } });
         }
@@ -44,7 +48,7 @@ function questionsIn({ nodes, flows }: Diagram): Question[] {
   const containers = new Map(nodes.map(({ id, container }) => [id, container]));
   return named.flatMap(({ id, name, container }) => {
     const exits = exitsOf.get(id) ?? [];
-    const labels = new Set(exits.map((flow) => plain(flow.name)));
+    const labels = new Set(exits.map(answerOn));
     if (exits.length < 2 || labels.size < exits.length) return [];
     let process = container;
     for (let hops = 0; containers.has(process) && hops < nodes.length; hops++) process = containers.get(process)!;

@@ -127,7 +127,7 @@ class DataReader {
     if (engine === 'camunda-8') readZeebeData(draft, document);
     else if (engine !== 'none') {
       this.#addListenersBefore(node, draft);
-      readActivitiData(draft);
+      readActivitiData(draft, document);
     }
     for (const { variable, isLocal, how, site } of draft.isPerformed ? draft.inputs : [])
       if (isLocal) draft.reads.push({ variable, how, site });
@@ -197,10 +197,10 @@ class DataReader {
       return this.#test(flow.id, conditionAt(flow));
     });
     const deciding = new Set(diagram.flows.filter((_, at) => tests[at]).map(({ source }) => source));
-    const answers = deciding.size === 0 ? answerTests(diagram) : undefined;
+    const answers = answerTests({ ...diagram, flows: diagram.flows.filter(({ source }) => !deciding.has(source)) });
     return diagram.flows.map((flow, at) => {
       const words = flow.condition && deciding.has(flow.source) && conditionAt(flow);
-      const test = tests[at] ?? (words ? this.#test(flow.id, words, unknownCondition(words)) : answers?.get(flow.id));
+      const test = tests[at] ?? (words ? this.#test(flow.id, words, unknownCondition(words)) : answers.get(flow.id));
       return test ? { ...flow, test } : flow;
     });
   }

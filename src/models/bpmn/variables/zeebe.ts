@@ -35,6 +35,9 @@ export function readZeebeData(draft: DataDraft, document: BpmnDocument): void {
   const outputs = mapped('output', 'output mapping', false);
   const collected = readLoop(draft);
   for (const input of inputs) draft.inputs.push(input);
+  // A signal carries the local variables of the event that throws it.
+  if (draft.isPerformed && childNamed(element, 'signalEventDefinition'))
+    for (const { variable, site } of inputs) draft.payload.push({ variable, value: variable, how: 'message', site });
   const [call] = extensionsNamed(element, 'calledElement');
   readBody(draft, document);
   if (call) {
