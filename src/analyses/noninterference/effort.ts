@@ -1,4 +1,4 @@
-import type { Budget, LimitReached } from '../../base/budget.ts';
+import { type Budget, LimitReached } from '../../base/budget.ts';
 import type { Net } from '../../models/net/net.ts';
 
 // Effort is counted in states, not in time, so that the same input gives the same answer on any machine.
@@ -32,6 +32,16 @@ export class SearchRunner {
   /** After any other limit, a smaller search may still end. */
   get isExhausted(): boolean {
     return this.limit?.limit === 'time' || this.limit?.limit === 'effort';
+  }
+
+  /** Notes a limit that has been reached since the last search. */
+  tick(): void {
+    try {
+      this.budget.tick();
+    } catch (limit) {
+      if (!(limit instanceof LimitReached)) throw limit;
+      this.limit = limit;
+    }
   }
 
   /** Undefined if the search takes more than `effort` states, or meets a limit. */

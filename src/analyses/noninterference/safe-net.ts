@@ -137,7 +137,7 @@ export class SafeNet {
   #shownByGraph(high: number): readonly Decided[] {
     const known = this.#shown[high];
     if (known && !(this.hasCompleteGraph && known.some(isUndecided))) return known;
-    this.#runner.run((budget) => budget.tick());
+    this.#runner.tick();
     const triples = known?.map(({ triple }) => triple) ?? this.#triplesOf(high);
     const graph = this.#runner.isExhausted ? undefined : this.#graph;
     return (this.#shown[high] =

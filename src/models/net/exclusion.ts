@@ -96,11 +96,10 @@ export class Exclusion {
         seenAt[step] = this.#time++;
         if (isLive[step] === 0 && !this.#mayBeEnabled(inputs)) continue;
         isLive[step] = 1;
-        for (let word = 0; word < width; word++) {
-          let common = together[always * width + word];
-          for (let index = 0; index < inputs.length; index++)
-            common &= together[trackOf[inputs[index].place] * width + word];
-          context[word] = common;
+        for (let word = 0; word < width; word++) context[word] = together[always * width + word];
+        for (let index = 0; index < inputs.length; index++) {
+          const row = trackOf[inputs[index].place] * width;
+          for (let word = 0; word < width; word++) context[word] &= together[row + word];
         }
         clearedPlaces(transition).forEach(clear);
         this.#produce(transition.outputs);

@@ -122,7 +122,8 @@ export class NetBuilder {
   }
 
   #merged(arcs: Arc[], offset: number): Arc[] {
-    if (arcs.length < 2) return arcs;
+    // Most files list each node's arcs in the order of the places.
+    if (arcs.every(({ place }, at) => at === 0 || arcs[at - 1].place < place)) return arcs;
     const weights = new Map<number, number>();
     for (const { place, weight } of arcs) weights.set(place, (weights.get(place) ?? 0) + weight);
     if (weights.size === arcs.length) return arcs;
