@@ -40,14 +40,25 @@ export class OperationCache {
 
   set(operation: number, a: number, b: number, result: number): number {
     const size = this.#mask + 1;
-    if (size < this.#maxSlots && ++this.#count > 0.6 * size) this.#rebuild((size < SMALL_SLOTS ? 4 : 2) * size);
+    if (size < this.#maxSlots && ++this.#count > 0.6 * size) this.#grow((size < SMALL_SLOTS ? 4 : 2) * size);
     this.#put(operation, a, b, result);
     return result;
   }
 
-  /** Forgets what speaks of other nodes. */
+  /** Forgets what speaks of other nodes. From a free slot on, each entry that is put back can only move towards its own. */
   keepOnly(isLive: (node: number) => boolean): void {
-    this.#rebuild(this.#mask + 1, isLive);
+    const slots = this.#slots;
+    let start = 0;
+    if (!this.#isLossy) while (slots[start] !== 0) start += 4;
+    this.#count = 0;
+    for (let passed = 0; passed < slots.length; passed += 4) {
+      const at = (start + passed) & (slots.length - 1);
+      const a = slots[at];
+      slots[at] = 0;
+      if (a === 0 || !(isLive(a) && isLive(slots[at + 1]) && isLive(slots[at + 3]))) continue;
+      this.#put(slots[at + 2], a, slots[at + 1], slots[at + 3]);
+      this.#count++;
+    }
   }
 
   #put(operation: number, a: number, b: number, result: number): void {
@@ -60,14 +71,14 @@ export class OperationCache {
     slots[4 * slot + 3] = result;
   }
 
-  #rebuild(size: number, isLive?: (node: number) => boolean): void {
+  #grow(size: number): void {
     const old = this.#slots;
     this.#budget.countBytes(SLOT_BYTES * size);
     this.#slots = new Int32Array(4 * size);
     this.#mask = size - 1;
     this.#count = 0;
     for (let at = 0; at < old.length; at += 4) {
-      if (old[at] === 0 || (isLive && !(isLive(old[at]) && isLive(old[at + 1]) && isLive(old[at + 3])))) continue;
+      if (old[at] === 0) continue;
       this.#put(old[at + 2], old[at], old[at + 1], old[at + 3]);
       this.#count++;
     }

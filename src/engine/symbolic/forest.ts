@@ -126,7 +126,7 @@ export class Forest {
     for (let at = 0; at < length; at++) into[node + HEADER + at] = stack[start + at];
     table[slot] = hash;
     table[slot + 1] = node;
-    if (++this.#nodes > 0.3 * table.length) this.#rehash(2 * table.length);
+    if (++this.#nodes > 0.3 * table.length) this.#growTable();
     return node;
   }
 
@@ -201,7 +201,7 @@ export class Forest {
     const live = this.walk([...this.kept, ...roots]);
     const isLive = (node: number): boolean =>
       node <= LEAF || (words[node + 1] > 0 && live[words[node + 1] - 1] === node);
-    this.#rehash(this.#table.length, isLive);
+    this.#unlist(isLive);
     for (const cache of this.#caches) cache.keepOnly(isLive);
     this.#free = [];
     this.#usedWords = 0;
@@ -261,17 +261,32 @@ export class Forest {
     return node;
   }
 
-  #rehash(length: number, isLive?: (node: number) => boolean): void {
+  #growTable(): void {
     const old = this.#table;
-    this.budget.countBytes(4 * length);
-    const table = (this.#table = new Int32Array(length));
-    for (let at = 0; at < old.length; at += 2) {
-      if (old[at + 1] === NONE || (isLive && !isLive(old[at + 1]))) continue;
-      let slot = old[at] & (length - 2);
-      while (table[slot + 1] !== NONE) slot = (slot + 2) & (length - 2);
-      table[slot] = old[at];
-      table[slot + 1] = old[at + 1];
-    }
+    this.budget.countBytes(2 * old.byteLength);
+    this.#table = new Int32Array(2 * old.length);
+    for (let at = 0; at < old.length; at += 2) if (old[at + 1] !== NONE) this.#list(old[at], old[at + 1]);
     this.budget.countBytes(-old.byteLength);
+  }
+
+  /** In place, like `OperationCache.keepOnly`: a copy would be garbage that no limit sees. */
+  #unlist(isLive: (node: number) => boolean): void {
+    const table = this.#table;
+    let start = 0;
+    while (table[start + 1] !== NONE) start += 2;
+    for (let passed = 0; passed < table.length; passed += 2) {
+      const at = (start + passed) & (table.length - 1);
+      const node = table[at + 1];
+      table[at + 1] = NONE;
+      if (node !== NONE && isLive(node)) this.#list(table[at], node);
+    }
+  }
+
+  #list(hash: number, node: number): void {
+    const table = this.#table;
+    let slot = hash & (table.length - 2);
+    while (table[slot + 1] !== NONE) slot = (slot + 2) & (table.length - 2);
+    table[slot] = hash;
+    table[slot + 1] = node;
   }
 }
