@@ -17,11 +17,11 @@ export interface Mutation extends Span {
   readonly siteId?: string;
   readonly elements?: readonly string[];
   readonly edits: readonly TextEdit[];
-  readonly rewiring?: Rewiring;
+  readonly rewiring?: FlowChange;
 }
 
 /** What the edits come to, if they change just one sequence flow of a diagram. With no `target`, that is dropped. */
-export type Rewiring = Omit<Connection, 'target'> & { readonly target?: string };
+export type FlowChange = Omit<Connection, 'target'> & { readonly target?: string };
 
 /** All that the driver knows of one kind of model. */
 export interface Mutator<Kind extends Model = Model> {
@@ -40,7 +40,7 @@ export interface Mutator<Kind extends Model = Model> {
 export interface Examiner<Kind extends Model = Model> extends Comparer<Kind> {
   read?(this: void, source: Source): Kind;
   /** The mutant, if it can be had without reading its text. */
-  rewired?(rewiring: Rewiring, budget: Budget): Kind | undefined;
+  rewired?(rewiring: FlowChange, budget: Budget): Kind | undefined;
   /** The checks that these edits can affect. Unless it `grades`, any that fails will do. */
   checks?(mutant: Job<Kind>, edits: readonly TextEdit[], grades: boolean): Check[];
 }

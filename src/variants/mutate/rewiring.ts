@@ -3,7 +3,7 @@ import type { Diagram } from '../../models/bpmn/diagram.ts';
 import { parseDiagram } from '../../models/bpmn/parse.ts';
 import { type BpmnModel, modelOf } from '../../models/bpmn/read.ts';
 import { answerTests } from '../../models/bpmn/variables/answers.ts';
-import type { Examiner, Rewiring } from './mutation.ts';
+import type { Examiner, FlowChange } from './mutation.ts';
 
 /** Without data, a sequence flow bears on nothing else that a file says. So its mutants need no file to be read again. */
 export function rewirer({ model, source, request }: Job<BpmnModel>): Examiner<BpmnModel>['rewired'] {
@@ -17,7 +17,7 @@ export function rewirer({ model, source, request }: Job<BpmnModel>): Examiner<Bp
   };
 }
 
-function rewired(diagram: Diagram, { target, ...flow }: Rewiring): Diagram {
+function rewired(diagram: Diagram, { target, ...flow }: FlowChange): Diagram {
   const isIt = ({ offset }: { offset: number }): boolean => offset === flow.offset;
   const others = diagram.flows.filter((other) => !isIt(other));
   const changed = target === undefined ? [] : [{ ...diagram.flows.find(isIt), ...flow, target }];

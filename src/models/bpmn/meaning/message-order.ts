@@ -1,5 +1,6 @@
 import { closure } from '../../../base/collections.ts';
-import { isEventSubProcess, isInternal, successors, type TreeNode } from '../tree/tree.ts';
+import { coveredBy } from '../../process/covers.ts';
+import { isEventSubProcess, isInternal, rootOf, successors, type TreeNode, withContent } from '../tree/tree.ts';
 
 const EAGERNESS: ReadonlyMap<string, number> = new Map([
   ['sendTask', 1],
@@ -12,7 +13,7 @@ const EAGERNESS: ReadonlyMap<string, number> = new Map([
  */
 export function orderOf(node: TreeNode): 'sends' | 'receives' | 'either' {
   const [sends, receives] = [node.sends.filter(isInternal), node.receives.filter(isInternal)];
-  if (sends.length === 0 || receives.length === 0) return 'receives';
+  if (sends.length === 0 || receives.length === 0) return orderOfCover(node) ?? 'receives';
   const asked = new Set(sends.flatMap(({ receivers }) => receivers));
   const orders = receives
     .flatMap(({ senders }) => senders)
@@ -24,6 +25,13 @@ export function orderOf(node: TreeNode): 'sends' | 'receives' | 'either' {
       return lead === 0 ? 'either' : lead > 0 ? 'sends' : 'receives';
     });
   return orders.includes('sends') ? 'sends' : orders.includes('either') ? 'either' : 'receives';
+}
+
+/** The messages of a repair's cover end on a pool, which tells no order. It has that of the step that it must look like. */
+function orderOfCover(node: TreeNode): ReturnType<typeof orderOf> | undefined {
+  const id = node.sends.length > 0 && node.receives.length > 0 ? coveredBy(node.part.id) : undefined;
+  const step = id && [...withContent(rootOf(node).nodes)].find(({ part }) => part.id === id);
+  return step ? orderOf(step) : undefined;
 }
 
 function isToldBy(asked: ReadonlySet<TreeNode>, sender: TreeNode): boolean {
