@@ -105,21 +105,20 @@ function detailLines(detail: Detail, paint: Paint, width: number): string[] {
 /** The lines of each row. Columns take what they need. If that is too much, the widest ones wrap at spaces. */
 function tableRows(rows: readonly (readonly string[])[], width: number): string[][] {
   const cells = rows.map((row) => row.map(inertLine));
-  const columns = cells[0].map((_, column) => cells.map((row) => row[column] ?? ''));
-  const needs = columns.map((column) => widest(column));
+  const sizes = cells.map((row) => row.map(displayWidth));
+  const needs = cells[0].map((_, column) => sizes.reduce((most, row) => Math.max(most, row[column] ?? 0), 0));
   const total = (cap: number): number => needs.reduce((sum, need) => sum + Math.min(need, cap) + 2, -2);
   let cap = Math.min(width, Math.max(...needs));
   while (cap > MIN_TEXT_WIDTH && total(cap) > width) cap--;
   const widths = needs.map((need, column) =>
-    need <= cap ? need : Math.max(cap, widest(columns[column].flatMap((cell) => wrapped(cell, cap)))),
+    need <= cap ? need : Math.max(cap, widest(cells.flatMap((row) => wrapped(row[column] ?? '', cap)))),
   );
-  const lineOf = (pieces: readonly string[]): string =>
+  const lineOf = (pieces: readonly string[], used = pieces.map(displayWidth)): string =>
     pieces
-      .map((piece, column) => padded(piece, widths[column]))
-      .join('  ')
+      .reduce((line, piece, at) => line + piece + ' '.repeat(Math.max(0, widths[at] - used[at] || 0) + 2), '')
       .trimEnd();
-  return cells.map((row) => {
-    if (row.every((cell, column) => displayWidth(cell) <= widths[column])) return [lineOf(row)];
+  return cells.map((row, at) => {
+    if (sizes[at].every((size, column) => size <= widths[column])) return [lineOf(row, sizes[at])];
     const pieces = row.map((cell, column) => wrapped(cell, widths[column]));
     const length = Math.max(...pieces.map((piece) => piece.length));
     return Array.from({ length }, (_, line) => lineOf(pieces.map((piece) => piece[line] ?? '')));

@@ -28,19 +28,28 @@ export function padded(text: string, width: number): string {
 
 /** Lines of at most `width` columns, but for a piece that is longer. They break where `gap` stands, and drop its first letter. */
 export function wrapped(text: string, width: number, gap = ' '): string[] {
-  if (displayWidth(text) <= width) return [text];
-  const [first, ...rest] = text.split(gap);
-  const lines = [first];
-  let used = displayWidth(first);
-  for (const piece of rest) {
-    const needed = gap.length + displayWidth(piece);
-    if (used + needed <= width || used === 0) {
-      lines[lines.length - 1] += gap + piece;
-      used += needed;
-    } else {
-      lines.push(gap.slice(1) + piece);
+  const isEven = !UNEVEN.test(text);
+  const widthOf = (from: number, to: number): number => (isEven ? to - from : displayWidth(text.slice(from, to)));
+  if (widthOf(0, text.length) <= width) return [text];
+  const endOfPiece = (from: number): number => {
+    const at = text.indexOf(gap, from);
+    return at < 0 ? text.length : at;
+  };
+  const lines: string[] = [];
+  let start = 0;
+  let end = endOfPiece(0);
+  let used = widthOf(0, end);
+  while (end < text.length) {
+    const next = endOfPiece(end + gap.length);
+    const needed = gap.length + widthOf(end + gap.length, next);
+    if (used + needed <= width || used === 0) used += needed;
+    else {
+      lines.push(text.slice(start, end));
+      start = end + 1;
       used = needed - 1;
     }
+    end = next;
   }
+  lines.push(text.slice(start));
   return lines;
 }

@@ -42,7 +42,7 @@ export class SpecFinder {
   }
 
   #ownPaths(model: string): string[] {
-    const paths = this.#present(dirname(model), ownSpecPaths(model));
+    const paths = this.#present(model);
     for (const path of paths) this.#unused.delete(path);
     return paths;
   }
@@ -59,13 +59,15 @@ export class SpecFinder {
   }
 
   /** One listing spares most models of a folder the look at the disk. The file system decides whether capitals count. */
-  #present(folder: string, paths: readonly string[]): string[] {
+  #present(model: string): string[] {
+    const folder = dirname(model);
     if (!this.#listed.has(folder)) {
       const names = folderEntries(folder)?.map(({ name }) => spelling(name));
       this.#listed.set(folder, names && new Set(names.filter((name) => isSpecPath(name))));
     }
     const listed = this.#listed.get(folder);
-    return paths.filter((path) => (listed?.has(spelling(basename(path))) ?? true) && isThere(path));
+    if (listed?.size === 0) return [];
+    return ownSpecPaths(model).filter((path) => (listed?.has(spelling(basename(path))) ?? true) && isThere(path));
   }
 }
 

@@ -16,13 +16,15 @@ export function misnamedSpecs(
   unused: readonly string[],
   bare: readonly string[],
 ): Diagnostic | undefined {
+  const alike = files.filter(looksLikeSpec);
+  if (alike.length + unused.length === 0) return undefined;
   // `loan.bpmn.security.yaml` is meant for `loan.bpmn` too.
   const wanted = new Map(
     bare.flatMap((model) => [model, `${model}.x`].map((name) => [lettersOf(specPathFor(name)), specPathFor(model)])),
   );
   const meantFor = (file: string): string | undefined => {
-    const [, stem, word] = SHAPE.exec(basename(file)) ?? [];
-    if (!stem || distance(word.toLowerCase(), 'security') > TYPOS) return undefined;
+    if (!looksLikeSpec(file)) return undefined;
+    const [, stem] = SHAPE.exec(basename(file))!;
     const folder = file.slice(0, -basename(file).length);
     if (distance(stem.toLowerCase(), 'hushflow') <= TYPOS) return folder + SHARED_SPEC_NAMES[0];
     return wanted.get(lettersOf(`${folder}${stem}.security.yaml`));
@@ -32,7 +34,7 @@ export function misnamedSpecs(
   const isTaken = (file: string): boolean => taken.has(file) || SHARED_SPEC_NAMES.includes(basename(file));
   const misnamed = [
     ...new Set([
-      ...files.filter((file) => meantFor(file) && !isTaken(file)),
+      ...alike.filter((file) => meantFor(file) && !isTaken(file)),
       ...unused.filter((file) => folders.has(dirname(file))),
     ]),
   ];
@@ -48,6 +50,11 @@ export function misnamedSpecs(
       : 'Name it after its model, as loan.security.yaml for loan.bpmn. If it is for --spec, give it another ending than .security.yaml.',
     file,
   };
+}
+
+function looksLikeSpec(file: string): boolean {
+  const word = SHAPE.exec(basename(file))?.[2];
+  return word !== undefined && distance(word.toLowerCase(), 'security') <= TYPOS;
 }
 
 /** The same for two names in one folder that differ only in the case or the order of their letters. */
