@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { eventually, example, openStudio } from './user.ts';
 
@@ -93,6 +94,37 @@ test('a variable shows who gets it, and a click says who writes it', async () =>
     .waitFor();
 });
 
+test('a party is shown with the variables that it receives, each a click from its card', async () => {
+  const forms = ['credit-application.form', 'credit-review.form', 'risk.dmn'];
+  const user = await openStudio(examples('data/', 'credit.bpmn', 'credit.security.yaml', ...forms));
+  await user.press('View as');
+  await user.page.locator('.choices > button', { hasText: 'send-letter' }).click();
+  expect(await user.page.locator('.variable').innerText()).toMatch(/^It receives[^]*rating/);
+  await user.press('rating');
+  expect(await user.page.locator('.share', { hasText: 'send-letter' }).innerText()).toMatch(/receives it/);
+});
+
+test('a called file that changes on disk changes the verdict, and takes back the register', async () => {
+  const inner = /<bpmn:process id="([^"]+)"/.exec(LOAN['loan.bpmn'])[1];
+  const user = await openStudio({
+    'outer.bpmn': CALLER.replace('inner', inner),
+    'outer.security.yaml': LOAN['loan.security.yaml'],
+    'loan.bpmn': LOAN['loan.bpmn'],
+  });
+  const change = (text) => (writeFileSync(`${user.folder}/loan.bpmn`, text), user.comeBack());
+  expect(await user.verdict()).toBe('violated');
+  await change(
+    example('loan-mended.bpmn').replaceAll(/<bpmn:process id="([^"]+)"/.exec(example('loan-mended.bpmn'))[1], inner),
+  );
+  await eventually(user.verdict).toBe('holds');
+  await user.press('All models');
+  await user.press('See what each party learns in this folder');
+  await user.page.locator('.register .notes').waitFor();
+  await change(LOAN['loan.bpmn']);
+  await user.press('See what each party learns in this folder');
+  await user.page.locator('.register details', { hasText: 'Flag for fraud' }).first().waitFor();
+});
+
 test('a dropped log marks its deviations, and plots a likely leak', async () => {
   const rows = ['case,activity,time'];
   for (let id = 0; id < 400; id++) {
@@ -133,7 +165,7 @@ test('the folder is listed by party, and a called process is a click away', asyn
   const party = (name) =>
     user.page.locator('.register details', { has: user.page.locator('summary', { hasText: name }) });
   for (const name of ['Courier', 'Bidder', 'No full answer']) await party(name).locator('summary').click();
-  expect(await party('Courier').innerText()).toMatch(/outer\.bpmn.*Flag for fraud/);
+  expect(await party('Courier').innerText()).toMatch(/outer\.bpmn.*Flag for fraud/s);
   expect(await party('No full answer').innerText()).toMatch(/broken\.bpmn/);
   await party('Bidder').getByRole('button', { name: 'tender.bpmn' }).first().click();
   await eventually(() => user.text('.bar h1')).toEqual(['tender.bpmn']);

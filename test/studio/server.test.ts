@@ -51,6 +51,16 @@ test('decisions and forms are listed and read, but not written', async () => {
   expect([(await ask('files/notes.form')).status, (await put('new.dmn', '<definitions/>')).status]).toEqual([403, 403]);
 });
 
+test.each(['risk.dmn11.xml', 'forms/review.html'])('%s is given as plain text, and not written', async (path) => {
+  const { ask, put } = await serve({ [`open/${path}`]: '<form/>' });
+  expect(JSON.parse((await ask('neighbours.json')).body)).toContain(path);
+  expect(await ask(`files/${path}`)).toMatchObject({
+    body: '<form/>',
+    headers: { 'content-type': 'text/plain; charset=utf-8' },
+  });
+  expect((await put(path, '<pnml/>')).status).toBe(403);
+});
+
 test('only models and specs under the folder are listed, read or written', async () => {
   const { folder, ask, put } = await serve({
     'open/notes.txt': 'private',

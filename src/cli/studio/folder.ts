@@ -27,7 +27,7 @@ export class Refusal extends Error {
 const SPEC_PART_ENDINGS = ['ttl', 'owl', 'rdf', 'ofn', 'nt', 'yaml', 'yml', 'json'];
 
 /** What a model links to by id: decisions and forms. They are read, and never written. */
-const LINKED_ENDINGS = ['dmn', 'form'];
+const LINKED = /\.(dmn|dmn\d*\.xml|form|html)$/i;
 
 /** The opened folder. Paths are relative to it, with `/`, and lead only to model and spec files inside it. */
 export class ServedFolder {
@@ -124,7 +124,7 @@ export class ServedFolder {
 }
 
 function isLinked(path: string): boolean {
-  return LINKED_ENDINGS.includes(extensionOf(path));
+  return LINKED.test(path);
 }
 
 function withSlashes(path: string): string {

@@ -4,6 +4,13 @@ import { asDiagnostic } from './thread.ts';
 
 type Work<T> = (thread: WorkerClient) => Promise<T>;
 
+interface Asking {
+  /** The work under way is left to finish, since this needs what it leaves in the worker. */
+  buildsOnLast?: boolean;
+  /** An idle worker waits for this. */
+  after?: Promise<void>;
+}
+
 /** Most work ends sooner than a new worker would start, so outdated work gets this long. */
 const GRACE_MS = 150;
 /** An answer that is out of date stays this long, so that the page does not flicker. */
@@ -37,8 +44,7 @@ export class Analysis<T> {
     };
   }
 
-  /** With `buildsOnLast`, the work under way is left to finish, since this needs what it leaves in the worker. */
-  ask(work: Work<T>, buildsOnLast = false): void {
+  ask(work: Work<T>, { buildsOnLast, after }: Asking = {}): void {
     this.#latest = work;
     if (this.status !== 'running' || this.isCurrent) {
       clearTimeout(this.#expiry);
@@ -47,8 +53,10 @@ export class Analysis<T> {
     this.status = 'running';
     this.isCurrent = false;
     this.progress = undefined;
-    if (!this.#underWay) this.answered = this.#run(work);
-    else if (!buildsOnLast) this.#deadline ??= setTimeout(() => this.thread.stop(), GRACE_MS);
+    if (this.#underWay) {
+      if (!buildsOnLast) this.#deadline ??= setTimeout(() => this.thread.stop(), GRACE_MS);
+    } else
+      this.answered = after ? after.then(() => (this.#latest === work ? this.#run(work) : undefined)) : this.#run(work);
   }
 
   /** Ends the work. What the user has stopped keeps the part of its answer that was found. */

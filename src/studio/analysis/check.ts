@@ -71,9 +71,7 @@ async function requireMembers(report: Report, snapshot: DraftSnapshot): Promise<
   if ('files' in snapshot.neighbours) return;
   const absent = new AbsentMembers();
   absent.add(report);
-  const diagnostic = await absent.error(workerRequest(snapshot), (spec) =>
-    sharersOf(spec, pathsOf(snapshot.neighbours)),
-  );
+  const diagnostic = await absent.error(workerRequest(snapshot), (spec) => sharersOf(spec, pathsOf(snapshot)));
   if (diagnostic) throw new InputError(diagnostic);
 }
 

@@ -3,9 +3,9 @@ import {
   type Diagnostic,
   exposure,
   InputError,
-  type InputFile,
   loadRegister,
   onlySpec,
+  processIndex,
   type RegisterRow,
   type Request,
   runsOfSystems,
@@ -27,20 +27,19 @@ export interface FolderRegister {
 
 /** `hushflow exposure` on these models as they are saved: each system once, and again for each further spec file in it. */
 export async function exposeFolder(neighbours: Neighbours, models: readonly string[]): Promise<FolderRegister> {
+  const revision = Math.random();
   const requestWith = (spec: string): Request => {
     const [model, none] = [
       { name: '', content: '' },
       { name: spec, content: '' },
     ];
-    return { ...workerRequest({ model, spec: none, isSpecShared: false, neighbours, revision: 0 }), models };
+    return { ...workerRequest({ model, spec: none, isSpecShared: false, neighbours, revision }), models };
   };
   const files = requestWith('');
-  const specs = new Map<string, InputFile['content'] | undefined>();
-  const read = (name: string): InputFile['content'] | undefined =>
-    (specs.has(name) ? specs : specs.set(name, files.readFile!(name))).get(name);
+  files.modelsDefining = processIndex(files);
   const specsOf = (model: string): string[] => {
     const { own, shared } = specPaths(model);
-    return nearestSpecs([...own, ...shared].filter((name) => read(name) !== undefined));
+    return nearestSpecs([...own, ...shared].filter((name) => files.readFile!(name) !== undefined));
   };
   const runs = await runsOfSystems(files, (model) => specsOf(model).at(0));
   const register = new (await loadRegister()).Register();
@@ -53,7 +52,11 @@ export async function exposeFolder(neighbours: Neighbours, models: readonly stri
       const report = await exposure({
         ...requestWith(spec ?? ''),
         model: { name, content },
-        ...(spec && { spec: { name: spec, content: read(spec)! }, isSpecShared: !specPaths(name).own.includes(spec) }),
+        ...(spec && {
+          spec: { name: spec, content: files.readFile!(spec)! },
+          isSpecShared: !specPaths(name).own.includes(spec),
+        }),
+        modelsDefining: files.modelsDefining,
         peers: runs.get(name)!.peers,
         onProgress: undefined,
       });

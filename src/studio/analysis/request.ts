@@ -1,6 +1,7 @@
 import { type FailedReport, InputError, type Progress, type Report, type Request } from '../../api/index.ts';
 import { baseName } from '../words.ts';
-import { escapedPath, type Neighbours, type DraftSnapshot } from './snapshot.ts';
+import { served } from './served.ts';
+import { escapedPath, type DraftSnapshot } from './snapshot.ts';
 import type { WorkerEvent } from './thread.ts';
 
 /** A browser gives a worker less memory than the command's default. */
@@ -9,8 +10,8 @@ const MAX_MEMORY_MB = 1024;
 const PROGRESS_EVERY_MS = 200;
 const FORBIDDEN = 403;
 
-/** For a worker, which tells the page of its progress and of the files that it reads. */
-export function workerRequest({ model, spec, isSpecShared, neighbours }: DraftSnapshot): Request {
+/** For a worker, which tells the page of its progress. */
+export function workerRequest({ model, spec, isSpecShared, neighbours, revision }: DraftSnapshot): Request {
   let toldAt = performance.now();
   const onProgress = (progress: Progress): void => {
     if (performance.now() - toldAt < PROGRESS_EVERY_MS) return;
@@ -27,15 +28,15 @@ export function workerRequest({ model, spec, isSpecShared, neighbours }: DraftSn
     readFile: (path) => {
       if (path === model.name) return model.content;
       if ('files' in neighbours) return neighbours.files.get(baseName(path));
-      return fetchNow(neighbours.address, path, spec.name);
+      return fetchNow(neighbours.address, path, spec.name, revision);
     },
-    listFolder: (folder) => namesIn(folder, (paths ??= pathsOf(neighbours))),
+    listFolder: (folder) => namesIn(folder, (paths ??= pathsOf({ neighbours, revision }))),
   };
 }
 
-export function pathsOf(neighbours: Neighbours): string[] {
+export function pathsOf({ neighbours, revision }: Pick<DraftSnapshot, 'neighbours' | 'revision'>): string[] {
   if ('files' in neighbours) return [...neighbours.files.keys()];
-  return JSON.parse(new TextDecoder().decode(getNow(neighbours.index).response));
+  return JSON.parse(new TextDecoder().decode(served(neighbours.index, revision).content));
 }
 
 /** What lies directly in a folder, which is `.` or ends in `/`, as the names of folders in it do. */
@@ -45,20 +46,10 @@ function namesIn(folder: string, paths: readonly string[]): string[] {
   return [...new Set(below.map((path) => /^[^/]*\/?/.exec(path.slice(prefix.length))![0]))];
 }
 
-/** The library reads files synchronously, which a worker may. */
-function getNow(address: string): XMLHttpRequest {
-  const request = new XMLHttpRequest();
-  request.open('GET', address, false);
-  request.responseType = 'arraybuffer';
-  request.send();
-  postMessage({ read: { address, version: request.getResponseHeader('etag') } } satisfies WorkerEvent);
-  return request;
-}
-
-function fetchNow(folder: string, path: string, spec: string): Uint8Array | undefined {
+function fetchNow(folder: string, path: string, spec: string, revision: number): Uint8Array | undefined {
   const address = `${folder}${escapedPath(path)}?${new URLSearchParams({ spec })}`;
-  const request = getNow(address);
-  if (request.status !== FORBIDDEN) return request.status === 200 ? new Uint8Array(request.response) : undefined;
+  const { status, content } = served(address, revision);
+  if (status !== FORBIDDEN) return status === 200 ? content : undefined;
   throw new InputError({
     code: 'studio/not-served',
     message: `The studio may not read ${path}.`,

@@ -86,11 +86,6 @@ export async function readJson<T>(address: string): Promise<T> {
   return (await ask(address)).json();
 }
 
-/** Whether a file is still at the version that a worker has read. */
-export async function isStillAt(address: string, version: string | null): Promise<boolean> {
-  return (await fetch(address)).headers.get('etag') === version;
-}
-
 async function ask(address: string, options?: RequestInit): Promise<Response> {
   const response = await fetch(address, options).catch(() => {
     throw new Error('The studio cannot be reached. Is its command still running?');

@@ -1,10 +1,9 @@
 import type { DraftSnapshot } from '../analysis/snapshot.ts';
-import { quickThread } from '../analysis/client.ts';
+import { filesRead, isAnyOutdated, quickThread } from '../analysis/client.ts';
 import type { Inspection } from '../analysis/spec-edits.ts';
 import { asDiagnostic } from '../analysis/thread.ts';
 import type { Draft } from '../files/draft.ts';
 import type { DraftPart, Texts } from '../files/history.ts';
-import { isStillAt } from '../files/stores.ts';
 import { type EditRun, noteNewLabels } from './edit-run.ts';
 import type { Results } from './results.ts';
 
@@ -16,6 +15,9 @@ interface Listener {
   onRead(this: void): void;
 }
 
+/** A file may also change while the window has the focus, so an edit looks at them too. */
+const LOOK_EVERY_MS = 5000;
+
 /** Makes the edits of a draft one after the other, lets the spec follow the model, and has the results worked out again. */
 export class Edits {
   readonly #draft: Draft;
@@ -25,6 +27,7 @@ export class Edits {
   #queue: Promise<void> = Promise.resolve();
   #queued = 0;
   #isClosed = false;
+  #lookedAt = performance.now();
   /** How many edits have yet to reach the draft. */
   #writing = 0;
   /** Set from an edit of the diagram until an edit of another kind. */
@@ -35,6 +38,7 @@ export class Edits {
     this.#results = results;
     this.#hasDiagram = hasDiagram;
     this.#listener = listener;
+    filesRead.clear();
   }
 
   /** Whether an edit has yet to be read. */
@@ -122,12 +126,10 @@ export class Edits {
     this.waitFor(() => this.#read());
   }
 
-  /** Checks again if an include, an ontology or a pattern file has changed since it was read. */
+  /** Checks again if a further file, such as a called process or an include, has changed since it was read. */
   async followNeighbours(): Promise<void> {
-    const { filesRead } = this.#results;
-    // If the server is gone, there is nothing newer to be had.
-    const looks = Array.from(filesRead, ([address, version]) => isStillAt(address, version).catch(() => true));
-    if ((await Promise.all(looks)).every(Boolean)) return;
+    this.#lookedAt = performance.now();
+    if (!(await isAnyOutdated()) || this.#isClosed) return;
     filesRead.clear();
     this.#draft.revision = Math.random();
     this.recheck();
@@ -179,6 +181,7 @@ export class Edits {
     const { texts, snapshot } = draft;
     this.#listener.onRead();
     results.check(snapshot);
+    if (performance.now() - this.#lookedAt > LOOK_EVERY_MS) void this.followNeighbours();
     this.#listener.changed();
     // A model without a diagram has no outline. Its check reads it, on a worker that can be stopped.
     if (!this.#hasDiagram) return results.update(snapshot, {});

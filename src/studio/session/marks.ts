@@ -127,7 +127,13 @@ function markView(marks: Marks, observer: WordedExposure, { outline, replay }: M
   const group = outline?.groups.find(({ id }) => id === observer.id);
   const seen = [...observer.sees, ...(group ? [group.id, ...group.messages] : [])];
   marks.add([...seen, ...seen.map((id) => `${id}_label`)], 'is-seen');
-  for (const [task, text] of deducible(observer)) {
+  const told = deducible(observer);
+  for (const task of new Set(observer.mayLearn.map((deduction) => deduction.task))) {
+    if (told.has(task)) continue;
+    marks.at(task).classes.push('is-deduced');
+    marks.at(task).badge = { kind: 'unknown', icon: 'unknown' };
+  }
+  for (const [task, text] of told) {
     marks.at(task).classes.push('is-deduced');
     if (!replay) marks.at(task).note = { text, kind: 'deduced' };
   }
@@ -162,9 +168,8 @@ function markReplay(marks: Marks, { frames, at, belief, game, finding }: Replay,
   marks.at(task).note = { text: `${readable(name ?? '')} ${words}`, kind };
 }
 
-function deducible({ learns, mayLearn }: WordedExposure): Map<string, string> {
+function deducible({ learns }: WordedExposure): Map<string, string> {
   const notes = new Map<string, string>();
-  for (const { task } of mayLearn) notes.set(task, 'may be able to tell');
   for (const [task, facts] of groupBy(learns, (deduction) => deduction.task)) {
     const told = Array.from(groupBy(facts, ({ stage }) => stage).values(), (own) =>
       own.length > 1

@@ -4,6 +4,9 @@ import type { Checked } from '../analysis/check.ts';
 import { type DraftSnapshot, isSameModel } from '../analysis/snapshot.ts';
 import type { Inspection } from '../analysis/spec-edits.ts';
 import type { Labelled, Exposures, Refined, ShownMutants } from '../analysis/tasks.ts';
+import { after } from './pauses.ts';
+
+const HEAD_START_MS = 1500;
 
 /** All that is known of the model and spec as they stand. */
 export class Results {
@@ -17,8 +20,6 @@ export class Results {
   diagnostic: Diagnostic | undefined;
   /** Ahead of `spec` while a click is being written into it. */
   given: ReadonlyMap<string, Level> = new Map();
-  /** The address of each further file that a check has asked for, with the first version that it got. Other workers may still have that. */
-  readonly filesRead = new Map<string, string | null>();
   readonly checks: Analysis<Checked>;
   /** Looked at even where the spec does not ask for it. */
   readonly soundness: Analysis<Checked>;
@@ -42,8 +43,6 @@ export class Results {
     this.observers = new Analysis(onChange);
     this.policy = new Analysis(onChange);
     this.mutants = new Analysis(onChange);
-    this.checks.thread.onRead = (address, version) =>
-      this.filesRead.has(address) || this.filesRead.set(address, version);
   }
 
   get hasLanes(): boolean {
@@ -101,7 +100,12 @@ export class Results {
   #checkSoundness({ spec, ...rest }: DraftSnapshot): void {
     const content = `soundness: true\n${this.spec?.data ? `data: ${this.spec.data}` : ''}`;
     const snapshot = { ...rest, spec: { ...spec, content } };
-    this.soundness.ask((thread) => thread.run('check', snapshot));
+    this.soundness.ask((thread) => thread.run('check', snapshot), { after: this.#verdict() });
+  }
+
+  /** Side questions would take the cores from the one that the user waits for. */
+  #verdict(): Promise<void> {
+    return Promise.race([this.checks.answered, after(HEAD_START_MS)]);
   }
 
   refuse(diagnostic: Diagnostic): void {
@@ -124,7 +128,11 @@ export class Results {
     if (isSame && this.labels.status !== 'stopped') return;
     this.#labelled = { snapshot, data, given };
     this.repairs.stop('idle');
-    this.labels.ask((thread) => thread.run('complete', snapshot, given), last !== undefined);
+    this.labels.ask((thread) => thread.run('complete', snapshot, given), {
+      buildsOnLast: last !== undefined,
+      // With no label, this only makes the worker ready for the first click.
+      after: given.size === 0 && !last ? this.#verdict() : undefined,
+    });
   }
 
   /** Starts what only some panels show, unless it is known already. */

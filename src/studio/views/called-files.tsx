@@ -14,7 +14,7 @@ export function CalledFiles({ studio, session }: { studio: Studio; session: Edit
       {files.map((path) => (
         <button class="quiet" title={path} onClick={() => void studio.open(session.draft.store, path)}>
           <Icon name="bpmn" />
-          {baseName(path)}
+          <span>{baseName(path)}</span>
         </button>
       ))}
     </nav>

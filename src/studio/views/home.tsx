@@ -31,11 +31,14 @@ export function Home({ studio }: { studio: Studio }): VNode {
   const [examples, setExamples] = useState<string[]>([]);
   useEffect(() => {
     const fail = ({ message }: Error): void => studio.tell(message);
-    if (folder) readJson<string[]>('models.json').then(setModels, fail);
+    const list = (): void => void (folder && readJson<string[]>('models.json').then(setModels, fail));
+    list();
+    addEventListener('focus', list);
     exampleFiles().then(
       (paths) => setExamples(paths.filter(canOpen).sort((a, b) => +a.includes('/') - +b.includes('/'))),
       fail,
     );
+    return () => removeEventListener('focus', list);
   }, []);
   const unsaved = studio.unsaved();
   const openExample = (path: string): void => void studio.open(exampleStore, path);

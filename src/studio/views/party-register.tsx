@@ -1,6 +1,8 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import { counted, listed } from '../../base/words.ts';
+import { groupBy } from '../../base/collections.ts';
+import { filesRead, isAnyOutdated } from '../analysis/client.ts';
 import { Analysis } from '../analysis/analysis.ts';
 import { kindOf } from '../diagram/notation.ts';
 import type { FileStore } from '../files/stores.ts';
@@ -17,8 +19,16 @@ export function PartyRegister(props: { studio: Studio; store: FileStore; models:
   const analysis = useMemo(() => new Analysis<FolderRegister>(studio.changed), []);
   useEffect(() => () => analysis.thread.stop(), []);
   const models = props.models.filter((path) => HAVE_PARTIES.has(kindOf(path) ?? ''));
+  useEffect(() => {
+    const look = (): void => {
+      if (analysis.status === 'done') void isAnyOutdated().then((isOutdated) => isOutdated && analysis.stop('idle'));
+    };
+    addEventListener('focus', look);
+    return () => removeEventListener('focus', look);
+  }, []);
   if (models.length < 2) return null;
   const ask = (): void => {
+    filesRead.clear();
     analysis.ask((thread) => thread.run('exposeFolder', store.neighbours, models));
     studio.changed();
   };
@@ -72,23 +82,30 @@ function PartyRows({ rows, link }: { rows: FolderRegister['parties'][number]; li
       <table>
         <thead>
           <tr>
-            {['Model', 'About', 'It learns', 'How'].map((heading) => (
+            {['About', 'It learns', 'How'].map((heading) => (
               <th>{heading}</th>
             ))}
           </tr>
         </thead>
-        <tbody>
-          {rows.map(({ model, about, learns, how, isUnsure }) => (
-            <tr>
-              <td>{link(model)}</td>
-              <td>{listed(about)}</td>
-              <td>
-                {learns} {isUnsure && <span class="chip unknown">not sure</span>}
-              </td>
-              <td>{how}</td>
-            </tr>
-          ))}
-        </tbody>
+        {Array.from(
+          groupBy(rows, ({ model }) => model),
+          ([model, own]) => (
+            <tbody>
+              <tr>
+                <th colSpan={3}>{link(model)}</th>
+              </tr>
+              {own.map(({ about, learns, how, isUnsure }) => (
+                <tr>
+                  <td>{listed(about)}</td>
+                  <td>
+                    {learns} {isUnsure && <span class="chip unknown">not sure</span>}
+                  </td>
+                  <td>{how}</td>
+                </tr>
+              ))}
+            </tbody>
+          ),
+        )}
       </table>
     </details>
   );

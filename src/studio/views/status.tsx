@@ -34,8 +34,9 @@ function statusOf({ checks, isBlank }: Results): [Verdict | 'info', title: strin
     const text = `Of ${counted(all.length, 'check')} so far, ${violated} ${violated === 1 ? 'fails' : 'fail'}.`;
     return [violated > 0 ? 'violated' : isStopped ? 'unknown' : 'info', isStopped ? 'Stopped' : 'Checking…', text];
   }
+  const everyCheck = ['The check', 'Both checks'][all.length - 1] ?? `All ${all.length} checks`;
   const share = (part: number): string =>
-    all.length === 1 ? 'The check' : `${part} of ${counted(all.length, 'check')}`;
+    part === all.length ? everyCheck : `${part} of ${counted(all.length, 'check')}`;
   const rest = [holding > 0 && `${holding} proved`, violated > 0 && unknown > 0 && `${unknown} undecided`].filter(
     Boolean,
   );
@@ -50,11 +51,7 @@ function statusOf({ checks, isBlank }: Results): [Verdict | 'info', title: strin
     return ['unknown', `${share(unknown)} ${unknown === 1 ? 'is' : 'are'} undecided`, `${after}No fault was found.`];
   if (holding < all.length)
     return ['info', `${share(all.length - holding)} would fail`, `${after}The spec accepts each finding.`];
-  return [
-    'holds',
-    ['The check holds', 'Both checks hold'][all.length - 1] ?? `All ${all.length} checks hold`,
-    provedBy(all),
-  ];
+  return ['holds', `${everyCheck} ${all.length === 1 ? 'holds' : 'hold'}`, provedBy(all)];
 }
 
 /** Labels say nothing of what a party can deduce, so their proof must not pass for that. */

@@ -36,7 +36,9 @@ export function DataPanel({ session }: { session: EditorSession }): VNode {
       {Boolean(variables?.length) && <p class="lead">Choose a variable to see where it goes.</p>}
       {variables && variables.length > FILTERED_FROM && filter}
       <div class="choices" aria-busy={!data.answer}>
-        <Paged items={variables?.filter(({ name }) => matches(name)) ?? []}>
+        <Paged
+          items={variables?.filter(({ name }) => matches(name)).sort((a, b) => a.name.localeCompare(b.name)) ?? []}
+        >
           {(variable) => (
             <>
               <button

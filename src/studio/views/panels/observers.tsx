@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
+import type { DataExposure } from '../../../api/index.ts';
 import { groupBy } from '../../../base/collections.ts';
-import { counted } from '../../../base/words.ts';
+import { counted, listed } from '../../../base/words.ts';
 import { replayOf, shortened, type ShownFinding } from '../../analysis/findings.ts';
 import type { WordedExposure, WordedDeduction } from '../../analysis/tasks.ts';
 import { chosenObserver, observerKey } from '../../session/marks.ts';
@@ -16,6 +17,12 @@ const EXAMPLE = `observers:
   Customer:
     sees: [Send offer, Send refusal]`;
 
+const DATA_HEADINGS = [
+  ['receives', 'It receives'],
+  ['deduces', 'It deduces something about'],
+  ['depends', 'What it sees may depend on'],
+] as const;
+
 export function ObserversPanel({ session }: { session: EditorSession }): VNode {
   const { results } = session;
   const { observers } = results;
@@ -23,9 +30,7 @@ export function ObserversPanel({ session }: { session: EditorSession }): VNode {
   const chosen = chosenObserver(session);
   const top = useRef<HTMLButtonElement>(null);
   useEffect(() => top.current?.scrollIntoView({ block: 'start' }), [chosen]);
-  const deductions = chosen ? [...chosen.learns, ...chosen.mayLearn] : [];
   const { observers: all, assumptions } = observers.value ?? {};
-  const reasons = chosen ? [chosen.reason, ...chosen.unsure.map(({ reason }) => reason)] : [];
   const diagnostic = results.diagnostic ?? observers.diagnostic;
   return (
     <>
@@ -57,40 +62,101 @@ export function ObserversPanel({ session }: { session: EditorSession }): VNode {
             >
               <Icon name="low" />
               <strong>{results.readable(observer.name)}</strong>
-              <small class={observer.learns.length > 0 ? 'learns' : ''}>{summaryOf(observer)}</small>
+              <small class={observer.learns.length > 0 || observer.data?.some(isSure) ? 'learns' : ''}>
+                {summaryOf(observer)}
+              </small>
             </button>
-            {observer === chosen && deductions.length > 0 && (
-              <div class="stories" role="group" aria-label={`What ${results.readable(observer.name)} can deduce`}>
-                <Paged items={[...groupBy(deductions, ({ task }) => task)]}>
-                  {([task, own]) => (
-                    <>
-                      {own.map((deduction) => (
-                        <DeductionCard session={session} observer={observer} deduction={deduction} />
-                      ))}
-                      <button
-                        class="keep"
-                        disabled={session.edits.isBusy}
-                        onClick={() =>
-                          session.keepSecret({
-                            observer: { name: observer.name, kind: observer.kind, id: observer.id },
-                            task,
-                          })
-                        }
-                      >
-                        <Icon name="high" />
-                        Keep this secret from {results.readable(observer.name)}
-                      </button>
-                    </>
-                  )}
-                </Paged>
-              </div>
-            )}
+            {observer === chosen && <Knowledge session={session} observer={observer} />}
           </>
         ))}
       </div>
-      <Remarks assumptions={assumptions} notes={[...new Set(reasons)].filter((reason) => reason !== undefined)} />
+      <Remarks assumptions={assumptions} />
     </>
   );
+}
+
+/** What is sure comes first. What rests on an approximation is folded away, as there is often much more of it. */
+function Knowledge({ session, observer }: { session: EditorSession; observer: WordedExposure }): VNode {
+  const { learns, mayLearn, data = [], unsure, unsureData = [] } = observer;
+  const reasons = new Set([observer, ...unsure, ...unsureData].flatMap(({ reason }) => reason ?? []));
+  const show = (variable: string): void => {
+    session.inquiries.choose({ variable });
+    session.show({ panel: 'data' });
+  };
+  return (
+    <>
+      {data.length > 0 && (
+        <dl class="variable">
+          {DATA_HEADINGS.map(([level, heading]) => {
+            const names = data.flatMap((own) => (own.level === level ? own.name : [])).sort();
+            return (
+              names.length > 0 && (
+                <>
+                  <dt>{heading}</dt>
+                  <dd>
+                    <Paged items={names}>
+                      {(name) => (
+                        <button class="link" onClick={() => show(name)}>
+                          {name}
+                        </button>
+                      )}
+                    </Paged>
+                  </dd>
+                </>
+              )
+            );
+          })}
+        </dl>
+      )}
+      {learns.length > 0 && <Deductions session={session} observer={observer} deductions={learns} />}
+      {mayLearn.length + reasons.size > 0 && (
+        <details class="perhaps" open={learns.length + data.length === 0}>
+          <summary>What is undecided, and why</summary>
+          <Deductions session={session} observer={observer} deductions={mayLearn} />
+          <Remarks notes={Array.from(reasons, (reason) => `Why: ${reason}`)} />
+        </details>
+      )}
+    </>
+  );
+}
+
+function Deductions(props: {
+  session: EditorSession;
+  observer: WordedExposure;
+  deductions: readonly WordedDeduction[];
+}): VNode {
+  const { session, observer, deductions } = props;
+  const { name, kind, id } = observer;
+  const readable = session.results.readable(name);
+  return (
+    <div
+      class="stories"
+      role="group"
+      aria-label={`What ${readable} ${deductions === observer.learns ? 'can' : 'may'} deduce`}
+    >
+      <Paged items={[...groupBy(deductions, ({ task }) => task)]}>
+        {([task, own]) => (
+          <>
+            {own.map((deduction) => (
+              <DeductionCard session={session} observer={observer} deduction={deduction} />
+            ))}
+            <button
+              class="keep"
+              disabled={session.edits.isBusy}
+              onClick={() => session.keepSecret({ observer: { name, kind, id }, task })}
+            >
+              <Icon name="high" />
+              Keep this secret from {readable}
+            </button>
+          </>
+        )}
+      </Paged>
+    </div>
+  );
+}
+
+function isSure({ level }: DataExposure): boolean {
+  return level !== 'depends';
 }
 
 function DeductionCard(props: { session: EditorSession; observer: WordedExposure; deduction: WordedDeduction }): VNode {
@@ -100,10 +166,15 @@ function DeductionCard(props: { session: EditorSession; observer: WordedExposure
 }
 
 function summaryOf({ learns, unsure, reason, data = [], unsureData = [] }: WordedExposure): string {
-  const tasks = new Set(learns.map(({ task }) => task));
-  if (tasks.size > 0) return `learns about ${counted(tasks.size, 'hidden task')}`;
-  if (!reason && data.length > 0) return `is reached by ${counted(data.length, 'variable')}`;
-  return reason ? 'undecided' : unsure.length + unsureData.length > 0 ? 'nothing for sure' : 'learns nothing';
+  const tasks = new Set(learns.map(({ task }) => task)).size;
+  const variables = data.filter(isSure).length;
+  const parts = [variables > 0 && counted(variables, 'variable'), tasks > 0 && counted(tasks, 'hidden task')];
+  if (tasks + variables > 0) return `learns about ${listed(parts.filter((part) => part !== false))}`;
+  return reason
+    ? 'undecided'
+    : unsure.length + unsureData.length + data.length > 0
+      ? 'nothing for sure'
+      : 'learns nothing';
 }
 
 function findingOf(observer: WordedExposure, deduction: WordedDeduction, results: Results): ShownFinding {
@@ -111,11 +182,11 @@ function findingOf(observer: WordedExposure, deduction: WordedDeduction, results
   const { task, fact, words } = deduction;
   const evidence = observer.evidence[deduction.evidence];
   const { seen, witness, values, beliefs, silence } = evidence;
-  const isSure = learns.includes(deduction);
+  const isCertain = learns.includes(deduction);
   return {
-    verdict: isSure ? 'info' : 'unknown',
+    verdict: isCertain ? 'info' : 'unknown',
     rule: `exposure/${fact}`,
-    title: `${isSure ? 'That' : 'Perhaps that'} "${results.nameOf(task)}" ${words}`,
+    title: `${isCertain ? 'That' : 'Perhaps that'} "${results.nameOf(task)}" ${words}`,
     details: [
       { label: `${name} sees`, steps: seen },
       { label: 'what happened', steps: witness.flatMap((id) => results.names.get(id) ?? []) },
