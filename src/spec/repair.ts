@@ -10,7 +10,7 @@ export const repairSchema = documented(
     costs: v.optional(
       documented(
         'The cost of one edit of each kind.',
-        v.strictObject({ cover: cost, disguise: cost, reorder: cost, withhold: cost, reassign: cost }),
+        v.strictObject({ cover: cost, disguise: cost, reorder: cost, withhold: cost, release: cost, reassign: cost }),
       ),
     ),
   }),

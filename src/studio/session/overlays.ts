@@ -10,6 +10,7 @@ const CHANGES = {
   disguise: 'renamed',
   reorder: 'moved',
   withhold: 'gets less data',
+  release: 'no longer waits in vain',
   reassign: 'in another lane',
 } as const;
 
