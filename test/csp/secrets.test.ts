@@ -109,6 +109,19 @@ test('a spec file names observers, and what they cannot tell apart', async () =>
   expect((await ask(script, {}, spec('{ l: ciphertext }'))).checks[0].verdict).toBe('holds');
 });
 
+test.each(['', 'normal', 'diamond', 'wbisim'])(
+  'the compression "%s" does not change what silence tells',
+  async (name) => {
+    const spec = 'observers: { eve: { sees: [o, m], silence: true } }\nopacity: [{ secret: s }]';
+    const verdictOf = async (withSecret, without) => {
+      const script = `channel a, s, o, m\ntransparent normal, diamond, wbisim\nP = ${name}(s -> o -> ${withSecret} [] a -> o -> ${without})`;
+      return (await ask(script, {}, spec)).checks[0].verdict;
+    };
+    expect(await verdictOf('(DIV |~| m -> STOP)', 'm -> STOP')).toBe('violated');
+    expect(await verdictOf('STOP', '(DIV |~| m -> STOP)')).toBe('holds');
+  },
+);
+
 test.each([
   [{ high: ['hh'] }, 'selector/no-match'],
   [{ high: ['{}'] }, 'selector/no-match'],

@@ -2,7 +2,7 @@ import type { Budget } from '../../base/budget.ts';
 import { nodeCount } from '../../engine/graph/graph.ts';
 import type { AutomatonModel } from '../../models/automaton/automaton.ts';
 import { FIRST_EVENT } from '../../models/csp/machine/behaviour.ts';
-import { storedGraph } from '../../models/csp/machine/compress.ts';
+import { type Precision, storedGraph } from '../../models/csp/machine/compress.ts';
 import type { ValueSet } from '../../models/csp/values/sets.ts';
 import type { Value } from '../../models/csp/values/value.ts';
 import { automatonBehaviour } from '../behaviour/of-automaton.ts';
@@ -33,8 +33,9 @@ export interface DisclosureDecision {
 
 /** Current-state opacity of "a secret event has happened", on the process as an automaton. */
 export function decideDisclosure(question: DisclosureQuestion, budget: Budget): DisclosureDecision {
-  const { automaton, values } = automatonOf(question, budget);
   const { name, noticesSilence = false, sees } = question.observer;
+  // Failures and divergences do not tell a hidden loop that can be left from one that cannot, but silence does.
+  const { automaton, values } = automatonOf(question, noticesSilence ? 'exact' : 'traces', budget);
   const sight = new Map<number, Sign[]>();
   values.forEach((value, move) => {
     const entry = value === undefined ? undefined : sees.find(({ events }) => events.has(value));
@@ -72,9 +73,10 @@ export function decideDisclosure(question: DisclosureQuestion, budget: Budget): 
 /** Its events stand in the order of their declarations. A hidden step and a tick have no value. */
 function automatonOf(
   { model, node, evaluate }: Subject,
+  precision: Precision,
   budget: Budget,
 ): { automaton: AutomatonModel; values: (Value | undefined)[] } {
-  return withSemantics(model, { place: node, precision: 'failures' }, budget, (semantics) => {
+  return withSemantics(model, { place: node, precision }, budget, (semantics) => {
     const { catalogue } = semantics;
     const graph = storedGraph(semantics.behaviourOf(evaluate()), budget);
     const events = catalogue.sorted([...new Set(graph.labels)]);

@@ -1,5 +1,6 @@
 import type { Budget } from '../../base/budget.ts';
 import { InputError } from '../../base/diagnostic.ts';
+import { flagWords } from '../../base/flags.ts';
 import { Source } from '../../base/source.ts';
 import type { ProcessBehaviour } from '../../models/csp/machine/behaviour.ts';
 import type { Catalogue } from '../../models/csp/machine/catalogue.ts';
@@ -46,7 +47,7 @@ export function chosenProcess(job: Job<CspModel>): ChosenProcess {
   const assertion = chosenAssertions(job).find(({ property }) => property !== 'condition');
   const tops = assertion || request.assert?.length ? [] : topProcesses(model);
   if (!assertion && tops.length !== 1) {
-    const remedy = 'Name one with --process.';
+    const remedy = flagWords('Name one with --process.', 'Name one under "process" in the spec file.');
     throw new InputError({ code: 'check/nothing-to-check', message: 'No assertion names a process.', remedy });
   }
   const process = assertion
@@ -55,7 +56,7 @@ export function chosenProcess(job: Job<CspModel>): ChosenProcess {
   const others = assertion
     ? '--assert N picks that of another assertion, and --process any'
     : '--process picks another';
-  const note = `The process is ${process.name}. ${others}.`;
+  const note = `The process is ${process.name}.${flagWords(` ${others}.`)}`;
   if (!job.notes.includes(note)) job.notes.push(note);
   return process;
 }
