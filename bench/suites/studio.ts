@@ -7,6 +7,7 @@ import { launchBrowser } from '../../test/browser/launch.ts';
 import { startStudio } from '../../test/studio/start.ts';
 import { corpusPath } from '../../test/support/corpus.ts';
 import { inputFile, milliseconds, type Row } from '../measure.ts';
+import { generated } from './data.ts';
 
 const TRIALS = 9;
 const BUSY = '[aria-busy=true]';
@@ -25,6 +26,7 @@ export default async function* studio(): AsyncGenerator<Row> {
     yield* small;
     for (const [at, what] of ['the first diagram', 'an edit to its verdict'].entries())
       yield growth(`${what}, 1,000 tasks against 100`, small[at].value, large[at].value, 10);
+    yield* withData(browser);
   } finally {
     await browser.close();
   }
@@ -46,9 +48,20 @@ function choices(tasks: number): string {
 async function withTasks(browser: Browser, tasks: number, trials: number): Promise<Row[]> {
   inputFile(`choices${tasks}.security.yaml`, 'labels:\n  high: [B20]\nsoundness: true\n');
   const [file, what] = [inputFile(`choices${tasks}.bpmn`, choices(tasks)), `a model of ${tasks} tasks`];
+  const deleted = Array.from({ length: trials }, (_, at) => `C${at}`);
   const rows: Row[] = [];
-  for await (const row of inStudio(browser, file, what, (page) => edits(page, what, trials))) rows.push(row);
+  for await (const row of inStudio(browser, file, what, (page) => edits(page, what, deleted, 200))) rows.push(row);
   return rows;
+}
+
+/** An edit may take as long as the command may for that secret. */
+function withData(browser: Browser): AsyncGenerator<Row> {
+  const { model: text, decisions } = generated(5);
+  inputFile('with-data/decisions.dmn', decisions);
+  inputFile('with-data/stages.security.yaml', 'opacity:\n  - { observer: "group:mailers", task: check_v0_5 }\n');
+  const what = '200 tasks with data and a secret';
+  const deleted = Array.from({ length: 5 }, (_, at) => `file0_${at}`);
+  return inStudio(browser, inputFile('with-data/stages.bpmn', text), what, (page) => edits(page, what, deleted, 2000));
 }
 
 /** What the studio's worker does for a model, apart from the analyses. */
@@ -119,23 +132,18 @@ async function clicks(page: Page, what: string): Promise<Row> {
   return rowOf(`studio: a click to its implied labels, ${what}`, times, 50);
 }
 
-async function edits(page: Page, what: string, trials: number): Promise<Row> {
+async function edits(page: Page, what: string, deleted: readonly string[], atMost: number): Promise<Row> {
   const times: number[] = [];
   await page.getByRole('button', { name: 'Edit', exact: true }).click();
-  for (let trial = 0; trial < trials; trial++) {
-    await page.dispatchEvent(`[data-task=C${trial}]`, 'click');
+  for (const task of deleted) {
+    await page.dispatchEvent(`[data-task=${task}]`, 'click');
     await page.waitForSelector('.djs-context-pad.open [data-action=delete]', { state: 'attached' });
     times.push(
-      (await timed(
-        page,
-        '[data-action=delete]',
-        `body:not(:has([data-task=C${trial}])) .status:not(${BUSY})`,
-        30_000,
-      ))!,
+      (await timed(page, '[data-action=delete]', `body:not(:has([data-task=${task}])) .status:not(${BUSY})`, 30_000))!,
     );
     await settle(page);
   }
-  return rowOf(`studio: an edit to its verdict, ${what}`, times, 200);
+  return rowOf(`studio: an edit to its verdict, ${what}`, times, atMost);
 }
 
 /** Clicks `target`. Undefined if nothing matches `result` in time. */
