@@ -136,3 +136,13 @@ test.each(['a', 'hushflow'])('a spec file called %s that is a broken link fails 
     stdout: expect.stringContaining('file/missing'),
   });
 });
+
+test('a spec file that leaves out the "bpmn20" of its model is not passed over for a shared one', () => {
+  const folder = scratch({
+    'loan.bpmn20.xml': example('loan.bpmn'),
+    'loan.security.yaml': example('loan.security.yaml'),
+    'hushflow.security.yaml': 'soundness: true',
+  });
+  const { status, stdout } = hushflow(['check', 'loan.bpmn20.xml'], folder);
+  expect([status, stdout]).toEqual([2, expect.stringContaining('Rename it to loan.bpmn20.security.yaml.')]);
+});

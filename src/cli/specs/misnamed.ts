@@ -18,9 +18,14 @@ export function misnamedSpecs(
 ): Diagnostic | undefined {
   const alike = files.filter(looksLikeSpec);
   if (alike.length + unused.length === 0) return undefined;
-  // `loan.bpmn.security.yaml` is meant for `loan.bpmn` too.
+  // `loan.bpmn.security.yaml` is meant for `loan.bpmn` too, and `loan.security.yaml` for `loan.bpmn20.xml`.
   const wanted = new Map(
-    bare.flatMap((model) => [model, `${model}.x`].map((name) => [lettersOf(specPathFor(name)), specPathFor(model)])),
+    bare.flatMap((model) =>
+      [model, `${model}.x`, model.replace(/\.bpmn\d*(?=\.xml$)/i, '')].map((name) => [
+        lettersOf(specPathFor(name)),
+        specPathFor(model),
+      ]),
+    ),
   );
   const meantFor = (file: string): string | undefined => {
     if (!looksLikeSpec(file)) return undefined;
