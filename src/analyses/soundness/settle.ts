@@ -9,18 +9,31 @@ import { type DeadEnd, endsInDeadlock } from './completion.ts';
 import { type Faults, findFaults } from './decide.ts';
 
 const ENDS = { elements: [], dependsOnEnds: true } as const;
+/** States to spend on a net whose tokens pile up. Its real faults are then looked for among the runs in which they do not. */
+const PILED_UP_STATES = 20_000;
 
 /** The faults of the file, as far as those of its net show them. A property that an approximation touches is not known. */
 export function settledFaults(net: Net, shape: CaseShape, budget: Budget): Faults {
+  if (net.approximations.length === 0) return findFaults(net, shape, budget);
+  const mayOccur = firability(net, budget);
+  const rough = net.approximations.filter(
+    ({ direction, dependsOnlyOnTokens }) => direction === 'adds' && dependsOnlyOnTokens,
+  );
+  // With this, no number of states would prove that there is no fault.
+  const pileUp = doubtOn({ ...net, approximations: rough }, { ...ENDS, kind: 'every-run', mayOccur });
+  const search = (own: Net): Faults => budget.borrow(() => findFaults(own, shape, budget), pileUp && PILED_UP_STATES);
   // Further instances that nothing waits for only repeat what the exact ones do, and multiply the states.
   const idle = new Set(
     net.approximations.flatMap((own) => (own.replayedMoves && !own.affectsCompletion ? (own.addedMoves ?? []) : [])),
   );
   const isIdle = (move: number): boolean => idle.has(move);
-  const withoutIdle = idle.size > 0 ? findFaults(barring(net, isIdle), shape, budget) : undefined;
+  const withoutIdle = idle.size > 0 ? search(barring(net, isIdle)) : undefined;
   // A case that is stuck without those instances may go on with them.
-  const faults = withoutIdle && !withoutIdle.deadEnds?.length ? withoutIdle : findFaults(net, shape, budget);
-  return net.approximations.length === 0 ? faults : new FaultConfirmation(net, shape, budget).of(faults);
+  const faults = withoutIdle && !withoutIdle.deadEnds?.length ? withoutIdle : search(net);
+  const confirmation = new FaultConfirmation(net, shape, budget, mayOccur);
+  if (!pileUp || faults.limit?.limit !== 'states' || budget.maxStates <= PILED_UP_STATES)
+    return confirmation.of(faults);
+  return { ...confirmation.of(faults, true), limit: undefined, doubt: pileUp };
 }
 
 /** Keeps the faults, and the proofs that there are none, that no approximation puts in doubt. */
@@ -29,17 +42,20 @@ class FaultConfirmation {
   readonly #shape: CaseShape;
   readonly #budget: Budget;
   readonly #mayOccur: MayOccur;
+  #wasCutShort = false;
   #real: Faults | undefined;
   #doubt: Approximation | undefined;
 
-  constructor(net: Net, shape: CaseShape, budget: Budget) {
+  constructor(net: Net, shape: CaseShape, budget: Budget, mayOccur: MayOccur) {
     this.#net = net;
     this.#shape = shape;
     this.#budget = budget;
-    this.#mayOccur = firability(net, budget);
+    this.#mayOccur = mayOccur;
   }
 
-  of({ deadEnds, improperEnds, doublings, dead, limit }: Faults): Faults {
+  /** If the search `wasCutShort`, what it left open is looked for among the real runs. */
+  of({ deadEnds, improperEnds, doublings, dead, limit }: Faults, wasCutShort = false): Faults {
+    this.#wasCutShort = wasCutShort;
     const isReal = ({ run }: { run: readonly number[] }): boolean =>
       this.#stands({ ...ENDS, kind: 'some-run', run, stops: false });
     const settled = {
@@ -66,9 +82,9 @@ class FaultConfirmation {
     isReal: (fault: Fault) => boolean,
     searchAgain: () => readonly Fault[] | undefined,
   ): readonly Fault[] | undefined {
-    if (!found) return undefined;
-    if (found.length === 0) return this.#stands({ ...ENDS, kind: 'every-run' }) ? found : undefined;
-    const first = found.filter(isReal);
+    if (!found && !this.#wasCutShort) return undefined;
+    if (found?.length === 0) return this.#stands({ ...ENDS, kind: 'every-run' }) ? found : undefined;
+    const first = found?.filter(isReal) ?? [];
     const real = first.length > 0 ? first : searchAgain()?.filter(isReal);
     return real?.length ? real : undefined;
   }
