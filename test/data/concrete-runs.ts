@@ -34,6 +34,16 @@ export const models = fc.letrec((tie) => {
   };
 }).model;
 
+/** The same, with some copies and conditions made by functions that the file does not show. */
+export const opaqueModels = fc.tuple(models, fc.infiniteStream(fc.boolean())).map(([blocks, coins]) => {
+  const veiled = (block) => ({
+    ...block,
+    isOpaque: coins.next().value,
+    ...(block.kind !== 'task' && { yes: block.yes.map(veiled), no: block.no.map(veiled) }),
+  });
+  return blocks.map(veiled);
+});
+
 /** Numbers the blocks. Only the observer's tasks read. */
 export function numbered(blocks, counter = { next: 0 }) {
   return blocks.map((block) => {
@@ -61,13 +71,13 @@ export function filesOf(blocks, isLarge = false) {
       flow(last, block.id, at === 0 ? condition : '');
       return block.kind === 'task' ? drawTask(block) : drawSplit(block);
     }, from);
-  const drawTask = ({ id, isSeen, look, reads, writes, when }) => {
+  const drawTask = ({ id, isSeen, look, reads, writes, when, isOpaque }) => {
     const input =
       reads && reads !== 'all' ? `<camunda:inputParameter name="shown">\${${reads}}</camunda:inputParameter>` : '';
     const isStated = writes && writes[1] !== 'free';
     const output =
       isStated && when === 'end'
-        ? `<camunda:outputParameter name="${writes[0]}">\${${writes[1]}}</camunda:outputParameter>`
+        ? `<camunda:outputParameter name="${writes[0]}">\${${isOpaque ? `next(${writes[1]})` : writes[1]}}</camunda:outputParameter>`
         : '';
     const code =
       isStated &&
@@ -82,11 +92,11 @@ export function filesOf(blocks, isLarge = false) {
     lines.push(`<${tag} id="${id}" name="${(isSeen && look) || id}" ${attributes}>${mapping}</${tag}>`);
     return id;
   };
-  const drawSplit = ({ id, kind, test, yes, no }) => {
+  const drawSplit = ({ id, kind, test, yes, no, isOpaque }) => {
     const tag = kind === 'xor' ? 'exclusiveGateway' : 'parallelGateway';
     lines.push(`<${tag} id="${id}" ${test ? `default="${id}_${no[0].id}"` : ''}/>`, `<${tag} id="${id}join"/>`);
     const condition = test
-      ? `<conditionExpression>\${${test.join(' ').replace('<', '&lt;')}}</conditionExpression>`
+      ? `<conditionExpression>\${${isOpaque ? `${id}(${test[0]})` : test.join(' ').replace('<', '&lt;')}}</conditionExpression>`
       : '';
     flow(chain(yes, id, condition), `${id}join`);
     flow(chain(no, id, ''), `${id}join`);
@@ -138,7 +148,7 @@ function runsOf(blocks, knowsEntries) {
     ],
     held: [...run.held, [name, cell]],
   });
-  const perform = (before, { id, isSeen, look, reads, writes, when }) => {
+  const perform = (before, { id, isSeen, look, reads, writes, when, isOpaque }) => {
     const [name, source] = writes ?? [];
     const cellOf = (run) => run.now[source] ?? { value: source };
     const isEarly = writes && source !== 'free' && when === 'start';
@@ -161,6 +171,7 @@ function runsOf(blocks, knowsEntries) {
     });
     if (!writes || isEarly) return [done()];
     if (source === 'free') return VALUES.map((value) => ({ value })).map((cell) => write(done(cell), name, cell));
+    if (isOpaque && when === 'end') return [write(done(), name, { value: (cellOf(before).value % 3) + 1 })];
     return [write(done(), name, cellOf(before)), ...(when === 'maybe' ? [done()] : [])];
   };
   const play = (runs, own) => own.reduce((all, block) => all.flatMap((run) => step(run, block)), runs);

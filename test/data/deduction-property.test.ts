@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { exposure } from '../../src/api/index.ts';
-import { filesOf, knowledgeOf, models, numbered, tasksOf, VARIABLES } from './concrete-runs.ts';
+import { filesOf, knowledgeOf, models, numbered, opaqueModels, tasksOf, VARIABLES } from './concrete-runs.ts';
 
 test('levels and task secrets are those of running the model on every value', async () => {
   const count = { receives: 0, deduces: 0, nothing: 0, leaked: 0, kept: 0, open: 0 };
@@ -54,4 +54,38 @@ test('levels and task secrets are those of running the model on every value', as
   const { open, ...decided } = count;
   expect(Math.min(...Object.values(decided))).toBeGreaterThan(8);
   expect(open).toBeLessThan(Object.values(decided).reduce((a, b) => a + b) / 8);
+}, 600_000);
+
+test('what is learnt through functions that the file does not show is never denied', async () => {
+  const count = { open: 0, kept: 0 };
+  const isNotDenied = async (blocks) => {
+    const tasks = tasksOf(blocks);
+    fc.pre(tasks.length <= 10 && tasks.some(({ isSeen }) => isSeen));
+    const { filled, learnt } = knowledgeOf(blocks, true);
+    const report = await exposure({ ...filesOf(blocks), observer: ['outsider'] });
+    const [{ data, learns, unsure, unsureData = [] }] = report.observers;
+    const told = new Set([
+      ...[...data, ...unsureData].map(({ name }) => name),
+      ...[...learns, ...unsure].map(({ task }) => task),
+    ]);
+    const ownSettings = tasks.flatMap(({ isSeen, writes }) => (isSeen && writes ? `+${writes[0]} set` : []));
+    const leaked = new Set(
+      [...learnt].flatMap((fact) => (ownSettings.includes(fact) ? [] : fact.slice(1).split(' ')[0])),
+    );
+    for (const subject of [
+      ...VARIABLES.filter((name) => !filled.has(name)),
+      ...tasks.flatMap(({ id, isSeen }) => (isSeen ? [] : id)),
+    ]) {
+      if (leaked.has(subject)) expect([...told], subject).toContain(subject);
+      count[told.has(subject) ? 'open' : 'kept']++;
+    }
+  };
+  await fc.assert(
+    fc.asyncProperty(
+      opaqueModels.map((blocks) => numbered(blocks)),
+      isNotDenied,
+    ),
+    { numRuns: Number(process.env.RUNS ?? 40) },
+  );
+  expect(count.kept).toBeGreaterThan(count.open / 8);
 }, 600_000);

@@ -94,3 +94,21 @@ test('a secret covers all the variables of its name where each is local to a tas
   const content = file('camunda7', processWith('p', 'start > Rate > One > Other > end', special));
   expect(await verdictsOn(content, 'group:m', ['data:shown < 2'])).toEqual(['violated']);
 });
+
+test('two classes of values that have no words of their own still look different', async () => {
+  const special = { Name: extended('userTask', '<c:formData><c:formField id="x" type="string"/></c:formData>') };
+  const text = 'start > Name > xor ?> Secret > Mail; xor *> Mail';
+  const content = file('camunda7', processWith('p', text, { ...special, Mail: form('m', [], ['x']) }, ['${x < "m"}']));
+  expect(await verdictsOn(content, 'group:m', ['Secret'])).toEqual(['violated']);
+});
+
+test('a predicate on two variables takes both from one call of their process', async () => {
+  const call = (k) => extended('callActivity', `<c:in sourceExpression="\${${k}}" target="k"/>`, 'calledElement="q"');
+  const tasks = { A: form('r', ['a']), B: form('r', ['b']), Mail: form('m', []) };
+  const content = file(
+    'camunda7',
+    processWith('p', 'start > First > Second > end', { First: call(1), Second: call(2) }),
+    processWith('q', 'start2 > A > B > xor ?> Mail > end2; xor *> end2', tasks, ['${k == 2 and a > 5 and b > 5}']),
+  );
+  expect(await verdictsOn(content, 'group:m', ['data:a > 5 and b > 5'])).toEqual(['violated']);
+});

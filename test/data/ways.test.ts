@@ -149,19 +149,6 @@ test('a party does not fill in the parts of what a mapping computes', async () =
   expect([observers[0].writes, observers[0].learns]).toEqual([undefined, []]);
 });
 
-test('a party that has all the inputs of an expression may know its result', async () => {
-  const special = { Rate: form('r', ['a', 'b']), Add: setting('sum', '${a + b}'), Copy: setting('total', '${sum}') };
-  const shown = (...names) =>
-    checksOn(camunda('start > Rate > Add > Copy > Mail', { ...special, Mail: form('m', [], names) }), 'group:m', [
-      'data:total',
-    ]);
-  const [[both], [one]] = [await shown('a', 'b'), await shown('a')];
-  expect([both.reason, one.verdict]).toEqual([
-    'm has all that the variable is computed from (computed from a → the form of "Mail")',
-    'holds',
-  ]);
-});
-
 const RECORD = '<dataObject id="o" name="record"/>';
 const READS = '<dataInputAssociation><sourceRef>o</sourceRef></dataInputAssociation>';
 const WRITES = '<dataOutputAssociation><targetRef>o</targetRef></dataOutputAssociation>';

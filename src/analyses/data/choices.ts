@@ -10,6 +10,13 @@ interface Point {
   /** The points that take a token from it, and those that only look at one. */
   readonly next: readonly number[];
   readonly lookers: readonly number[];
+  /** The other points that take the tokens that it takes, and those that wait until one that it gives is gone. */
+  readonly rivals: readonly number[];
+  readonly waiters: readonly number[];
+  /** One of its moves gives several tokens; takes several; or waits for places to be empty. */
+  readonly forks: boolean;
+  readonly gathers: boolean;
+  readonly drains: boolean;
   /** One of its moves leaves no token for another. */
   readonly mayEnd: boolean;
   readonly cancels: boolean;
@@ -26,6 +33,8 @@ export class Choices {
   readonly #elements: ReadonlySet<number>;
   /** By point, the first that lies on every way from it to an end; the number of points if there is none. */
   readonly #joins: readonly number[];
+  /** By point, 1 if it lies on a loop with no way out. */
+  readonly #isEndless: Uint8Array;
   readonly #decided = new Map<number, ReadonlySet<number>>();
   readonly #repeating = new Map<number, boolean>();
   #deciders: ReadonlyMap<number, readonly { readonly chooser: number }[]> | undefined;
@@ -34,14 +43,19 @@ export class Choices {
     this.#points = pointsOf(net);
     this.#pointsOf = groupBy(this.#points.keys(), (point) => this.#points[point].element);
     this.#elements = new Set(net.elements.keys());
-    this.#joins = postDominators(this.#points);
+    const graph = graphOf(this.#points.map(({ next }) => next));
+    const found = components(graph);
+    const isBottom = bottomComponents(graph, found);
+    const isLast = (point: number): boolean => isBottom[found.componentOf[point]] === 1;
+    this.#isEndless = Uint8Array.from(this.#points, ({ next }, point) => Number(isLast(point) && next.length > 0));
+    this.#joins = postDominators(this.#points, isLast);
   }
 
-  /** The elements that the choice at this one bears on: those before its branches have all met again. */
+  /** The elements that the choice at this one bears on: those before its branches have all met again, if they surely do. */
   decidedBy(chooser: number): ReadonlySet<number> {
     if (!this.#decided.has(chooser)) {
       const region = (this.#pointsOf.get(chooser) ?? [])
-        .flatMap((point) => this.#regionOf(point))
+        .flatMap((point) => this.#swayOf(point))
         .map((one) => this.#points[one]);
       // A branch that cancels work elsewhere bears on that too.
       const cancels = region.some((point) => point.cancels);
@@ -90,6 +104,22 @@ export class Choices {
     });
   }
 
+  /** What follows the join depends on the branch too, if one may get there twice or never. */
+  #swayOf(point: number): number[] {
+    const [points, region] = [this.#points, this.#regionOf(point)];
+    const forks = [point, ...region].filter((one) => points[one].forks);
+    const closing = new Set(forks.map((fork) => this.#joins[fork]));
+    const mayDouble = [...closing].some((one) => points[one] && !points[one].gathers && !points[one].drains);
+    const mayHang = (one: number): boolean =>
+      this.#isEndless[one] === 1 || (points[one]?.gathers && !points[one].drains && !closing.has(one));
+    const hasRival = (one: number): boolean => points[one].gathers && points[one].rivals.length > 0;
+    const isChoice = points[point].next.length + +points[point].mayEnd > 1;
+    if (!isChoice || !(mayDouble || [...region, this.#joins[point]].some(mayHang) || region.some(hasRival)))
+      return region;
+    const onward = (one: number): number[] => [...this.#after(one), ...points[one].rivals, ...points[one].waiters];
+    return [...closure(this.#after(point), onward)];
+  }
+
   #regionOf(point: number): number[] {
     const onward = (from: number): number[] => this.#after(from).filter((one) => one !== this.#joins[point]);
     return [...closure(onward(point), onward)];
@@ -130,14 +160,28 @@ function pointsOf({ transitions }: Net): Point[] {
     ),
   );
   const byPlace = groupBy(arcs, ({ place }) => place);
+  const waiting = groupBy(
+    groups.flatMap((moves, point) =>
+      moves.flatMap((move) => transitions[move].inhibitors.map(({ place }) => ({ place, point }))),
+    ),
+    ({ place }) => place,
+  );
+  const takersOf = (place: number): number[] => byPlace.get(place)!.flatMap(({ point, takes }) => (takes ? point : []));
   const following = (move: number, takes: boolean): number[] =>
     given[move].flatMap((place) => byPlace.get(place)?.flatMap((arc) => (arc.takes === takes ? arc.point : [])) ?? []);
   const waitsForOne = (move: number): boolean =>
     taken[move].length === 1 && transitions[move].inputs.length === 1 && transitions[move].inhibitors.length === 0;
-  return groups.map((moves) => ({
+  return groups.map((moves, own) => ({
     element: transitions[moves[0]].element,
     next: [...new Set(moves.flatMap((move) => following(move, true)))],
     lookers: [...new Set(moves.flatMap((move) => following(move, false)))],
+    rivals: [...new Set(moves.flatMap((move) => taken[move].flatMap(takersOf)))].filter((point) => point !== own),
+    waiters: [...new Set(moves.flatMap((move) => given[move]))].flatMap(
+      (place) => waiting.get(place)?.map(({ point }) => point) ?? [],
+    ),
+    forks: moves.some((move) => given[move].length > 1),
+    gathers: moves.some((move) => transitions[move].inputs.length > 1),
+    drains: moves.some((move) => transitions[move].inhibitors.length > 0),
     mayEnd: moves.some((move) => taken[move].length > 0 && following(move, true).length === 0),
     cancels: moves.some((move) => transitions[move].resets.length > 0),
     waitsForOne: moves.every(waitsForOne),
@@ -149,12 +193,9 @@ function pointsOf({ transitions }: Net): Point[] {
 }
 
 /** Cooper, Harvey and Kennedy 2001, against the flow. A loop with no way out counts as an end. */
-function postDominators(points: readonly Point[]): number[] {
+function postDominators(points: readonly Point[], isLast: (point: number) => boolean): number[] {
   const end = points.length;
-  const graph = graphOf(points.map(({ next }) => next));
-  const found = components(graph);
-  const isLast = bottomComponents(graph, found);
-  const next = points.map((own, at) => (own.mayEnd || isLast[found.componentOf[at]] ? [...own.next, end] : own.next));
+  const next = points.map((own, at) => (own.mayEnd || isLast(at) ? [...own.next, end] : own.next));
   const before = groupBy(
     next.flatMap((targets, point) => targets.map((target) => ({ target, point }))),
     ({ target }) => target,

@@ -14,10 +14,11 @@ import type { TaskSecret } from '../opacity/task/secret.ts';
 import { FEW_COMBINATIONS, inLightBatches, valueCount } from './batches.ts';
 import { Choices } from './choices.ts';
 import { Dependences, type TaskDependence, type Ways } from './dependence.ts';
-import { type DataValues, ownStarts } from './handovers.ts';
+import type { DataValues } from './handovers.ts';
 import { Learner, type Learning } from './learner.ts';
 import { isHandedCopy, type Reach, Reaches } from './reach.ts';
 import { isMirror, needsWatching, predicateSecret, settingSecrets, type ValueSecret, valueSecrets } from './secrets.ts';
+import { Telling } from './telling.ts';
 import { type DataSetting, Vantage } from './vantage.ts';
 import { type DataView, DataViews } from './views.ts';
 
@@ -54,6 +55,12 @@ export interface PredicateDecision extends Learning<TaskSecret>, Ways {
   readonly byEntries?: ByEntries<TaskSecret>;
 }
 
+interface ObserverParts {
+  readonly vantage: Vantage;
+  readonly telling: Telling;
+  readonly dependences: Dependences;
+}
+
 /** Decides what observers get to know of the variables of one model. */
 export class DataSolver {
   readonly behaviour: Behaviour;
@@ -61,7 +68,7 @@ export class DataSolver {
   readonly #setting: DataSetting;
   readonly #choices: Choices;
   readonly #learner = new Learner();
-  readonly #known = new WeakMap<Observer, { vantage: Vantage; dependences: Dependences }>();
+  readonly #known = new WeakMap<Observer, ObserverParts>();
 
   constructor(model: ProcessModel, behaviour: Behaviour, start: Starter) {
     const values = model.values!;
@@ -87,18 +94,17 @@ export class DataSolver {
     purpose: 'check' | 'table',
     budget: Budget,
   ): VariableDecision[] {
-    const { vantage, dependences } = this.#of(observer);
+    const { vantage, telling, dependences } = this.#of(observer);
     const handed = variables.map((variable) => this.#receiptsOf(vantage, variable, budget));
     const isReceived = ({ receipts }: (typeof handed)[number]): boolean => receipts.some(({ by }) => by !== 'entry');
     const open = handed
       .filter((own) => !isReceived(own) && (purpose === 'check' || !vantage.isAuthorOf(own.variable)))
       .map(({ variable }) => variable);
-    const isLoose = purpose === 'table' && dependences.idleChoices().size > 0 && !this.behaviour.isSmall!(budget);
-    const tasks = ownStarts(this.behaviour.net!, observer);
+    const isLoose = purpose === 'table' && telling.idleChoices().size > 0 && !this.behaviour.isSmall!(budget);
     // In a table, that its own task sets a variable is no deduction.
     const setByIt = new Set(
       this.values.variables.flatMap(({ name, writes }) =>
-        purpose === 'table' && writes.some(({ element }) => tasks.has(element)) ? name : [],
+        purpose === 'table' && writes.some(({ element }) => vantage.ownTasks.has(element)) ? name : [],
       ),
     );
     const newsIn = (learnt: Deduced, variable: number): ValueFacts =>
@@ -177,11 +183,12 @@ export class DataSolver {
     return { viewpoint, witness: seenBy(viewpoint, { states, steps, noticed: [], endsInSilence: false }) };
   }
 
-  #of(observer: Observer): { vantage: Vantage; dependences: Dependences } {
+  #of(observer: Observer): ObserverParts {
     if (!this.#known.has(observer)) {
       const vantage = new Vantage(this.#setting, observer);
-      const dependences = new Dependences(this.#setting, vantage, this.#choices, this.#learner);
-      this.#known.set(observer, { vantage, dependences });
+      const telling = new Telling(this.#setting, vantage, this.#choices, this.#learner);
+      const dependences = new Dependences(this.#setting, vantage, this.#choices, telling);
+      this.#known.set(observer, { vantage, telling, dependences });
     }
     return this.#known.get(observer)!;
   }
@@ -224,8 +231,8 @@ export class DataSolver {
     const { values, reaches, views } = this.#setting;
     const all = values.variables;
     const learnt = new Map<number, Learning<ValueSecret>>();
-    const { vantage, dependences } = this.#of(observer);
-    const idle = dependences.idleChoices();
+    const { vantage, telling } = this.#of(observer);
+    const idle = telling.idleChoices();
     const isFelt = (holder: number): boolean =>
       vantage.handings.has(holder) || all[holder].tests.some(({ element }) => !idle.has(element));
     const watched = new Set(

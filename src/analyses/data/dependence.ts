@@ -1,12 +1,11 @@
 import type { Budget } from '../../base/budget.ts';
 import { groupBy } from '../../base/collections.ts';
-import { needsCoreForValues } from '../behaviour/overlap.ts';
-import { seesOnlyMoves, visibleElements } from '../opacity/observer/observer.ts';
-import { branchesOf, type Choices } from './choices.ts';
+import type { VariableWrite } from '../../models/data/variables.ts';
+import type { Choices } from './choices.ts';
 import { isSure } from './handovers.ts';
 import { OPAQUE } from './holders.ts';
-import type { Learner } from './learner.ts';
-import { isHandedCopy, type Reach } from './reach.ts';
+import { type DataLead, isHandedCopy, type Reach } from './reach.ts';
+import type { Telling } from './telling.ts';
 import type { DataSetting, Vantage } from './vantage.ts';
 
 /** What the observer gets depends on a variable that decides a task, or that the task writes. */
@@ -23,7 +22,7 @@ type NoticedWrite = TaskDependence & { readonly role: 'compared' | 'recognised' 
 /** The ways by which some variables get to the observer. */
 export interface Ways {
   /** Those whose manner the files do not tell. */
-  readonly dependences: readonly Reach[];
+  readonly dependences: readonly DataLead[];
   /** Those that the net follows. */
   readonly clues: readonly Reach[];
 }
@@ -39,20 +38,15 @@ export class Dependences {
   readonly #setting: DataSetting;
   readonly #vantage: Vantage;
   readonly #choices: Choices;
-  readonly #learner: Learner;
-  /** The elements that test a variable. */
-  readonly #choosers: ReadonlySet<number>;
-  /** The elements whose choice of flow it can learn something about. */
-  #telling: ReadonlySet<number> | undefined;
-  readonly #knownInputs = new Map<number, Reach | undefined>();
-  #idle: ReadonlySet<number> | undefined;
+  readonly #telling: Telling;
+  /** The choices that it may work out, and the elements that it would then learn more of. */
+  #unmasked: { readonly known: readonly TaskDependence[]; readonly elements: ReadonlySet<number> } | undefined;
   #noticed: readonly NoticedWrite[] | undefined;
   /** By element, the values that it writes or that decide it. */
   #bearing: ReadonlyMap<number, readonly { readonly spread: Spread }[]> | undefined;
 
-  constructor(setting: DataSetting, vantage: Vantage, choices: Choices, learner: Learner) {
-    [this.#setting, this.#vantage, this.#choices, this.#learner] = [setting, vantage, choices, learner];
-    this.#choosers = new Set(setting.values.variables.flatMap(({ tests }) => tests.map(({ element }) => element)));
+  constructor(setting: DataSetting, vantage: Vantage, choices: Choices, telling: Telling) {
+    [this.#setting, this.#vantage, this.#choices, this.#telling] = [setting, vantage, choices, telling];
   }
 
   waysOf(variables: readonly number[], budget: Budget): Ways {
@@ -61,72 +55,109 @@ export class Dependences {
     const decidesChange = ({ by, element }: Reach): boolean =>
       by === 'condition' &&
       this.#noticedWrites(budget).some((write) => this.#choices.decidedBy(element).has(write.element));
-    const inputs = variables.flatMap((variable) => this.#knownInputOf(variable, budget) ?? []);
+    const direct = [...observed.filter(({ fidelity }) => fidelity === OPAQUE), ...reaches.filter(decidesChange)];
     return {
-      dependences: [
-        ...observed.filter(({ fidelity }) => fidelity === OPAQUE),
-        ...reaches.filter(decidesChange),
-        ...inputs,
-      ],
+      dependences:
+        direct.length > 0 ? direct : variables.flatMap((variable) => this.#waysToItsMaking(variable, budget)),
       clues: observed.filter(({ fidelity }) => fidelity !== OPAQUE),
     };
   }
 
   /** What keeps the model from proving that the observer learns nothing of these elements, if anything does. */
   ofTask(elements: readonly number[], budget: Budget): TaskDependence | undefined {
-    const bearing = (this.#bearing ??= this.#spreadsByElement(budget));
-    const spreads = new Set(elements.flatMap((element) => bearing.get(element)?.map(({ spread }) => spread) ?? []));
-    for (const { reaches } of [...spreads].sort((a, b) => a.rank - b.rank)) {
-      const found = this.#shownBy(reaches, elements, budget);
-      if (found) return found;
+    return this.#bearingOn(elements, elements, budget);
+  }
+
+  /** What it observes may tell of the values that the variable is made from, of its writes, or of the choices that test it. */
+  #waysToItsMaking(variable: number, budget: Budget): DataLead[] {
+    const { values, reaches } = this.#setting;
+    const sources = reaches.ancestorsOf(variable);
+    const isOnTheWay = ({ variable: one }: VariableWrite): boolean => one === variable || sources.has(one);
+    // The net itself follows copies and tables.
+    const shared = [...sources].flatMap(([source, { isComputed }]) =>
+      this.#vantage
+        .reachesOf(source, budget)
+        .filter((reach) => (isComputed || reach.fidelity === OPAQUE) && !reach.writes.some(isOnTheWay))
+        .filter((reach) => this.#isObserved(reach, budget) && reaches.feeds(reach, variable, budget))
+        .map((reach): DataLead => ({ ...reach, source: 'computed' })),
+    );
+    if (shared.length > 0) return shared;
+    const related = [variable, ...sources.keys()];
+    const writes = related.flatMap((one) => values.variables[one].writes).filter((write) => this.#isOptional(write));
+    const telling = writes.find(
+      (write) =>
+        (write.how === 'computed' || (write.how !== 'free' && sources.get(write.variable)?.isComputed)) &&
+        this.#telling.tellsOfWriter(write.element, () => this.#optionalWriters(), budget),
+    );
+    if (telling) {
+      const [origin, { id }] = [{ variable: telling.variable }, this.#setting.behaviour.elements[telling.element]];
+      const source = telling.variable === variable ? undefined : 'computed';
+      return [{ origin, holder: telling.variable, writes: [], by: 'write', id, source }];
     }
-    return this.#noticedWrites(budget).find(({ element }) =>
-      elements.some((task) => this.#choices.mayGoTogether(task, element, this.#choosers)),
+    const writers = writes.map(({ element }) => element).filter((writer) => !this.#isPlainToSee(writer));
+    const testers = related.flatMap((one) =>
+      this.#vantage.reachesOf(one, budget).flatMap(({ by, element }) => (by === 'condition' ? element : [])),
+    );
+    const deciding =
+      (writers.length > 0 ? this.#bearingOn(writers, [], budget) : undefined) ??
+      this.#unmasking(
+        testers.filter((tester) => this.#telling.isFelt(tester)),
+        budget,
+      );
+    return deciding ? [{ ...deciding.reach, source: 'related' }] : [];
+  }
+
+  #isOptional({ element }: VariableWrite): boolean {
+    return this.#choices.decidersOf(element).length > 0;
+  }
+
+  #optionalWriters(): number[] {
+    const writes = this.#setting.values.variables.flatMap((own) => own.writes);
+    return [
+      ...new Set(writes.flatMap((write) => (write.how !== 'free' && this.#isOptional(write) ? write.element : []))),
+    ];
+  }
+
+  /** Whether it is one of the observer's tasks, and looks like no other. */
+  #isPlainToSee(task: number): boolean {
+    const { elements } = this.#setting.behaviour;
+    const { ownTasks } = this.#vantage;
+    return (
+      ownTasks.has(task) &&
+      [...ownTasks].every((other) => other === task || elements[other].name !== elements[task].name)
     );
   }
 
-  /**
-   * The choices that make no difference to what the observer sees or to any value. A question about data need not follow
-   * their conditions, nor hold a value for them.
-   */
-  idleChoices(): ReadonlySet<number> {
-    if (this.#idle) return this.#idle;
-    const { behaviour, values } = this.#setting;
-    const felt = new Set([
-      ...this.#felt(),
-      ...behaviour.approximations.flatMap(({ elements }) => elements),
-      ...values.assumed.flatMap(({ element, isFresh }) => (isFresh ? element : [])),
-      ...values.variables.flatMap(({ tests }) => tests.flatMap(({ element, isTotal }) => (isTotal ? [] : element))),
-    ]);
-    const isIdle = (chooser: number): boolean =>
-      ![chooser, ...this.#choices.decidedBy(chooser)].some((one) => felt.has(one)) && this.#choices.isDetour(chooser);
-    const seesOnlyTasks = seesOnlyMoves(this.#vantage.observer) && !behaviour.initialMarkings;
-    return (this.#idle = new Set(seesOnlyTasks ? [...this.#choosers].filter(isIdle) : []));
-  }
-
-  /** The elements that show, that hand it a value, or that write a variable. */
-  #felt(): number[] {
-    const { behaviour, values } = this.#setting;
-    const handing = [...this.#vantage.handings.values()].flat().map(({ move }) => behaviour.moves[move].element);
-    const writers = values.variables.flatMap(({ writes }) => writes.map(({ element }) => element));
-    return [...visibleElements(behaviour, this.#vantage.observer), ...handing, ...writers];
-  }
-
-  /** If the observer has all that an expression makes the variable from, and so may work it out: how it gets one of those. */
-  #knownInputOf(variable: number, budget: Budget): Reach | undefined {
-    if (this.#knownInputs.has(variable)) return this.#knownInputs.get(variable);
-    // A value that is made from itself needs another write to start from.
-    this.#knownInputs.set(variable, undefined);
-    for (const { how, from } of this.#setting.values.variables[variable].writes) {
-      if (how === 'free') continue;
-      const had = from.map((source) => this.#vantage.reachesOf(source, budget).find(isHandedCopy));
-      const computed = from.map((source, at) => (had[at] ? undefined : this.#knownInputOf(source, budget)));
-      if (from.some((_, at) => !had[at] && !computed[at])) continue;
-      // The net itself follows copies and tables.
-      const reach = computed.find(Boolean) ?? (how === 'computed' ? had[0] : undefined);
-      if (reach) return this.#knownInputs.set(variable, { ...reach, source: 'computed' }).get(variable);
+  /** What may show whether these elements run. Of the `writers`, a value that they write counts too. */
+  #bearingOn(elements: readonly number[], writers: readonly number[], budget: Budget): TaskDependence | undefined {
+    const bearing = (this.#bearing ??= this.#spreadsByElement(budget));
+    const spreads = new Set(elements.flatMap((element) => bearing.get(element)?.map(({ spread }) => spread) ?? []));
+    for (const { reaches } of [...spreads].sort((a, b) => a.rank - b.rank)) {
+      const found = this.#shownBy(reaches, elements, writers, budget);
+      if (found) return found;
     }
-    return undefined;
+    const noticed = this.#noticedWrites(budget).find(({ element }) =>
+      elements.some((task) => this.#choices.mayGoTogether(task, element, this.#telling.choosers)),
+    );
+    return noticed ?? this.#unmasking(elements, budget);
+  }
+
+  /** A choice that the observer may work out, if its other flows were the alibis of one of these elements. */
+  #unmasking(elements: readonly number[], budget: Budget): TaskDependence | undefined {
+    if (elements.length === 0) return undefined;
+    if (!this.#unmasked) {
+      const known = [...groupBy(this.#allReaches(budget), ({ origin }) => origin).values()].flatMap((reaches) => {
+        const tests = reaches.filter(({ by, element }) => by === 'condition' && this.#telling.isFelt(element));
+        return tests.flatMap((test): TaskDependence[] => {
+          const reach = reaches.find((one) => this.#mayTellOutcome(one, test) && this.#isObserved(one, budget));
+          return reach ? [{ role: 'decides', reach, element: test.element }] : [];
+        });
+      });
+      const choosers = new Set(known.map(({ element }) => element));
+      this.#unmasked = { known, elements: known.length > 0 ? this.#telling.unmaskedBy(choosers, budget) : choosers };
+    }
+    const { known, elements: unmasked } = this.#unmasked;
+    return elements.some((element) => unmasked.has(element)) ? known[0] : undefined;
   }
 
   #allReaches(budget: Budget): Reach[] {
@@ -146,9 +177,14 @@ export class Dependences {
   }
 
   /** The reaches are those of one value. */
-  #shownBy(reaches: readonly Reach[], elements: readonly number[], budget: Budget): TaskDependence | undefined {
+  #shownBy(
+    reaches: readonly Reach[],
+    elements: readonly number[],
+    writers: readonly number[],
+    budget: Budget,
+  ): TaskDependence | undefined {
     const { write } = reaches[0].origin;
-    const isWritten = write !== undefined && elements.includes(write.element);
+    const isWritten = write !== undefined && writers.includes(write.element);
     const deciding = reaches.filter(
       ({ by, element }) => by === 'condition' && elements.some((task) => this.#choices.decidedBy(element).has(task)),
     );
@@ -157,17 +193,22 @@ export class Dependences {
       // What is handed over tells more than its class, such as that it has changed.
       const showsWrite =
         isWritten && (isOpaque || (reach.by !== 'condition' && !['constant', 'table'].includes(write.how)));
-      // The net itself relates a variable to the exact conditions on it.
-      const isRelated = (test: Reach): boolean =>
-        test.holder === reach.holder &&
-        ((reach.by === 'condition' && test.element === reach.element) || (this.#isExact(test) && this.#isExact(reach)));
-      const shownChoice = deciding.find((test) => (isOpaque || test.fidelity === OPAQUE) && !isRelated(test));
+      const shownChoice = deciding.find((test) => this.#mayTellOutcome(reach, test));
       if ((showsWrite || shownChoice) && this.#isObserved(reach, budget))
         return showsWrite
           ? { role: 'written', reach, element: write.element }
           : { role: 'decides', reach, element: shownChoice!.element };
     }
     return undefined;
+  }
+
+  /** Whether one reach of a value may tell how a test of it comes out, in a way that the net does not follow. */
+  #mayTellOutcome(reach: Reach, test: Reach): boolean {
+    // The net itself relates a variable to the exact conditions on it.
+    const isFollowed =
+      test.holder === reach.holder &&
+      ((reach.by === 'condition' && test.element === reach.element) || (this.#isExact(test) && this.#isExact(reach)));
+    return (reach.fidelity === OPAQUE || test.fidelity === OPAQUE) && !isFollowed;
   }
 
   /** The writes of which the observer may tell whether they have happened, by more than the classes of their values. */
@@ -202,27 +243,7 @@ export class Dependences {
   }
 
   #isObserved({ by, element }: Reach, budget: Budget): boolean {
-    return by !== 'condition' || (this.#telling ??= this.#tellingChoices(budget)).has(element);
-  }
-
-  /** A choice tells if it bears on a step that shows, or on a variable, and the observer learns something of its branches. */
-  #tellingChoices(budget: Budget): Set<number> {
-    const { behaviour, values } = this.#setting;
-    const felt = new Set(this.#felt());
-    const choosers = new Set(
-      [...this.#choosers].filter((chooser) => [...this.#choices.decidedBy(chooser)].some((one) => felt.has(one))),
-    );
-    // The core of a model proves no choice hidden.
-    if (needsCoreForValues(behaviour, budget)) return choosers;
-    const { view, limit, unfollowed } = this.#vantage.widest(budget);
-    if (limit ?? unfollowed.length > 0) return choosers;
-    const branches = branchesOf(view.behaviour.net!, choosers, values.firstPlace).map((moves) => ({
-      elements: [view.behaviour.moves[moves[0]].element],
-      moves,
-    }));
-    const { facts, doubts, limit: open } = this.#learner.learn(view, branches, budget);
-    const told = [...facts.filter(({ isSettled }) => !isSettled).map(({ secret }) => secret), ...doubts.keys()];
-    return open ? choosers : new Set(told.map(({ elements }) => elements[0]));
+    return by !== 'condition' || this.#telling.tellsOfChoice(element, budget);
   }
 }
 

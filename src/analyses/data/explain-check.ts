@@ -7,7 +7,7 @@ import type { DataLeak, DataOutcome } from '../opacity/result.ts';
 import type { DisclosingRun } from '../opacity/task/estimator.ts';
 import type { DataSolver, PredicateDecision, VariableDecision } from './decide.ts';
 import { dataEvidence, deductionsOf, dependenceText, exposureOf, waysOf, whyOpen } from './explain.ts';
-import type { Reach } from './reach.ts';
+import type { DataLead, Reach } from './reach.ts';
 import type { DataWay } from './result.ts';
 import { type NameById, namesById, variableText, waysText } from './words.ts';
 
@@ -158,7 +158,7 @@ export function undecidedByEntries(claim: string, reason: string, leaks: readonl
 
 function keptOutcome(
   { solver, observer, claim, source }: DataQuestion,
-  [dependence]: readonly Reach[],
+  [dependence]: readonly DataLead[],
   open: Pick<VariableDecision, 'doubt' | 'limit'>,
 ): DataOutcome {
   const none = { leaks: [], data: [] };

@@ -9,8 +9,8 @@ import type { Evidence } from '../opacity/result.ts';
 import type { DisclosingRun } from '../opacity/task/estimator.ts';
 import type { DataSolver, VariableDecision } from './decide.ts';
 import type { TaskDependence } from './dependence.ts';
-import { ownStarts, workedBy } from './handovers.ts';
-import type { Reach } from './reach.ts';
+import { workedBy } from './handovers.ts';
+import type { DataLead } from './reach.ts';
 import type { DataExposure, DataLevel, WayStep, DataWay, ObserverData } from './result.ts';
 import { namesById, valueText, variableText, wayText } from './words.ts';
 
@@ -18,7 +18,7 @@ import { namesById, valueText, variableText, wayText } from './words.ts';
 export const DATA_LEVELS: readonly DataLevel[] = ['receives', 'deduces', 'depends'];
 
 /** Each once, the most direct first. */
-export function waysOf({ behaviour, values: { variables } }: DataSolver, reaches: readonly Reach[]): DataWay[] {
+export function waysOf({ behaviour, values: { variables } }: DataSolver, reaches: readonly DataLead[]): DataWay[] {
   const distinct = groupBy(reaches, ({ by, id, holder }) => `${by} ${holder} ${id}`);
   const ways = [...distinct.values()].map((alike): DataWay => {
     const { origin, writes, holder, by, id, source } = alike.reduce((a, b) =>
@@ -33,6 +33,7 @@ export function waysOf({ behaviour, values: { variables } }: DataSolver, reaches
     return {
       ...(source === 'copied' && { copiedFrom: variables[origin.variable].name }),
       ...(source === 'computed' && { computedFrom: variables[origin.variable].name }),
+      ...(source === 'related' && { relatedTo: variables[origin.variable].name }),
       steps,
       variable: variables[holder].name,
       by,
@@ -106,7 +107,7 @@ export function explainData(
   const { behaviour, values } = solver;
   const nameOf = (variable: number): string => values.variables[variable].name;
   const [data, unsureData] = [[] as DataExposure[], [] as NonNullable<ObserverData['unsureData']>];
-  const [filled, tasks] = [solver.vantageOf(observer).filledIn, ownStarts(behaviour.net!, observer)];
+  const { filledIn: filled, ownTasks: tasks } = solver.vantageOf(observer);
   for (const [name, own] of groupBy(decisions, ({ variable }) => nameOf(variable))) {
     const found = own.flatMap((one) => exposureOf(solver, one) ?? []);
     const best = DATA_LEVELS.map((level) => found.find((one) => one.level === level)).find((one) => one !== undefined);
@@ -134,17 +135,20 @@ export function explainData(
   };
 }
 
-export function dependenceText(solver: DataSolver, { name }: Observer, reach: Reach, relation = ''): string {
-  const [way] = waysOf(solver, [reach]);
+export function dependenceText(
+  solver: DataSolver,
+  { name }: Observer,
+  reach: DataLead,
+  relation = reach.source ? KINSHIPS[reach.source] : '',
+): string {
+  const [way] = waysOf(solver, [{ ...reach, source: undefined }]);
   const variable = variableText(solver.values.variables[reach.origin.variable].name);
   const chain = `${variable} → ${wayText(way, namesById(solver.behaviour))}`;
-  if (reach.source === 'computed')
-    return `${name} has all that the variable is computed from (${wayText(way, namesById(solver.behaviour))})`;
   if (reach.by === 'unread form')
     return `${name} may get ${variable}${relation} (${chain}). Put the form beside the model, or state "readBy" under "data"`;
   if (reach.by === 'lane')
     return `${name} may get ${variable}${relation} (${chain}). Draw the association to the tasks that get it`;
-  const gets = reach.by !== 'condition' && way.steps.every(({ how }) => how === 'copy');
+  const gets = reach.by !== 'condition' && reach.by !== 'write' && way.steps.every(({ how }) => how === 'copy');
   const what = gets
     ? `${name} ${reach.by === 'entry' ? 'fills in' : 'gets'} ${variable}`
     : `what ${name} observes depends on ${variable}`;
@@ -158,6 +162,12 @@ export function taskDependenceText(solver: DataSolver, observer: Observer, depen
   const { role, reach, element } = dependence;
   return dependenceText(solver, observer, reach, RELATIONS[role](quoted(solver.behaviour.elements[element].name)));
 }
+
+const KINSHIPS: Readonly<Record<NonNullable<DataLead['source']>, string>> = {
+  copied: ', which the secret is a copy of',
+  computed: ', which the secret is made from',
+  related: ', which a choice ties to the secret',
+};
 
 const RELATIONS: Readonly<Record<TaskDependence['role'], (element: string) => string>> = {
   written: (task) => `, which ${task} writes`,

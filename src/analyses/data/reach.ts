@@ -1,5 +1,6 @@
 import type { Budget } from '../../base/budget.ts';
 import { closure, groupBy } from '../../base/collections.ts';
+import type { VariableWrite } from '../../models/data/variables.ts';
 import type { Behaviour } from '../behaviour/behaviour.ts';
 import { searchable } from '../behaviour/overlap.ts';
 import type { StateSpace } from '../behaviour/state-space.ts';
@@ -21,9 +22,12 @@ export interface Reach extends Arrival, Pick<DataWay, 'by'> {
   /** Of the element, or of the message. */
   readonly id: string;
   readonly space: StateSpace;
-  /** If the origin is not the variable in question: how that is made from it. */
-  readonly source?: 'copied' | 'computed';
+  /** If the origin is not the variable in question: that is copied or computed from it, or a choice ties the two. */
+  readonly source?: 'copied' | 'computed' | 'related';
 }
+
+/** All that is told of a reach. */
+export type DataLead = Pick<Reach, 'origin' | 'writes' | 'holder' | 'by' | 'id' | 'source'>;
 
 /** Finds where the values of variables get to. */
 export class Reaches {
@@ -57,6 +61,28 @@ export class Reaches {
     const copied = (one: number): number[] =>
       this.#values.variables[one].writes.flatMap(({ how, from }) => (how === 'copy' ? from : []));
     return [...closure([variable], copied)].filter((one) => one !== variable);
+  }
+
+  /** The variables that copies, tables and expressions make this one from, and whether an expression lies on the way. */
+  ancestorsOf(variable: number): Map<number, { isComputed: boolean }> {
+    const writesOf = (one: number): readonly VariableWrite[] =>
+      this.#values.variables[one].writes.filter(({ how }) => how !== 'free');
+    const madeFrom = (one: number): number[] => writesOf(one).flatMap(({ from }) => from);
+    const all = closure([variable], madeFrom);
+    const inputs = [...all].flatMap(writesOf).flatMap(({ how, from }) => (how === 'computed' ? from : []));
+    const computed = closure(inputs, madeFrom);
+    all.delete(variable);
+    return new Map([...all].map((one) => [one, { isComputed: computed.has(one) }]));
+  }
+
+  /** Whether the value of this reach, or something made from it, may also get into the variable. */
+  feeds({ origin, space }: Reach, variable: number, budget: Budget): boolean {
+    const { writes, cells } = this.#values.variables[variable];
+    const moves = writes.flatMap(({ element }) => this.#movesOf.get(element) ?? []);
+    const trace = this.#tracer.trace(origin, moves, space, budget);
+    return moves.some((move) =>
+      (['before', 'after'] as const).some((when) => trace.arrivals(when, move, cells).length > 0),
+    );
   }
 
   /** The same reach, with a run in which its value is also copied to the variable, if there is one. */

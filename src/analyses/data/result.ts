@@ -23,14 +23,16 @@ export interface WayStep {
 export interface DataWay {
   /** If the variable is itself a copy: the one that it was copied from, where the steps then start. */
   copiedFrom?: string;
-  /** Likewise, if it is computed from variables that all get to the party: one of those. */
+  /** Likewise, if it is made from a variable of which the party gets to know something. */
   computedFrom?: string;
+  /** Likewise, if a choice that writes or tests it may be told by another variable. */
+  relatedTo?: string;
   /** From the variable to the one that is handed over or tested. Empty if that is the variable itself. */
   steps: WayStep[];
   /** The variable at the end of the steps. */
   variable: string;
-  /** With `condition` nothing is handed over: it decides what the party sees. */
-  by: HandedBy | 'condition';
+  /** With `condition` nothing is handed over: it decides what the party sees. With `write`, the party may tell whether an element writes it. */
+  by: HandedBy | 'condition' | 'write';
   /** The id of the party's task or message, or of the gateway. */
   element: string;
 }

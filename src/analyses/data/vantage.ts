@@ -7,7 +7,7 @@ import { needsCoreForValues } from '../behaviour/overlap.ts';
 import type { Observer } from '../opacity/observer/observer.ts';
 import type { ObserverViews } from '../opacity/observer/view.ts';
 import { FEW_COMBINATIONS, inLightBatches, valueCount } from './batches.ts';
-import { type DataValues, ownEntries, type Handing, handingsOf, isShown } from './handovers.ts';
+import { type DataValues, ownEntries, type Handing, handingsOf, isShown, ownStarts } from './handovers.ts';
 import type { Reach, Reaches } from './reach.ts';
 import type { DataView, DataViews, Focus } from './views.ts';
 import { variableText } from './words.ts';
@@ -47,6 +47,7 @@ export class Vantage {
   readonly handings: ReadonlyMap<number, readonly Handing[]>;
   /** The variables that it fills in, each with an element at which it does. */
   readonly filledIn: ReadonlyMap<number, number>;
+  readonly ownTasks: ReadonlySet<number>;
   readonly #setting: DataSetting;
   readonly #entries: readonly VariableWrite[];
   readonly #reaches = new Map<number, readonly Reach[]>();
@@ -58,6 +59,7 @@ export class Vantage {
     const { behaviour, values } = setting;
     [this.#setting, this.observer] = [setting, observer];
     this.handings = groupBy(handingsOf(behaviour.net!, values, observer), ({ variable }) => variable);
+    this.ownTasks = new Set(ownStarts(behaviour.net!, observer).keys());
     this.#entries = ownEntries(behaviour.net!, values, observer);
     this.filledIn = new Map(this.#entries.map((own) => [own.variable, own.element]));
   }

@@ -35,7 +35,7 @@ export interface DataView extends View {
   writtenBy(move: number): readonly Valuation[];
   /** The moves that write a secret variable. */
   writesOf(variable: number): readonly (Valuation & { readonly move: number })[];
-  /** The classes that a variable has before a move that asks for it: one for each copy of its scope that is alive. */
+  /** The classes that a variable has before a move that asks for it: that of its own scope, or else one for each copy that is alive. */
   classesBefore(move: number, variable: number): number[];
 }
 
@@ -68,6 +68,11 @@ export class DataViews {
       handings.filter(({ by }) => by === 'entry'),
       entered,
     );
+    // Each call of a process has variables of its own.
+    const cellsAt = (move: number, variable: number): readonly number[] => {
+      const own = move < count ? values.cellsAt(move, variable) : [];
+      return own.length > 0 ? own : values.variables[variable].cells;
+    };
     const asked = new Map<number, number[]>();
     for (const move of model.net.transitions.keys()) {
       const others = isJoint && writes(move).some(({ variable }) => secret.includes(variable)) ? secret : [];
@@ -75,22 +80,25 @@ export class DataViews {
       if (variables.size > 0)
         asked.set(
           move,
-          [...variables].flatMap((one) => values.placesOf(one).flat()),
+          [...variables].flatMap((one) => values.placesOf(one, cellsAt(move, one)).flat()),
         );
     }
     const cases: MoveCase[] =
       asked.size > 0
         ? casesOf(this.#behaviourOf(model), asked, budget)
         : model.net.transitions.map((_, origin) => ({ origin, marked: [], occurs: true }));
-    /** By variable and place, the class that a token there stands for. */
+    /** By cell, the class that a token on each of its places stands for. */
     const classesAt = new Map<number, ReadonlyMap<number, number>>();
+    const classesIn = (variable: number, cell: number): ReadonlyMap<number, number> => {
+      const pairs = (): [number, number][] =>
+        values.placesOf(variable, [cell]).flatMap((places, at) => places.map((place): [number, number] => [place, at]));
+      return classesAt.get(cell) ?? classesAt.set(cell, new Map(pairs())).get(cell)!;
+    };
     const classesBefore = (move: number, variable: number): number[] => {
-      if (!classesAt.has(variable))
-        classesAt.set(
-          variable,
-          new Map(values.placesOf(variable).flatMap((places, at) => places.map((place) => [place, at]))),
-        );
-      const classes = cases[move].marked.flatMap((place) => classesAt.get(variable)!.get(place) ?? []);
+      const { origin, marked } = cases[move];
+      const classes = cellsAt(origin, variable).flatMap((cell) =>
+        marked.flatMap((place) => classesIn(variable, cell).get(place) ?? []),
+      );
       return [...new Set(classes)].sort((a, b) => a - b);
     };
     const classesWritten = (move: number, variable: number): number[] =>

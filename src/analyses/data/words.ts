@@ -37,13 +37,14 @@ const HANDOVERS: Readonly<Record<DataWay['by'], (name: string) => string>> = {
   entry: (task) => `what it fills in at ${task}`,
   lane: (element) => `the data association of ${element}, which lies with it and may show it`,
   condition: (gateway) => `the condition at ${gateway}`,
+  write: (task) => `whether ${task} writes it`,
 };
 
 const STEPS = { copy: 'copied to', table: 'decides', computed: 'goes into' } as const;
 
 /** `copied to score at "Rate" → the form of "Send letter"`. */
 export function wayText(
-  { copiedFrom, computedFrom, steps, by, element }: DataWay,
+  { copiedFrom, computedFrom, relatedTo, steps, by, element }: DataWay,
   nameOf: NameById,
   ends = [nameOf(element)],
 ): string {
@@ -51,6 +52,7 @@ export function wayText(
   const source = [
     ...(copiedFrom === undefined ? [] : [`a copy of ${variableText(copiedFrom)}`]),
     ...(computedFrom === undefined ? [] : [`computed from ${variableText(computedFrom)}`]),
+    ...(relatedTo === undefined ? [] : [`tied by a choice to ${variableText(relatedTo)}`]),
   ];
   return [...source, ...passed, HANDOVERS[by](listed(ends))].join(' → ');
 }

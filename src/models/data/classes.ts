@@ -49,10 +49,16 @@ export class ValuePartition {
       const key = signature(coarse, piece);
       return firsts.get(key) ?? (firsts.set(key, at + 1), at + 1);
     });
-    const classOf = (own: readonly Piece[]): ValueClass => ({
-      sample: (own.find(({ sample }) => typeof sample !== 'number' || Number.isInteger(sample)) ?? own[0]).sample,
-      words: groups.length === 1 ? 'set' : wordsOf(own),
-    });
+    const unnamed = new Set<readonly Piece[]>(groups.filter((own) => wordsOf(own) === UNNAMED));
+    const classOf = (own: readonly Piece[]): ValueClass => {
+      const { sample } = own.find((one) => typeof one.sample !== 'number' || Number.isInteger(one.sample)) ?? own[0];
+      // An observer tells classes apart by their words.
+      const isAmbiguous = unnamed.size > 1 && unnamed.has(own);
+      return {
+        sample,
+        words: groups.length === 1 ? 'set' : isAmbiguous ? `something like ${JSON.stringify(sample)}` : wordsOf(own),
+      };
+    };
     this.classes = [{ sample: null, words: 'not set' }, ...groups.map(classOf)];
     this.#groups = groups;
     this.representatives = [NOT_SET, ...representatives];
@@ -178,16 +184,17 @@ function numberPieces(numbers: readonly number[], isWhole: boolean): Omit<Piece,
 }
 
 const MAX_PARTS_NAMED = 3;
+const UNNAMED = 'something else';
 
 function wordsOf(pieces: readonly Piece[]): string {
-  if (pieces.some(({ isRest }) => isRest)) return 'something else';
+  if (pieces.some(({ isRest }) => isRest)) return UNNAMED;
   const runs: Piece[][] = [];
   for (const piece of pieces) {
     const last = runs.at(-1)?.at(-1);
     if (typeof piece.sample === 'number' && last?.rank === piece.rank - 1) runs.at(-1)!.push(piece);
     else runs.push([piece]);
   }
-  return runs.length > MAX_PARTS_NAMED ? 'something else' : listed(runs.map(rangeWords), 'or');
+  return runs.length > MAX_PARTS_NAMED ? UNNAMED : listed(runs.map(rangeWords), 'or');
 }
 
 function rangeWords(run: readonly Piece[]): string {
