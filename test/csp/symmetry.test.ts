@@ -89,8 +89,15 @@ test.each([
   ['c.C -> RUN(Events) [T= ||| i : T @ c.i -> STOP', 'T', { classes: [['A', 'B']] }],
   ['RUN(Events) [T= ||| i : T @ (go -> STOP)[[go <- c.i]]', 'T', { classes: [['A', 'B', 'C']] }],
   ['RUN(Events) [T= (; i : seq(T) @ c.i -> SKIP) ||| STOP', 'T', { unused: 'asymmetric' }],
+  ['RUN({c.A, c.B}) ||| CHAOS({c.C}) [F= ||| i : T @ RUN({c.i})', 'T', { classes: [['A', 'B']] }],
+  [
+    'RUN({ d.v | v <- Marks }) [T= ||| i : T @ d.(i, <i>, {i}, (| i => i |)) -> STOP',
+    'T',
+    { classes: [['A', 'B', 'C']] },
+  ],
+  ['CHAOS({c.A, c.C}) [T= ||| i : T @ c.i -> STOP', 'T', { classes: [['A', 'C']] }],
   ['RUN(Events) [V= ||| i : T @ c.i -> STOP', 'T', { unused: 'property' }],
 ])('%s is reduced only by the constants of %s that it treats alike', (claim, sets, symmetry) => {
-  const script = `datatype T = A | B | C\nchannel c : T\nchannel go\nassert ${claim} :[symmetry reduce]: ${sets}`;
+  const script = `datatype T = A | B | C\nchannel c : T\nchannel go\nchannel d : Marks\nMarks = { (i, <i>, {i}, (| i => i |)) | i <- T }\nassert ${claim} :[symmetry reduce]: ${sets}`;
   expect(outcomes(script)[0].symmetry).toEqual(symmetry);
 });

@@ -5,14 +5,15 @@ import { Budget } from '../../src/base/budget.ts';
 import { changesOf } from '../../src/engine/symbolic/counters.ts';
 import { FlowBasis } from '../../src/engine/symbolic/flows.ts';
 import { Hypergraph } from '../../src/engine/symbolic/hypergraph.ts';
+import { MarkingSets } from '../../src/engine/symbolic/markings.ts';
 import { variableOrders } from '../../src/engine/symbolic/orders.ts';
 import { semiflows } from '../../src/engine/symbolic/semiflows.ts';
 import { Sifter } from '../../src/engine/symbolic/sifting.ts';
 import { surveyStateSpace } from '../../src/engine/symbolic/survey.ts';
 import { RunTracer } from '../../src/engine/symbolic/trace.ts';
 import { replay } from '../../src/models/net/token-game.ts';
-import { enabled, isSafe, nets, parallelProcess, seeded } from '../support/nets.ts';
-import { boundedNets, exploredSets, finished, systemOf } from './support.ts';
+import { enabled, isSafe, nets, parallelProcess, reachable, seeded } from '../support/nets.ts';
+import { boundedNets, exploredSets, finished, systemOf, tangle } from './support.ts';
 
 const isDead = (net, marking) => !net.transitions.some((step) => enabled(step, marking));
 
@@ -101,6 +102,21 @@ test('a shuffled chain is put back in line', () => {
   let line = chain.toSorted((a, b) => a - b);
   for (let round = 0; round < 20; round++) line = sifter.rearranged(graph, line);
   expect([chain, chain.toReversed()]).toContainEqual(line);
+});
+
+test('a saturation that is paused again and again ends with the same markings', () => {
+  const system = systemOf(tangle(16));
+  const order = Array.from(system.initial[0], (_, place) => [place]);
+  const [whole, paused] = [0, 1].map(() => new MarkingSets(system, order, new Budget()));
+  whole.explore(Infinity);
+  let turns = 1;
+  while (!paused.explore(paused.forest.work + 3000)) {
+    paused.forest.collect(paused.saturation.unfinished().flat());
+    turns++;
+  }
+  expect(turns).toBeGreaterThan(2);
+  expect(paused.found).toBe(whole.found);
+  expect(whole.found).toBe(reachable(tangle(16), { limit: 10_000 }).length);
 });
 
 test('explore counts exactly where no search could list the states', async () => {
