@@ -61,8 +61,9 @@ export function numbered(blocks, counter = { next: 0 }) {
 export const tasksOf = (blocks) =>
   blocks.flatMap((one) => (one.kind === 'task' ? [one] : tasksOf([...one.yes, ...one.no])));
 
-/** With `isLarge`, hidden work at the end makes too many states for the ways of small models. */
-export function filesOf(blocks, isLarge = false) {
+/** Hidden work at the end makes a `large` model, with too many states for the ways of small ones, or an `overlapping` one. */
+export function filesOf(blocks, size = 'small') {
+  const isLarge = size !== 'small';
   const lines = ['<startEvent id="start"/>', '<userTask id="first"/>', '<endEvent id="end"/>'];
   const flow = (from, to, condition = '') =>
     lines.push(`<sequenceFlow id="${from}_${to}" sourceRef="${from}" targetRef="${to}">${condition}</sequenceFlow>`);
@@ -106,12 +107,17 @@ export function filesOf(blocks, isLarge = false) {
   flow(chain(blocks, 'first', ''), isLarge ? 'fork' : 'end');
   if (isLarge) {
     lines.push('<parallelGateway id="fork"/><parallelGateway id="meet"/>');
-    for (let at = 0; at < 10; at++) {
+    for (let at = 0; at < (size === 'large' ? 10 : 6); at++) {
       lines.push(`<task id="more${at}"/>`);
       flow('fork', `more${at}`);
       flow(`more${at}`, 'meet');
     }
     flow('meet', 'end');
+  }
+  if (size === 'overlapping') {
+    const event = '<boundaryEvent id="again" attachedToRef="more0" cancelActivity="false"><messageEventDefinition/>';
+    lines.push(`${event}</boundaryEvent><task id="answer"/>`);
+    flow('again', 'answer');
   }
   const tasks = tasksOf(blocks);
   const writers = (name) =>

@@ -10,7 +10,7 @@ test('levels and task secrets are those of running the model on every value', as
     fc.pre(tasks.length <= 10 && tasks.some(({ isSeen }) => isSeen));
     // A leak is sure if the observation gives it, and is never denied if what the observer fills in would.
     const [{ filled, received, learnt }, informed] = [false, true].map((knows) => knowledgeOf(blocks, knows));
-    const report = await exposure({ ...filesOf(blocks, size === 'large'), observer: ['outsider'] });
+    const report = await exposure({ ...filesOf(blocks, size), observer: ['outsider'] });
     expect(report.error).toBeUndefined();
     const [{ data, learns, unsure, unsureData = [] }] = report.observers;
     if (filled.size === 0) expect(unsureData).toEqual([]);
@@ -56,13 +56,13 @@ test('levels and task secrets are those of running the model on every value', as
   expect(open).toBeLessThan(Object.values(decided).reduce((a, b) => a + b) / 8);
 }, 600_000);
 
-test('what is learnt through functions that the file does not show is never denied', async () => {
+test('what is learnt through functions that the file does not show, or beside overlapping work, is never denied', async () => {
   const count = { open: 0, kept: 0 };
-  const isNotDenied = async (blocks) => {
+  const isNotDenied = async (blocks, size) => {
     const tasks = tasksOf(blocks);
     fc.pre(tasks.length <= 10 && tasks.some(({ isSeen }) => isSeen));
     const { filled, learnt } = knowledgeOf(blocks, true);
-    const report = await exposure({ ...filesOf(blocks), observer: ['outsider'] });
+    const report = await exposure({ ...filesOf(blocks, size), observer: ['outsider'] });
     const [{ data, learns, unsure, unsureData = [] }] = report.observers;
     const told = new Set([
       ...[...data, ...unsureData].map(({ name }) => name),
@@ -83,6 +83,7 @@ test('what is learnt through functions that the file does not show is never deni
   await fc.assert(
     fc.asyncProperty(
       opaqueModels.map((blocks) => numbered(blocks)),
+      fc.constantFrom('small', 'small', 'small', 'overlapping'),
       isNotDenied,
     ),
     { numRuns: Number(process.env.RUNS ?? 40) },

@@ -8,7 +8,7 @@ import { TaskSolver } from '../../src/analyses/opacity/task/solver.ts';
 import { TaskSpace } from '../../src/analyses/opacity/task/task-space.ts';
 import { check, exposure } from '../../src/api/index.ts';
 import { Budget } from '../../src/base/budget.ts';
-import { model, sub } from '../bpmn/draw.ts';
+import { collaboration, flows, model, sub } from '../bpmn/draw.ts';
 import { blocks, drawBlock } from '../bpmn/random.ts';
 import { read } from '../bpmn/support.ts';
 import { seeded } from '../support/nets.ts';
@@ -74,6 +74,22 @@ test('and on sub-processes, with parallel work that they wait for', () => {
       1 / 3,
     ).whole,
   ).toBeGreaterThan(50);
+});
+
+test('and on branches that are never joined, or have starts of their own', () => {
+  const subjects = seeds.map((seed) => {
+    const { below, chance } = seeded(seed);
+    let count = 0;
+    const ladder = (from, rungs) => {
+      const at = count++;
+      const second = chance(60) ? `> R${at} ` : '';
+      const rung = `${from} > xor${at} > L${at} > xorJoin${at}; xor${at} ${second}> xorJoin${at}`;
+      return rungs === 0 ? `${from} > end${at}` : `${rung}; ${ladder(`xorJoin${at}`, rungs - 1)}`;
+    };
+    const P = flows(`start > First > and; ${ladder('and', 4)}; ${ladder('and', 4 + below(2))}`);
+    return read(collaboration(chance(40) ? { P, Q: flows(ladder('start2', 1)) } : { P }));
+  });
+  expect(agreement(subjects, 1 / 20).whole).toBeGreaterThan(5);
 });
 
 test.each([

@@ -13,6 +13,8 @@ interface Point {
   /** The other points that take the tokens that it takes, and those that wait until one that it gives is gone. */
   readonly rivals: readonly number[];
   readonly waiters: readonly number[];
+  /** Its moves differ in the tokens that they give. */
+  readonly chooses: boolean;
   /** One of its moves gives several tokens; takes several; or waits for places to be empty. */
   readonly forks: boolean;
   readonly gathers: boolean;
@@ -108,13 +110,17 @@ export class Choices {
   #swayOf(point: number): number[] {
     const [points, region] = [this.#points, this.#regionOf(point)];
     const forks = [point, ...region].filter((one) => points[one].forks);
-    const closing = new Set(forks.map((fork) => this.#joins[fork]));
-    const mayDouble = [...closing].some((one) => points[one] && !points[one].gathers && !points[one].drains);
+    const mayDouble = forks.some((fork) => {
+      const join = points.at(this.#joins[fork]);
+      return join && !join.gathers && !join.drains;
+    });
+    // Only a fork that always takes all its branches is sure to satisfy a join that waits for all.
+    const fed = new Set(forks.flatMap((fork) => (points[fork].chooses ? [] : this.#joins[fork])));
     const mayHang = (one: number): boolean =>
-      this.#isEndless[one] === 1 || (points[one]?.gathers && !points[one].drains && !closing.has(one));
+      this.#isEndless[one] === 1 || (points[one]?.gathers && !points[one].drains && !fed.has(one));
     const hasRival = (one: number): boolean => points[one].gathers && points[one].rivals.length > 0;
-    const isChoice = points[point].next.length + +points[point].mayEnd > 1;
-    if (!isChoice || !(mayDouble || [...region, this.#joins[point]].some(mayHang) || region.some(hasRival)))
+    const branches = points[point].next.length + +points[point].mayEnd > 1;
+    if (!branches || !(mayDouble || [...region, this.#joins[point]].some(mayHang) || region.some(hasRival)))
       return region;
     const onward = (one: number): number[] => [...this.#after(one), ...points[one].rivals, ...points[one].waiters];
     return [...closure(this.#after(point), onward)];
@@ -179,6 +185,7 @@ function pointsOf({ transitions }: Net): Point[] {
     waiters: [...new Set(moves.flatMap((move) => given[move]))].flatMap(
       (place) => waiting.get(place)?.map(({ point }) => point) ?? [],
     ),
+    chooses: moves.some((move) => given[move].join() !== given[moves[0]].join()),
     forks: moves.some((move) => given[move].length > 1),
     gathers: moves.some((move) => transitions[move].inputs.length > 1),
     drains: moves.some((move) => transitions[move].inhibitors.length > 0),

@@ -26,7 +26,7 @@ type ValueFacts = Learning<ValueSecret>['facts'];
 type Deduced = ReadonlyMap<number, Learning<ValueSecret>>;
 
 /** The observer may well know more than it observes, from what it fills in itself. */
-export interface ByEntries<Secret> {
+interface ByEntries<Secret> {
   readonly reason: string;
   /** What it would be sure of then. */
   readonly facts: Learning<Secret>['facts'];

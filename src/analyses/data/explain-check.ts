@@ -11,7 +11,7 @@ import type { DataLead, Reach } from './reach.ts';
 import type { DataWay } from './result.ts';
 import { type NameById, namesById, variableText, waysText } from './words.ts';
 
-export interface DataQuestion {
+interface DataQuestion {
   readonly solver: DataSolver;
   readonly observer: Observer;
   /** What is checked, in words. */

@@ -11,11 +11,8 @@ import type { DataSolver, VariableDecision } from './decide.ts';
 import type { TaskDependence } from './dependence.ts';
 import { workedBy } from './handovers.ts';
 import type { DataLead } from './reach.ts';
-import type { DataExposure, DataLevel, WayStep, DataWay, ObserverData } from './result.ts';
+import { DATA_LEVELS, type DataExposure, type DataWay, type ObserverData, type WayStep } from './result.ts';
 import { namesById, valueText, variableText, wayText } from './words.ts';
-
-/** The strongest first. */
-export const DATA_LEVELS: readonly DataLevel[] = ['receives', 'deduces', 'depends'];
 
 /** Each once, the most direct first. */
 export function waysOf({ behaviour, values: { variables } }: DataSolver, reaches: readonly DataLead[]): DataWay[] {

@@ -1,7 +1,8 @@
 import type { Carrier } from '../../models/data/variables.ts';
 
 /** What a party gets to know of a variable, the strongest first. */
-export type DataLevel = 'receives' | 'deduces' | 'depends';
+export const DATA_LEVELS = ['receives', 'deduces', 'depends'] as const;
+export type DataLevel = (typeof DATA_LEVELS)[number];
 
 /**
  * What hands a variable to a party. `scope` is the engines' default, by which a job worker gets every variable, and
@@ -38,7 +39,7 @@ export interface DataWay {
 }
 
 /** Something that a party becomes sure of. */
-export interface DataDeduction {
+interface DataDeduction {
   /** As in "rating is below 500". */
   text: string;
   /** A shortest observation that gives it away: by id, and in words. */

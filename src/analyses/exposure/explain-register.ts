@@ -99,7 +99,9 @@ export function dataWords(
   subjects: Subjects,
 ): Pick<RegisterRow, 'learns' | 'how'> {
   if (deduction) return { learns: `that ${deduction.text}`, how: sightText(subjects.sight(deduction.seen)) };
-  const learns = level === 'depends' && ways[0]?.computedFrom ? 'what it is computed from' : LEVELS[level];
+  const [{ computedFrom, relatedTo, by } = {}] = level === 'depends' ? ways : [];
+  const isOfItsMaking = (computedFrom ?? relatedTo) !== undefined || by === 'write';
+  const learns = isOfItsMaking ? 'something of how it is made' : LEVELS[level];
   return { learns, how: waysText(ways.slice(0, 1), (id) => subjects.phrase(id)) };
 }
 

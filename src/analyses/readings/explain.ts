@@ -7,7 +7,7 @@ import type { ProcessModel } from '../../models/process/model.ts';
 const MAX_ASSUMED = 3;
 
 /** What one reading gave. */
-export interface ReadingFindings {
+interface ReadingFindings {
   readonly model: ProcessModel;
   readonly findings: readonly Finding[];
 }

@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/collections.ts';
 import { firstFew, listed, quoted } from '../../base/words.ts';
 import type { ProcessModel } from '../../models/process/model.ts';
-import type { DataExposure, DataLevel, ObserverData } from '../data/result.ts';
+import { DATA_LEVELS, type DataExposure, type ObserverData } from '../data/result.ts';
 import type { Deduction, ExposureAnswer, ObserverExposure } from '../exposure/result.ts';
 import { assumedIn, assumptionText } from './explain.ts';
 
@@ -11,7 +11,6 @@ export interface ReadingExposure extends Pick<ExposureAnswer, 'settled'> {
   observers: Party[];
 }
 
-const LEVELS: readonly DataLevel[] = ['receives', 'deduces', 'depends'];
 const MAX_NAMES = 4;
 
 const keyOf = ({ task, stage, fact }: Pick<Deduction, 'task' | 'stage' | 'fact'>): string => `${fact} ${stage} ${task}`;
@@ -55,7 +54,7 @@ function merged(all: readonly Party[]): Party {
       }),
     );
   const strongest = (cells: readonly DataExposure[]): DataExposure => {
-    const [best] = cells.toSorted((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
+    const [best] = cells.toSorted((a, b) => DATA_LEVELS.indexOf(a.level) - DATA_LEVELS.indexOf(b.level));
     return best.deduced
       ? {
           ...best,

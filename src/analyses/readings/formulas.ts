@@ -14,7 +14,7 @@ import { withValues } from './values.ts';
 export type Conditions = ReadonlyMap<string, readonly number[]>;
 
 /** A temporal formula with the net that it is decided on. */
-export interface FormulaWithData {
+interface FormulaWithData {
   readonly model: ProcessModel;
   readonly formula: Formula<Atom>;
   /** A comparison is true where it is true of any variable of that name. */

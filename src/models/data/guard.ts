@@ -1,7 +1,7 @@
 import type { ClassSet, Slot } from './slots.ts';
 
 /** The slot's value is in one of these classes. A complement is a negative number, as `~` gives it. */
-export interface ClassTest {
+interface ClassTest {
   readonly slot: Slot;
   readonly classes: ClassSet;
 }

@@ -13,7 +13,7 @@ import type { Slot } from './slots.ts';
 import { type StatedVariable, withStated } from './stated.ts';
 
 /** What the spec file and the flags add to the model's data. */
-export interface DataWishes {
+interface DataWishes {
   readonly stated: readonly StatedVariable[];
   /** The conditions that some check asks about. */
   readonly predicates: readonly DataExpression[];

@@ -1,6 +1,6 @@
 import type { DataExpression, DataValue, DeclaredValues, VariableUse } from '../expression/expression.ts';
 
-export type HitPolicy = 'unique' | 'first' | 'priority' | 'any' | 'collect' | 'rule order' | 'output order';
+type HitPolicy = 'unique' | 'first' | 'priority' | 'any' | 'collect' | 'rule order' | 'output order';
 
 export interface DecisionRule {
   /** Its cells other than `-`, each as a test of its column's input. The rule matches if all are true. */
@@ -10,7 +10,7 @@ export interface DecisionRule {
   readonly offset: number;
 }
 
-export interface DecisionOutput {
+interface DecisionOutput {
   /** May be empty if it is the only one. */
   readonly name: string;
   /** Its `values` are in order of priority. */

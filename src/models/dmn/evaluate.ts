@@ -49,7 +49,7 @@ function byPriority({ outputs }: DecisionTable, rows: readonly ResultRow[]): Res
   });
 }
 
-export function evaluateTable(table: DecisionTable, values: LeafValues): ResultRow[] {
+function evaluateTable(table: DecisionTable, values: LeafValues): ResultRow[] {
   const matches = ({ tests }: DecisionRule): boolean =>
     tests.every((test) => evaluateExpression(test, values) === true);
   if (table.hitPolicy !== 'first') return rowsOfMatches(table, table.rules.filter(matches));

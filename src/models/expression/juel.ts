@@ -15,7 +15,7 @@ import {
 import { type Comparator, constantOf, type DataExpression, variableAt } from './expression.ts';
 
 /** In a guard, `x'` is a name. In a script, what counts as true depends on the language. */
-export type JuelDialect = 'juel' | 'guard' | 'script';
+type JuelDialect = 'juel' | 'guard' | 'script';
 
 const NAME = String.raw`[\p{L}_$][\p{L}\p{N}_$]*`;
 const OTHER_TOKENS = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?|[=!]==?|[<>]=|&&|\|\||\S`;

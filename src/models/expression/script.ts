@@ -4,14 +4,14 @@ import { isUnparsed, MAX_EXPRESSION_LENGTH, bareWordsIn, opaqueOf, QUOTED_TEXT }
 import { type DataExpression, isExact, type OpaqueExpression, variableAt, variablesRead } from './expression.ts';
 import { parseJuel, parseJuelCondition } from './juel.ts';
 
-export interface ScriptWrite {
+interface ScriptWrite {
   readonly name: string;
   readonly value: DataExpression;
   readonly isLocal: boolean;
   readonly isOptional: boolean;
 }
 
-export interface ScriptEffects {
+interface ScriptEffects {
   /** Its result. */
   readonly value: DataExpression;
   readonly writes: readonly ScriptWrite[];
