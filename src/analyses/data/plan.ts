@@ -16,7 +16,7 @@ import { joinedOutcome, predicateOutcome, undecidedByEntries, variableOutcome } 
 import { type DataParty, dataTable, dataWays } from './explain-table.ts';
 import { explainData, taskDependenceText } from './explain.ts';
 import type { ObserverData } from './result.ts';
-import { isOwnData } from './secrets.ts';
+import { isMask, isOwnData } from './secrets.ts';
 import { variableText } from './words.ts';
 
 /** A secret on data, ready to be checked against an observer. */
@@ -47,7 +47,9 @@ export class DataQuestions {
       const remedy = 'Compare variables of the model with constants, as in: rating < 500 and tier = "gold".';
       throw blame('opacity/bad-property', `${quoted(text)} is no condition that can be decided.`, remedy);
     }
-    const variables = predicate?.variables ?? requireVariables(all, text, blame);
+    const named = predicate?.variables ?? requireVariables(all, text, blame);
+    const unmasked = named.filter((one) => !isMask(all[one], solver.behaviour.elements));
+    const variables = predicate || unmasked.length === 0 ? named : unmasked;
     const isOwn = ({ variables: own }: DataPredicate): boolean =>
       own.every((one) => isOwnData(all, one, solver.behaviour.elements));
     // What is local to a task, or merely passed to a call, counts only if nothing else has the name.

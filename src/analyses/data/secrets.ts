@@ -93,3 +93,14 @@ export function predicateSecret(view: DataView, predicate: DataPredicate, elemen
   };
   return { elements, moves: [...view.behaviour.moves.keys()].filter(makesTrue) };
 }
+
+/** Whether it is local to a task, and starts as a constant there. It only hides the variable of its name from the task. */
+export function isMask(variable: Variable, elements: readonly { readonly role: string }[]): boolean {
+  const first = variable.writes.filter(({ isAtStart }) => isAtStart);
+  return (
+    variable.kind === 'variable' &&
+    !isSharedData(variable, elements) &&
+    first.length > 0 &&
+    variable.writes.every(({ how, isAtStart, via }) => (isAtStart ? how === 'constant' : via === 'form'))
+  );
+}
