@@ -4,7 +4,7 @@ import { dottedName, variablesRead, type VariableUse } from '../../expression/ex
 import { type MultiInstance, triggersOf } from '../diagram.ts';
 import type { DraftTransition } from '../meaning/builder.ts';
 import type { SideTable } from '../meaning/side-table.ts';
-import { type DataWrite, expressionOf } from '../parsed-data.ts';
+import { type DataChannel, type DataWrite, expressionOf } from '../parsed-data.ts';
 import { cached, type Channel, isCall, isInternal, type Tree, type TreeNode } from '../tree/tree.ts';
 import { CARRIERS } from './carriers.ts';
 import { carriedOn, Crossings } from './crossing.ts';
@@ -14,6 +14,8 @@ import { Requirements } from './requirements.ts';
 import { VariableScopes } from './scopes.ts';
 
 export { notesOnData } from './notes.ts';
+
+const PROPAGATED: ReadonlySet<DataChannel> = new Set(['form field', 'result', 'script', 'listener', 'connector']);
 
 /** What each step of a translation does with variables, in the engines' scopes. */
 export function scriptOf(tree: Tree, steps: readonly DraftTransition[], table: SideTable): DataScript {
@@ -228,7 +230,12 @@ class ScriptWriter {
   }
 
   #output(node: TreeNode, write: DataWrite, from = this.#scopes.at(node)): number {
-    return this.#assign(node, write, from, write.isLocal ? this.#scopes.at(node) : this.#scopes.inside(node.scope));
+    // What a form or code sets stops at the first scope that has its name, which an input mapping makes the node's own.
+    const isCaught =
+      PROPAGATED.has(write.how) &&
+      node.part.data?.inputs.some(({ isLocal, variable }) => isLocal && variable.name === write.variable.name);
+    const to = write.isLocal || isCaught ? this.#scopes.at(node) : this.#scopes.inside(node.scope);
+    return this.#assign(node, write, from, to);
   }
 
   #assign(node: TreeNode, write: DataWrite, from: number, to: number, isAtStart?: true): number {
