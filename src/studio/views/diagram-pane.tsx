@@ -127,8 +127,10 @@ function guideFor(session: EditorSession, notation: Notation): string {
   const { tool } = session;
   const observer = chosenObserver(session);
   if (tool === 'edit') return 'Click an element for its actions, or double-click to rename it. Each edit is checked.';
-  if (observer)
-    return `As ${session.results.readable(observer.name)} sees it. What is faded is hidden from them.${observer.mayLearn.length > 0 ? ' A ? marks what they may be able to tell.' : ''}`;
+  if (observer) {
+    const key = observer.mayLearn.length > 0 ? ' A ? marks what they may be able to tell.' : '';
+    return `As ${session.results.readable(observer.name)} sees it. What is faded is hidden from them.${key}`;
+  }
   if (session.panel === 'mutants' && session.results.currentMutants)
     return 'Each number counts the mutants there that break a property. Click an element to list them.';
   if (tool === 'tokens' || session.isWatching) return '';
