@@ -39,7 +39,9 @@ export interface ReportedNotes {
   absentMembers?: AbsentMember[];
 }
 
-export function reportedNotes(notes: readonly Note[]): ReportedNotes {
+/** A sentence is told once, though a check that was begun twice leaves it twice. */
+export function reportedNotes(all: readonly Note[]): ReportedNotes {
+  const notes = [...new Set(all)];
   const typed = notes.filter((note) => typeof note !== 'string');
   const prints = typed.filter((note) => note.kind === 'print');
   const absentMembers = typed.filter((note) => note.kind === 'absent-member');

@@ -34,16 +34,14 @@ export class CheckRun {
 
   /** The results of all the checks. Undefined if one that is still to come takes more states: it then waits for its turn. */
   readonly lookAhead = async (states: number): Promise<CheckResult[] | undefined> => {
-    const { notes } = this.#job;
     for (const check of this.#planned.slice(this.decided.length)) {
       let isCutShort = false;
       const budget = budgetFor(this.#job).share({
         isEnough: (held) => (isCutShort ||= held > states),
         exceeded: () => new LimitReached('effort', 'the check has to wait for its turn'),
       });
-      const noted = notes.length;
       const outcome = await this.#outcomeOf(check, budget);
-      if (isCutShort) return void notes.splice(noted);
+      if (isCutShort) return undefined;
       this.#keep(check, outcome);
     }
     return this.decided.map(({ result }) => result);

@@ -22,7 +22,7 @@ export interface CheckAnswer extends Answer {
   waivers?: WaiverUse[];
 }
 
-/** Gives a check's findings their last form, before anyone hears of them. */
+/** Gives a check's findings their last form, before anyone hears of them. `results` ends with that check's own. */
 type Adviser = (
   findings: Finding[],
   results: readonly CheckResult[],
@@ -35,18 +35,13 @@ export async function checkJob(job: Job, advise: Adviser = (findings) => finding
   const waivers = job.spec.data.waivers && new (await import('./waivers.ts')).Waivers(job);
   const prints = job.model.kind === 'csp' && job.model.script.prints.length > 0;
   const run = new CheckRun(job, await (prints ? planChecks : requireChecks)(job), waivers);
+  const checks: CheckResult[] = [];
   const findings: Finding[][] = [];
   for await (const decided of run) {
-    findings.push(
-      await advise(
-        decided.findings,
-        run.decided.slice(0, findings.length + 1).map(({ result }) => result),
-        run,
-      ),
-    );
+    checks.push(decided.result);
+    findings.push(await advise(decided.findings, checks, run));
     onResult?.(decided.result, findings.at(-1)!);
   }
-  const checks = run.decided.map(({ result }) => result);
   if (job.spec.data.conformance) job.notes.push('"conformance" needs an event log, so only an audit checks it.');
   const assumptions = joinAssumptions(checks.map((result) => result.assumptions));
   const hasError = [...checks, ...job.notes].some((part) => typeof part !== 'string' && 'error' in part && part.error);

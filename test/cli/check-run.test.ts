@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { reportedNotes } from '../../src/base/notes.ts';
 import { CheckRun } from '../../src/run/check-run.ts';
 
 /** Checks that each hold so many states, and leave a note. */
@@ -26,5 +27,9 @@ test.each([
   const verdicts = [];
   for await (const { verdict } of run)
     if (verdicts.push(verdict) === 1) expect((await run.lookAhead(100))?.length).toBe(seen);
-  expect([verdicts, started, notes]).toEqual([['holds', 'holds', 'holds'], order, ['note 0', 'note 1', 'note 2']]);
+  expect([verdicts, started, reportedNotes(notes).notes]).toEqual([
+    ['holds', 'holds', 'holds'],
+    order,
+    ['note 0', 'note 1', 'note 2'],
+  ]);
 });
