@@ -103,3 +103,18 @@ test.each([
     await verdict(file, 'urn:none', 'opacity: [{ observer: o, task: Flag }]\nobservers: { o: { sees: [Return] } }'),
   ).toBe('violated');
 });
+
+test("in Camunda 8 a task's result hides no variable of that name from its performer", async () => {
+  const job = (type, source, target) => [
+    'serviceTask',
+    '',
+    extended(
+      `<e:taskDefinition type="${type}"/><e:ioMapping><e:output source="=${source}" target="${target}"/></e:ioMapping>`,
+    ),
+  ];
+  const file = model('start > Rate > Mail', {
+    Rate: job('rate', 'result', 'rating'),
+    Mail: job('mail', 'rating', 'rating'),
+  });
+  expect(await verdict(file, C8, RATING.replace('group', 'worker'))).toBe('violated');
+});

@@ -12,12 +12,13 @@ import {
   ends,
   flows,
   model,
+  on,
   processOf,
   starts,
   sub,
   throws,
 } from './draw.ts';
-import { checked, read, runs } from './support.ts';
+import { Belief, checked, read, runs } from './support.ts';
 
 async function verdict(content, flags) {
   const { error, checks } = await checked(content, undefined, flags);
@@ -366,4 +367,12 @@ test('an extension is read under no prefix too', async () => {
     '<extensionElements><taskDefinition xmlns="http://camunda.org/schema/zeebe/1.0" type="mail"/></extensionElements>';
   const { net } = await opened('a.bpmn', model('start > A > end', { A: ['serviceTask', '', job] }));
   expect(net.participants.map(({ id }) => id)).toEqual(['worker:mail']);
+});
+
+test('the tokens of several reminders gather at a start quantity', () => {
+  const special = { Remind: on('A', 'timer', false), B: ['task', 'startQuantity="2"'] };
+  const { net } = read(model('start > A > end; Remind > B > end2', special));
+  expect(
+    new Belief(net, ({ silent, element }) => silent || net.elements[element].id !== 'B').told('B').markings,
+  ).not.toEqual([]);
 });

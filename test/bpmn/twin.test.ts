@@ -38,6 +38,15 @@ function breachOf(model, twin) {
   return unmarked && `${unmarked} can be interrupted, and has no start`;
 }
 
+/** A signal with many listeners is refused. */
+function unlessTooLarge(reading) {
+  try {
+    return reading();
+  } catch (error) {
+    if (error.diagnostic?.code !== 'bpmn/too-large') throw error;
+  }
+}
+
 const mixes = [
   ...features.map((feature) => [feature]),
   ['timers', 'errors', 'terminate', 'gateways'],
@@ -50,7 +59,8 @@ test.each(mixes.map((mix) => [mix.join(', '), mix]))('the net has the runs of th
     fc.property(plans(mix), (plan) => {
       const sketch = sketchOf(plan);
       const file = xmlOf(sketch);
-      const model = read(file);
+      const model = unlessTooLarge(() => read(file));
+      fc.pre(model !== undefined);
       // The twin may have lacked a run only for want of instances.
       const breach = breachOf(model, new Twin(sketch)) && breachOf(model, new Twin(sketch, { most: MAX_REPEATS + 2 }));
       expect(breach, file).toBeUndefined();

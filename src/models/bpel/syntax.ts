@@ -167,9 +167,7 @@ export function hasActivity(activity: BpelActivity, test: (activity: BpelActivit
 
 /** It, and all in it and its handlers, each before what it holds. */
 export function activitiesIn(activity: BpelActivity): BpelActivity[] {
-  const all: BpelActivity[] = [];
-  hasActivity(activity, (one) => !all.push(one));
-  return all;
+  return [activity, ...[...regularParts(activity), ...handlersOf(activity)].flatMap(activitiesIn)];
 }
 
 /** From the nearest outward. */

@@ -1,5 +1,4 @@
 import type { Direction } from '../../process/approximation.ts';
-import type { SequenceFlow } from '../diagram.ts';
 import { cached, described, type Group, type Instance, type TreeFlow, type TreeNode } from '../tree/tree.ts';
 
 /** A place where the net is not exact. Steps name it as what they add, or as what runs are dropped after. */
@@ -50,7 +49,7 @@ export class Doubts {
     reach: 'onward',
     affectsCompletion: false,
     enablesNoTask: true,
-    reason: `${(part as SequenceFlow).doubt}.`,
+    reason: `${part.doubt}.`,
     remedy: 'Catch the fault at each activity that can have it, and throw one of another name from there.',
   }));
 

@@ -1,5 +1,4 @@
 import { combined, type FlowChoice, type Way } from './builder.ts';
-import type { SequenceFlow } from '../diagram.ts';
 import type { Places } from './places.ts';
 import { type TreeFlow, type TreeNode, quantityOf, roundsOf } from '../tree/tree.ts';
 
@@ -26,7 +25,7 @@ export function waysOutOf(draft: Places, node: TreeNode): Way[] {
     const isDefaultDead = always.some((flow) => isForEngine || !flow.part.name);
     return (isDefaultDead ? others : outgoing).map((flow) => [
       ...along([flow]),
-      ...((flow.part as SequenceFlow).doubt ? [{ added: draft.doubts.unsureFailure(flow) }] : []),
+      ...(flow.part.doubt ? [{ added: draft.doubts.unsureFailure(flow) }] : []),
       ...choosing({ node, among: outgoing, taken: [flow] }),
     ]);
   }

@@ -3,7 +3,7 @@
 import { groupBy } from '../../../base/collections.ts';
 import { opaqueOf } from '../../expression/build.ts';
 import { variableAt, variablesRead, type VariableUse } from '../../expression/expression.ts';
-import type { MessageFlow, SequenceFlow } from '../diagram.ts';
+import type { MessageFlow } from '../diagram.ts';
 import { type DataWrite, sentBy } from '../parsed-data.ts';
 import {
   cached,
@@ -29,7 +29,7 @@ export class Crossings {
     const nodes = this.#nodesOf.get(process) ?? [];
     const data = nodes.flatMap(({ part }) => part.data ?? []);
     const writes = data.flatMap(({ inputs, writes: own, call }) => [...inputs, ...own, ...(call?.outputs ?? [])]);
-    const tests = nodes.flatMap(({ outgoing }) => outgoing.flatMap(({ part }) => (part as SequenceFlow).test ?? []));
+    const tests = nodes.flatMap(({ outgoing }) => outgoing.flatMap(({ part }) => part.test ?? []));
     const used = [
       ...tests.flatMap(({ language, expression }) => (language === 'answer' ? [] : variablesRead(expression))),
       ...data.flatMap(({ reads }) => reads.map(({ variable }) => variable)),

@@ -1,7 +1,6 @@
 import type { DataChoice, DataStatement, Unfollowed } from '../../data/script.ts';
 import { expressionText, opaqueOf } from '../../expression/build.ts';
 import { constantOf, type DataExpression, variablesRead } from '../../expression/expression.ts';
-import type { SequenceFlow } from '../diagram.ts';
 import type { FlowChoice } from '../meaning/builder.ts';
 import type { SideTable } from '../meaning/side-table.ts';
 import type { FlowTest } from '../parsed-data.ts';
@@ -82,5 +81,5 @@ export class Requirements {
 }
 
 function testOf({ part }: TreeFlow): FlowTest | undefined {
-  return (part as SequenceFlow).test;
+  return part.test;
 }

@@ -2,7 +2,7 @@ import { groupBy } from '../../../base/collections.ts';
 import { type DataDeclaration, type DataScope, STORES } from '../../data/script.ts';
 import { variablesRead } from '../../expression/expression.ts';
 import type { SideTable } from '../meaning/side-table.ts';
-import { expressionOf } from '../parsed-data.ts';
+import { type DataWrite, expressionOf } from '../parsed-data.ts';
 import { type BpmnFile, cached, type Channel, isCall, type Tree, type TreeNode, type TreeScope } from '../tree/tree.ts';
 
 /** The engines' scopes of variables, each made and numbered when first asked for. */
@@ -26,15 +26,19 @@ export class VariableScopes {
   readonly at = cached((node: TreeNode): number => {
     const { part, scope, isFrame } = node;
     const around = this.inside(scope);
-    const locals = [...(part.data?.inputs ?? []), ...(part.data?.writes ?? [])].filter(({ isLocal }) => isLocal);
+    const locals = localNames(part.data?.inputs);
     if (isFrame || (locals.length === 0 && !this.#declaredIn(scope.file).has(part.id))) return around;
-    return this.#addScope(
-      part,
-      around,
-      locals.map(({ variable }) => variable.name),
-      scope,
-      node,
-    );
+    return this.#addScope(part, around, locals, scope, node);
+  });
+  /** With the local variables that the node makes as it ends. Until then their names mean those around it. */
+  readonly afterwards = cached((node: TreeNode): number => {
+    const { data } = node.part;
+    const [parent, given] = [this.at(node), localNames(data?.inputs)];
+    const names = [...new Set(localNames(data?.writes))].filter((name) => !given.includes(name));
+    if (node.isFrame || names.length === 0) return parent;
+    if (!this.#originals.has(data!)) this.#originals.set(data!, this.all.length);
+    const element = this.#table.elementOf(node);
+    return this.all.push({ parent, names, original: this.#originals.get(data!)!, element }) - 1;
   });
 
   constructor(tree: Tree, table: SideTable) {
@@ -57,7 +61,7 @@ export class VariableScopes {
   /** An input mapping sees the local variables of those before it, and no others. */
   sourceOf(node: TreeNode, input: number): number {
     const { inputs } = node.part.data!;
-    const made = new Set(inputs.slice(0, input).flatMap(({ variable, isLocal }) => (isLocal ? [variable.name] : [])));
+    const made = new Set(localNames(inputs.slice(0, input)));
     const seesLocal = variablesRead(...expressionOf(inputs[input])).some(({ name }) => made.has(name));
     return seesLocal ? this.at(node) : this.inside(node.scope);
   }
@@ -91,4 +95,8 @@ export class VariableScopes {
       return name;
     });
   }
+}
+
+function localNames(writes: readonly DataWrite[] = []): string[] {
+  return writes.flatMap(({ variable, isLocal }) => (isLocal ? [variable.name] : []));
 }

@@ -76,7 +76,8 @@ class ScriptWriter {
         .map((one) => this.#output(node, one.write, this.#scopes.inTransit(one.carrier)));
       return sent.length > 0 ? sent : this.#output(node, this.#crossings.storing(node, write));
     });
-    return [...returned, ...stored];
+    const own = this.#scopes.afterwards(node);
+    return [...(own === this.#scopes.at(node) ? [] : [this.#opening(own)]), ...returned, ...stored];
   });
   readonly #breakingOff = cached((node: TreeNode): number[] => {
     const writes = node.isFrame ? [] : (node.part.data?.writes ?? []);
@@ -229,13 +230,15 @@ class ScriptWriter {
     return [...reads.map(({ variable }) => variable), ...passed, ...this.#crossings.arrivalsAt(node).flat()];
   }
 
-  #output(node: TreeNode, write: DataWrite, from = this.#scopes.at(node)): number {
+  #output(node: TreeNode, write: DataWrite, from?: number): number {
+    const { at, afterwards, inside } = this.#scopes;
     // What a form or code sets stops at the first scope that has its name, which an input mapping makes the node's own.
     const isCaught =
       PROPAGATED.has(write.how) &&
       node.part.data?.inputs.some(({ isLocal, variable }) => isLocal && variable.name === write.variable.name);
-    const to = write.isLocal || isCaught ? this.#scopes.at(node) : this.#scopes.inside(node.scope);
-    return this.#assign(node, write, from, to);
+    const to = write.isLocal || isCaught ? afterwards(node) : inside(node.scope);
+    // A result is made from what the node was given, and a mapping from the results too.
+    return this.#assign(node, write, from ?? (write.isLocal || !write.value ? at : afterwards)(node), to);
   }
 
   #assign(node: TreeNode, write: DataWrite, from: number, to: number, isAtStart?: true): number {

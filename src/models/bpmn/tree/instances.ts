@@ -15,6 +15,7 @@ import {
   addFlow,
   multiplicityOf,
   type TreeNode,
+  quantityOf,
   rootOf,
   roundsOf,
   type TreeScope,
@@ -262,7 +263,7 @@ export class Instances {
     return (node.inner?.nodes ?? [node]).some((event) => isTriggeredWithoutEnd(this.#triggers, event));
   }
 
-  /** All that follows the event, unless its tokens may meet others at a join, or come back to its activity. */
+  /** All that follows the event, unless its tokens may meet others at a join or a start quantity, or come back to its activity. */
   #workOf(boundary: TreeNode): TreeNode[] | undefined {
     this.#budget.tick();
     const work = closure([boundary], onward);
@@ -270,7 +271,8 @@ export class Instances {
     const meetsOthers = [...closure(entered, successors)].some(
       (node) => isJoin(node) || (node.outgoing.length === 0 && node.part.kind !== 'end'),
     );
-    return meetsOthers || work.has(boundary.host!) ? undefined : [...work];
+    const gathers = [...work].some((node) => quantityOf(node, 'startQuantity') > 1);
+    return meetsOthers || gathers || work.has(boundary.host!) ? undefined : [...work];
   }
 
   #channel(original: Channel): Channel {

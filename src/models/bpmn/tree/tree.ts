@@ -1,7 +1,16 @@
 import { closure } from '../../../base/collections.ts';
 import type { Source } from '../../../base/source.ts';
 import { quoted } from '../../../base/words.ts';
-import { type Connection, type Diagram, type FlowNode, hasTrigger, nameOf, type Part, triggersOf } from '../diagram.ts';
+import {
+  type Connection,
+  type Diagram,
+  type FlowNode,
+  hasTrigger,
+  nameOf,
+  type Part,
+  type SequenceFlow,
+  triggersOf,
+} from '../diagram.ts';
 
 // The processes that run, with references resolved and a copy of each called process for each call.
 
@@ -73,7 +82,7 @@ export interface Instance {
 
 /** A sequence flow, or the jump between two link events. */
 export interface TreeFlow {
-  readonly part: Part;
+  readonly part: Part & Pick<SequenceFlow, 'test' | 'doubt'>;
   readonly condition: string | undefined;
   readonly source: TreeNode;
   readonly target: TreeNode;
@@ -211,7 +220,12 @@ export function multiplicityOf({ part, file }: TreeScope): Cardinality {
   return { least: Math.max(1, minimum), most: Math.max(1, minimum, maximum) };
 }
 
-export function addFlow(part: Part, condition: string | undefined, source: TreeNode, target: TreeNode): void {
+export function addFlow(
+  part: TreeFlow['part'],
+  condition: string | undefined,
+  source: TreeNode,
+  target: TreeNode,
+): void {
   const flow = { part, condition, source, target };
   source.outgoing.push(flow);
   target.incoming.push(flow);

@@ -7,7 +7,6 @@ import type { DataExpression } from '../../expression/expression.ts';
 import { feelParser } from '../../expression/languages.ts';
 import { processIndex } from '../definers.ts';
 import { type FormUse, readForm, readHtmlForm } from './form.ts';
-import { plainFeel } from './plain-feel.ts';
 import { cached } from '../tree/tree.ts';
 
 interface LinkedDecision {
@@ -17,7 +16,7 @@ interface LinkedDecision {
 
 /** Finds the decisions and forms of one model. Each search gives all that it finds, with copies of a file as one. */
 export class LinkedFiles {
-  readonly feel = cached((code: string): DataExpression => plainFeel(code) ?? feelParser().parseFeel(code));
+  readonly feel = cached((code: string): DataExpression => feelParser().parseFeel(code));
   readonly decisions = cached((id: string): LinkedDecision[] =>
     this.#search(`decision:${id}`, (source) => {
       const file = this.#dmn(source);
