@@ -23,6 +23,7 @@ export const CONTENT: RecordForm = {
         element: 'element',
         silent: 'flag',
         'starts?': 'flag',
+        'fails?': 'flag',
         'finiteWhile?': 'place',
         'fairness?': /^(weak|strong)$/,
         inputs: ARCS,
