@@ -46,7 +46,7 @@ const STUBBORN_COST = 16;
  */
 export function answerInTurns<T>(methods: Methods<T>, budget: Budget): T {
   const { explicit, symbolic, size, isAside, yieldsEarly, stateWork = workOfStates(1, size) } = methods;
-  if (!symbolic) return explicit(budget);
+  if (!symbolic || !allowsRival(budget)) return explicit(budget);
   const rival = new Rival(symbolic, budget);
   const headStart =
     (yieldsEarly ? EARLY : 1) * Math.min(HEAD_START + HEAD_START_PER_TRANSITION * size, LONGEST_HEAD_START);
@@ -86,6 +86,10 @@ export function answerSymbolically<T>(symbolic: Methods<T>['symbolic'], budget: 
   return rival.answer;
 }
 
+function allowsRival({ maxStates }: Budget): boolean {
+  return WORK_PER_ALLOWED_STATE * maxStates >= HEAD_START;
+}
+
 /** The work of storing so many states of a model of this size. */
 export function workOfStates(states: number, size: number): number {
   return states * (16 + size / 8);
@@ -103,7 +107,7 @@ export class Rival<T> {
 
   constructor(start: Methods<T>['symbolic'], budget: Budget) {
     this.#allowed = WORK_PER_ALLOWED_STATE * budget.maxStates;
-    this.#start = this.#allowed < HEAD_START ? undefined : start;
+    this.#start = allowsRival(budget) ? start : undefined;
     this.#budget = budget.share();
   }
 

@@ -40,7 +40,7 @@ export function* findRepairs(
 ): Generator<Repair> {
   const relabelled = relabel(implications, labels, budget);
   const candidates: Candidate[] = [{ kind: 'relabel', labels: relabelled, implications, isSmallest: true }];
-  const exposed = labels.includes('low') ? highNodes(implications, labels) : [];
+  const exposed = labels.includes('low') ? [...spreadUpToLow(implications, labels).keys()] : [];
   if (exposed.some((node) => implications.labelOf(node, labels) === 'low')) {
     const cut: Candidate = {
       kind: 'downgrade',
@@ -63,8 +63,10 @@ export function* findRepairs(
   }
 }
 
-function highNodes(implications: Implications, labels: Labels): number[] {
-  return [...implications.spread(implications.nodesLabelled(labels, 'high'), labels).keys()];
+/** The nodes that the high ones reach, up to the first low ones on each way. */
+function spreadUpToLow(implications: Implications, labels: Labels): Map<number, Link | undefined> {
+  const isLow = (node: number): boolean => implications.labelOf(node, labels) === 'low';
+  return implications.spread(implications.nodesLabelled(labels, 'high'), labels, isLow);
 }
 
 /** The high side of a minimum cut is closed under the links, and as large as it can be. */
@@ -162,9 +164,8 @@ function shortestContradiction(
   implications: Implications,
   labels: Labels,
 ): { implications: Implications; links: Link[] } {
-  const isLow = (node: number): boolean => implications.labelOf(node, labels) === 'low';
-  const reached = implications.spread(implications.nodesLabelled(labels, 'high'), labels, isLow);
-  const end = [...reached.keys()].find(isLow);
+  const reached = spreadUpToLow(implications, labels);
+  const end = [...reached.keys()].find((node) => implications.labelOf(node, labels) === 'low');
   return { implications, links: end === undefined ? [] : linksTo(end, reached) };
 }
 
@@ -187,7 +188,7 @@ function tasksInTheWay(
 
 function rechecked({ kind, labels, implications, isSmallest }: Candidate, given: Labels): Repair | undefined {
   const { net } = implications;
-  const high = highNodes(implications, labels);
+  const high = [...spreadUpToLow(implications, labels).keys()];
   if (high.some((node) => implications.labelOf(node, labels) === 'low')) return undefined;
   const implied = high.filter((node) => implications.isTask(node) && !labels[node]).toSorted((a, b) => a - b);
   return {
