@@ -12,10 +12,10 @@ import { type TextEdit, edited } from '../base/text-edit.ts';
 export async function editedJob(
   original: Job,
   edits: readonly TextEdit[],
-  read?: (source: Source) => Model,
+  read?: (source: Source) => Model | Promise<Model>,
 ): Promise<Job> {
   const source = new Source({ name: original.source.name, content: edited(original.source.text, edits) });
-  const model = read?.(source) ?? (await readModel(source, original.request));
+  const model = await (read?.(source) ?? readModel(source, original.request));
   return withDataMeaning({ ...original, source, model, notes: [] }, original);
 }
 

@@ -10,7 +10,15 @@ import { among, type Claim, doubtOn, doubtText } from '../models/process/doubt.t
 import { firability } from '../models/net/barred.ts';
 import { withBoundedNet } from '../models/net/bounds.ts';
 import { elementOf, type Net } from '../models/net/net.ts';
-import { type Comparer, compareLts, compareRuns, type Comparison, once, type RunDifference } from './compare.ts';
+import {
+  type Comparer,
+  compareLts,
+  compareRuns,
+  type Comparison,
+  mostTelling,
+  once,
+  type RunDifference,
+} from './compare.ts';
 import { Lts, onTheFly } from './lts.ts';
 
 type NameOf = (transition: number) => string | undefined;
@@ -21,9 +29,10 @@ export function netComparer<Kind extends Extract<Model, ProcessModel>>({ model, 
   return {
     compare(mutant, budget) {
       const readings = mutant.readings ?? [mutant];
-      let comparison: Comparison = { behaviour: 'same' };
-      for (let at = 0; at < Math.max(readings.length, comparers.length) && comparison.behaviour === 'same'; at++)
-        comparison = (comparers[at] ?? comparers.at(-1))((readings[at] ?? readings.at(-1)).net, budget);
+      const pairs = Array.from({ length: Math.max(readings.length, comparers.length) }, (_, at) => at);
+      const comparison = mostTelling(pairs, (at) =>
+        (comparers[at] ?? comparers.at(-1))((readings[at] ?? readings.at(-1)).net, budget),
+      );
       if (comparison.behaviour !== 'same') return comparison;
       if (messagesOf(mutant) !== messagesOf(model))
         return { behaviour: 'unknown', reason: 'its tasks run as before, but send or receive other messages' };

@@ -133,13 +133,13 @@ function divergenceOnlyIn(own: Lts, other: Lts, subsets: Subsets, budget: Budget
   return new InclusionSearch(own, subsets, budget, { refutes }).run();
 }
 
-/** Compares in several ways, until one shows different behaviour. If none does, the first that shows less behaviour is the result. */
+/** Compares in several ways, until one shows different behaviour. Less behaviour is the result only if no way is left undecided. */
 export function mostTelling<Way>(ways: readonly Way[], compare: (way: Way) => Comparison): Comparison {
   let best: Comparison = { behaviour: 'same' };
   for (const way of ways) {
     const own = compare(way);
     if (own.behaviour === 'different') return own;
-    if (best.behaviour === 'same') best = own;
+    if (best.behaviour === 'same' || (best.behaviour === 'less' && own.behaviour === 'unknown')) best = own;
   }
   return best;
 }

@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest';
 import { repair } from '../../src/api/index.ts';
 import {
+  calls,
   catches,
   collaboration,
   definitions,
+  ends,
   eventSub,
   flows,
   lanes,
@@ -12,6 +14,7 @@ import {
   starts,
   sub,
 } from '../bpmn/draw.ts';
+import { runs } from '../bpmn/support.ts';
 import { ASKED, bpmn, CAMUNDA, FORK, JOB, laned, mended, specOf } from './support.ts';
 
 const MAILER = { secret: ['Secret'], observer: ['worker:mail'] };
@@ -107,4 +110,69 @@ test('a party gets a cover case when the sub-process that would summon it is bro
   const model = bpmn(collaboration(pools, 'Send > called'));
   const { edits } = await mended({ model, secret: ['Secret'], observer: ['Pack', 'Ship'], allow: ['cover'] });
   expect(edits.map(({ flow }) => flow)).toEqual(edits.map(() => expect.stringMatching(/^late-/)));
+});
+
+test('the cover of a task that asks and waits shows its request before the answer too', async () => {
+  const pools = {
+    Out: flows('start > xor > Ask > xor2 > end; xor > xor2'),
+    Shop: flows('asked > Secret > answered', { asked: starts('message'), answered: ends('message') }),
+  };
+  const model = bpmn(collaboration(pools, 'Ask > asked; answered > Ask'));
+  const { edits } = await mended({ model, secret: ['Secret'], observer: ['pool:Out'], allow: ['cover'] });
+  expect(edits).toMatchObject([{ kind: 'cover', step: 'Ask' }]);
+});
+
+const waiting = (shop, special = {}) => ({
+  model: bpmn(
+    collaboration({ Shop: flows(shop, special), Out: flows('start2 > Ask > Wait > Pack > end2') }, 'Secret > Wait'),
+  ),
+  secret: ['Secret'],
+});
+
+test.each([
+  ['its pool', ['pool:Out']],
+  ['its steps', ['Ask', 'Wait', 'Pack']],
+])('covers stand in for a step that waits in vain, to who sees %s, and no old task is added', async (_, sees) => {
+  const request = { ...waiting('start > xor > Secret > end; xor > Other > end'), observer: ['out'] };
+  const { edits, text } = await mended({ ...request, spec: specOf({ observers: { out: { sees } } }) });
+  expect(edits).toMatchObject([{ kind: 'cover', step: 'Wait', standsIn: true }, { step: 'Pack' }]);
+  const oldRuns = (file) =>
+    new Set(
+      runs(file.replace(/ name="[^"]*"/g, ''), { longest: 20 }).map((run) => run.replace(/ ?Cover_\w+/g, '').trim()),
+    );
+  expect(oldRuns(text)).toEqual(oldRuns(request.model.content));
+});
+
+test('a message is also sent where its receiver would wait in vain, but only if covers may not be used', async () => {
+  const race = waiting('start > and > Secret > end; and > Other > end3', { end3: ends('terminate') });
+  const request = { ...race, observer: ['pool:Out'] };
+  expect((await mended(request)).edits.map(({ kind }) => kind)).not.toContain('release');
+  const { edits, text } = await mended({ ...request, allow: ['release', 'reassign'] });
+  expect(edits).toMatchObject([{ kind: 'release', step: 'Wait', flow: expect.stringMatching(/^Other-end3/) }]);
+  expect(text.match(/<messageFlow [^>]*targetRef="Wait"/g)).toHaveLength(2);
+});
+
+test('a call is moved if the observer works in what it calls, in another file', async () => {
+  const called = definitions(processOf(flows('start3 > Post > end3', { Post: ['serviceTask', JOB] }), 'called'));
+  const files = {
+    readFile: (path) => (path === 'called.bpmn' ? called : undefined),
+    listFolder: () => ['called.bpmn'],
+  };
+  const model = plain(FORK, { A: calls('called') });
+  const { edits } = await mended({ model, ...MAILER, ...files, allow: ['reorder'] });
+  expect(edits).toMatchObject([{ kind: 'reorder', steps: ['A'] }]);
+});
+
+test('how far a loop went is hidden by covers on its ways out', async () => {
+  const model = laned('start > xor > A > xor2 > Secret > B > xor3 > xor; xor2 > end; xor3 > end2', ['A', 'B']);
+  const { edits } = await mended({ model, ...ASKED, allow: ['cover'] });
+  expect(edits.map(({ flow }) => flow)).toEqual(edits.map(() => expect.stringMatching(/^xor\d-end/)));
+});
+
+test('a repeating cover is a loop of gateways where an engine would run a marked task just once', async () => {
+  const model = laned('start > xor > Secret > A > xor2 > A; xor2 > end; xor > Other > end', ['A'], {
+    A: ['serviceTask', JOB],
+  });
+  const { edits, text } = await mended({ model, ...ASKED, allow: ['cover'] });
+  expect([edits.some(({ repeats }) => repeats), text.includes('standardLoop')]).toEqual([true, false]);
 });

@@ -233,10 +233,11 @@ test('covers keep every old run, and none are fewer where that is claimed', asyn
   expect(claims).toBeGreaterThan(5);
 });
 
-test('check refers to repair where it has only the advice to hide steps', async () => {
-  const spec = specOf({ opacity: [{ observer: 'lane:Courier', task: 'Flag for fraud' }] });
-  const fixed = specOf({ opacity: [{ observer: 'lane:Courier', task: 'Flag for fraud' }], repair: { fixed: ['*'] } });
-  const refers = async (own) =>
-    JSON.stringify((await check({ model: example('loan.bpmn'), spec: own })).findings).includes('hushflow repair');
-  expect([await refers(spec), await refers(fixed)]).toEqual([false, true]);
+test('a disguise does not give other steps the name of the secret', async () => {
+  const names = { Secret: 'Send letter', A: 'Send refusal letter', Other: 'Send welcome letter' };
+  const special = Object.fromEntries(Object.entries(names).map(([id, name]) => [id, ['task', `name="${name}"`]]));
+  const model = laned(FORK, ['A', 'Other'], special);
+  const edits = [{ kind: 'disguise', steps: ['A', 'Other'] }];
+  const { findings } = await repairs({ model, secret: ['Send letter'], observer: ['lane:Out'], edits });
+  expect(findings[0].details.at(-1).text).toBe('the spec would name other secret tasks');
 });

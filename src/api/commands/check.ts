@@ -1,7 +1,8 @@
 import type { Job } from '../../analyses/job.ts';
 import { Interrupted, withDeadline } from '../../base/budget.ts';
 import { lazy } from '../../base/lazy.ts';
-import { type CheckAnswer, checkJob, lookAhead } from '../../run/check.ts';
+import { isProcessModel } from '../../models/process/model.ts';
+import { type CheckAnswer, checkJob } from '../../run/check.ts';
 import type { CheckResult } from '../../run/report.ts';
 import { WHOLE_MODEL } from '../../run/stopped.ts';
 import type { ModelRepair } from '../../variants/repair/types.ts';
@@ -10,7 +11,7 @@ import { type Command, defineCommand, unknownVerdict } from '../command.ts';
 export type { CheckAnswer };
 
 interface MendedCheckAnswer extends CheckAnswer {
-  /** For a BPMN model that leaks: edits that close every leak, if some were easy to find. */
+  /** For a process that leaks: edits that close every leak, if some were easy to find. */
   mend?: ModelRepair;
 }
 
@@ -27,13 +28,13 @@ export const check: Command<unknown, MendedCheckAnswer> = defineCommand({
 /** The repair is looked for at the first leak, so that `onResult` tells each finding as the report has it. */
 async function checkAndMend(job: Job): Promise<MendedCheckAnswer> {
   const { model, request } = job;
-  if (model.kind !== 'bpmn' || request.isBrief) return checkJob(job);
+  if (!isProcessModel(model) || request.isBrief) return checkJob(job);
   let search: Promise<ModelRepair | undefined> | undefined;
-  const answer = await checkJob(job, async (findings, results) => {
-    if (!isLeak(results.at(-1)!)) return findings;
+  const answer = await checkJob(job, async (findings, results, { lookAhead }) => {
+    if (!isLeak(results.at(-1)!, model.kind === 'net')) return findings;
     const { MEND_STATES, quickMend, withAdvice, withReferral } = await mending();
     const timed = { ...job, model, request: withDeadline(request) };
-    search ??= quickMend(timed, () => lookAhead(timed, results, MEND_STATES)).catch(unlessInterrupted);
+    search ??= quickMend(timed, () => lookAhead(MEND_STATES)).catch(unlessInterrupted);
     const mend = await search;
     return findings.map((finding) => (mend ? withAdvice(finding, mend) : withReferral(finding)));
   });
@@ -41,8 +42,12 @@ async function checkAndMend(job: Job): Promise<MendedCheckAnswer> {
   return mend ? { ...answer, mend } : answer;
 }
 
-function isLeak({ kind, verdict, waived }: CheckResult): boolean {
-  return (kind === 'opacity' || kind === 'noninterference') && verdict === 'violated' && !waived;
+/** Who asks of a net about markings or labels can change what is seen or labelled, as its check advises. */
+function isLeak(result: CheckResult, isNet: boolean): boolean {
+  if (result.verdict !== 'violated' || result.waived) return false;
+  return result.kind === 'opacity'
+    ? !isNet || result.secretKind === 'task'
+    : result.kind === 'noninterference' && !isNet;
 }
 
 /** Ctrl-C keeps what is decided. */

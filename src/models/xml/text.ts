@@ -68,6 +68,14 @@ export class XmlText {
     return replacing({ start: end - '/>'.length, end }, `>${markup}</${this.at(start).tag}>`);
   }
 
+  /** After the last child whose name is `earlier`, or else first. */
+  insertChild(parent: XmlElement, markup: string, earlier: RegExp): TextEdit {
+    const last = parent.children.findLast(({ name }) => earlier.test(name));
+    if (last) return this.insertAfter(last.offset, markup);
+    const [first] = parent.children;
+    return first ? inserting(parent.inside, this.indentAt(first.offset) + markup) : this.prepend(parent.offset, markup);
+  }
+
   rename(start: number, name: string): TextEdit[] {
     const { inside, end } = this.at(start);
     const closing = this.#text.lastIndexOf('<', end - 1);

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { extensionOf } from '../../base/files.ts';
-import type { Diagnostic } from '../../api/index.ts';
+import type { Diagnostic, ModelRepair } from '../../api/index.ts';
 import { asDiagnostic } from '../analysis/thread.ts';
 import { loadEditor, type Notation, notationOf } from '../diagram/notation.ts';
 import type { EditorSession } from '../session/session.ts';
@@ -55,15 +55,15 @@ export function RepairStage({ studio, session }: { studio: Studio; session: Edit
           )}
           <IconButton icon="violated" label="Close the preview" onClick={close} />
         </div>
-        {answer && <p>{caveatOf(answer, draft.texts.spec)}</p>}
+        {answer && <p>{caveatOf(answer.repair)}</p>}
       </div>
     </section>
   );
 }
 
-function caveatOf({ snapshot, repair }: RepairPreview, spec: string): string {
-  if (snapshot.spec.content !== spec)
-    return "This also changes the spec. The worker's code must then fetch only what that lists.";
+function caveatOf(repair: ModelRepair): string {
+  if (repair.changesSpec)
+    return 'This also changes the spec. The code or the form must then fetch only what that lists.';
   if (repair.holdsIfKnown === false) return 'This protects only against an observer who does not know of it.';
   return 'The edited model has passed the checks. Whether the business can work this way is for you to judge.';
 }

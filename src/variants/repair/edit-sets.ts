@@ -42,7 +42,7 @@ export function setsCosting(
       if (item.site < site || (item.site === site && !('flow' in item.edit))) return true;
       if (spent + item.cost > cost) return (next = Math.min(next, spent + item.cost)) > 0;
       const more = [...edits, item.edit];
-      if (edits.length > 0 && !space.allowsAll(more)) return true;
+      if (!space.allowsAll(more)) return true;
       if (spent + item.cost === cost && sets.push(more) > most) return false;
       return grow(more, spent + item.cost, item.site);
     });

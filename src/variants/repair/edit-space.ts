@@ -2,11 +2,12 @@ import { closure } from '../../base/collections.ts';
 import type { Looks } from './looks.ts';
 import type { RepairNotation } from './notation.ts';
 import type { Outline, OutlineFlow, OutlineMessage } from './outline.ts';
-import type { ProcessEdit, ProcessEditKind } from './types.ts';
+import type { CoverEdit, ProcessEdit, ProcessEditKind } from './types.ts';
+import { waysOfLeavingWaiting } from './waits.ts';
 
 type Costs = Readonly<Record<ProcessEditKind, number>>;
 
-export const DEFAULT_COSTS: Costs = { withhold: 1, cover: 2, reorder: 3, disguise: 3, reassign: 100 };
+export const DEFAULT_COSTS: Costs = { withhold: 1, cover: 2, reorder: 3, disguise: 3, release: 50, reassign: 100 };
 /** An edit that a reader of the diagram would find odd costs this many times as much. */
 const ODD = 2;
 
@@ -44,6 +45,8 @@ export class EditSpace {
   readonly notation: RepairNotation;
   /** Withholds all that the seen steps are handed. */
   readonly blinding: ProcessEdit[];
+  /** For each wait that holds up a seen step, on each way that leaves it waiting. */
+  readonly releases: readonly Extract<ProcessEdit, { kind: 'release' }>[];
 
   constructor(notation: RepairNotation, looks: Looks, limits: EditLimits) {
     const { outline } = notation;
@@ -54,10 +57,20 @@ export class EditSpace {
     const partners = outline.messages.flatMap(({ source, target }) =>
       looks.seen.has(target) || looks.seen.has(source) ? [source, target] : [],
     );
-    this.telling = new Set([...looks.seen, ...partners].flatMap((step) => outline.around(step)));
-    const changeable = [...new Set([...looks.seen].flatMap((step) => outline.around(step)))].filter(
-      (step) => !limits.fixed.has(step),
-    );
+    this.telling = new Set([...looks.holders, ...partners.flatMap((step) => outline.around(step))]);
+    const changeable = [...looks.holders].filter((step) => !limits.fixed.has(step));
+    const holdsUp = (step: string): boolean =>
+      looks.seen.has(step) || [...outline.later(step)].some((later) => looks.seen.has(later));
+    this.releases = outline.messages
+      .filter(({ source, target }) => holdsUp(target) && !limits.fixed.has(source))
+      .flatMap((own) =>
+        waysOfLeavingWaiting(outline, own).map(({ id }) => ({
+          kind: 'release' as const,
+          step: own.target,
+          message: own.id,
+          flow: id,
+        })),
+      );
     this.blinding = notation.blinding(changeable).filter((edit) => this.allows(edit));
   }
 
@@ -70,6 +83,7 @@ export class EditSpace {
       looks.seen.has(step) && !(looks.isNamed(step) && limits.secrets.has(step));
     switch (edit.kind) {
       case 'cover':
+        if (edit.standsIn) return !edit.repeats && !edit.brokenOff && this.#canStandIn(edit);
         if ((edit.repeats || edit.brokenOff) && !outline.nodes.get(edit.step)!.canRepeat) return false;
         if (edit.brokenOff && !this.#canBreakOff(edit.step)) return false;
         return isDisguisable(edit.step) && this.#canCover(edit.step, outline.flows.get(edit.flow));
@@ -80,13 +94,23 @@ export class EditSpace {
       case 'withhold':
         return (
           this.notation.handedTo(edit.step).includes(edit.variable) &&
+          (!edit.staysEditable || !!this.notation.entryOf(edit.step, edit.variable)?.canStayEditable) &&
           // What a job worker fetches holds for all its steps.
           (limits.fixed.size === 0 ||
             this.notation.fetchLimits([edit], looks).every((own) => !own.steps.some((step) => limits.fixed.has(step))))
         );
+      case 'release':
+        return this.releases.some(
+          ({ step, message, flow }) => step === edit.step && message === edit.message && flow === edit.flow,
+        );
       case 'reassign':
         return looks.seen.has(edit.step) && this.notation.lanesFor(edit.step).has(edit.lane);
     }
+  }
+
+  /** Whether a search with this kind may be worth its work. */
+  offers(kind: ProcessEditKind): boolean {
+    return this.limits.kinds.has(kind) && (kind !== 'release' || this.releases.length > 0);
   }
 
   /** A step moves only once. */
@@ -97,7 +121,8 @@ export class EditSpace {
     const inner = new Set(moves.flatMap(({ steps }) => steps.slice(1).map((step) => this.outline.into(step)[0]?.id)));
     return (
       [moved, reassigned].every((steps) => new Set(steps).size === steps.length) &&
-      edits.every((edit) => this.allows(edit) && !('flow' in edit && inner.has(edit.flow)))
+      edits.every((edit) => this.allows(edit) && !('flow' in edit && inner.has(edit.flow))) &&
+      edits.every((edit, at) => edit.kind !== 'cover' || this.#isSetOff(edit, edits.slice(0, at)))
     );
   }
 
@@ -107,12 +132,19 @@ export class EditSpace {
 
   /**
    * A cover beside its own alternative, as "Accept" after "Reject", in a case of its own, or repeating though its step does
-   * not; one name for steps whose names share no word; a step that leaves its loop.
+   * not; one name for steps whose names share no word; a step that leaves its loop; a form that loses a field whose entry is
+   * read later.
    */
   isOdd(edit: ProcessEdit): boolean {
     const { outline, looks } = this;
     if (edit.kind === 'disguise') return !looks.areAkin(...edit.steps);
-    if (!('flow' in edit)) return false;
+    if (edit.kind === 'withhold')
+      return (
+        !edit.staysEditable &&
+        !!this.notation.entryOf(edit.step, edit.variable) &&
+        outline.isLiveAfter(edit.variable, edit.step)
+      );
+    if (edit.kind !== 'cover' && edit.kind !== 'reorder') return false;
     const [step] = stepsOf(edit);
     const { source, target } = outline.flows.get(edit.flow)!;
     if (edit.kind === 'reorder') return outline.isInLoop(step) && !outline.later(target).has(source);
@@ -123,11 +155,13 @@ export class EditSpace {
     return isRival(source) || isRival(target);
   }
 
-  /** Whether a choice reads the variable, or a secret task writes it. Those are the likeliest to give a secret away. */
-  isDeciding(variable: string): boolean {
-    return [...this.outline.nodes.values()].some(
+  /** Whether a choice reads the variable, or only some cases write it. Those are the likeliest to give a secret away. */
+  isTelling(variable: string): boolean {
+    const { outline } = this;
+    const isChosen = (id: string): boolean => this.limits.secrets.has(id) || outline.isChosen(id);
+    return [...outline.nodes.values()].some(
       ({ id, chooses, reads, writes }) =>
-        (chooses && reads.includes(variable)) || (this.limits.secrets.has(id) && writes.includes(variable)),
+        (chooses && reads.includes(variable)) || (writes.includes(variable) && isChosen(id)),
     );
   }
 
@@ -178,8 +212,12 @@ export class EditSpace {
       for (const steps of new Map(all.map((own) => [own.join('\n'), own])).values())
         for (const flow of outline.flows.keys()) yield { kind, steps, flow };
     }
+    if (kind === 'release') yield* this.releases;
+    if (kind === 'cover') for (const { step, flow } of this.releases) yield { kind, step, flow, standsIn: true };
     if (kind === 'withhold')
-      for (const step of outline.order) for (const variable of notation.handedTo(step)) yield { kind, step, variable };
+      for (const step of outline.order)
+        for (const variable of notation.handedTo(step))
+          for (const manner of [{}, { staysEditable: true } as const]) yield { kind, step, variable, ...manner };
     for (const [at, step] of seen.entries()) {
       if (kind === 'cover')
         for (const flow of outline.flows.keys())
@@ -215,7 +253,32 @@ export class EditSpace {
     const { outline } = this;
     if (!flow?.isOpen) return false;
     if (outline.nodes.get(step)!.alwaysWrites?.some((name) => outline.isLive(name, flow.id))) return false;
-    return outline.processOf(flow.target) === outline.processOf(step) || this.summonsOf(step) !== undefined;
+    return (
+      outline.processOf(flow.target) === outline.processOf(step) ||
+      this.summonsOf(step) !== undefined ||
+      this.releases.some((own) => own.flow === flow.id && (own.step === step || outline.later(own.step).has(step)))
+    );
+  }
+
+  #canStandIn({ step, flow }: CoverEdit): boolean {
+    const { outline, looks, limits } = this;
+    return (
+      outline.nodes.get(step)!.isActivity === true &&
+      !(looks.isNamed(step) && limits.secrets.has(step)) &&
+      this.releases.some((own) => own.step === step && own.flow === flow)
+    );
+  }
+
+  /** A cover for a flow of another process needs a message to set it off: a start, or one stand-in before it. */
+  #isSetOff(edit: CoverEdit, earlier: readonly ProcessEdit[]): boolean {
+    const { outline } = this;
+    const process = outline.processOf(edit.step);
+    const others = earlier.filter(
+      (own) => own.kind === 'cover' && own.flow === edit.flow && outline.processOf(own.step) === process,
+    );
+    if (edit.standsIn) return others.length === 0;
+    const isNear = outline.processOf(outline.flows.get(edit.flow)!.target) === process;
+    return isNear || others.length > 0 || this.summonsOf(edit.step) !== undefined;
   }
 
   /** To a flow that every way to the steps, or on from them, takes; past a gateway, into no loop, and past no user of their data. */

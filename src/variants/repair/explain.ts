@@ -1,8 +1,7 @@
 import type { Detail, Finding, Undecided } from '../../base/finding.ts';
 import { counted, firstFew, listed } from '../../base/words.ts';
 import type { CheckedClaim } from './judge.ts';
-import type { ModelRepair, RepairAnswer, RepairAttempts } from './types.ts';
-import { distinctEdits } from './wording.ts';
+import { distinctEdits, type ModelRepair, type RepairAnswer, type RepairAttempts } from './types.ts';
 
 const EDITS_SHOWN = 30;
 const LEAKS_SHOWN = 8;

@@ -1,9 +1,18 @@
 import { closure } from '../../base/collections.ts';
 import { aligning } from './align.ts';
-import { afterInterruptions, noise, repetitions, waysOfInterruption, wonAlike } from './noise.ts';
+import {
+  afterInterruptions,
+  furtherRounds,
+  noise,
+  repetitions,
+  standIns,
+  waysOfInterruption,
+  wonAlike,
+} from './noise.ts';
 import type { EditSpace } from './edit-space.ts';
 import type { Outline, OutlineFlow, ChoiceRegion } from './outline.ts';
 import type { CoverEdit, ProcessEdit } from './types.ts';
+import { turnsFrom } from './waits.ts';
 
 /** What is known of one leak. Steps are given by id. */
 export interface Suspicion {
@@ -51,7 +60,10 @@ function* rearrangements(space: EditSpace, { secrets, witnesses }: Suspicion): G
     noise(space, witnesses.slice(0, 1)),
   ].map(withInterruptions);
   const aligned = [...coverCases(space), ...aligningAll(space)].map(withInterruptions);
-  yield aligned;
+  const standing = standIns(space);
+  yield [...aligned, ...standing];
+  const rounds = withInterruptions(furtherRounds(space, suspects));
+  if (rounds.length > 0) yield [[], ...aligned, ...standing.slice(0, 1)].map((guess) => [...rounds, ...guess]);
   const [noisy, rescues] = [noise(space, [...space.looks.seen]), afterInterruptions(space)];
   const evened = rescues.length > 0 ? aligned.map((guess) => [...guess, ...rescues]) : [];
   yield [[], rescues, ...aligned, ...evened].map((guess) => [...noisy, ...guess]);
@@ -71,6 +83,15 @@ function interruptibleLikeItsStep({ looks, outline }: EditSpace, edit: ProcessEd
   return { ...edit, brokenOff: edit.repeats ? 'again' : 'onward' };
 }
 
+/** Ends each wait that may be in vain, and evens what the paths then show. */
+export function* releasesFor(space: EditSpace, { witnesses }: Suspicion): Generator<Guess[]> {
+  const releases = space.releases.filter((edit) => space.allows(edit));
+  if (releases.length === 0) return;
+  const suspects = [...new Set([...witnesses, ...releases.map(({ step }) => step)])];
+  const firstRound = furtherRounds(space, suspects).filter(({ repeats }) => !repeats);
+  yield [releases, ...[[], ...aligningAll(space)].map((guess) => [...releases, ...firstRound, ...guess])];
+}
+
 /** The last resort: the steps that the observer must not see go to the lane of the secret, or else to another. */
 export function* reassignmentsFor(space: EditSpace, { secrets, witnesses }: Suspicion): Generator<Guess[]> {
   const { notation, looks } = space;
@@ -80,16 +101,15 @@ export function* reassignmentsFor(space: EditSpace, { secrets, witnesses }: Susp
       .filter((edit) => space.allows(edit))
       .sort((a, b) => Number(isHome(b.lane)) - Number(isHome(a.lane)));
   const isHome = (lane: string): boolean => secrets.some((secret) => !notation.lanesFor(secret).has(lane));
-  const regions = space.outline.regions();
-  const isChosen = (step: string): boolean =>
-    space.outline.around(step).some((id) => regions.some(({ nodes }) => nodes.has(id)));
   const all = [...looks.seen];
   yield witnesses.slice(0, NEAR_STEPS).flatMap((step) =>
     movesOf(step)
       .slice(0, 2)
       .map((edit) => [edit]),
   );
-  yield [all.filter(isChosen), all].map((steps) => steps.flatMap((step) => movesOf(step).slice(0, 1)));
+  yield [all.filter((step) => space.outline.isChosen(step)), all].map((steps) =>
+    steps.flatMap((step) => movesOf(step).slice(0, 1)),
+  );
 }
 
 /** One step, alone or with its neighbours, to the nearest flows past a gateway. */
@@ -118,7 +138,7 @@ function evening(space: EditSpace, regions: readonly ChoiceRegion[]): Guess[] {
   const { outline, looks } = space;
   const parts = disjoint(regions);
   const isSeen = (step: string): boolean => looks.seen.has(step);
-  const holders = new Set([...looks.seen].flatMap((seen) => outline.around(seen)));
+  const { holders } = looks;
   const leavers: ((step: string) => boolean)[] = [
     (step) => holders.has(step) && (outline.isInLoop(step) || !isSeen(step)),
     (step) => holders.has(step),
@@ -209,16 +229,7 @@ function coverCases(space: EditSpace): Guess[] {
     return sender !== undefined && opened.nodes.has(sender) ? [sender] : [];
   });
   senders.delete(seen);
-  const nextOpen = (flow: OutlineFlow): readonly OutlineFlow[] =>
-    flow.isOpen ? [flow] : opened.from(flow.target).flatMap(nextOpen);
-  const turns = [...senders].flatMap((sender) => {
-    const leads = closure([sender], (id) => opened.into(id).map(({ source }) => source));
-    const choices = [...leads].filter((id) => id !== sender && opened.nodes.get(id)!.chooses);
-    return choices
-      .flatMap((id) => opened.from(id))
-      .filter(({ target }) => !leads.has(target))
-      .flatMap(nextOpen);
-  });
+  const turns = [...senders].flatMap((sender) => turnsFrom(opened, sender));
   const row = ({ id: flow }: OutlineFlow): CoverEdit[] => steps.map((step) => ({ kind: 'cover', step, flow }));
   const breaks = [...senders].flatMap((sender) => waysOfInterruption(space, sender));
   if (breaks.length === 0) return [turns.flatMap(row)];

@@ -1,10 +1,12 @@
 import { type Check, runCheck } from '../../analyses/check.ts';
 import { budgetFor, interruptibly, type Job } from '../../analyses/job.ts';
+import type { OpacityCheck } from '../../analyses/opacity/plan.ts';
 import type { OpacityOutcome } from '../../analyses/opacity/result.ts';
 import type { SoundnessOutcome } from '../../analyses/soundness/explain.ts';
 import { Interrupted, LimitReached } from '../../base/budget.ts';
 import { InputError } from '../../base/diagnostic.ts';
 import type { Outcome, Undecided } from '../../base/finding.ts';
+import { coveredBy } from '../../models/process/covers.ts';
 import { hasCases, isProcessModel, type ProcessModel } from '../../models/process/model.ts';
 import { planChecks } from '../../run/plan.ts';
 import { runWithWaivers } from '../checks.ts';
@@ -38,6 +40,14 @@ export function leaksIn(checked: readonly CheckedClaim[]): Leak[] {
     const tasks = leakedTasks(one.outcome);
     return tasks.length > 0 ? tasks.map((task) => ({ ...one, task })) : [one];
   });
+}
+
+/** The ids of the tasks that a check keeps secret. A cover in a secret lane is a further one, and changes no question. */
+export function secretTasksOf({ model }: Job, check: Check): string[] {
+  const { question } = check as Partial<OpacityCheck>;
+  const groups = question && 'tasks' in question && isProcessModel(model) ? question.tasks : [];
+  const ids = groups.map((group) => group.map((task) => (model as ProcessModel).net.elements[task].id));
+  return ids.flatMap((group) => (group.every(coveredBy) ? [] : group)).sort();
 }
 
 function leakedTasks(outcome: CheckedClaim['outcome']): string[] {
@@ -92,6 +102,10 @@ export class Judge {
     const before = this.#checked;
     if (checks.length !== before.length || checks.some(({ name }, at) => name !== before[at].check.name))
       return { harm: 'the spec would ask other questions' };
+    if (
+      checks.some((check, at) => secretTasksOf(job, check).join() !== secretTasksOf(this.#job, before[at].check).join())
+    )
+      return { harm: 'the spec would name other secret tasks' };
     const rank = (at: number): number => Number(!wanted.some(({ check }) => check === before[at].check));
     const open: Leak[] = [];
     for (const at of [...checks.keys()].sort((a, b) => rank(a) - rank(b))) {
@@ -109,7 +123,7 @@ export class Judge {
       if (outcome.verdict === 'unknown') return this.#undecided(check.name, outcome);
       if (own.length === 0 || tasks.some((task) => !own.some((leak) => leak.task === task)))
         return { harm: `"${check.name}" would be violated` };
-      open.push(...own.filter(({ task }) => task === undefined || tasks.includes(task)));
+      open.push(...own.filter(({ task }) => task === undefined || tasks.length === 0 || tasks.includes(task)));
       if (wanted.some((leak) => open.includes(leak))) return { open: this.leaks };
     }
     return { open };

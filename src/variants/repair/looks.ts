@@ -9,6 +9,8 @@ const FILLERS = new Set(['a', 'an', 'the', 'of', 'to', 'for', 'and', 'or', 'in',
 /** What the observers of the leaks see of each step: its name, its messages, or both. */
 export class Looks {
   readonly seen = new Set<string>();
+  /** The seen steps, and the sub-processes and calls that hold one, be it in another file. */
+  readonly holders: ReadonlySet<string>;
   readonly outline: Outline;
   /** What shows of a step itself: its name, or a label from the spec file. */
   readonly #signs = new Map<string, string>();
@@ -21,10 +23,12 @@ export class Looks {
     this.outline = outline;
     const messages = new Map(outline.messages.map((message) => [message.id, message]));
     const shown: { step: string; message: OutlineMessage }[] = [];
+    const callers: string[] = [];
     for (const step of low) if (outline.nodes.has(step)) this.#signs.set(step, outline.nodes.get(step)!.name);
     for (const observer of observers) {
       for (const [move, signs] of sightsOf(observer).flatMap((sight) => [...sight])) {
-        const step = net.elements[net.transitions[move]?.element]?.id;
+        const { id: step, aliases = [] } = net.elements[net.transitions[move]?.element] ?? {};
+        if (signs.length > 0) callers.push(...aliases.filter((id) => outline.nodes.get(id)?.isStep));
         for (const { kind, id, text, carrier } of outline.nodes.has(step) ? signs : []) {
           if (kind !== 'message') this.#signs.set(step, carrier?.text ?? text);
           else if (messages.has(id)) shown.push({ step, message: messages.get(id)! });
@@ -35,6 +39,7 @@ export class Looks {
       }
     }
     for (const step of this.#signs.keys()) this.seen.add(step);
+    this.holders = new Set([...this.seen, ...callers].flatMap((step) => outline.around(step)));
     this.#messages = new Map(
       [...groupBy(shown, ({ step }) => step)].map(([step, own]) => [step, [...new Set(own.map((one) => one.message))]]),
     );

@@ -1,30 +1,40 @@
 import type { Job } from '../../analyses/job.ts';
 import { Interrupted, LimitReached } from '../../base/budget.ts';
-import { type Finding, mendDetail } from '../../base/finding.ts';
+import { type Detail, type Finding, mendDetail } from '../../base/finding.ts';
 import { flagWords } from '../../base/flags.ts';
-import type { BpmnModel } from '../../models/bpmn/read.ts';
-import { planChecks } from '../../run/plan.ts';
+import { counted } from '../../base/words.ts';
+import type { Model } from '../../models/formats.ts';
+import type { ProcessModel } from '../../models/process/model.ts';
 import type { CheckResult } from '../../run/report.ts';
-import { bpmnNotation } from './bpmn/notation.ts';
+import type { RepairNotation } from './notation.ts';
+import { notationFor } from './notations.ts';
 import { isSettled, repairing } from './process.ts';
 import type { SearchEffort } from './search.ts';
-import type { ModelRepair } from './types.ts';
-import { distinctEdits, wordedRepair } from './wording.ts';
+import { distinctEdits, type ModelRepair, PROCESS_EDIT_KINDS } from './types.ts';
+import { wordedRepair } from './wording.ts';
 
 const LITTLE: SearchEffort = { leastTrials: 0, finding: 900, improving: 1300, proves: false, repairs: 1, states: 5000 };
 /** Past these, a repair is a job for the command, and no advice in passing. */
-const MOST = { leaks: 4, edits: 4, nodes: 400 };
+const MOST = { leaks: 4, nodes: 400 };
+const EDITS_TOLD = 4;
 
 /** An edited model may have this many states. */
 export const MEND_STATES = LITTLE.states;
 
 /** A repair that takes little effort to find. `results` gives one for each planned check, or none to give up. */
 export async function quickMend(
-  job: Job<BpmnModel>,
+  job: Job<Extract<Model, ProcessModel>>,
   results: () => Promise<readonly CheckResult[] | undefined>,
 ): Promise<ModelRepair | undefined> {
-  const checks = job.model.diagram.nodes.length <= MOST.nodes ? await results() : undefined;
-  return checks && !checks.some(isHandedOver) ? quickRepair({ ...job, notes: [] }, checks) : undefined;
+  const { diagram, net }: ProcessModel = job.model;
+  const checks = (diagram?.nodes ?? net.elements).length <= MOST.nodes ? await results() : undefined;
+  if (!checks) return undefined;
+  try {
+    return await quickRepair(await notationFor({ ...job, notes: [] }), checks);
+  } catch (error) {
+    if (error instanceof LimitReached && !(error instanceof Interrupted)) return undefined;
+    throw error;
+  }
 }
 
 /** The finding of a leak gets the repair in place of the advice to hide steps. */
@@ -32,47 +42,39 @@ export function withAdvice(finding: Finding, mend: ModelRepair): Finding {
   const { verdict, rule, waived, details } = finding;
   const isLabelled = rule.startsWith('noninterference/') && details.some(({ role }) => role === 'mend');
   if (verdict !== 'violated' || waived !== undefined || !(isLabelled || rule.startsWith('opacity/'))) return finding;
-  const advice = mendDetail(
-    distinctEdits(mend)
-      .map(({ text }) => text)
-      .join('; '),
-  );
+  const texts = distinctEdits(mend).map(({ text }) => text);
+  const rest = texts.length > EDITS_TOLD ? texts.splice(EDITS_TOLD - 1) : [];
+  const lister = flagWords(', which "hushflow repair" lists', '');
+  const more = rest.length > 0 ? [`and ${counted(rest.length, 'further edit')}${lister}`] : [];
+  const spec = mend.changesSpec
+    ? [{ label: 'and then', text: 'list what is fetched under "fetches" in the spec' }]
+    : [];
   const others = details.flatMap((detail) => (detail.role === 'mend' && isLabelled ? { ...detail, label: 'or' } : []));
   return {
     ...finding,
-    details: [...details.filter(({ role }) => role !== 'mend'), advice, ...others],
+    details: [...withoutAdvice(details), mendDetail([...texts, ...more].join('; ')), ...spec, ...others],
     edits: mend.edits,
   };
 }
 
-/** Few owners can hide a step, so advice to do that is followed by the way to other changes. */
+/** Few owners can hide a step, so the way to other changes comes before the advice to do that. */
 export function withReferral(finding: Finding): Finding {
   const { rule, waived, details } = finding;
-  if (waived !== undefined || !rule.startsWith('opacity/task-') || !details.some(({ role }) => role === 'mend'))
-    return finding;
+  const hiding = details.filter(({ role }) => role === 'mend').map((detail) => ({ ...detail, label: 'or' }));
+  if (waived !== undefined || !/^opacity\/(task-|data-deduced)/.test(rule) || hiding.length === 0) return finding;
   const text = flagWords('let "hushflow repair" search further for a change of the model', 'see the changes below');
-  return { ...finding, details: [...details, { label: 'or', text }] };
+  return { ...finding, details: [...withoutAdvice(details), mendDetail(text), ...hiding] };
 }
 
-/** The check itself tells how to stop that. */
-function isHandedOver(result: CheckResult): boolean {
-  return result.kind === 'opacity' && result.data?.some(({ level }) => level === 'receives') === true;
+function withoutAdvice(details: readonly Detail[]): Detail[] {
+  return details.filter(({ role }) => role !== 'mend');
 }
 
-async function quickRepair(job: Job<BpmnModel>, checks: readonly CheckResult[]): Promise<ModelRepair | undefined> {
-  try {
-    const checked = (await planChecks(job)).map((check, at) => ({
-      check,
-      outcome: checks[at].waived ? { ...checks[at], verdict: 'holds' as const } : checks[at],
-    }));
-    const allow = ['cover', 'disguise', 'reorder', 'withhold'] as const;
-    const { space, judge, search } = repairing(bpmnNotation(job), checked, { allow, effort: LITTLE, states: 0 });
-    if (judge.leaks.length > MOST.leaks || judge.leaks.some(isSettled)) return undefined;
-    await search.run();
-    const [repair] = search.found.map((edits) => wordedRepair(space, edits));
-    return repair && distinctEdits(repair).length <= MOST.edits ? repair : undefined;
-  } catch (error) {
-    if (error instanceof LimitReached && !(error instanceof Interrupted)) return undefined;
-    throw error;
-  }
+async function quickRepair(notation: RepairNotation, checks: readonly CheckResult[]): Promise<ModelRepair | undefined> {
+  const outcomes = checks.map((result) => (result.waived ? { ...result, verdict: 'holds' as const } : result));
+  const allow = PROCESS_EDIT_KINDS.filter((kind) => kind !== 'reassign');
+  const { space, judge, search } = await repairing(notation, outcomes, { allow, effort: LITTLE, states: 0 });
+  if (judge.leaks.length > MOST.leaks || judge.leaks.some(isSettled)) return undefined;
+  await search.run();
+  return search.found.map((edits) => wordedRepair(space, edits))[0];
 }

@@ -37,6 +37,7 @@ export async function netNotation(given: Job<NetModel>): Promise<RepairNotation>
     lanesFor: () => new Map(),
     handedTo: () => [],
     isMapped: () => false,
+    entryOf: () => undefined,
     blinding: () => [],
     fetchLimits: () => [],
     sketch,
@@ -104,7 +105,16 @@ function outlineOfNet(
           ...inputs.map(({ place }) => arcId(places[place].id, id)),
           ...outputs.map(({ place }) => arcId(id, places[place].id)),
         ].every(isWritten);
-      return { id, name, chooses: false, synchronises: inputs.length > 1, isStep, isMovable, ...common };
+      return {
+        id,
+        name,
+        isAnonymous: !isStep,
+        chooses: false,
+        synchronises: inputs.length > 1,
+        isStep,
+        isMovable,
+        ...common,
+      };
     }),
   ];
   return new Outline(nodes, flows, []);

@@ -2,7 +2,7 @@
 // event sub-process, or that a step was broken off.
 
 import type { EditSpace } from './edit-space.ts';
-import type { OutlineFlow } from './outline.ts';
+import type { Outline, OutlineFlow } from './outline.ts';
 import type { CoverEdit } from './types.ts';
 
 const NEAR_STEPS = 3;
@@ -14,19 +14,70 @@ export function repetitions({ outline, looks }: EditSpace, suspects: readonly st
     .filter((step) => looks.seen.has(step) && outline.isInLoop(step))
     .slice(0, NEAR_STEPS)
     .flatMap((step) => {
-      const isInside = (id: string): boolean => outline.later(id).has(step);
-      const exits = [...outline.later(step)]
-        .filter(isInside)
-        .flatMap((id) => outline.from(id))
-        .filter(({ target }) => !isInside(target));
-      const covers = exits.map(({ id }): CoverEdit => ({ kind: 'cover', step, flow: id, repeats: true }));
+      const covers = loopOf(outline, step).exits.map(({ id }): CoverEdit => ({
+        kind: 'cover',
+        step,
+        flow: id,
+        repeats: true,
+      }));
       return [...covers.slice(0, NEAR_EXITS).map((cover) => [cover]), covers];
     });
+}
+
+/** On each way out of a loop: the rest of its first round, and then any more of its steps. So no case shows how far it went. */
+export function furtherRounds(space: EditSpace, suspects: readonly string[]): CoverEdit[] {
+  const { outline, looks } = space;
+  const looping = suspects.filter((step) => looks.seen.has(step) && outline.isInLoop(step));
+  const loops = new Map(looping.map((step) => loopOf(outline, step)).map((loop) => [loop.nodes[0], loop]));
+  return [...loops.values()].flatMap(({ nodes, exits }) => {
+    const seen = (own: string[]): string[] => own.filter((step) => looks.seen.has(step));
+    return exits.flatMap((exit) => [
+      ...seen(nodes.slice(nodes.indexOf(exit.source) + 1))
+        .map((step): CoverEdit => ({ kind: 'cover', step, flow: exit.id }))
+        .filter((edit) => space.allows(edit)),
+      ...seen(nodes).flatMap((step) => atRandom(space, step, [exit])),
+    ]);
+  });
+}
+
+/** The nodes of the widest loop through the step, in order, and the flows that leave it. */
+function loopOf(outline: Outline, step: string): { nodes: string[]; exits: OutlineFlow[] } {
+  const isInside = (id: string): boolean => outline.later(step).has(id) && outline.later(id).has(step);
+  const nodes = outline.order.filter(isInside);
+  return { nodes, exits: nodes.flatMap((id) => outline.from(id)).filter(({ target }) => !isInside(target)) };
 }
 
 /** As a case starts, before anything is decided. Until it ends, the observer then cannot be sure that a step was real. */
 export function noise(space: EditSpace, steps: readonly string[]): CoverEdit[] {
   return steps.flatMap((step) => atRandom(space, step, firstFlows(space, space.outline.processOf(step))));
+}
+
+/**
+ * Covers that stand in for each step that waits in vain, and for what follows it. If the real message may come
+ * as well, the two rows mingle, which either must be able to look like.
+ */
+export function standIns(space: EditSpace): CoverEdit[][] {
+  const { outline, looks } = space;
+  const seenAfter = (step: string): string[] =>
+    outline.order.filter((id) => id !== step && outline.later(step).has(id) && looks.seen.has(id));
+  const rows = space.releases.map(({ step, flow }) => ({
+    first: { kind: 'cover', step, flow, standsIn: true } as const,
+    rest: seenAfter(step).map((later): CoverEdit => ({ kind: 'cover', step: later, flow })),
+  }));
+  const mingled = rows.flatMap(({ first, rest }) => [
+    first,
+    ...[first, ...rest].flatMap(({ step, flow }) => atRandom(space, step, [outline.flows.get(flow)!])),
+    ...rest,
+  ]);
+  const waiting = [...new Set(space.releases.map(({ step }) => step))];
+  const repeating = (flowsOf: (step: string) => readonly OutlineFlow[]): CoverEdit[] =>
+    waiting.flatMap((step) => [step, ...seenAfter(step)].flatMap((own) => atRandom(space, own, flowsOf(step))));
+  const plain = rows.flatMap(({ first, rest }) => [first, ...rest]);
+  return [
+    plain,
+    [...repeating((step) => outline.into(step)), ...plain],
+    [...repeating((step) => outline.from(step)), ...mingled],
+  ];
 }
 
 /** Covers on the ways that a case takes when a seen step is broken off, so that the step seems to have been done after all. */

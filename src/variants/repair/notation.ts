@@ -28,6 +28,8 @@ export interface RepairNotation {
   handedTo(step: string): readonly string[];
   /** Whether the model itself hands it over, by a form field, mapping or association. */
   isMapped(step: string, variable: string): boolean;
+  /** Whether the step's form writes it and, if so, whether its field can start empty and still do that. */
+  entryOf(step: string, variable: string): { canStayEditable: boolean } | undefined;
   /** Edits that withhold all that the steps are handed. One is enough for the steps of one job worker. */
   blinding(steps: readonly string[]): ProcessEdit[];
   /** What the spec file must say for those edits that withhold what the model itself does not hand over. */

@@ -4,20 +4,30 @@ import { closure, groupBy } from '../../base/collections.ts';
 export interface OutlineNode {
   readonly id: string;
   readonly name: string;
+  /** A gateway, event or invisible transition with no name of its own. Its id tells the user nothing. */
+  readonly isAnonymous?: boolean;
   /** The id of the process or sub-process that it lies in. */
   readonly scope: string;
   /** Whether a case may take some of its ways out and not others. */
   readonly chooses: boolean;
+  /** Whether a case may take several of its ways out at once. */
+  readonly forks?: boolean;
+  /** An event sets it off, at any time while its scope runs. */
+  readonly isTriggered?: boolean;
   /** Whether it waits for all its ways in. */
   readonly synchronises: boolean;
   readonly isStep: boolean;
   readonly isMovable: boolean;
   /** Whether its cover can be put in a loop, or be broken off. */
   readonly canRepeat?: boolean;
+  /** Whether it could have a boundary event. */
+  readonly isActivity?: boolean;
   /** The activity of a boundary event. */
   readonly host?: string;
   /** A sub-process that an event sets off, and that ends all else in its scope. */
   readonly isHandler?: boolean;
+  /** It ends all that runs in its scope. */
+  readonly terminates?: boolean;
   /** Whether it sets what it writes each time that it runs. */
   readonly overwrites?: boolean;
   readonly reads: readonly string[];
@@ -70,6 +80,7 @@ export class Outline {
   readonly #dominator: Map<string, string>;
   readonly #postDominator: Map<string, string>;
   readonly #later = new Map<string, Set<string>>();
+  #regions: ChoiceRegion[] | undefined;
 
   constructor(nodes: readonly OutlineNode[], flows: readonly OutlineFlow[], messages: readonly OutlineMessage[]) {
     const all = [...flows, ...nodes.flatMap(({ id, host }) => (host === undefined ? [] : closedFlow(host, id)))];
@@ -77,7 +88,7 @@ export class Outline {
     for (const { id, scope } of nodes) if (!entered.has(id)) all.push(closedFlow(entryOf(scope), id));
     const entries = [...new Set(nodes.map(({ scope }) => scope))].map((scope): OutlineNode => {
       const routing = { chooses: true, synchronises: false, isStep: false, isMovable: false, reads: [], writes: [] };
-      return { id: entryOf(scope), name: '', scope, ...routing };
+      return { id: entryOf(scope), name: '', isAnonymous: true, scope, ...routing };
     });
     this.nodes = new Map([...entries, ...nodes].map((node) => [node.id, node]));
     this.flows = new Map(all.map((flow) => [flow.id, flow]));
@@ -116,16 +127,43 @@ export class Outline {
     return own ? [node, ...this.around(own.scope)] : [];
   }
 
-  /** Whether the value that a variable has on the flow may still be read. */
+  /** Whether the value that a variable has on the flow may still be read: later, or by what runs meanwhile. */
   isLive(variable: string, flow: string): boolean {
     const { target } = this.flows.get(flow)!;
+    const isReader = (id: string): boolean => this.nodes.get(id)!.reads.includes(variable);
+    if (!this.order.some(isReader)) return false;
     const onward = (id: string): string[] => {
       const { overwrites, writes } = this.nodes.get(id)!;
       return overwrites && writes.includes(variable) ? [] : this.from(id).map((own) => own.target);
     };
     const outer = this.around(target).slice(1);
     const starts = [target, ...outer.flatMap((id) => this.from(id).map((own) => own.target))];
-    return [...closure(starts, onward)].some((id) => this.nodes.get(id)!.reads.includes(variable));
+    return [...closure(starts, onward)].some(isReader) || this.#alongside(flow).some(isReader);
+  }
+
+  isLiveAfter(variable: string, step: string): boolean {
+    return this.from(step).some(({ id }) => this.isLive(variable, id));
+  }
+
+  /** The nodes that may run while a token is on the flow. */
+  #alongside(flow: string): string[] {
+    const { source, target } = this.flows.get(flow)!;
+    const scopes = this.around(target).map((id) => this.nodes.get(id)!.scope);
+    const forks = this.order.filter((id) => this.nodes.get(id)!.forks);
+    const branches = forks.flatMap((fork) => {
+      const inside = this.#regionOf(fork);
+      const own = this.around(source).find((id) => id === fork || inside.has(id));
+      return own === undefined ? [] : [...inside].filter((id) => id !== own && !this.#dominates(id, own));
+    });
+    const aside = this.order.filter((id) => {
+      const { isTriggered, scope } = this.nodes.get(id)!;
+      return isTriggered ? scopes.includes(scope) : this.processOf(id) !== scopes.at(-1);
+    });
+    return [...branches, ...aside];
+  }
+
+  #dominates(node: string, other: string): boolean {
+    return closure([other], (id) => (this.#dominator.has(id) ? [this.#dominator.get(id)!] : [])).has(node);
   }
 
   /** Whether it has a boundary event. */
@@ -152,16 +190,26 @@ export class Outline {
     return [...chain].flatMap((id) => this.flows.get(id) ?? []).filter(({ isOpen }) => isOpen);
   }
 
+  /** Whether it lies on one of the ways from a choice. */
+  isChosen(node: string): boolean {
+    return this.around(node).some((id) => this.regions().some(({ nodes }) => nodes.has(id)));
+  }
+
   /** The smallest first. */
-  regions(): ChoiceRegion[] {
+  regions(): readonly ChoiceRegion[] {
+    if (this.#regions) return this.#regions;
     const choices = this.order.filter((id) => this.nodes.get(id)!.chooses && this.from(id).length > 1);
-    const regions = choices.map((choice) => {
-      const merge = this.#postDominator.get(choice);
-      const next = (id: string): string[] =>
-        this.from(id).flatMap((flow) => (flow.id === merge || flow.target === merge ? [] : [flow.target]));
-      return { choice, nodes: closure(next(choice), next) };
-    });
-    return regions.sort((a, b) => a.nodes.size - b.nodes.size);
+    this.#regions = choices
+      .map((choice) => ({ choice, nodes: this.#regionOf(choice) }))
+      .sort((a, b) => a.nodes.size - b.nodes.size);
+    return this.#regions;
+  }
+
+  #regionOf(split: string): Set<string> {
+    const merge = this.#postDominator.get(split);
+    const next = (id: string): string[] =>
+      this.from(id).flatMap((flow) => (flow.id === merge || flow.target === merge ? [] : [flow.target]));
+    return closure(next(split), next);
   }
 
   #beside(id: string, end: 'source' | 'target'): string[] {

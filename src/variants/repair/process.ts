@@ -4,10 +4,11 @@ import type { OpacityCheck } from '../../analyses/opacity/plan.ts';
 import type { OpacityOutcome } from '../../analyses/opacity/result.ts';
 import type { Selectable } from '../../models/process/element.ts';
 import type { ProcessModel } from '../../models/process/model.ts';
+import { planChecks } from '../../run/plan.ts';
 import { Selectors } from '../../spec/selectors.ts';
 import { DEFAULT_COSTS, EditSpace } from './edit-space.ts';
 import type { Suspicion } from './guesses.ts';
-import { type CheckedClaim, Judge, type Leak } from './judge.ts';
+import { type CheckedClaim, Judge, type Leak, secretTasksOf } from './judge.ts';
 import { Looks } from './looks.ts';
 import type { RepairNotation } from './notation.ts';
 import { RepairSearch, type SearchEffort } from './search.ts';
@@ -22,14 +23,16 @@ interface ProcessRepairing {
   readonly search: RepairSearch;
 }
 
-/** Sets up the search for a process model that leaks. `states` is the most that one of its checks held. */
-export function repairing(
+/** Sets up the search for a process model that leaks, from the outcomes of its checks. `states` is the most that one held. */
+export async function repairing(
   notation: RepairNotation,
-  checked: readonly CheckedClaim[],
+  outcomes: readonly CheckedClaim['outcome'][],
   { allow, effort, states }: { allow?: readonly RepairEditKind[]; effort: SearchEffort; states: number },
-): ProcessRepairing {
+): Promise<ProcessRepairing> {
   const { job, outline } = notation;
   const { net } = job.model as ProcessModel;
+  // The notation's model may be a copy, which numbers its elements in another way.
+  const checked = (await planChecks(job)).map((check, at) => ({ check, outcome: outcomes[at] }));
   const judge = new Judge(job, checked, effort.states + GROWTH * states);
   const observers = judge.leaks.flatMap(({ check }) => (check as Partial<OpacityCheck>).question?.observer ?? []);
   const flows = judge.leaks.flatMap(flowsOf);
@@ -39,15 +42,16 @@ export function repairing(
     [...new Set(observers)],
     flows.map(({ low }) => low),
   );
-  const secretTasks = checked.flatMap(({ check }) => {
-    const { question } = check as Partial<OpacityCheck>;
-    return question && 'tasks' in question ? question.tasks.flat().map((task) => net.elements[task].id) : [];
-  });
+  const secretTasks = checked.flatMap(({ check }) => secretTasksOf(job, check));
+  const secrets = new Set([...secretTasks, ...flows.map(({ high }) => high)]);
+  // To move a call would move the secrets in what it calls.
+  for (const { id, aliases } of net.elements)
+    if (secrets.has(id)) for (const call of aliases) if (outline.nodes.has(call)) secrets.add(call);
   const space = new EditSpace(notation, looks, {
     kinds: new Set(PROCESS_EDIT_KINDS.filter((kind) => allow?.includes(kind) ?? true)),
     costs: { ...DEFAULT_COSTS, ...job.spec.data.repair?.costs },
     fixed: fixedSteps(job, net),
-    secrets: new Set([...secretTasks, ...flows.map(({ high }) => high)]),
+    secrets,
     labelled: new Set(flows.map(({ low }) => low)),
   });
   const search = new RepairSearch(space, judge, (leak) => suspicionOf(leak, space), effort, budgetFor(job));
@@ -72,7 +76,12 @@ function flowsOf({ check, outcome }: Leak): NoninterferenceOutcome['leaks'] {
   return check.kind === 'noninterference' ? (outcome as NoninterferenceOutcome).leaks : [];
 }
 
-function suspicionOf(leak: Leak, { looks, outline }: EditSpace): Suspicion {
+function suspicionOf(leak: Leak, { looks, outline, notation }: EditSpace): Suspicion {
+  const { elements } = (notation.job.model as ProcessModel).net;
+  const withCalls = (step: string): string[] => [
+    step,
+    ...(elements.find(({ id }) => id === step)?.aliases.filter((id) => outline.nodes.has(id)) ?? []),
+  ];
   const flows = flowsOf(leak);
   if (flows.length > 0)
     return { secrets: flows.map(({ high }) => high), witnesses: flows.map(({ low }) => low), hints: [] };
@@ -81,12 +90,15 @@ function suspicionOf(leak: Leak, { looks, outline }: EditSpace): Suspicion {
   const ways = outcome.secretKind === 'data' ? outcome.data.flatMap((own) => own.ways) : [];
   const hints = ways.flatMap(({ by, element, variable }): ProcessEdit[] => {
     const step = outline.messages.find(({ id }) => id === element)?.source ?? element;
-    return by === 'condition' ? [] : [{ kind: 'withhold', step, variable }];
+    return by === 'condition' || by === 'write' ? [] : [{ kind: 'withhold', step, variable }];
   });
   const gateways = ways.flatMap(({ by, element }) => (by === 'condition' ? element : []));
   const shown = runs.map(({ witness }) => witness.filter((step) => looks.seen.has(step)).reverse());
   return {
-    secrets: leak.task === undefined ? [...gateways, ...runs.flatMap(({ witness }) => witness.slice(-1))] : [leak.task],
+    secrets:
+      leak.task === undefined
+        ? [...gateways, ...runs.flatMap(({ witness }) => witness.slice(-1))]
+        : withCalls(leak.task),
     witnesses: [...new Set([...shown.flatMap((steps) => steps.slice(0, 1)), ...shown.flat()])],
     hints,
   };

@@ -4,10 +4,12 @@ import { InputError } from '../../base/diagnostic.ts';
 import { flagWords } from '../../base/flags.ts';
 import { counted, listed } from '../../base/words.ts';
 import type { Model } from '../../models/formats.ts';
+import { PROCESS_KINDS, type ProcessModel } from '../../models/process/model.ts';
 import { editedInPlace } from '../../models/xml/in-place.ts';
 import { editedJob } from '../checks.ts';
 import { explainNoLeak, explainRepairs, type RepairedFiles, type FoundRepairs } from './explain.ts';
 import { type CheckedClaim, isAboutSecrets, leaksIn } from './judge.ts';
+import { notationFor } from './notations.ts';
 import { checkOriginal } from './original.ts';
 import { isSettled, repairing } from './process.ts';
 import { rulingOptionsFor, type SearchEffort } from './search.ts';
@@ -15,6 +17,7 @@ import {
   AUTOMATON_EDIT_KINDS,
   type ModelRepair,
   PROCESS_EDIT_KINDS,
+  REPAIR_EDIT_KINDS,
   type RepairAnswer,
   type RepairOptions,
 } from './types.ts';
@@ -30,7 +33,7 @@ const EFFORT: SearchEffort = {
 };
 
 export async function repairJob(given: Job, options: RepairOptions): Promise<RepairAnswer> {
-  const job = requireKind(given, ['bpmn', 'net', 'automaton'], 'repair');
+  const job = requireKind(given, [...PROCESS_KINDS, 'automaton'], 'repair');
   requireKinds(options, job.model.kind === 'automaton' ? AUTOMATON_EDIT_KINDS : PROCESS_EDIT_KINDS);
   const { checked, states } = await checkOriginal(job);
   const secrets = checked.filter(({ check }) => isAboutSecrets(check));
@@ -62,7 +65,7 @@ export async function repairJob(given: Job, options: RepairOptions): Promise<Rep
 
 function requireKinds({ allow }: RepairOptions, fitting: readonly string[]): void {
   if (allow === undefined) return;
-  const kinds: readonly string[] = [...PROCESS_EDIT_KINDS, ...AUTOMATON_EDIT_KINDS];
+  const kinds: readonly string[] = REPAIR_EDIT_KINDS;
   const isList = Array.isArray(allow) && allow.every((kind) => kinds.includes(kind));
   if (isList && allow.some((kind) => fitting.includes(kind))) return;
   const message = isList
@@ -72,17 +75,17 @@ function requireKinds({ allow }: RepairOptions, fitting: readonly string[]): voi
 }
 
 async function processRepairs(
-  job: Job<Extract<Model, { kind: 'bpmn' | 'net' }>>,
+  job: Job<Extract<Model, ProcessModel>>,
   checked: readonly CheckedClaim[],
   states: number,
   { allow, pick, edits: given }: RepairOptions,
 ): Promise<FoundRepairs> {
-  const { model } = job;
-  const notation =
-    model.kind === 'bpmn'
-      ? (await import('./bpmn/notation.ts')).bpmnNotation({ ...job, model })
-      : await (await import('./net.ts')).netNotation({ ...job, model });
-  const { space, judge, search } = repairing(notation, checked, { allow, effort: EFFORT, states });
+  const notation = await notationFor(job);
+  const { space, judge, search } = await repairing(
+    notation,
+    checked.map(({ outcome }) => outcome),
+    { allow, effort: EFFORT, states },
+  );
   const [repairs, files]: [ModelRepair[], RepairedFiles[]] = [[], []];
   const result = { repairs, tried: [], filesOf: (at: number) => files[at] };
   if (judge.leaks.some(isSettled))
@@ -112,7 +115,7 @@ async function processRepairs(
     const { spec = job.spec, file: repairedSpec } = (await search.specWith(edits)) ?? {};
     const ruling = await judge.rule(
       (own) => editedJob({ ...own, spec }, changes),
-      rulingOptionsFor(edits, model.kind === 'bpmn'),
+      rulingOptionsFor(edits, job.model.kind !== 'net'),
     );
     if (ruling.open?.length !== 0) {
       harm = ruling.open ? 'with these edits a leak stays open' : ruling.harm;

@@ -4,7 +4,7 @@ import type { Undecided } from '../../base/finding.ts';
 import { editedJob } from '../checks.ts';
 import { type EditSet, includes, isLikeness, setsCosting, sortOf } from './edit-sets.ts';
 import type { EditSpace } from './edit-space.ts';
-import { guessRounds, reassignmentsFor, type Suspicion } from './guesses.ts';
+import { guessRounds, reassignmentsFor, releasesFor, type Suspicion } from './guesses.ts';
 import type { Judge, Leak, Ruling } from './judge.ts';
 import type { EditedSpec } from './spec-file.ts';
 import type { ProcessEditKind } from './types.ts';
@@ -27,6 +27,18 @@ export interface SearchEffort {
 
 /** So many guesses of one sort are tried before those of the next round. */
 const FIRST_OF_SORT = 3;
+
+interface Resort {
+  readonly kind?: ProcessEditKind;
+  readonly guesses: (space: EditSpace, suspicion: Suspicion) => Iterable<EditSet[]>;
+}
+
+/** What changes the work, or who does it, is tried only if nothing before it gave a repair. */
+const RESORTS: readonly Resort[] = [
+  { guesses: guessRounds },
+  { kind: 'release', guesses: releasesFor },
+  { kind: 'reassign', guesses: reassignmentsFor },
+];
 
 /** Guesses at repairs from the shape of the model, trims those that pass, and then tries all that is cheaper. */
 export class RepairSearch {
@@ -65,8 +77,8 @@ export class RepairSearch {
 
   async run(): Promise<void> {
     const { leaks } = this.#judge;
-    await this.#extend([], leaks, false);
-    if (this.found.length === 0 && this.#space.limits.kinds.has('reassign')) await this.#extend([], leaks, true);
+    for (const resort of RESORTS.filter(({ kind }) => !kind || this.#space.offers(kind)))
+      if (this.found.length === 0) await this.#extend([], leaks, resort);
     if (this.#effort.proves) await this.#exhaust();
   }
 
@@ -98,13 +110,13 @@ export class RepairSearch {
   }
 
   /** Closes the first open leak in each way that it can, and goes on from there. */
-  async #extend(done: EditSet, open: readonly Leak[], mayReassign: boolean): Promise<void> {
+  async #extend(done: EditSet, open: readonly Leak[], resort: Resort): Promise<void> {
     const judge = this.#judge;
     const wanted = judge.leaks.filter((leak) => leak === open[0] || !open.includes(leak));
     const start = { work: judge.work, found: this.found.length };
     const isFound = (): boolean => this.found.length > start.found;
     let [isClosed, trials] = [false, 0];
-    for (const guess of this.#guesses(done, open[0], mayReassign, isFound)) {
+    for (const guess of this.#guesses(done, open[0], resort, isFound)) {
       if (isFound() && done.length > 0) return;
       if (this.#isEnough(guess)) continue;
       if (++trials > this.#effort.leastTrials && judge.work - start.work > this.#effort.finding) {
@@ -113,26 +125,24 @@ export class RepairSearch {
       }
       const closing = await this.#closing(guess, wanted);
       if (!closing) continue;
-      const edits = await this.#trimmed(closing, wanted);
+      const edits = await this.#trimmed(closing, guess, wanted);
       const rest = (await this.ruleOn(edits, wanted)).open!;
       if (rest.length === 0) this.#add(edits);
       // To go back on earlier choices for every leak would take time exponential in their number.
-      else if (!isClosed || done.length === 0) await this.#extend(edits, rest, mayReassign);
+      else if (!isClosed || done.length === 0) await this.#extend(edits, rest, resort);
       isClosed = true;
     }
     if (!isClosed) this.stuck ??= open[0];
   }
 
   /** Round by round until there is a repair. Most guesses fail as their like did, so all but a few of a sort come last. */
-  *#guesses(done: EditSet, leak: Leak, mayReassign: boolean, isFound: () => boolean): Generator<EditSet> {
+  *#guesses(done: EditSet, leak: Leak, resort: Resort, isFound: () => boolean): Generator<EditSet> {
     const [space, suspicion] = [this.#space, this.#suspicionOf(leak)];
-    const sources = [
-      ...(!mayReassign || this.#judge.leaks.length > 1 ? [guessRounds(space, suspicion)] : []),
-      ...(mayReassign ? [reassignmentsFor(space, suspicion)] : []),
-    ];
-    for (const rounds of sources) {
+    // Of several leaks, only some may need the later resort.
+    const sources = this.#judge.leaks.length > 1 && resort.kind ? [RESORTS[0], resort] : [resort];
+    for (const { guesses } of sources) {
       const postponed: EditSet[] = [];
-      for (const round of isFound() ? [] : rounds) {
+      for (const round of isFound() ? [] : guesses(space, suspicion)) {
         // Noninterference is about what a step depends on, which no likeness changes.
         const fitting = round.filter((guess) => leak.check.kind !== 'noninterference' || !guess.some(isLikeness));
         const ranked = this.#ranked(fitting, done);
@@ -190,15 +200,18 @@ export class RepairSearch {
   }
 
   /** Drops ever smaller stretches of edits that are not needed, while work is left. */
-  async #trimmed(edits: EditSet, wanted: readonly Leak[]): Promise<EditSet> {
+  async #trimmed(edits: EditSet, guess: EditSet, wanted: readonly Leak[]): Promise<EditSet> {
     const lastTrial = this.#rulings.size + this.#effort.leastTrials / 2;
     const isWorkLeft = (): boolean => this.#rulings.size < lastTrial || this.#judge.work < this.#effort.improving;
-    const likely = edits.filter((edit) => edit.kind !== 'withhold' || this.#space.isDeciding(edit.variable));
+    const likely = edits.filter(
+      (edit) =>
+        edit.kind !== 'withhold' || this.#space.isTelling(edit.variable) || (guess !== edits && includes(guess, edit)),
+    );
     let kept = likely.length > 0 && (await this.#closes(likely, wanted)) ? likely : edits;
     for (let size = kept.length >> 1; size > 0; size = kept.length <= 8 && size > 1 ? 1 : size >> 1) {
       for (let at = 0; at < kept.length && kept.length > size && isWorkLeft();) {
         const fewer = kept.toSpliced(at, size);
-        if (await this.#closes(fewer, wanted)) kept = fewer;
+        if (this.#space.allowsAll(fewer) && (await this.#closes(fewer, wanted))) kept = fewer;
         else at += size;
       }
     }

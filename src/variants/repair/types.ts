@@ -2,10 +2,11 @@ import type { Answer } from '../../analyses/answer.ts';
 import type { Undecided, Verdict } from '../../base/finding.ts';
 import type { InputFile } from '../../base/source.ts';
 
-export const PROCESS_EDIT_KINDS = ['cover', 'disguise', 'reorder', 'withhold', 'reassign'] as const;
+export const PROCESS_EDIT_KINDS = ['cover', 'disguise', 'reorder', 'withhold', 'release', 'reassign'] as const;
 export const AUTOMATON_EDIT_KINDS = ['supervise', 'insert'] as const;
+export const REPAIR_EDIT_KINDS = [...PROCESS_EDIT_KINDS, ...AUTOMATON_EDIT_KINDS] as const;
 export type ProcessEditKind = (typeof PROCESS_EDIT_KINDS)[number];
-export type RepairEditKind = ProcessEditKind | (typeof AUTOMATON_EDIT_KINDS)[number];
+export type RepairEditKind = (typeof REPAIR_EDIT_KINDS)[number];
 
 /**
  * Ids are those of the model as it was given. A step goes to the end of its `flow`, after those that earlier edits put
@@ -14,16 +15,21 @@ export type RepairEditKind = ProcessEditKind | (typeof AUTOMATON_EDIT_KINDS)[num
 export type ProcessEdit =
   /**
    * One that `repeats` runs any number of times, or not at all; several such on one flow run in any order. With
-   * `brokenOff`, a timer may interrupt it, as its step may be; the case then comes to it `again`, or goes `onward`.
+   * `brokenOff`, a timer may interrupt it, as its step may be; the case then comes to it `again`, or goes `onward`. One
+   * that `standsIn` for a step that waits in vain is set off by a message from the flow, which is then in the sender's process.
    */
-  | { kind: 'cover'; step: string; flow: string; repeats?: true; brokenOff?: 'again' | 'onward' }
+  | { kind: 'cover'; step: string; flow: string; repeats?: true; brokenOff?: 'again' | 'onward'; standsIn?: true }
   | { kind: 'disguise'; steps: [string, string] }
   /** The steps follow each other directly, and move as one. */
   | { kind: 'reorder'; steps: string[]; flow: string }
-  | { kind: 'withhold'; step: string; variable: string }
+  /** With `staysEditable`, its form field starts empty, and can still be filled in. */
+  | { kind: 'withhold'; step: string; variable: string; staysEditable?: true }
+  /** The `message` that the step waits for is sent on the flow too. */
+  | { kind: 'release'; step: string; message: string; flow: string }
   | { kind: 'reassign'; step: string; lane: string };
 
 export type CoverEdit = Extract<ProcessEdit, { kind: 'cover' }>;
+export type WithholdEdit = Extract<ProcessEdit, { kind: 'withhold' }>;
 
 /** States are those of the written automaton. */
 type AutomatonEdit =
@@ -38,6 +44,8 @@ export interface ModelRepair {
   edits: (RepairEdit & { text: string })[];
   /** Set if every cheaper set of the allowed edits was tried, and fails. */
   isCheapest?: true;
+  /** Set if it changes what a job worker or a missing form fetches, which the spec file must then say. */
+  changesSpec?: true;
   /** Of a supervisor: whether every other one that keeps the secrets allows only runs that this one allows. */
   isMostPermissive?: boolean;
   /** Of an insertion function: whether the secret is kept even from an observer who knows the function. */
@@ -76,4 +84,11 @@ export interface RepairAnswer extends Answer, Partial<Undecided> {
   repairedSpec?: InputFile;
   /** The number of the repair in `repaired`. */
   picked?: number;
+}
+
+/** The edits that withhold variables from one job worker share one sentence. */
+export function distinctEdits({ edits }: ModelRepair): ModelRepair['edits'] {
+  return edits.filter(
+    ({ kind, text }, at) => kind !== 'withhold' || edits.findIndex((one) => one.text === text) === at,
+  );
 }

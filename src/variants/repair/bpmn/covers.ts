@@ -3,18 +3,20 @@ import { quoted } from '../../../base/words.ts';
 import { type FlowNode, nameOf } from '../../../models/bpmn/diagram.ts';
 import { childNamed, escapeXml, type XmlElement } from '../../../models/xml/read.ts';
 import type { XmlText } from '../../../models/xml/text.ts';
-import { resultCuts, workersOf } from './data.ts';
+import { workersOf } from './data.ts';
 import type { CoverStep, NewLink } from './rewire.ts';
 
 const TASK_TAGS = /^(task|userTask|manualTask|serviceTask|sendTask|receiveTask)$/;
 const PERFORMER_TAGS = /^(resourceRole|performer|humanPerformer|potentialOwner)$/;
 const SUPPORTING_TAGS = {
   cue: 'intermediateThrowEvent',
+  release: 'intermediateThrowEvent',
   start: 'startEvent',
   end: 'endEvent',
   merge: 'exclusiveGateway',
   choice: 'exclusiveGateway',
   timer: 'boundaryEvent',
+  standby: 'boundaryEvent',
 };
 /** Attributes that a cover does not take from its step. */
 const OWN_ATTRIBUTES =
@@ -41,18 +43,28 @@ function purposeOf({ role, like, repeats, loop }: CoverStep): string {
     return 'Part of a loop of covers. Whether the case takes one more, and which, must be chosen at random.';
   if (role === 'timer')
     return 'Breaks the cover off now and then, as the real step may be. When, must be chosen at random.';
+  if (role === 'standby')
+    return `Takes a cover message while ${quoted(nameOf(like))} waits, so that those who see that step cannot tell whether its own message came. It must have no other effect.`;
+  if (role === 'release')
+    return 'Sends the message that the receiver would otherwise wait for in vain on this path. It must look like the usual one.';
   if (role !== 'cover')
-    return 'Part of a cover case: it runs when there is no real case, so that those who take part cannot tell the two apart.';
+    return 'Part of a row of covers that a message sets off. It runs when the real work does not, so that those who take part cannot tell the two apart.';
   const often = repeats || loop ? ' How often it runs must be chosen at random.' : '';
   return `A cover for ${quoted(nameOf(like))}: it makes this path look like the paths that have that step, so that those who see it learn nothing from it. It must look the same to them, and have no other effect.${often}`;
 }
 
-/** A cover keeps what says who performs its step and what they are handed and give back, but for `cuts` and what it spares. */
+/** What a cover lacks of the text of its step, and its own `extensionElements`. */
+export interface CoverData {
+  readonly cuts: readonly TextEdit[];
+  readonly extensions: string;
+}
+
+/** A cover keeps what says who performs its step, and what they are handed and give back. */
 export function coverMarkup(
   xml: XmlText,
   cover: CoverStep,
   flows: readonly NewLink[],
-  cuts: readonly TextEdit[],
+  { cuts, extensions }: CoverData,
 ): string {
   const { id, name, role, like, beside, host } = cover;
   const original = xml.at(like.offset);
@@ -65,13 +77,13 @@ export function coverMarkup(
       ),
     );
   const copied = (element: XmlElement | undefined): string =>
-    element && isCopy ? xml.copyOf(element.offset, [...cuts, ...resultCuts(xml, like, cover.spared ?? [])]) : '';
+    element && isCopy ? xml.copyOf(element.offset, cuts) : '';
   const child = (own: string, text: string): string =>
     xml.element(like.offset, own, {}, text.replace(/[<&>]/g, escapeXml));
   const sending = childNamed(original, 'messageEventDefinition');
   const children = [
     child('documentation', purposeOf(cover)),
-    copied(childNamed(original, 'extensionElements')),
+    isCopy ? extensions : '',
     ...flows.flatMap((flow) => (flow.target === id ? child('incoming', flow.id) : [])),
     ...flows.flatMap((flow) => (flow.source === id ? child('outgoing', flow.id) : [])),
     ...(role === 'cover' ? dataMarkup(xml, cover, cuts) : []),
@@ -93,7 +105,13 @@ export function coverMarkup(
   return xml.element(
     like.offset,
     tag,
-    { id, ...(name && { name }), ...(host && { attachedToRef: host }), ...(!cover.isInstant && shared(original)) },
+    {
+      id,
+      ...(name && { name }),
+      ...(role === 'standby' && { cancelActivity: 'false' }),
+      ...(host && { attachedToRef: host }),
+      ...(!cover.isInstant && shared(original)),
+    },
     inside,
   );
 }

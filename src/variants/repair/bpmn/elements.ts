@@ -1,10 +1,10 @@
 import { closure } from '../../../base/collections.ts';
-import { inserting, type TextEdit } from '../../../base/text-edit.ts';
+import type { TextEdit } from '../../../base/text-edit.ts';
 import type { Diagram, Lane } from '../../../models/bpmn/diagram.ts';
-import { escapeXml, type XmlElement } from '../../../models/xml/read.ts';
+import { escapeXml } from '../../../models/xml/read.ts';
 import type { XmlText } from '../../../models/xml/text.ts';
 import { callersIn } from './calls.ts';
-import { coverMarkup } from './covers.ts';
+import { type CoverData, coverMarkup } from './covers.ts';
 import type { CoverStep, Rewiring } from './rewire.ts';
 
 /** The children of a flow node that the schema puts before `incoming`. */
@@ -29,12 +29,12 @@ function withOuterLanes({ lanes }: Diagram, id: string): Lane[] {
   return [...closure(named(id), ({ container }) => named(container))];
 }
 
-/** Writes what a rewiring means, and leaves the drawing as it is. `cuts` withhold data, from a step's covers too. */
+/** Writes what a rewiring means, and leaves the drawing as it is. `dataOf` tells what a cover lacks of the data of its step, or has beyond it. */
 export function elementEdits(
   xml: XmlText,
   diagram: Diagram,
   rewiring: Rewiring,
-  cuts: readonly TextEdit[],
+  dataOf: (cover: CoverStep) => CoverData,
 ): TextEdit[] {
   const { flows, covers, names, lanes } = rewiring;
   const offsets = new Map([...diagram.nodes, ...diagram.messageFlows].map(({ id, offset }) => [id, offset]));
@@ -46,14 +46,13 @@ export function elementEdits(
   const listing = (step: string, into: readonly Lane[]): TextEdit[] =>
     into.map(({ offset }) => {
       const markup = xml.element(offset, 'flowNodeRef', {}, escapeXml(step));
-      return insertChild(xml, xml.at(offset), markup, /^(?!childLaneSet)/);
+      return xml.insertChild(xml.at(offset), markup, /^(?!childLaneSet)/);
     });
 
   return [
-    ...cuts,
     ...[...names].map(([id, name]) => xml.setAttribute(offsets.get(id)!, 'name', name)),
     ...covers.flatMap((cover) => [
-      xml.insertAfter(cover.beside.offset, coverMarkup(xml, cover, listsFlows ? flows : [], cuts)),
+      xml.insertAfter(cover.beside.offset, coverMarkup(xml, cover, listsFlows ? flows : [], dataOf(cover))),
       ...(isNested(cover) ? [] : listing(cover.id, lanesAround(diagram, cover.like.id))),
       ...cover.messages.map(({ id, name, source: sourceRef, target: targetRef }) => {
         const { offset } = diagram.messageFlows.at(-1)!;
@@ -98,16 +97,8 @@ function referenceEdits(xml: XmlText, offsets: ReadonlyMap<string, number>, { fl
       const node = xml.at(offsets.get(flow[end])!);
       if (!node?.children.some(({ name }) => name === 'incoming' || name === 'outgoing')) return [];
       const earlier = new RegExp(`${BEFORE_FLOWS.source}|^(incoming|${tag})$`);
-      return insertChild(xml, node, xml.element(node.offset, tag, {}, escapeXml(flow.id)), earlier);
+      return xml.insertChild(node, xml.element(node.offset, tag, {}, escapeXml(flow.id)), earlier);
     });
     return [...stale.map(({ offset }) => xml.remove(offset)), ...fresh];
   });
-}
-
-/** After the last child whose name is `earlier`. */
-function insertChild(xml: XmlText, parent: XmlElement, markup: string, earlier: RegExp): TextEdit {
-  const last = parent.children.findLast(({ name }) => earlier.test(name));
-  if (last) return xml.insertAfter(last.offset, markup);
-  const [first] = parent.children;
-  return first ? inserting(parent.inside, xml.indentAt(first.offset) + markup) : xml.prepend(parent.offset, markup);
 }

@@ -1,15 +1,16 @@
 import type { Job } from '../../../analyses/job.ts';
 import { groupBy } from '../../../base/collections.ts';
 import type { TextEdit } from '../../../base/text-edit.ts';
-import { nameOf } from '../../../models/bpmn/diagram.ts';
+import { type FlowNode, nameOf } from '../../../models/bpmn/diagram.ts';
 import type { BpmnModel } from '../../../models/bpmn/read.ts';
 import { XmlText } from '../../../models/xml/text.ts';
 import type { Looks } from '../looks.ts';
 import type { RepairNotation } from '../notation.ts';
-import type { ProcessEdit } from '../types.ts';
-import { handedVariables, withholding } from './data.ts';
+import type { ProcessEdit, WithholdEdit } from '../types.ts';
+import { DataEditor, fillsIn, type Withholding } from './data.ts';
 import { elementEdits, lanesListing } from './elements.ts';
 import { Fetching } from './fetches.ts';
+import { MappingWriter } from './mappings.ts';
 import { openedOutline, outlineOfDiagram } from './outlines.ts';
 import { rewire, type Rewiring } from './rewire.ts';
 
@@ -19,10 +20,29 @@ export function bpmnNotation(job: Job<BpmnModel>): RepairNotation {
   const xml = new XmlText(source, ['BPMNPlane']);
   const nodes = new Map(diagram.nodes.map((node) => [node.id, node]));
   const rewired = (edits: readonly ProcessEdit[], looks: Looks): Rewiring => rewire(diagram, edits, looks, xml);
-  const cutsOf = (edits: readonly ProcessEdit[]): TextEdit[] =>
-    edits.flatMap((edit) => (edit.kind === 'withhold' ? withholding(xml, nodes.get(edit.step)!, edit.variable) : []));
-  const meaning = (edits: readonly ProcessEdit[], rewiring: Rewiring): TextEdit[] =>
-    elementEdits(xml, diagram, rewiring, cutsOf(edits));
+  const data = new DataEditor(xml, new MappingWriter(xml, diagram.engine));
+  const outline = outlineOfDiagram(model, (node) => data.coverWrites(node));
+  const withheldFrom = (node: FlowNode, edits: readonly ProcessEdit[]): Withholding =>
+    data.withholding(
+      node,
+      edits.filter((edit) => edit.kind === 'withhold').filter(({ step }) => step === node.id),
+    );
+  const dataEdits = (edits: readonly ProcessEdit[]): TextEdit[] =>
+    [...new Set(edits.flatMap((edit) => (edit.kind === 'withhold' ? nodes.get(edit.step)! : [])))].flatMap((node) => {
+      const own = withheldFrom(node, edits);
+      return [...own.cuts, ...data.mappings.edits(node, own)];
+    });
+  const meaning = (edits: readonly ProcessEdit[], rewiring: Rewiring): TextEdit[] => [
+    ...dataEdits(edits),
+    ...elementEdits(xml, diagram, rewiring, ({ like, flow }) => {
+      const isSpared = (variable: string): boolean => flow !== undefined && outline.isLive(variable, flow);
+      const own = data.sparing(like, isSpared, withheldFrom(like, edits));
+      return { cuts: own.cuts, extensions: data.mappings.copiedExtensions(like, own, own.cuts) };
+    }),
+  ];
+  const bookkeeping = new Set(
+    diagram.variables?.declarations.flatMap(({ kind, name }) => (kind === 'bookkeeping' ? name : [])),
+  );
   const fetching = new Fetching(job);
   // Half of a file is its drawing, which means nothing unless it is all that puts nodes in lanes.
   const hasDrawnLanes = diagram.lanes.some(({ members }) =>
@@ -30,7 +50,6 @@ export function bpmnNotation(job: Job<BpmnModel>): RepairNotation {
   );
   const drawings = hasDrawnLanes ? [] : xml.elements.filter(({ name }) => name === 'BPMNDiagram');
   const outerLanes = new Set(diagram.lanes.map(({ container }) => container));
-  const outline = outlineOfDiagram(diagram);
   return {
     job,
     outline,
@@ -47,15 +66,23 @@ export function bpmnNotation(job: Job<BpmnModel>): RepairNotation {
       );
       return new Map(nodes.get(step)?.kind === 'boundary' ? [] : others.map((lane) => [lane.id, nameOf(lane)]));
     },
-    handedTo: (step) => [
-      ...new Set([...(nodes.has(step) ? handedVariables(nodes.get(step)!) : []), ...fetching.fetchedFor(step)]),
-    ],
-    isMapped: (step, variable) => handedVariables(nodes.get(step)!).includes(variable),
+    handedTo: (step) =>
+      [...new Set([...(nodes.has(step) ? data.handedTo(nodes.get(step)!) : []), ...fetching.fetchedFor(step)])].filter(
+        (variable) => !bookkeeping.has(variable),
+      ),
+    isMapped: (step, variable) => data.handedTo(nodes.get(step)!).includes(variable),
+    entryOf(step, variable) {
+      const node = nodes.get(step)!;
+      return fillsIn(node, variable) ? { canStayEditable: data.canStayEditable(node, variable) } : undefined;
+    },
     blinding(steps) {
       const edits = steps.flatMap((step) =>
-        this.handedTo(step).map((variable) => ({ kind: 'withhold' as const, step, variable })),
+        this.handedTo(step).map((variable): WithholdEdit => {
+          const staysEditable = this.entryOf(step, variable)?.canStayEditable && outline.isLiveAfter(variable, step);
+          return { kind: 'withhold', step, variable, ...(staysEditable && { staysEditable }) };
+        }),
       );
-      const keyOf = ({ step, variable }: (typeof edits)[number]): string =>
+      const keyOf = ({ step, variable }: WithholdEdit): string =>
         JSON.stringify([this.isMapped(step, variable) ? step : fetching.fetchers.get(step), variable]);
       return [...groupBy(edits, keyOf).values()].map(([first]) => first);
     },
@@ -67,7 +94,7 @@ export function bpmnNotation(job: Job<BpmnModel>): RepairNotation {
     async write(edits, looks) {
       const { drawingEdits } = await import('./drawing.ts');
       const rewiring = rewired(edits, looks);
-      return [...meaning(edits, rewiring), ...drawingEdits(source, diagram, rewiring, cutsOf(edits))];
+      return [...meaning(edits, rewiring), ...drawingEdits(source, diagram, rewiring, dataEdits(edits))];
     },
   };
 }

@@ -1,22 +1,27 @@
 import { groupBy } from '../../../base/collections.ts';
 import { type Diagram, type FlowNode, hasTrigger, nameOf } from '../../../models/bpmn/diagram.ts';
+import type { BpmnModel } from '../../../models/bpmn/read.ts';
 import { closedFlow, Outline, type OutlineFlow, type OutlineNode } from '../outline.ts';
+import { dataAccess } from './access.ts';
 import { callersIn } from './calls.ts';
-import { coverWrites, dataAccess } from './data.ts';
 
-export function outlineOfDiagram(diagram: Diagram): Outline {
+export function outlineOfDiagram(model: BpmnModel, coverWrites: (node: FlowNode) => string[]): Outline {
+  const { diagram } = model;
   const byId = new Map(diagram.nodes.map((node) => [node.id, node]));
   const flows = diagram.flows.filter(({ source, target }) => byId.has(source) && byId.has(target));
   const [into, from] = [groupBy(flows, ({ target }) => target), groupBy(flows, ({ source }) => source)];
   const hostOf = (node: FlowNode): string | undefined => ('attachedTo' in node ? node.attachedTo : undefined);
   const hosts = new Set(diagram.nodes.map(hostOf));
+  const forkingHosts = new Set(
+    diagram.nodes.filter((node) => node.kind === 'boundary' && !node.interrupts).map(hostOf),
+  );
   const isOpen = ({ source }: { source: string }): boolean => byId.get(source)!.kind !== 'event-based';
   const containers = new Set(diagram.nodes.map(({ container }) => container));
   const interrupted = new Set(
     diagram.nodes.flatMap((node) => (node.kind === 'start' && node.interrupts ? node.container : [])),
   );
   const callers = callersIn(diagram);
-  const accessOf = dataAccess(diagram);
+  const accessOf = dataAccess(model);
   const nodes = diagram.nodes.map((node): OutlineNode => {
     const { id, kind, container } = node;
     const [ins, outs] = [into.get(id) ?? [], from.get(id) ?? []];
@@ -26,10 +31,15 @@ export function outlineOfDiagram(diagram: Diagram): Outline {
     return {
       id,
       name: nameOf(node),
+      isAnonymous: node.name === '' && kind !== 'activity',
       scope: callers.get(container) ?? container,
       chooses: isGateway ? kind !== 'parallel' : hosts.has(id) || !isPlain,
+      forks: (outs.length > 1 && kind !== 'exclusive' && kind !== 'event-based') || forkingHosts.has(id),
+      isTriggered: kind === 'activity' && (node.isEventSubProcess || node.isForCompensation),
       synchronises: kind === 'parallel' && ins.length > 1,
       isStep: !isGateway,
+      terminates: hasTrigger(node, 'terminate'),
+      isActivity: kind === 'activity',
       canRepeat: true,
       isHandler: kind === 'activity' && node.isEventSubProcess && interrupted.has(id),
       overwrites:

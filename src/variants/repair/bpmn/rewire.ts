@@ -31,22 +31,23 @@ export interface CoverStep {
   readonly name: string;
   /**
    * A cover case has a start and an end, and a cue sends the message that starts it. A loop has a merge and a choice. A
-   * timer breaks a cover off.
+   * timer breaks a cover off. A release sends
+   * a message that would never come. A standby sits on the step that waits for it, and takes a cover message.
    */
-  readonly role: 'cover' | 'cue' | 'start' | 'end' | 'merge' | 'choice' | 'timer';
+  readonly role: 'cover' | 'cue' | 'start' | 'end' | 'release' | 'standby' | 'merge' | 'choice' | 'timer';
   /** The node whose lane it shares and, for a cover, whose looks. */
   readonly like: FlowNode;
   /** A node of the scope that it goes into. */
   readonly beside: FlowNode;
   /** The data objects that it fills in: those of its step that no later step reads. */
   readonly writes?: readonly string[];
-  /** The variables of its step that a later step reads, and that it must leave as they are. */
-  readonly spared?: readonly string[];
+  /** The flow of the original that it lies on, or that sets off its cover case. */
+  readonly flow?: string;
   /** It carries the marker of a loop. */
   readonly repeats?: true;
   /** The job of a task as a sent message, which nothing can break off. */
   readonly isInstant?: boolean;
-  /** The cover that a timer sits on. */
+  /** The cover that a timer sits on, or the step of a standby. */
   readonly host?: string;
   /** The gateways of the loop that it lies in. */
   readonly loop?: CoverLoop;
@@ -82,6 +83,8 @@ class Rewirer {
   readonly #links: NewLink[];
   /** By flow of the original, or by cover case: the last stretch of it. */
   readonly #tails: Map<string, NewLink>;
+  /** By row of covers that a message sets off: a node of its scope. */
+  readonly #besides = new Map<string, FlowNode>();
   readonly #covers: CoverStep[] = [];
   readonly #placements: { step: string; flow: string }[] = [];
   readonly #loops = new Map<string, CoverLoop>();
@@ -109,7 +112,8 @@ class Rewirer {
     }
     for (const edit of edits) {
       if (edit.kind === 'reorder') this.#append(edit.flow, edit.steps);
-      if (edit.kind !== 'cover') continue;
+      if (edit.kind === 'release') this.#release(edit.message, edit.flow);
+      if (edit.kind !== 'cover' || (edit.standsIn && this.#standBy(edit))) continue;
       const repeating = edits.filter((other) => other.kind === 'cover' && other.repeats && other.flow === edit.flow);
       this.#cover(edit, repeating.length > 1);
     }
@@ -125,7 +129,7 @@ class Rewirer {
       const original = exits.get(link.source);
       return closed.has(link) ? [] : original ? { ...link, id: original.id, original } : link;
     });
-    const returning = new Set(this.#covers.flatMap(({ id, loop, host }) => (loop || host ? id : [])));
+    const returning = new Set(this.#covers.flatMap(({ id, loop, role }) => (loop || role === 'timer' ? id : [])));
     const before = new Map(kept.flatMap(({ source, target }) => (returning.has(source) ? [] : [[target, source]])));
     return {
       flows: kept.filter(({ source, target, original }) => source !== original?.source || target !== original.target),
@@ -149,12 +153,11 @@ class Rewirer {
     return this.#links.at(-1)!;
   }
 
-  #add(step: Omit<CoverStep, 'id' | 'messages'>): CoverStep {
+  #add(step: Omit<CoverStep, 'id' | 'messages'>, isLookAlike = step.role === 'cover'): CoverStep {
     const isTaken = (id: string): boolean => this.#ids.hasId(id) || this.#covers.some((cover) => cover.id === id);
-    const id =
-      step.role === 'cover' || (step.role === 'timer' && step.like.kind === 'boundary')
-        ? coverId(step.like.id, isTaken)
-        : this.#ids.freshId(`Cover_${step.role}_${this.#covers.length + 1}`);
+    const id = isLookAlike
+      ? coverId(step.like.id, isTaken)
+      : this.#ids.freshId(`Cover_${step.role}_${this.#covers.length + 1}`);
     this.#covers.push({ ...step, id, messages: [] });
     return this.#covers.at(-1)!;
   }
@@ -169,18 +172,24 @@ class Rewirer {
     const { line, beside, isNew } = this.#lineIn(like, flow);
     if (isNew && beside === like) return;
     const isInstant = this.#wouldShowStart(like, beside);
-    const takesMarker = like.kind === 'activity' && !like.loop && !sharesLoop && !brokenOff && !isInstant;
+    // Engines run a task with the marker of a loop just once.
+    const takesMarker =
+      this.#diagram.engine === 'none' &&
+      like.kind === 'activity' &&
+      !like.loop &&
+      !sharesLoop &&
+      !brokenOff &&
+      !isInstant;
     const loop = repeats && !takesMarker ? this.#loopOn(line, like, beside) : undefined;
     const name = this.#nameOf(like);
     const { outline } = this.#looks;
     const written = outline.nodes.get(like.id)!.writes;
-    const spared = written.filter((variable) => outline.isLive(variable, flow));
-    const writes = like.writes.filter((_, at) => !spared.includes(written[at]));
+    const writes = like.writes.filter((_, at) => !outline.isLive(written[at], flow));
     const cover = this.#add({
       role: 'cover',
       isInstant,
       writes,
-      spared,
+      flow,
       ...(loop ? { loop } : { repeats }),
       name: this.#looks.isNamed(like.id) ? name : `Cover for ${name}`,
       like,
@@ -194,7 +203,7 @@ class Rewirer {
       const next = loop?.merge ?? (brokenOff === 'again' ? cover.id : this.#gateway('merge', line, like, beside));
       for (const event of this.#interruptionsOf(like)) {
         const timer = { name: event === like ? '' : this.#nameOf(event), like: event, beside, host: cover.id };
-        this.#link(this.#add({ role: 'timer', ...timer }).id, next);
+        this.#link(this.#add({ role: 'timer', ...timer }, event !== like).id, next);
       }
     }
     for (const { id } of this.#looks.messagesOf(like.id)) {
@@ -204,6 +213,50 @@ class Rewirer {
       );
       this.#message(cover, this.#messageName(message, name), source, target);
     }
+  }
+
+  #release(id: string, flow: string): void {
+    const message = this.#diagram.messageFlows.find((own) => own.id === id)!;
+    const [sender, receiver] = [this.#nodes.get(message.source)!, this.#nodes.get(message.target)!];
+    const event = this.#add({ role: 'release', name: 'End the wait', like: sender, beside: this.#originOf(flow) });
+    this.#append(flow, [event.id]);
+    this.#message(event, this.#messageName(message, this.#nameOf(receiver)), event.id, receiver.id);
+  }
+
+  /**
+   * Starts a row of covers beside a waiting step, which goes on waiting. Who sees its message would see the event that
+   * takes the cover message, so that event is then the cover. Tells whether no further cover of the step is needed.
+   */
+  #standBy({ step, flow }: CoverEdit): boolean {
+    const [like, origin] = [this.#nodes.get(step)!, this.#originOf(flow)];
+    const message = this.#diagram.messageFlows.find(({ source, target }) => {
+      const sender = this.#nodes.get(source);
+      return target === step && sender && this.#processOf(sender) === this.#processOf(origin);
+    })!;
+    const isCover = this.#looks.messagesOf(step).some(({ id }) => id === message.id);
+    const cue = this.#add({
+      role: 'cue',
+      name: 'Send a cover message',
+      like: this.#nodes.get(message.source)!,
+      beside: origin,
+    });
+    this.#append(flow, [cue.id]);
+    const name = isCover && this.#looks.isNamed(step) ? this.#nameOf(like) : 'Cover message received';
+    const event = this.#add({ role: 'standby', name, like, beside: like, host: step }, isCover);
+    const end = this.#add({ role: 'end', name: 'Covers done', like, beside: like });
+    this.#message(event, isCover ? this.#messageName(message, name) : 'Cover message', cue.id, event.id);
+    this.#openLine(`${flow}\0${this.#processOf(like)}`, event, end);
+    return isCover || !this.#looks.seen.has(step);
+  }
+
+  #openLine(line: string, first: CoverStep, end: CoverStep): void {
+    this.#tails.set(line, this.#link(first.id, end.id));
+    this.#besides.set(line, first.beside);
+    this.#placements.push(...[first, end].flatMap(({ id, host }) => (host ? [] : { step: id, flow: line })));
+  }
+
+  #originOf(flow: string): FlowNode {
+    return this.#nodes.get(this.#diagram.flows.find(({ id }) => id === flow)!.source)!;
   }
 
   /** Nothing breaks off a job in the handler of an interruption, but the interruption would break off its cover outside. */
@@ -251,17 +304,18 @@ class Rewirer {
     flow: string,
     waiting: readonly string[] = [],
   ): { line: string; beside: FlowNode; isNew?: true } {
-    const origin = this.#nodes.get(this.#diagram.flows.find(({ id }) => id === flow)!.source)!;
+    const origin = this.#originOf(flow);
     const process = this.#processOf(like);
+    const line = `${flow}\0${process}`;
+    if (this.#besides.has(line)) return { line, beside: this.#besides.get(line)! };
     const summons = this.#diagram.messageFlows.find(({ target }) => {
       const isFirst = !this.#diagram.flows.some((own) => own.target === target);
       return this.#nodes.get(target)?.container === process && this.#nodes.get(target)!.kind !== 'boundary' && isFirst;
     });
     if (process === this.#processOf(origin) || !summons || waiting.includes(process))
       return { line: flow, beside: origin };
-    const [line, beside] = [`${flow}\0${process}`, this.#nodes.get(summons.target)!];
-    if (this.#tails.has(line)) return { line, beside };
 
+    const beside = this.#nodes.get(summons.target)!;
     const isSeen = this.#looks.seen.has(beside.id);
     const sender = this.#nodes.get(summons.source);
     const from = this.#lineIn(isSeen && sender ? sender : origin, flow, [...waiting, process]);
@@ -281,8 +335,7 @@ class Rewirer {
     });
     const end = this.#add({ role: 'end', name: 'Cover case done', like, beside });
     this.#message(start, isSeen ? this.#messageName(summons, start.name) : 'Cover case', cue.id, start.id);
-    this.#tails.set(line, this.#link(start.id, end.id));
-    this.#placements.push({ step: start.id, flow: line }, { step: end.id, flow: line });
+    this.#openLine(line, start, end);
     return { line, beside, isNew: true };
   }
 
