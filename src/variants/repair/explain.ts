@@ -18,7 +18,7 @@ export interface FoundRepairs {
   readonly filesOf: (repair: number) => RepairedFiles;
 }
 
-export type RepairedFiles = Pick<RepairAnswer, 'repaired' | 'repairedSpec'>;
+export type RepairedFiles = Pick<RepairAnswer, 'repaired' | 'repairedSpec' | 'usesOtherFiles'>;
 
 export function explainNoLeak(checked: readonly CheckedClaim[]): RepairAnswer {
   const open = checked.find(({ outcome }) => outcome.verdict === 'unknown');

@@ -74,6 +74,11 @@ function requireKinds({ allow }: RepairOptions, fitting: readonly string[]): voi
   throw new InputError({ code: 'usage/bad-request', message, remedy: `Choose from ${listed(fitting)}.` });
 }
 
+function usesOtherFiles({ joinedFiles = [], diagram }: ProcessModel): boolean {
+  const uses = diagram?.nodes.flatMap(({ data }) => [...(data?.reads ?? []), ...(data?.writes ?? [])]) ?? [];
+  return joinedFiles.length > 0 || uses.some(({ how, site }) => site.file !== undefined || how === 'decision');
+}
+
 async function processRepairs(
   job: Job<Extract<Model, ProcessModel>>,
   checked: readonly CheckedClaim[],
@@ -124,7 +129,11 @@ async function processRepairs(
 
     const { request, source } = notation.job;
     const repaired = { name: source.name, content: editedInPlace(request.model, source, changes) };
-    files[repairs.push(offered) - 1] = { repaired, ...(repairedSpec && { repairedSpec }) };
+    files[repairs.push(offered) - 1] = {
+      repaired,
+      ...(repairedSpec && { repairedSpec }),
+      ...(usesOtherFiles(job.model) && { usesOtherFiles: true }),
+    };
   }
   const tried = [...space.limits.kinds].map((kind) => ({ kind, models: search.trials.get(kind) ?? 0 }));
   const stuck =

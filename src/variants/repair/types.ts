@@ -82,6 +82,8 @@ export interface RepairAnswer extends Answer, Partial<Undecided> {
   repaired?: InputFile;
   /** The spec file, if that repair changes what a worker fetches. */
   repairedSpec?: InputFile;
+  /** Set if `repaired` has its meaning only beside the forms, decisions or called processes of the model. */
+  usesOtherFiles?: true;
   /** The number of the repair in `repaired`. */
   picked?: number;
 }
