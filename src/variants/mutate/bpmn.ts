@@ -1,3 +1,4 @@
+import { Budget } from '../../base/budget.ts';
 import { groupBy } from '../../base/collections.ts';
 import type { Job } from '../../analyses/job.ts';
 import {
@@ -8,14 +9,13 @@ import {
   nameOf,
   type Part,
 } from '../../models/bpmn/diagram.ts';
-import type { BpmnModel } from '../../models/bpmn/read.ts';
+import { type BpmnModel, readBpmnWithData } from '../../models/bpmn/read.ts';
 import { containerOf } from '../../models/bpmn/validate.ts';
 import { CONDITION_OPERATORS, dataMutations, MAPPING_OPERATORS } from './data.ts';
 import { nearest, NEAREST_NOTE } from './nearest.ts';
-import { rewirer } from './rewiring.ts';
 import { netComparer } from '../compare-nets.ts';
 import type { TextEdit } from '../../base/text-edit.ts';
-import { MAX_ALTERNATIVES, type Mutator, NOTHING, type Mutation } from './mutation.ts';
+import { type Examiner, MAX_ALTERNATIVES, type Mutator, NOTHING, type Mutation } from './mutation.ts';
 import { BpmnWriter, type Ends } from '../../models/bpmn/edits.ts';
 
 const operators = [
@@ -31,12 +31,14 @@ const operators = [
 ];
 const GATEWAYS = ['exclusive', 'parallel', 'inclusive'];
 
-export const bpmnMutator: Mutator<BpmnModel> = {
-  operators,
-  mutations,
-  examiner: (original) => ({ ...netComparer(original), rewired: rewirer(original) }),
-  statesProperty: false,
-};
+export const bpmnMutator: Mutator<BpmnModel> = { operators, mutations, examiner, statesProperty: false };
+
+/** A mutant is read in brief, which leaves to its checks the searches that only they may need. */
+function examiner(original: Job<BpmnModel>): Examiner<BpmnModel> {
+  const { request } = original;
+  const budget = (): Budget => new Budget({ ...request, maxStates: undefined, isBrief: true }, request.onProgress);
+  return { ...netComparer(original), read: (source) => readBpmnWithData(source, request, budget()) };
+}
 
 function* mutations({ source, model, notes }: Job<BpmnModel>): Generator<Mutation> {
   const { diagram } = model;
@@ -51,7 +53,6 @@ function* mutations({ source, model, notes }: Job<BpmnModel>): Generator<Mutatio
 class DiagramEditor {
   readonly #diagram: Diagram;
   readonly #writer: BpmnWriter;
-  readonly #addedId: string;
   readonly #nodes: ReadonlyMap<string, FlowNode>;
   readonly #parts: ReadonlyMap<string, Part>;
   readonly #outgoing: Map<string, Connection[]>;
@@ -66,7 +67,6 @@ class DiagramEditor {
     const { nodes, flows, pools, lanes, messageFlows, associations } = diagram;
     this.#diagram = diagram;
     this.#writer = writer;
-    this.#addedId = writer.xml.freshId('added_flow');
     this.#nodes = new Map(nodes.map((node) => [node.id, node]));
     this.#parts = new Map([...pools, ...lanes, ...nodes].map((part) => [part.id, part]));
     this.#outgoing = groupBy(flows, ({ source }) => source);
@@ -83,12 +83,10 @@ class DiagramEditor {
 
   *flowMutations(flow: Connection, isMessage: boolean): Generator<Mutation> {
     const { source, target } = flow;
-    const { id: flowId, name, offset } = flow;
     const mutation = (operator: string, replacement: string, edits: TextEdit[], ...others: string[]): Mutation => ({
       ...this.#mutation(flow, operator, [this.#told(flow), replacement], edits, ...others),
       site: this.#nameOf(source),
       siteId: source,
-      rewiring: isMessage ? undefined : { id: flowId, name, offset, source, target: others.at(0) },
     });
     yield mutation('drop-flow', NOTHING, this.#writer.remove(flow));
     const end = this.#nodes.get(target);
@@ -109,8 +107,7 @@ class DiagramEditor {
         (other) => other !== node && !this.#isJoined(id, other.id),
       )) {
         const texts = [NOTHING, this.#told({ source: id, target })];
-        const rewiring = { id: this.#addedId, name: '', offset, source: id, target };
-        yield { ...this.#mutation(node, 'add-flow', texts, this.#writer.connect(node, target), target), rewiring };
+        yield this.#mutation(node, 'add-flow', texts, this.#writer.connect(node, target), target);
       }
     }
     if (node.tag.endsWith('Gateway')) {

@@ -122,11 +122,7 @@ async function tryAll(
       width: 1,
       perform: async ({ input }) => ({ value: await tryBatch(request, input as Batch, memory) }),
     };
-    const trials = candidates.map(({ edits, rewiring }, index) => ({
-      edits,
-      rewiring,
-      known: knownFrom(results[index]),
-    }));
+    const trials = candidates.map(({ edits }, index) => ({ edits, known: knownFrom(results[index]) }));
     const batches = Array.from({ length: Math.ceil(trials.length / batchSize) }, (_, index) =>
       trials.slice(index * batchSize, (index + 1) * batchSize),
     );

@@ -1,9 +1,7 @@
 import type { Span, TextEdit } from '../../base/text-edit.ts';
-import type { Budget } from '../../base/budget.ts';
 import type { Outcome } from '../../base/finding.ts';
 import type { Source } from '../../base/source.ts';
 import type { Job } from '../../analyses/job.ts';
-import type { Connection } from '../../models/bpmn/diagram.ts';
 import type { Model } from '../../models/formats.ts';
 import type { Check } from '../../analyses/check.ts';
 import type { Comparer } from '../compare.ts';
@@ -17,11 +15,7 @@ export interface Mutation extends Span {
   readonly siteId?: string;
   readonly elements?: readonly string[];
   readonly edits: readonly TextEdit[];
-  readonly rewiring?: FlowChange;
 }
-
-/** What the edits come to, if they change just one sequence flow of a diagram. With no `target`, that is dropped. */
-export type FlowChange = Omit<Connection, 'target'> & { readonly target?: string };
 
 /** All that the driver knows of one kind of model. */
 export interface Mutator<Kind extends Model = Model> {
@@ -38,9 +32,7 @@ export interface Mutator<Kind extends Model = Model> {
 
 /** Holds what the mutants of one model share. Without `read` and `checks`, a mutant is read and checked like any file. */
 export interface Examiner<Kind extends Model = Model> extends Comparer<Kind> {
-  read?(this: void, source: Source): Kind;
-  /** The mutant, if it can be had without reading its text. */
-  rewired?(rewiring: FlowChange, budget: Budget): Kind | undefined;
+  read?(this: void, source: Source): Kind | Promise<Kind>;
   /** The checks that these edits can affect. Unless it `grades`, any that fails will do. */
   checks?(mutant: Job<Kind>, edits: readonly TextEdit[], grades: boolean): Check[];
 }

@@ -14,8 +14,9 @@ const MAX_MUTANTS = 250_000;
 const MAX_EDITED_CHARACTERS = 100_000_000;
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
-export interface Candidate extends Pick<Mutation, 'edits' | 'rewiring'> {
+export interface Candidate {
   readonly mutant: Mutant;
+  readonly edits: readonly TextEdit[];
 }
 
 /** The mutants that the options ask for, in the order of the text. There is at least one. */
@@ -116,12 +117,11 @@ function changeOf(whole: string, { start, end, text }: TextEdit): string {
 }
 
 function candidate({ source }: Job, mutation: Mutation, index: number): Candidate {
-  const { operator, original, replacement, site, siteId, elements = [], edits, rewiring } = mutation;
+  const { operator, original, replacement, site, siteId, elements = [], edits } = mutation;
   const range = { ...source.positionAt(mutation.start), end: source.positionAt(mutation.end) };
   return {
     mutant: { id: index + 1, operator, ...range, original, replacement, site, ...(siteId && { siteId }), elements },
     edits,
-    rewiring,
   };
 }
 

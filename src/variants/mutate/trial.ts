@@ -11,7 +11,7 @@ import { editedJob, runWithWaivers } from '../checks.ts';
 import { mutatorFor } from './mutators.ts';
 import { isSoundness } from './score.ts';
 import type { TextEdit } from '../../base/text-edit.ts';
-import type { Examiner, Graded, Mutation } from './mutation.ts';
+import type { Examiner, Graded } from './mutation.ts';
 import type { Comparison } from '../compare.ts';
 import type { MutationResult, Kill } from './types.ts';
 
@@ -21,7 +21,8 @@ export interface Batch {
   readonly trials: readonly Trial[];
 }
 
-export interface Trial extends Pick<Mutation, 'edits' | 'rewiring'> {
+export interface Trial {
+  readonly edits: readonly TextEdit[];
   /** In a sweep: what an earlier size has shown already, and need not be worked out again. */
   readonly known?: 'killed' | 'different';
 }
@@ -61,11 +62,8 @@ export async function tryBatch(
   return results;
 }
 
-async function resultOf(original: Job, examiner: Examiner, { edits, rewiring, known }: Trial): Promise<MutationResult> {
-  const rewired =
-    rewiring &&
-    examiner.rewired?.(rewiring, budgetFor({ ...original, request: { ...original.request, maxStates: undefined } }));
-  const job = await (rewired ? editedJob(original, [], () => rewired) : editedJob(original, edits, examiner.read));
+async function resultOf(original: Job, examiner: Examiner, { edits, known }: Trial): Promise<MutationResult> {
+  const job = await editedJob(original, edits, examiner.read);
   const checks = examiner.checks?.(job, edits, known !== 'killed') ?? (await requireChecks(job));
   let doubt: MutationResult | undefined;
   let lastResort: MutationResult | undefined;
