@@ -13,6 +13,7 @@ export { DEEP_STACK_MB, needsDeeperStack } from './tasks/deep-stack.ts';
 export { answerHere, type CommandDefinition } from './command.ts';
 export { formatOf, MODEL_EXTENSIONS, XML_ENDINGS } from '../models/formats.ts';
 export { folded } from '../models/process/element.ts';
+export { distinctEdits, REPAIR_EDIT_KINDS } from '../variants/repair/types.ts';
 export { worstStatus } from '../run/report.ts';
 export { isSpecPath, onlySpec, ownSpecPaths, SHARED_SPEC_NAMES, specPathFor } from '../spec/spec.ts';
 export { stoppedReport } from '../run/stopped.ts';

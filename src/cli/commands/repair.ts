@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { InvalidArgumentError } from 'commander';
 import {
   checkCommand,
@@ -6,6 +7,7 @@ import {
   type FailedReport,
   InputError,
   repair,
+  REPAIR_EDIT_KINDS as KINDS,
   type RepairAnswer,
   type RepairEditKind,
   type RepairOptions,
@@ -23,16 +25,6 @@ import type { FileContent } from '../writer.ts';
 
 type Options = CommonOptions & RepairOptions & { write?: string };
 
-const KINDS: readonly RepairEditKind[] = [
-  'cover',
-  'disguise',
-  'reorder',
-  'withhold',
-  'reassign',
-  'supervise',
-  'insert',
-];
-
 export default {
   description: 'find the cheapest edits of the model that close its leaks, and write them',
   examples: ['loan.bpmn', 'loan.bpmn --allow reorder --output repair.html', 'opacity/patrol.fsm'],
@@ -40,7 +32,7 @@ export default {
   idle: ['--jobs', '--verbose', '--agents', '--assert', '--set'],
   define(command) {
     command
-      .argument('<model>', 'a BPMN file, a Petri net or an automaton')
+      .argument('<model>', 'a process in any notation, or an automaton')
       .option('--allow <kind>', `use only these edits (repeatable): ${KINDS.join(', ')}`, kinds)
       .option('--write <file>', 'store the model with the best repair')
       .option('--pick <n>', 'write, or show in HTML, this repair of the list', positiveInteger);
@@ -68,11 +60,19 @@ async function repairAndStore(
     to: target && extensionOf(target),
   });
   if (report.error) return report;
-  const { repaired, repairedSpec, ...rest } = report;
+  const { repaired, repairedSpec, usesOtherFiles, ...rest } = report;
   const shown = isShown ? report : rest;
   if (target === undefined) return shown;
   if (!repaired) return { ...shown, notes: [...report.notes, `${target} was not written.`] };
   const isModel = isSameFile(target, request.model.name);
+  if (isModel && repaired.name !== request.model.name) {
+    const message = `--write would replace ${target} by a copy in another notation.`;
+    throw new InputError({
+      code: 'usage/wrong-kind',
+      message,
+      remedy: `Give --write a new name that ends in .${extensionOf(repaired.name)}.`,
+    });
+  }
   const specs = repairedSpec
     ? [{ path: specPlace(target, repairedSpec, request, isModel, force), content: repairedSpec.content }]
     : [];
@@ -82,9 +82,12 @@ async function repairAndStore(
   // The spec file stays beside the original.
   const spec = isModel || repairedSpec ? undefined : request.spec?.name;
   const details = spec === undefined ? [] : [{ label: 'to check it', lines: [checkCommand([target, '--spec', spec])] }];
+  const isElsewhere = dirname(resolve(target)) !== dirname(resolve(request.model.name));
+  const away = `${target} needs the forms, decisions and called processes of the model in its own folder, or below.`;
   const written: Report<RepairAnswer & { written: string[] }> = {
     ...shown,
     written: paths,
+    notes: [...report.notes, ...(usesOtherFiles && isElsewhere ? [away] : [])],
     findings: [...report.findings, { verdict: 'info', rule: 'repair/written', title, details }],
   };
   return written;
