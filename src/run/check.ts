@@ -54,18 +54,6 @@ export async function checkJob(job: Job, advise: Adviser = (findings) => finding
   };
 }
 
-/** The `known` results, and those of the checks that are still to come. Undefined if one of these takes more states. */
-export async function lookAhead(
-  original: Job,
-  known: readonly CheckResult[],
-  states: number,
-): Promise<CheckResult[] | undefined> {
-  const job = { ...original, notes: [] };
-  const waivers = job.spec.data.waivers && new (await import('./waivers.ts')).Waivers(job);
-  const rest = await new CheckRun(job, (await planChecks(job)).slice(known.length), waivers).lookAhead(states);
-  return rest && [...known, ...rest];
-}
-
 export async function requireChecks(job: Job): Promise<PlannedCheck[]> {
   const checks = await planChecks(job);
   if (checks.length > 0) return checks;
