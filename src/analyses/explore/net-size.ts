@@ -90,7 +90,7 @@ class CountingSearch {
       if (this.#unsafe < 0) this.#unsafe = place;
       this.looksForPump = true;
     };
-    withBoundedNet(this.#net, budget, { bits: 1, onOverflow }, (system) => {
+    withBoundedNet(this.#net, budget, { ignoresWeights: true, onOverflow }, (system) => {
       this.looksForPump = false;
       this.#isSurelySafe = this.#net.places.every((_, place) => !system.layout.isCounter(place));
       (this.#search = new BreadthFirstSearch(system, budget, this.#fired && notingFired(system, this.#fired))).run();

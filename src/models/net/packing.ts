@@ -8,8 +8,10 @@ import { NetSystem } from './system.ts';
 export interface PackingOptions {
   /** The initial markings; by default, the net's own. */
   markings?: readonly Marking[];
-  /** Bits to start with for each place that is not known to be safe. By default, a guess from its arcs. */
+  /** The least bits to start with for each place that is not known to be safe. */
   bits?: number;
+  /** Do not give a place more bits for the weights of its arcs. */
+  ignoresWeights?: boolean;
   /** Do not store places that no transition looks at, unless their peaks are wanted. Their tokens only multiply states. */
   forgetsSinks?: boolean;
   /** Give every place a counter. A short search is over before a look at the structure would pay. */
@@ -38,11 +40,11 @@ export function withPackedNet<T>(
   const isKept = (place: number): boolean =>
     !options.forgetsSinks || takers[place].length + inhibited[place].length > 0;
   const sets = (exclusion?.exclusiveSets() ?? []).map((set) => set.filter(isKept)).filter((set) => set.length > 0);
-  const guesses = options.bits === undefined ? guessedBits(net) : undefined;
+  const guesses = options.ignoresWeights ? undefined : guessedBits(net);
   const bits = new Uint8Array(net.places.length);
   for (let place = 0; place < bits.length; place++) {
     if (exclusion?.isSafe(place) || !(options.keepsPeaks || isKept(place))) continue;
-    bits[place] = options.bits ?? guesses![place];
+    bits[place] = Math.max(options.bits ?? 1, guesses?.[place] ?? 1);
     for (const marking of markings) bits[place] = Math.max(bits[place], bitsFor(marking[place]));
   }
   for (let restarts = 0; ; restarts++) {
