@@ -112,3 +112,28 @@ test('a predicate on two variables takes both from one call of their process', a
   );
   expect(await verdictsOn(content, 'group:m', ['data:a > 5 and b > 5'])).toEqual(['violated']);
 });
+
+test('a result that stays local does not hide the variable of its name from the task', async () => {
+  const output = (source, target) => `<z:ioMapping><z:output source="=${source}" target="${target}"/></z:ioMapping>`;
+  const formed = (group, more = '') =>
+    extended(
+      'userTask',
+      `<z:formDefinition formKey="camunda-forms:bpmn:f"/><z:assignmentDefinition candidateGroups="${group}"/>${more}`,
+    );
+  const embedded =
+    '<extensionElements><z:userTaskForm id="f">{"components":[{"type":"textfield","key":"x"}]}</z:userTaskForm></extensionElements>';
+  const verdictsWith = (special, observer) =>
+    verdictsOn(
+      file('camunda8', processWith('p', 'start > Enter > A > B', { Enter: formed('r'), ...special }, [], embedded)),
+      observer,
+      ['data:x'],
+    );
+  const job = (more = '') => extended('serviceTask', `<z:taskDefinition type="job"/>${more}`);
+  const script = extended('scriptTask', `<z:script expression="=x" resultVariable="x"/>${output('x', 'y')}`);
+  const showing = extended('userTask', '<z:ioMapping><z:input source="=y" target="shown"/></z:ioMapping>');
+  expect([
+    await verdictsWith({ A: formed('m', output('x', 'y')) }, 'group:m'),
+    await verdictsWith({ A: job(output('x', 'x')) }, 'worker:job'),
+    await verdictsWith({ A: script, B: showing }, 'B'),
+  ]).toEqual([['violated'], ['violated'], ['violated']]);
+});

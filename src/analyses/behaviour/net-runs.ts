@@ -9,6 +9,7 @@ import type { NetSystem } from '../../models/net/system.ts';
 import { goesOnWhenComplete } from '../soundness/final-markings.ts';
 import { reducedKripke } from './ample-sets.ts';
 import { type Behaviour, hasEnded, type KripkeRuns, type KripkeView, NO_ELEMENT } from './behaviour.ts';
+import { packingOf } from './net-spaces.ts';
 
 /** Whether a case is complete in the marking with these counts. */
 export type CompletionTest = (tokens: (place: number) => number) => boolean;
@@ -38,7 +39,7 @@ export function netRuns(
       (goesOn ? node < kripke.root : hasEnded(kripke, node)) && isFinal((place) => tokens(node, place));
     return { kripke, tokens, isComplete };
   };
-  const runs = (enough === undefined ? withBoundedNet : withPackedNet)(net, budget, {}, search);
+  const runs = (enough === undefined ? withBoundedNet : withPackedNet)(net, budget, packingOf(net), search);
   budget.countBytes(8 * runs.kripke.labels.length + 4 * (runs.kripke.store.width + 3) * runs.kripke.root);
   return runs;
 }

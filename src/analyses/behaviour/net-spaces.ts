@@ -5,6 +5,7 @@ import { buildGraph, nodeCount, type StateGraph } from '../../engine/graph/graph
 import { reaching } from '../../engine/graph/paths.ts';
 import { withBoundedNet } from '../../models/net/bounds.ts';
 import { initialMarking, type Marking, type Net } from '../../models/net/net.ts';
+import type { PackingOptions } from '../../models/net/packing.ts';
 import { StepSystem } from '../../models/net/steps.ts';
 import type { NetSystem } from '../../models/net/system.ts';
 import type { Behaviour, FiringSemantics } from './behaviour.ts';
@@ -15,6 +16,8 @@ import { isDead, type StateSpace } from './state-space.ts';
 const SMALL_STATES = 1000;
 /** Nor is a reduction worth its cost if the whole graph is at most this many times as large. */
 const LITTLE_SAVED = 2;
+/** Where most moves keep their order, stubborn sets are large and slow, so the whole graph is tried up to this size. */
+const MOSTLY_SEEN_STATES = 9000;
 /** Reduced spaces are kept for those who see the same moves, up to this many states in all. */
 const STATES_KEPT = 100_000;
 
@@ -52,13 +55,18 @@ export function netSpaces(
   return {
     stateSpace,
     spaceWithin,
-    isSmall: (budget) => budget.try(() => spaceWithin(SMALL_STATES, budget)).value !== undefined,
+    // A net with far more moves than states costs more to take apart than to search.
+    isSmall: (budget) =>
+      budget.try(() => spaceWithin(Math.max(SMALL_STATES, net.transitions.length >> 1), budget)).value !== undefined,
     reducedSpace(visible, budget) {
       // A stubborn set may look at every transition, so a net with many is also allowed more states.
       isSmall ??= spaceWithin(Math.max(SMALL_STATES, net.transitions.length), budget) !== undefined;
       // Where all can be interrupted, stubborn sets save little. One whole space then serves the further observers.
       if (firstReduced > SMALL_STATES) isWholeAsGood ??= spaceWithin(LITTLE_SAVED * firstReduced, budget) !== undefined;
-      const reduced = isSmall || isWholeAsGood ? undefined : reducedOnce(visible, budget);
+      const isWholeQuicker = (): boolean =>
+        2 * visible.length > net.transitions.length &&
+        budget.try(() => spaceWithin(MOSTLY_SEEN_STATES, budget)).value !== undefined;
+      const reduced = isSmall || isWholeAsGood || isWholeQuicker() ? undefined : reducedOnce(visible, budget);
       if (reduced) firstReduced ||= nodeCount(reduced);
       return reduced ? paidFor(reduced, budget) : stateSpace('interleaving', budget);
     },
@@ -82,7 +90,7 @@ export function wholeSpace(
   budget: Budget,
   markings?: readonly Marking[],
 ): StateSpace {
-  return withBoundedNet(net, budget, { markings }, (system) => {
+  return withBoundedNet(net, budget, packingOf(net, markings), (system) => {
     if (semantics === 'interleaving') return spaceOf(system, buildGraph(system, budget));
     const stepped = new StepSystem(system, budget);
     return { ...spaceOf(system, buildGraph(stepped, budget)), stepOf: (label) => stepped.steps.itemsOf(label) };
@@ -99,11 +107,16 @@ export function reducedSpace(
   budget: Budget,
   markings?: readonly Marking[],
 ): StateSpace | undefined {
-  const space = withBoundedNet(net, budget, { markings }, (system) =>
+  const space = withBoundedNet(net, budget, packingOf(net, markings), (system) =>
     spaceOf(system, reducedGraph(keepingOrder(system, visible), budget)),
   );
   const finishing = reaching(space, (state) => isDead(space, state));
   return finishing.count === nodeCount(space) ? { ...space, isReduced: true } : undefined;
+}
+
+/** Where instances overlap, tokens do too, and each count that overflows starts a look for unboundedness. */
+export function packingOf({ approximations }: Net, markings?: readonly Marking[]): PackingOptions {
+  return { markings, bits: approximations.length > 0 ? 2 : undefined };
 }
 
 /** The visible transitions count as being in conflict with each other. */

@@ -1,5 +1,6 @@
 import type { Budget } from '../../../../base/budget.ts';
 import { closure } from '../../../../base/collections.ts';
+import { SILENT } from '../../../../engine/automata/nfa.ts';
 import { type LabelledGraph, nodeCount } from '../../../../engine/graph/graph.ts';
 import { isDead } from '../../../behaviour/state-space.ts';
 import { type Occurrence, OCCURRENCES } from '../secret.ts';
@@ -17,8 +18,8 @@ export interface Knot {
 /** The end of a run. A node is twice a state, plus one if the run has had the secret. */
 interface Trail {
   readonly node: number;
-  readonly move?: number;
-  readonly before?: Trail;
+  readonly move: number;
+  readonly before: Trail | undefined;
 }
 
 /** A run to each node that fits one observation. */
@@ -41,9 +42,10 @@ export function knotBlock(knot: Knot, budget: Budget): NetBlock {
     nextCount = nodes + NODES_BETWEEN_COUNTS;
     budget.countStates(Math.ceil(nodes / NODES_PER_STATE));
   };
+  const estimator = new KnotEstimator(knot, spend);
   const endsOf = ({ trails }: Estimate): Trail[] => trails.filter(({ node }) => isDead(graph, node >> 1));
   const runs: { quiet?: BlockRun; loud?: BlockRun; first?: BlockRun } = {};
-  for (const estimate of estimates(knot, new Set(), spend)) {
+  for (const estimate of estimator.estimates(new Set())) {
     const [end] = endsOf(estimate);
     if (estimate.seen > 0) runs.first ??= runOf(estimate, estimate.trails[0]);
     if (end) runs[estimate.seen > 0 ? 'loud' : 'quiet'] = runOf(estimate, end);
@@ -51,21 +53,29 @@ export function knotBlock(knot: Knot, budget: Budget): NetBlock {
   }
 
   const cluesOf = (moves: ReadonlySet<number>): Record<Occurrence, Clues> => {
-    const all = [...estimates(knot, moves, spend)];
     const endings = endingsAhead(graph, moves);
-    const against = (alibi: number): Clues => {
-      const isSure = (trails: readonly Trail[]): boolean =>
-        trails.length > 0 && trails.every(({ node }) => ((node & 1 ? WITH : endings[node >> 1]) & alibi) === 0);
-      const prefix = all.find(({ seen, trails }) => seen > 0 && isSure(trails));
-      const whole = all.find((one) => one.seen > 0 && isSure(endsOf(one)));
-      return {
-        isSettled: isSure(all[0].trails),
-        isSureIfQuiet: isSure(endsOf(all[0])),
-        prefix: prefix && runOf(prefix, prefix.trails.find(({ node }) => node & 1) ?? prefix.trails[0]),
-        whole: whole && runOf(whole, endsOf(whole)[0]),
-      };
-    };
-    return { occurs: against(WITHOUT), 'does-not-occur': against(WITH) };
+    // The one kind of ending that is left makes the observer sure.
+    const found = new Map<number, { -readonly [Key in keyof Clues]: Clues[Key] }>(
+      [WITH, WITHOUT].map((kind) => [kind, { isSettled: false, isSureIfQuiet: false }]),
+    );
+    for (const estimate of estimator.estimates(moves)) {
+      let [ahead, atEnds] = [0, 0];
+      for (const { node } of estimate.trails) {
+        const kinds = node & 1 ? WITH : endings[node >> 1];
+        ahead |= kinds;
+        if (isDead(graph, node >> 1)) atEnds |= kinds;
+      }
+      const [now, ifOver] = [found.get(ahead), found.get(atEnds)];
+      if (estimate.seen === 0) {
+        if (now) now.isSettled = true;
+        if (ifOver) ifOver.isSureIfQuiet = true;
+        continue;
+      }
+      if (now) now.prefix ??= runOf(estimate, estimate.trails.find(({ node }) => node & 1) ?? estimate.trails[0]);
+      if (ifOver) ifOver.whole ??= runOf(estimate, endsOf(estimate)[0]);
+      if ([...found.values()].every(({ prefix, whole }) => prefix && whole)) break;
+    }
+    return { occurs: found.get(WITH)!, 'does-not-occur': found.get(WITHOUT)! };
   };
   const clues = new Map([...secrets].map(([secret, moves]) => [secret, cluesOf(new Set(moves))]));
   return {
@@ -115,43 +125,66 @@ function statesAfter({ graph: { firstEdge, labels, targets }, letterOf }: Knot, 
 function runOf({ seen }: Estimate, last: Trail): BlockRun {
   return listedRun(seen, () => {
     const run: number[] = [];
-    for (let trail = last; trail.before; trail = trail.before) run.push(trail.move!);
+    for (let trail = last; trail.before; trail = trail.before) run.push(trail.move);
     return run.reverse();
   });
 }
 
-/** Breadth first. Only that of the empty observation may come a second time. */
-function* estimates(
-  { graph: { firstEdge, labels, targets }, letterOf }: Knot,
-  secret: ReadonlySet<number>,
-  spend: (nodes: number) => void,
-): Generator<Estimate> {
-  const known = new Set<string>();
-  const pending = [{ seen: 0, trails: [{ node: 0 }] as Trail[] }];
-  for (const { seen, trails: arrivals } of pending) {
-    const trails = new Map(arrivals.map((trail) => [trail.node, trail]));
-    const steps = new Map<number, Trail[]>();
-    for (const before of trails.values()) {
-      for (let edge = firstEdge[before.node >> 1]; edge < firstEdge[(before.node >> 1) + 1]; edge++) {
-        const move = labels[edge];
-        const trail = { node: 2 * targets[edge] + ((before.node & 1) | Number(secret.has(move))), move, before };
-        const letter = letterOf(move);
-        if (letter !== undefined)
-          steps
-            .set(letter, steps.get(letter) ?? [])
-            .get(letter)!
-            .push(trail);
-        else if (!trails.has(trail.node)) trails.set(trail.node, trail);
+/** The subset construction of a knot, with a run to each node. */
+class KnotEstimator {
+  readonly #graph: LabelledGraph;
+  readonly #spend: (nodes: number) => void;
+  /** By edge. */
+  readonly #letters: Int32Array;
+  /** By node, the last set that it was put in. */
+  readonly #stamps: Int32Array;
+  #stamp = 0;
+
+  constructor({ graph, letterOf }: Knot, spend: (nodes: number) => void) {
+    [this.#graph, this.#spend] = [graph, spend];
+    this.#letters = graph.labels.map((move) => letterOf(move) ?? SILENT);
+    this.#stamps = new Int32Array(2 * nodeCount(graph));
+  }
+
+  /** Breadth first. Only that of the empty observation may come a second time. */
+  *estimates(secret: ReadonlySet<number>): Generator<Estimate> {
+    const isSecret = this.#graph.labels.map((move) => Number(secret.has(move)));
+    const known = new Set<string>();
+    const pending = [{ seen: 0, trails: [{ node: 0, move: -1, before: undefined }] as Trail[] }];
+    for (const { seen, trails } of pending) {
+      const steps = this.#close(trails, isSecret);
+      this.#spend(trails.length);
+      yield { seen, trails };
+      for (const arrivals of steps.values()) {
+        const stamp = ++this.#stamp;
+        const next = arrivals.filter(({ node }) => this.#stamps[node] !== stamp && (this.#stamps[node] = stamp));
+        const key = new Int32Array(next.map(({ node }) => node)).sort().join();
+        if (known.size < known.add(key).size) pending.push({ seen: seen + 1, trails: next });
       }
     }
-    spend(trails.size);
-    yield { seen, trails: [...trails.values()] };
-    for (const next of steps.values()) {
-      const key = Int32Array.from(new Set(next.map(({ node }) => node)))
-        .sort()
-        .join();
-      if (known.size < known.add(key).size) pending.push({ seen: seen + 1, trails: next });
+  }
+
+  /** Adds what hidden moves lead to. Gives the visible steps from there, by letter. */
+  #close(trails: Trail[], isSecret: Int32Array): Map<number, Trail[]> {
+    const { firstEdge, labels, targets } = this.#graph;
+    const letters = this.#letters;
+    const stamps = this.#stamps;
+    const stamp = ++this.#stamp;
+    const steps = new Map<number, Trail[]>();
+    for (let at = 0; at < trails.length; at++) stamps[trails[at].node] = stamp;
+    for (let at = 0; at < trails.length; at++) {
+      const before = trails[at];
+      for (let edge = firstEdge[before.node >> 1]; edge < firstEdge[(before.node >> 1) + 1]; edge++) {
+        const node = 2 * targets[edge] + ((before.node & 1) | isSecret[edge]);
+        if (letters[edge] === SILENT && stamps[node] === stamp) continue;
+        const trail = { node, move: labels[edge], before };
+        if (letters[edge] === SILENT) {
+          stamps[node] = stamp;
+          trails.push(trail);
+        } else if (!steps.get(letters[edge])?.push(trail)) steps.set(letters[edge], [trail]);
+      }
     }
+    return steps;
   }
 }
 

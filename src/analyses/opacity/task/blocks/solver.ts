@@ -80,9 +80,10 @@ export class BlockSolver {
     if (first) return first.block;
     const opened = observer.noticesSilence
       ? this.#attempt(observer, secrets, budget, knotStates(budget), (_, decompose) => decompose(true).whole())
-      : undefined;
+      : {};
     if (opened?.block && isDecisive(opened.block)) return opened.block;
-    return budget.isBrief ? undefined : withKnots(KNOT_STATES.full)?.block;
+    // A knot that is too large with the loops opened lies in one without.
+    return budget.isBrief || !opened ? undefined : withKnots(KNOT_STATES.full)?.block;
   }
 
   /** Undefined if a knot has too many states. */
