@@ -53,7 +53,9 @@ export function needsCoreForValues(behaviour: Behaviour, budget: Budget): boolea
 
 /** What a search is worth that has no core to fall back on. Undefined if no work overlaps itself. */
 export function statesBesideOverlap({ approximations, transitions }: Net): number | undefined {
-  return approximations.some(isOverlap) ? Math.ceil(BOUNDS.tasks.work / transitions.length) : undefined;
+  if (!approximations.some(isOverlap)) return undefined;
+  // A long model has many moves without being any harder.
+  return Math.max(BOUNDS.tasks.states / 2, Math.ceil(BOUNDS.tasks.work / transitions.length));
 }
 
 /** What is known of the size of one model that has a core. */
