@@ -83,11 +83,12 @@ export class Dependences {
     );
     if (shared.length > 0) return shared;
     const related = [variable, ...sources.keys()];
-    const writes = related.flatMap((one) => values.variables[one].writes).filter((write) => this.#isOptional(write));
-    const telling = writes.find(
-      (write) =>
-        (write.how === 'computed' || (write.how !== 'free' && sources.get(write.variable)?.isComputed)) &&
-        this.#telling.tellsOfWriter(write.element, () => this.#optionalWriters(), budget),
+    const all = related.flatMap((one) => values.variables[one].writes);
+    const writes = all.filter((write) => this.#isOptional(write));
+    // What an expression gives may depend on which of the stated writes take place, and may differ from what they give.
+    const telling = (all.some(({ how }) => how === 'computed') ? writes : []).find(
+      ({ how, element }) =>
+        how !== 'free' && this.#telling.tellsOfWriter(element, () => this.#optionalWriters(), budget),
     );
     if (telling) {
       const [origin, { id }] = [{ variable: telling.variable }, this.#setting.behaviour.elements[telling.element]];
