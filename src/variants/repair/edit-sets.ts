@@ -6,11 +6,6 @@ export type EditSet = readonly ProcessEdit[];
 /** No sets are listed that would take a look at more edits. */
 const MAX_EDITS = 2000;
 
-/** Whether it only makes steps look alike. */
-export function isLikeness({ kind }: ProcessEdit): boolean {
-  return kind === 'cover' || kind === 'disguise';
-}
-
 export function includes(edits: EditSet, edit: ProcessEdit): boolean {
   return edits.some((other) => JSON.stringify(other) === JSON.stringify(edit));
 }

@@ -19,6 +19,8 @@ export interface Suspicion {
   readonly secrets: readonly string[];
   /** The steps that give it away, the last first. */
   readonly witnesses: readonly string[];
+  /** Set for noninterference, which is about what a step depends on. No likeness changes that. */
+  readonly needsMoves?: true;
   /** Edits that the check itself points to. */
   readonly hints: readonly ProcessEdit[];
 }
@@ -39,7 +41,7 @@ export function* guessRounds(space: EditSpace, suspicion: Suspicion): Generator<
   for (const round of rearrangements(space, suspicion)) yield round.map((guess) => [...hints, ...guess]);
 }
 
-function* rearrangements(space: EditSpace, { secrets, witnesses }: Suspicion): Generator<Guess[]> {
+function* rearrangements(space: EditSpace, { secrets, witnesses, needsMoves }: Suspicion): Generator<Guess[]> {
   const { outline } = space;
   const telling = [...space.telling];
   const regions = outline.regions().filter((region) => telling.some((step) => region.nodes.has(step)));
@@ -52,6 +54,13 @@ function* rearrangements(space: EditSpace, { secrets, witnesses }: Suspicion): G
   const inNear = telling.filter((step) => near[0]?.nodes.has(step));
   const suspects = [...new Set([...witnesses, ...inNear])].filter((step) => outline.nodes.has(step));
   const shifts = suspects.flatMap((step) => shiftsOf(space, step)).slice(0, NEAR_STEPS * NEAR_STRETCHES * NEAR_FLOWS);
+  if (needsMoves) {
+    const singly = (own: readonly ChoiceRegion[]): Guess[] =>
+      own.slice(0, NEAR_REGIONS).flatMap((region) => emptying(space, disjoint([region])));
+    yield [...singly(near), ...shifts];
+    yield [near, [...near, ...blamed], regions].flatMap((own) => emptying(space, disjoint(own)));
+    return yield singly(blamed);
+  }
   const withInterruptions = (guess: Guess): Guess => guess.map((edit) => interruptibleLikeItsStep(space, edit));
   yield [
     ...repetitions(space, suspects),
@@ -135,25 +144,30 @@ function placesFor({ outline }: EditSpace, steps: string[], side: Side): (Proces
 
 /** Ways to make all paths through the regions look the same: move some steps out, and align those that stay. */
 function evening(space: EditSpace, regions: readonly ChoiceRegion[]): Guess[] {
-  const { outline, looks } = space;
   const parts = disjoint(regions);
-  const isSeen = (step: string): boolean => looks.seen.has(step);
-  const { holders } = looks;
-  const leavers: ((step: string) => boolean)[] = [
-    (step) => holders.has(step) && (outline.isInLoop(step) || !isSeen(step)),
-    (step) => holders.has(step),
-    (step) => space.telling.has(step),
-    (step) => space.telling.has(step) && !isSeen(step),
-  ];
-  const moving = leavers.flatMap((leaves) =>
-    SIDES.map((side) => parts.flatMap(({ inside }) => movingOut(space, inside, leaves, side))),
-  );
-  const distinct = new Map([[], ...moving].map((moves) => [JSON.stringify(moves), moves]));
-  return [...distinct.values()].flatMap((moves) => {
+  return emptying(space, parts).flatMap((moves) => {
     const moved = new Set(moves.flatMap(({ steps }) => steps));
-    const aligned = alignments(space, outline, parts, (step) => isSeen(step) && !moved.has(step));
+    const aligned = alignments(space, space.outline, parts, (step) => space.looks.seen.has(step) && !moved.has(step));
     return [moves, ...aligned.map((edits) => [...moves, ...edits])];
   });
+}
+
+/** Ways to move telling steps out of the parts. The first moves none. */
+function emptying(space: EditSpace, parts: readonly Part[]): (ProcessEdit & { kind: 'reorder' })[][] {
+  const { outline, looks, telling } = space;
+  const { seen, holders } = looks;
+  const leavers: ((step: string) => boolean)[] = [
+    (step) => holders.has(step) && (outline.isInLoop(step) || !seen.has(step)),
+    (step) => holders.has(step),
+    (step) => telling.has(step),
+    (step) => telling.has(step) && !seen.has(step),
+  ];
+  const inside = parts.flatMap((part) => [...part.inside]);
+  const choices = new Map(leavers.map((leaves) => [inside.filter(leaves).join('\n'), leaves]));
+  const moving = [...choices.values()].flatMap((leaves) =>
+    SIDES.map((side) => parts.flatMap((part) => movingOut(space, part.inside, leaves, side))),
+  );
+  return [...new Map([[], ...moving].map((moves) => [JSON.stringify(moves), moves])).values()];
 }
 
 function alignments(

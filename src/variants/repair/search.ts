@@ -2,7 +2,7 @@ import type { Budget } from '../../base/budget.ts';
 import { groupBy } from '../../base/collections.ts';
 import type { Undecided } from '../../base/finding.ts';
 import { editedJob } from '../checks.ts';
-import { type EditSet, includes, isLikeness, setsCosting, sortOf } from './edit-sets.ts';
+import { type EditSet, includes, setsCosting, sortOf } from './edit-sets.ts';
 import type { EditSpace } from './edit-space.ts';
 import { guessRounds, reassignmentsFor, releasesFor, type Suspicion } from './guesses.ts';
 import type { Judge, Leak, Ruling } from './judge.ts';
@@ -143,9 +143,7 @@ export class RepairSearch {
     for (const { guesses } of sources) {
       const postponed: EditSet[] = [];
       for (const round of isFound() ? [] : guesses(space, suspicion)) {
-        // Noninterference is about what a step depends on, which no likeness changes.
-        const fitting = round.filter((guess) => leak.check.kind !== 'noninterference' || !guess.some(isLikeness));
-        const ranked = this.#ranked(fitting, done);
+        const ranked = this.#ranked(round, done);
         const first = new Set([...groupBy(ranked, sortOf).values()].flatMap((own) => own.slice(0, FIRST_OF_SORT)));
         postponed.push(...ranked.filter((guess) => !first.has(guess)));
         yield* ranked.filter((guess) => first.has(guess));
