@@ -1,4 +1,5 @@
 import {
+  distinctEdits,
   InputError,
   type InputFile,
   type ModelRepair,
@@ -12,15 +13,20 @@ import { shownFinding, type ShownFinding } from './findings.ts';
 import { orThrow, workerRequest } from './request.ts';
 import type { DraftSnapshot } from './snapshot.ts';
 
+export interface ShownRepair extends ModelRepair {
+  /** What its edits ask for, each thing once. */
+  sentences: string[];
+}
+
 export interface OfferedRepairs {
-  repairs: ModelRepair[];
+  repairs: ShownRepair[];
   /** If there are none: what was tried, and what stood in the way. */
   findings: ShownFinding[];
 }
 
 /** A model with one repair made. */
 export interface RepairPreview {
-  repair: ModelRepair;
+  repair: ShownRepair;
   /** Its place in the list, from 1. */
   pick: number;
   snapshot: DraftSnapshot;
@@ -35,13 +41,14 @@ export async function seekRepairs(snapshot: DraftSnapshot): Promise<OfferedRepai
     ...shownFinding(own),
     verdict: own.verdict === 'violated' ? 'info' : own.verdict,
   }));
-  return { repairs, findings: repairs.length > 0 ? [] : told };
+  const shown = repairs.map((own) => ({ ...own, sentences: distinctEdits(own).map(({ text }) => text) }));
+  return { repairs: shown, findings: repairs.length > 0 ? [] : told };
 }
 
 /** The edits of a process are checked once more, with no search. */
 export async function previewRepair(
   snapshot: DraftSnapshot,
-  chosen: ModelRepair,
+  chosen: ShownRepair,
   pick: number,
 ): Promise<RepairPreview> {
   const request = workerRequest(snapshot);
@@ -53,9 +60,13 @@ export async function previewRepair(
     const message = 'With its drawing, the edited model did not pass the checks.';
     throw new InputError({ code: 'studio/failed', message, remedy: 'Choose another repair.' });
   }
+  const isCopy = repaired.name === `${request.model.name}.bpmn`;
   const changes: RepairPreview['changes'] = new Map(
     edits.flatMap((edit) =>
-      (edit.kind === 'cover' ? [] : 'steps' in edit ? edit.steps : [edit.step]).map((id) => [id, edit.kind]),
+      (edit.kind === 'cover' ? [] : 'steps' in edit ? edit.steps : [edit.step]).map((id) => [
+        isCopy ? inCopy(id) : id,
+        edit.kind,
+      ]),
     ),
   );
   if (edits.some(({ kind }) => kind === 'cover'))
@@ -65,10 +76,14 @@ export async function previewRepair(
   return { repair: chosen, pick, snapshot: { ...snapshot, model, spec }, changes };
 }
 
+/** The BPMN copy of a chain puts `_` before an id that starts with a digit. */
+function inCopy(id: string): string {
+  return id.replace(/^(?=\d)/, '_');
+}
+
 async function addedTasks(request: Request, repaired: InputFile): Promise<string[]> {
   const tasksOf = async (model: InputFile): Promise<string[]> =>
     (await openView({ ...request, model, spec: undefined })).outline.tasks.map(({ id }) => id);
-  // The BPMN copy of a chain puts `_` before an id that starts with a digit.
-  const old = new Set((await tasksOf(request.model)).flatMap((id) => [id, `_${id}`]));
+  const old = new Set((await tasksOf(request.model)).flatMap((id) => [id, inCopy(id)]));
   return (await tasksOf(repaired)).filter((id) => !old.has(id));
 }

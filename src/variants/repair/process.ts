@@ -84,7 +84,12 @@ function suspicionOf(leak: Leak, { looks, outline, notation }: EditSpace): Suspi
   ];
   const flows = flowsOf(leak);
   if (flows.length > 0)
-    return { secrets: flows.map(({ high }) => high), witnesses: flows.map(({ low }) => low), hints: [], needsMoves: true };
+    return {
+      secrets: flows.map(({ high }) => high),
+      witnesses: flows.map(({ low }) => low),
+      hints: [],
+      needsMoves: true,
+    };
   const outcome = leak.outcome as OpacityOutcome;
   const runs = (outcome.leaks ?? []).filter(({ task }) => task === leak.task);
   const ways = outcome.secretKind === 'data' ? outcome.data.flatMap((own) => own.ways) : [];

@@ -27,6 +27,7 @@ export interface SearchEffort {
 
 /** So many guesses of one sort are tried before those of the next round. */
 const FIRST_OF_SORT = 3;
+const HOPEFUL_TRIALS = 2;
 
 interface Resort {
   readonly kind?: ProcessEditKind;
@@ -183,9 +184,10 @@ export class RepairSearch {
 
   /**
    * The guess, or else the guess with all data withheld, if it closes the leaks: what a step is handed may tell the paths
-   * apart, however alike they are. Most guesses fail even so, which takes one trial to see.
+   * apart, however alike they are. Most guesses fail even so, which takes one trial to see. The first ones often pass as they are.
    */
   async #closing(guess: EditSet, wanted: readonly Leak[]): Promise<EditSet | undefined> {
+    if (this.#rulings.size < HOPEFUL_TRIALS && (await this.#closes(guess, wanted))) return guess;
     const blinded = [...guess, ...this.#space.blinding.filter((edit) => !includes(guess, edit))];
     const { open } = await this.ruleOn(blinded, wanted);
     if (wanted.some((leak) => open?.includes(leak))) return undefined;

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
-import type { ModelRepair } from '../../../api/index.ts';
+import type { ShownRepair } from '../../analysis/repair.ts';
 import type { EditorSession } from '../../session/session.ts';
 import { DiagnosticCard, ProgressRow } from '../controls.tsx';
 import { FindingCard } from '../finding-card.tsx';
@@ -34,7 +34,7 @@ export function ModelRepairs({ session }: { session: EditorSession }): VNode | n
   }
   if (!leaksBy('opacity') && !leaksBy('noninterference')) return null;
   const { answer, analysis, isAsked } = repairs;
-  const show = (repair: ModelRepair, at: number): void => {
+  const show = (repair: ShownRepair, at: number): void => {
     preview.need((thread, snapshot) => thread.run('previewRepair', snapshot, repair, at + 1), repair);
     session.choose(undefined);
   };
@@ -61,10 +61,10 @@ export function ModelRepairs({ session }: { session: EditorSession }): VNode | n
   );
 }
 
-export function EditList({ repair: { edits, isCheapest } }: { repair: ModelRepair }): VNode {
+export function EditList({ repair: { sentences, isCheapest } }: { repair: ShownRepair }): VNode {
   return (
     <span class="edits">
-      {edits.map(({ text }) => (
+      {sentences.map((text) => (
         <span>{text}</span>
       ))}
       {isCheapest && <small>No cheaper change works.</small>}

@@ -104,6 +104,10 @@ export class PlaneCanvas {
       const isRetry = this.shapes.get(line.source)!.host === line.target;
       line.points = isRetry ? routeToHost(from, to) : routeBetween(from, to, { shapes, lines }, course);
       line.isLoose = false;
+      // A request and its answer would lie on each other.
+      const isReverse = ({ points }: { points: readonly Point[] }): boolean =>
+        JSON.stringify(points.toReversed()) === JSON.stringify(line.points);
+      if (line.isMessage && lines.some(isReverse)) line.points = line.points.map(({ x, y }) => ({ x: x + MARGIN, y }));
       if (line.label)
         Object.assign(line.label, labelSpot(line.label, line.isMessage ? line.points : line.points.slice(0, 3)));
     }

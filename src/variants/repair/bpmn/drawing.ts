@@ -158,15 +158,17 @@ class PlaneEditor {
       do next = [...canvas.lines.values()].find((line) => line.source === next && !line.isMessage)?.target;
       while (next !== undefined && next !== step && isWaiting(next));
       const isFirst = !placed.some((own) => own.step === after);
+      // What follows a new boundary event goes below its task.
+      const host = boxOf(covers.find(({ id }) => id === after)?.host);
       const wished = [
-        isFirst ? rows.get(flow) : undefined,
+        host ? host.y + host.height * 1.75 : isFirst ? rows.get(flow) : undefined,
         ...[after, next, like].map((id) => boxOf(id) && centreOf(boxOf(id)!).y),
       ];
       canvas.place(
         step,
         frameOf(step),
         wished.filter((row) => row !== undefined),
-        boxOf(after),
+        host ?? boxOf(after),
         boxOf(next),
       );
     }

@@ -217,8 +217,8 @@ class Rewirer {
 
   #release(id: string, flow: string): void {
     const message = this.#diagram.messageFlows.find((own) => own.id === id)!;
-    const [sender, receiver] = [this.#nodes.get(message.source)!, this.#nodes.get(message.target)!];
-    const event = this.#add({ role: 'release', name: 'End the wait', like: sender, beside: this.#originOf(flow) });
+    const [origin, receiver] = [this.#originOf(flow), this.#nodes.get(message.target)!];
+    const event = this.#add({ role: 'release', name: 'End the wait', like: origin, beside: origin });
     this.#append(flow, [event.id]);
     this.#message(event, this.#messageName(message, this.#nameOf(receiver)), event.id, receiver.id);
   }
@@ -237,7 +237,7 @@ class Rewirer {
     const cue = this.#add({
       role: 'cue',
       name: 'Send a cover message',
-      like: this.#nodes.get(message.source)!,
+      like: origin,
       beside: origin,
     });
     this.#append(flow, [cue.id]);
