@@ -1,8 +1,8 @@
-import { closure } from '../../base/collections.ts';
+import { closure, groupBy } from '../../base/collections.ts';
 import type { Looks } from './looks.ts';
 import type { RepairNotation } from './notation.ts';
 import type { Outline, OutlineFlow, OutlineMessage } from './outline.ts';
-import type { CoverEdit, ProcessEdit, ProcessEditKind } from './types.ts';
+import type { CoverEdit, ProcessEdit, ProcessEditKind, WithholdEdit } from './types.ts';
 import { waysOfLeavingWaiting } from './waits.ts';
 
 type Costs = Readonly<Record<ProcessEditKind, number>>;
@@ -71,7 +71,15 @@ export class EditSpace {
           flow: id,
         })),
       );
-    this.blinding = notation.blinding(changeable).filter((edit) => this.allows(edit));
+    this.blinding = this.distinct(
+      changeable.flatMap((step) =>
+        notation.handedTo(step).map((variable): WithholdEdit => {
+          const staysEditable =
+            notation.entryOf(step, variable)?.canStayEditable && outline.isLiveAfter(variable, step);
+          return { kind: 'withhold', step, variable, ...(staysEditable && { staysEditable }) };
+        }),
+      ),
+    );
   }
 
   allows(edit: ProcessEdit): boolean {
@@ -106,6 +114,13 @@ export class EditSpace {
       case 'reassign':
         return looks.seen.has(edit.step) && this.notation.lanesFor(edit.step).has(edit.lane);
     }
+  }
+
+  /** Those that are allowed. One is enough for the steps of one job worker. */
+  distinct(edits: readonly WithholdEdit[]): WithholdEdit[] {
+    const keyOf = ({ step, variable }: WithholdEdit): string => `${this.notation.takerOf(step, variable)}\0${variable}`;
+    const allowed = edits.filter((edit) => this.allows(edit));
+    return [...groupBy(allowed, keyOf).values()].map(([first]) => first);
   }
 
   /** Whether a search with this kind may be worth its work. */

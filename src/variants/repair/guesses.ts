@@ -11,7 +11,7 @@ import {
 } from './noise.ts';
 import type { EditSpace } from './edit-space.ts';
 import type { Outline, OutlineFlow, ChoiceRegion } from './outline.ts';
-import type { CoverEdit, ProcessEdit } from './types.ts';
+import type { CoverEdit, ProcessEdit, WithholdEdit } from './types.ts';
 import { turnsFrom } from './waits.ts';
 
 /** What is known of one leak. Steps are given by id. */
@@ -22,7 +22,7 @@ export interface Suspicion {
   /** Set for noninterference, which is about what a step depends on. No likeness changes that. */
   readonly needsMoves?: true;
   /** Edits that the check itself points to. */
-  readonly hints: readonly ProcessEdit[];
+  readonly hints: readonly WithholdEdit[];
 }
 
 type Guess = ProcessEdit[];
@@ -36,7 +36,7 @@ const NEAR_FLOWS = 3;
 
 /** Sets of edits that may close a leak, in rounds from the narrow to the sweeping. A guess may hold needless edits. */
 export function* guessRounds(space: EditSpace, suspicion: Suspicion): Generator<Guess[]> {
-  const hints = suspicion.hints.filter((edit) => space.allows(edit));
+  const hints = space.distinct(suspicion.hints);
   yield [hints.length > 0 ? hints : space.blinding];
   for (const round of rearrangements(space, suspicion)) yield round.map((guess) => [...hints, ...guess]);
 }

@@ -38,7 +38,7 @@ export async function netNotation(given: Job<NetModel>): Promise<RepairNotation>
     handedTo: () => [],
     isMapped: () => false,
     entryOf: () => undefined,
-    blinding: () => [],
+    takerOf: (step) => step,
     fetchLimits: () => [],
     sketch,
     write: async (edits, looks) => sketch(edits, looks),

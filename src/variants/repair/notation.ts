@@ -30,8 +30,8 @@ export interface RepairNotation {
   isMapped(step: string, variable: string): boolean;
   /** Whether the step's form writes it and, if so, whether its field can start empty and still do that. */
   entryOf(step: string, variable: string): { canStayEditable: boolean } | undefined;
-  /** Edits that withhold all that the steps are handed. One is enough for the steps of one job worker. */
-  blinding(steps: readonly string[]): ProcessEdit[];
+  /** The job workers that get the variable for the step, unless the model itself hands it over; or else the step. */
+  takerOf(step: string, variable: string): string;
   /** What the spec file must say for those edits that withhold what the model itself does not hand over. */
   fetchLimits(edits: readonly ProcessEdit[], looks: Looks): FetchLimit[];
   /** Changes to the text that give it the meaning of the edits, but no fit drawing. */

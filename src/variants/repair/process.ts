@@ -12,7 +12,7 @@ import { type CheckedClaim, Judge, type Leak, secretTasksOf } from './judge.ts';
 import { Looks } from './looks.ts';
 import type { RepairNotation } from './notation.ts';
 import { RepairSearch, type SearchEffort } from './search.ts';
-import { PROCESS_EDIT_KINDS, type ProcessEdit, type RepairEditKind } from './types.ts';
+import { PROCESS_EDIT_KINDS, type RepairEditKind, type WithholdEdit } from './types.ts';
 
 /** An edited model may have this many times the states of the original. */
 const GROWTH = 8;
@@ -93,7 +93,7 @@ function suspicionOf(leak: Leak, { looks, outline, notation }: EditSpace): Suspi
   const outcome = leak.outcome as OpacityOutcome;
   const runs = (outcome.leaks ?? []).filter(({ task }) => task === leak.task);
   const ways = outcome.secretKind === 'data' ? outcome.data.flatMap((own) => own.ways) : [];
-  const hints = ways.flatMap(({ by, element, variable }): ProcessEdit[] => {
+  const hints = ways.flatMap(({ by, element, variable }): WithholdEdit[] => {
     const step = outline.messages.find(({ id }) => id === element)?.source ?? element;
     return by === 'condition' || by === 'write' ? [] : [{ kind: 'withhold', step, variable }];
   });

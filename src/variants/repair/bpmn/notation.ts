@@ -1,12 +1,11 @@
 import type { Job } from '../../../analyses/job.ts';
-import { groupBy } from '../../../base/collections.ts';
 import type { TextEdit } from '../../../base/text-edit.ts';
 import { type FlowNode, nameOf } from '../../../models/bpmn/diagram.ts';
 import type { BpmnModel } from '../../../models/bpmn/read.ts';
 import { XmlText } from '../../../models/xml/text.ts';
 import type { Looks } from '../looks.ts';
 import type { RepairNotation } from '../notation.ts';
-import type { ProcessEdit, WithholdEdit } from '../types.ts';
+import type { ProcessEdit } from '../types.ts';
 import { DataEditor, fillsIn, type Withholding } from './data.ts';
 import { elementEdits, lanesListing } from './elements.ts';
 import { Fetching } from './fetches.ts';
@@ -75,16 +74,8 @@ export function bpmnNotation(job: Job<BpmnModel>): RepairNotation {
       const node = nodes.get(step)!;
       return fillsIn(node, variable) ? { canStayEditable: data.canStayEditable(node, variable) } : undefined;
     },
-    blinding(steps) {
-      const edits = steps.flatMap((step) =>
-        this.handedTo(step).map((variable): WithholdEdit => {
-          const staysEditable = this.entryOf(step, variable)?.canStayEditable && outline.isLiveAfter(variable, step);
-          return { kind: 'withhold', step, variable, ...(staysEditable && { staysEditable }) };
-        }),
-      );
-      const keyOf = ({ step, variable }: WithholdEdit): string =>
-        JSON.stringify([this.isMapped(step, variable) ? step : fetching.fetchers.get(step), variable]);
-      return [...groupBy(edits, keyOf).values()].map(([first]) => first);
+    takerOf(step, variable) {
+      return this.isMapped(step, variable) ? step : (fetching.fetchers.get(step)?.join('\n') ?? step);
     },
     fetchLimits: (edits, looks) => fetching.limits(edits, looks),
     sketch: (edits, looks) => [
