@@ -71,6 +71,8 @@ export class TripleGraph {
 
   /** A run for a chain of triples, where the low step of each is the high step of the next. It is given for the last one. */
   witness(chain: readonly Triple[]): TripleWitness | undefined {
+    if (chain.length === 1 && this.#showsAtOnce(chain[0]))
+      return { before: this.#runTo(this.#occurrences[chain[0].high][0]), between: [] };
     const { labels, targets } = this.#graph;
     let starts = this.#starts(chain[0]);
     let witness: TripleWitness | undefined;
