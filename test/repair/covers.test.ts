@@ -176,3 +176,9 @@ test('a repeating cover is a loop of gateways where an engine would run a marked
   const { edits, text } = await mended({ model, ...ASKED, allow: ['cover'] });
   expect([edits.some(({ repeats }) => repeats), text.includes('standardLoop')]).toEqual([true, false]);
 });
+
+test('the cover of a step in a loop on the other path runs once, and then any number of times', async () => {
+  const model = laned('start > xor > Secret > B > end; xor > xor2 > A > xor3 > xor2; xor3 > Other > end', ['A', 'B']);
+  const { edits } = await mended({ model, ...ASKED, allow: ['cover'] });
+  expect(edits.filter(({ step }) => step === 'A').map(({ repeats }) => repeats)).toEqual([undefined, true]);
+});

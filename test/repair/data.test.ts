@@ -101,3 +101,13 @@ test('check gives a repair where data is handed over, and says that the spec cha
   expect(mend.edits).toEqual((await repair(request)).repairs[0].edits);
   expect(findings[0].details.at(-1).text).toContain('"fetches"');
 });
+
+test('what is still deduced once a variable is withheld is mended too, or else told', async () => {
+  const forms = { in: [{ key: 'x' }], out: [{ key: 'x', readonly: true }] };
+  const special = { Secret: embedded('in'), A: embedded('out') };
+  const text = 'start > Secret > xor ?> A > xor2 > end; xor *> Other > xor2';
+  const model = bpmn(camunda8(text, forms, special).content.replace('>ok<', '>=x = "yes"<'));
+  expect((await mended({ model, ...X_SECRET })).edits.map(({ kind }) => kind)).toEqual(['withhold', 'cover']);
+  const { findings } = await repairs({ model, ...X_SECRET, allow: ['withhold'] });
+  expect(findings[0].details.find(({ label }) => label === 'if withheld').lines[0]).toContain('can tell that x');
+});

@@ -14,6 +14,8 @@ export interface FoundRepairs {
   readonly limit?: Undecided;
   /** Why there is none, in words. */
   readonly obstacle?: string;
+  /** The titles of the findings that stay when the data that is handed over is withheld. */
+  readonly leftOver?: readonly string[];
   /** The model with a repair, by index. */
   readonly filesOf: (repair: number) => RepairedFiles;
 }
@@ -42,7 +44,7 @@ export function explainNoLeak(checked: readonly CheckedClaim[]): RepairAnswer {
 /** `leaks` are the titles of the findings that the repairs are for. */
 export function explainRepairs(
   leaks: readonly string[],
-  { repairs, tried, limit, obstacle }: FoundRepairs,
+  { repairs, tried, limit, obstacle, leftOver }: FoundRepairs,
 ): RepairAnswer {
   const closing: Detail = { label: leaks.length > 1 ? 'leaks' : 'leak', lines: firstFew(leaks, LEAKS_SHOWN) };
   if (repairs.length > 0) {
@@ -51,8 +53,10 @@ export function explainRepairs(
     return { verdict: 'violated', repairs, tried, exitStatus: 0, findings: [summary, ...repairs.map(repairFinding)] };
   }
   const details: Detail[] = [closing, ...(tried.length > 0 ? [{ label: 'tried', lines: tried.map(attemptText) }] : [])];
+  if (leftOver) details.push({ label: 'if withheld', lines: firstFew([...new Set(leftOver)], LEAKS_SHOWN) });
   const why = limit?.reason ?? obstacle;
   if (why) details.push({ role: 'reason', label: 'why', text: why });
+  if (limit && obstacle) details.push({ label: 'and', text: obstacle });
   const verdict = limit ? 'unknown' : 'violated';
   const title = limit ? 'No repair was found within the limits' : 'No repair was found';
   const finding: Finding = {

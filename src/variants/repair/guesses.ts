@@ -7,6 +7,7 @@ import {
   repetitions,
   standIns,
   waysOfInterruption,
+  withRounds,
   wonAlike,
 } from './noise.ts';
 import type { EditSpace } from './edit-space.ts';
@@ -148,7 +149,8 @@ function evening(space: EditSpace, regions: readonly ChoiceRegion[]): Guess[] {
   return emptying(space, parts).flatMap((moves) => {
     const moved = new Set(moves.flatMap(({ steps }) => steps));
     const aligned = alignments(space, space.outline, parts, (step) => space.looks.seen.has(step) && !moved.has(step));
-    return [moves, ...aligned.map((edits) => [...moves, ...edits])];
+    const repeated = aligned.map((edits) => withRounds(space, edits));
+    return [moves, ...[...aligned, ...repeated].map((edits) => [...moves, ...edits])];
   });
 }
 

@@ -22,9 +22,13 @@ export interface Leak extends CheckedClaim {
 }
 
 /** What an edited model is worth. */
-export type Ruling =
+export type Ruling = (
   | { readonly open: readonly Leak[] }
-  | { readonly open?: undefined; readonly harm: string; readonly limit?: Undecided; readonly isUndecided?: true };
+  | { readonly open?: undefined; readonly harm: string; readonly limit?: Undecided; readonly isUndecided?: true }
+) & {
+  /** The check that it stopped at, with its outcome on the edited model. */
+  readonly last?: CheckedClaim & { readonly outcome: Outcome };
+};
 
 const SOUNDNESS_PARTS = ['optionToComplete', 'properCompletion', 'noDeadTasks', 'safe'] as const;
 const WORK = { letter: 1 / 3000, transition: 2.5, data: 100, check: 20, state: 0.4 };
@@ -120,11 +124,11 @@ export class Judge {
       if (outcome.verdict === 'holds' || (isVacuous && job.model.kind === 'automaton')) continue;
       if (old.verdict === 'unknown' && outcome.verdict === 'unknown') continue;
       const tasks = leakedTasks(outcome);
-      if (outcome.verdict === 'unknown') return this.#undecided(check.name, outcome);
+      if (outcome.verdict === 'unknown') return { ...this.#undecided(check.name, outcome), last: { check, outcome } };
       if (own.length === 0 || tasks.some((task) => !own.some((leak) => leak.task === task)))
         return { harm: `"${check.name}" would be violated` };
       open.push(...own.filter(({ task }) => task === undefined || tasks.length === 0 || tasks.includes(task)));
-      if (wanted.some((leak) => open.includes(leak))) return { open: this.leaks };
+      if (wanted.some((leak) => open.includes(leak))) return { open: this.leaks, last: { check, outcome } };
     }
     return { open };
   }

@@ -3,7 +3,7 @@
 
 import type { EditSpace } from './edit-space.ts';
 import type { Outline, OutlineFlow } from './outline.ts';
-import type { CoverEdit } from './types.ts';
+import type { CoverEdit, ProcessEdit } from './types.ts';
 
 const NEAR_STEPS = 3;
 const NEAR_EXITS = 3;
@@ -37,6 +37,16 @@ export function furtherRounds(space: EditSpace, suspects: readonly string[]): Co
         .filter((edit) => space.allows(edit)),
       ...seen(nodes).flatMap((step) => atRandom(space, step, [exit])),
     ]);
+  });
+}
+
+/** Outside its loop, a cover of a step in one is followed by any number more. */
+export function withRounds(space: EditSpace, edits: readonly ProcessEdit[]): ProcessEdit[] {
+  const { outline } = space;
+  return edits.flatMap((edit) => {
+    if (edit.kind !== 'cover' || !outline.isInLoop(edit.step)) return edit;
+    const flow = outline.flows.get(edit.flow)!;
+    return outline.later(flow.target).has(edit.step) ? edit : [edit, ...atRandom(space, edit.step, [flow])];
   });
 }
 

@@ -142,6 +142,7 @@ async function processRepairs(
     ...result,
     tried: given ? [] : tried,
     limit: stop?.why ?? search.limit,
+    leftOver: search.leftOver,
     obstacle: harm ?? search.doubt ?? stuck,
   };
 }

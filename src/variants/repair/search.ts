@@ -52,6 +52,8 @@ export class RepairSearch {
   doubt: string | undefined;
   /** The leak that no guess closed. */
   stuck: Leak | undefined;
+  /** The findings that stay when the data that a check points to is withheld. */
+  leftOver: string[] | undefined;
   /** No set of edits that costs less than this is a repair. */
   lowerBound = 0;
   readonly #space: EditSpace;
@@ -117,7 +119,8 @@ export class RepairSearch {
     const start = { work: judge.work, found: this.found.length };
     const isFound = (): boolean => this.found.length > start.found;
     let [isClosed, trials] = [false, 0];
-    for (const guess of this.#guesses(done, open[0], resort, isFound)) {
+    const suspicion = await this.#suspicionAfter(done, open[0], wanted);
+    for (const guess of this.#guesses(done, suspicion, resort, isFound)) {
       if (isFound() && done.length > 0) return;
       if (this.#isEnough(guess)) continue;
       if (++trials > this.#effort.leastTrials && judge.work - start.work > this.#effort.finding) {
@@ -136,9 +139,25 @@ export class RepairSearch {
     if (!isClosed) this.stuck ??= open[0];
   }
 
+  /** A variable that is no longer handed over may still be deduced, by other steps. Those are then the suspects. */
+  async #suspicionAfter(done: EditSet, leak: Leak, wanted: readonly Leak[]): Promise<Suspicion> {
+    const first = this.#suspicionOf(leak);
+    const hints = this.#space.distinct(first.hints);
+    if (hints.length === 0) return first;
+    const { last } = await this.ruleOn([...done, ...hints.filter((edit) => !includes(done, edit))], wanted);
+    if (last?.check !== leak.check) return first;
+    this.leftOver ??= last.outcome.findings.map(({ title }) => title);
+    const next = this.#suspicionOf(last);
+    return {
+      secrets: [...next.secrets, ...first.secrets],
+      witnesses: [...new Set([...next.witnesses, ...first.witnesses])],
+      hints: [...hints, ...next.hints],
+    };
+  }
+
   /** Round by round until there is a repair. Most guesses fail as their like did, so all but a few of a sort come last. */
-  *#guesses(done: EditSet, leak: Leak, resort: Resort, isFound: () => boolean): Generator<EditSet> {
-    const [space, suspicion] = [this.#space, this.#suspicionOf(leak)];
+  *#guesses(done: EditSet, suspicion: Suspicion, resort: Resort, isFound: () => boolean): Generator<EditSet> {
+    const space = this.#space;
     // Of several leaks, only some may need the later resort.
     const sources = this.#judge.leaks.length > 1 && resort.kind ? [RESORTS[0], resort] : [resort];
     for (const { guesses } of sources) {
