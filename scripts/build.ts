@@ -27,12 +27,29 @@ const withoutChildProcess: Plugin = {
   load: (id) => (id === '\0empty' ? '' : null),
 };
 
+/**
+ * Node takes a third of a millisecond for each file that it imports, and a check would import ninety. So each of these
+ * makes one chunk with all that it needs and that no earlier one has, which leaves no circle among the chunks.
+ */
+const LIBRARY_PARTS = {
+  core: /api.library\.ts$/,
+  nets: /analyses.(noninterference|soundness).plan\.ts$/,
+  opacity: /analyses.opacity.plan\.ts$/,
+  bpmn: /models.bpmn.read\.ts$/,
+};
+
 rmSync('dist', { recursive: true, force: true });
 const bundles = await build([
   {
     ...common,
     input: { index: 'src/api/library.ts', 'deep-thread': 'src/api/tasks/deep-thread-main.ts' },
-    output: { dir: 'dist', chunkFileNames: 'chunks/[name]-[hash].js', minify: { mangle: false } },
+    output: {
+      dir: 'dist',
+      chunkFileNames: 'chunks/[name]-[hash].js',
+      codeSplitting: { groups: Object.entries(LIBRARY_PARTS).map(([name, test]) => ({ name, test })) },
+      // Node prints an error under the name of its class.
+      minify: { mangle: { keepNames: { class: true, function: false } } },
+    },
   },
   { ...common, input: 'src/cli/launch.ts', platform: 'node', output: { file: 'dist/hushflow.cjs', format: 'cjs' } },
   {
