@@ -67,15 +67,15 @@ export class Lifetime {
     );
   }
 
-  /** The first steps after which nothing can need the value any more. */
+  /** The first steps after which nothing can need the value any more. A sub-process may end, or be broken off, without taking its tokens. */
   ends(): number[] {
     if (this.#isEternal) return [];
     const flow = this.#flow;
-    const steps = new Set([...this.#uses.touchers, ...[...this.places].flatMap((place) => flow.takers[place])]);
+    const steps = new Set([...this.#uses.touchers, ...[...this.places].flatMap((place) => flow.followersOf(place))]);
     const ends: number[] = [];
     for (const step of steps) {
-      if (this.isNeededAfter(step)) for (const next of flow.after(step)) steps.add(next);
-      else ends.push(step);
+      if (!this.isNeededAfter(step)) ends.push(step);
+      else for (const { place } of flow.net.transitions[step].outputs) for (const next of flow.followersOf(place)) steps.add(next);
     }
     return ends;
   }

@@ -71,6 +71,12 @@ export class StepGraph {
     );
   }
 
+  /** The steps that take a token from the place, clear it, or wait for it to be empty. */
+  followersOf(place: number): number[] {
+    const { resetters, inhibited } = structureOf(this.net);
+    return [...this.takers[place], ...resetters[place], ...inhibited[place]];
+  }
+
   after(step: number): number[] {
     return this.net.transitions[step].outputs.flatMap(({ place }) => this.takers[place]);
   }

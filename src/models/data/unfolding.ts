@@ -310,7 +310,9 @@ function relevant(program: readonly (readonly Operation[])[], watch: SlotWatch):
   const steps = program.map((own) => own.flatMap(trimmed));
   for (const [slot, watching] of watch) {
     const look = { ...operationOf([{ when: true, updates: [] }]), reads: new Set([slot]) };
-    if (watching !== 'always') for (const step of watching) steps[step].unshift(look);
+    // A step that starts by writing the slot shows what it writes.
+    const isMapped = ({ author, kills }: Operation): boolean => author?.isAtStart === true && kills.has(slot);
+    for (const step of watching === 'always' ? [] : watching) if (!steps[step].some(isMapped)) steps[step].unshift(look);
   }
   return steps;
 }
