@@ -205,6 +205,11 @@ export class Dependences {
 
   /** Whether one reach of a value may tell how a test of it comes out, in a way that the net does not follow. */
   #mayTellOutcome(reach: Reach, test: Reach): boolean {
+    // What a performer chooses is no clearer for a constant that its own task starts with.
+    const { write, variable } = reach.origin;
+    const isMasked = write?.isAtStart && write.how === 'constant';
+    const isChosen = test.writes[0]?.how === 'free' && test.writes[0].element === write?.element;
+    if (isMasked && isChosen && this.#setting.values.variables[variable].scope === write.element) return false;
     // The net itself relates a variable to the exact conditions on it.
     const isFollowed =
       test.holder === reach.holder &&
