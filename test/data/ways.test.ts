@@ -1,7 +1,7 @@
 // The ways by which a value gets to a party, and what it gives away there.
 import { expect, test } from 'vitest';
 import { exposure } from '../../src/api/index.ts';
-import { flows, lanes } from '../bpmn/draw.ts';
+import { flows, lanes, on, sub } from '../bpmn/draw.ts';
 import { checksOn, extended, file, form, processWith, table, verdictsOn } from './draw.ts';
 
 const camunda = (...process) => file('camunda7', processWith('p', ...process));
@@ -236,4 +236,36 @@ test.each(['javascript', 'graal.js', 'clojure'])('a condition in %s gives no ali
   const content = camunda(text, { Rate, Mail: form('m', []) }, Array(2).fill('var r = rating; r > 5'));
   const scripted = content.replaceAll('<conditionExpression', `$& language="${language}"`);
   expect(await verdictsOn(scripted, 'group:m', ['Secret'])).toEqual(['unknown']);
+});
+
+test('values are forgotten where a sub-process ends or is broken off', async () => {
+  const phases = Array.from({ length: 12 }, (_, at) => at);
+  const showing = (name) =>
+    extended(
+      'userTask',
+      `<c:inputOutput><c:inputParameter name="shown">\${${name}}</c:inputParameter></c:inputOutput>`,
+      'c:candidateGroups="m"',
+    );
+  const special = Object.fromEntries(
+    phases.flatMap((at) => [
+      [`Rate${at}`, form('r', [`v${at}`])],
+      [`Sub${at}`, sub(`start_${at} > Show${at} > end_${at}`, { [`Show${at}`]: showing(`v${at}`) })],
+      [`late${at}`, on(`Sub${at}`, 'once')],
+    ]),
+  );
+  const text = phases.map(
+    (at) =>
+      `Rate${at} > xor${at} ?> Hidden${at} > Sub${at} > Rate${at + 1}; xor${at} *> Sub${at}; late${at} > Rate${at + 1}`,
+  );
+  const content = camunda(
+    `start > Rate0; ${text.join('; ')}`,
+    special,
+    phases.map((at) => `\${v${at} < 5}`),
+  );
+  const { complete, observers } = await exposure({
+    model: { name: 'test.bpmn', content },
+    observer: ['group:m'],
+    maxStates: 2000,
+  });
+  expect([complete, observers[0].learns.filter(({ task }) => task.startsWith('Hidden')).length]).toEqual([true, 24]);
 });

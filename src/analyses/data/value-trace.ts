@@ -1,7 +1,7 @@
 import type { Budget } from '../../base/budget.ts';
 import type { GraphWalk } from '../../engine/graph/graph.ts';
 import { enlarged } from '../../engine/int-list.ts';
-import type { StepWrites, VariableWrite } from '../../models/data/variables.ts';
+import type { CellWrite, StepWrites, VariableWrite } from '../../models/data/variables.ts';
 import type { StateSpace } from '../behaviour/state-space.ts';
 import { endingsOf } from '../opacity/space/endings.ts';
 import {
@@ -99,6 +99,8 @@ interface Passage {
 interface Meeting extends Pick<ValueHolder, 'cell' | 'fidelity' | 'writes'> {
   readonly visit: number;
   readonly target: number;
+  /** Whether the move reads or writes the cell. */
+  readonly isMoved: boolean;
 }
 
 /** Where one value gets to. Each cell that holds it is followed by itself (Reps, Horwitz and Sagiv 1995). */
@@ -135,8 +137,10 @@ export class ValueTrace {
   arrivals(when: 'before' | 'after', move: number, cells: readonly number[]): readonly Arrival[] {
     const { first, last } = this.#terrain.steps[move];
     let all: readonly Arrival[] = [];
-    for (const { visit, target, ...holder } of this.#meetings.get(move) ?? []) {
-      const started = passOn([holder], first, this.#origin);
+    for (const meeting of this.#meetings.get(move) ?? []) {
+      if (!meeting.isMoved && !cells.includes(meeting.cell)) continue;
+      const { cell, fidelity, writes, visit, target } = meeting;
+      const started = passOn([{ cell, fidelity, writes }], first, this.#origin);
       const held = when === 'before' ? started : passOn(started, last, this.#origin);
       const route = (): ValueRun => {
         const { states, moves } = this.#trail.routeTo(visit, this.#terrain);
@@ -188,12 +192,13 @@ export class ValueTrace {
   /** What a move makes of a cell is the same in every state, so it is worked out where it first occurs. */
   #meet({ track, writes }: Passage, visit: number, move: number, target: number): void {
     const { cell, fidelity } = track;
-    const meeting = { cell, fidelity, writes, visit, target };
-    if (!this.#meetings.get(move)?.push(meeting)) this.#meetings.set(move, [meeting]);
     const { first, last } = this.#terrain.steps[move];
-    const touches = ({ to, from }: (typeof first)[number]): boolean => to === cell || from.includes(cell);
-    track.effects[move] = cell === UNWRITTEN || first.some(touches) || last.some(touches) ? MOVES_IT : LEAVES_IT;
-    if (track.effects[move] === LEAVES_IT) return;
+    const touches = ({ to, from }: CellWrite): boolean => to === cell || from.includes(cell);
+    const isMoved = cell === UNWRITTEN || first.some(touches) || last.some(touches);
+    const meeting = { cell, fidelity, writes, visit, target, isMoved };
+    if (!this.#meetings.get(move)?.push(meeting)) this.#meetings.set(move, [meeting]);
+    track.effects[move] = isMoved ? MOVES_IT : LEAVES_IT;
+    if (!isMoved) return;
     const done = passOn(passOn([{ cell, fidelity, writes: [] }], first, this.#origin), last, this.#origin);
     track.onward.set(
       move,

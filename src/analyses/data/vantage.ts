@@ -148,7 +148,9 @@ export class Vantage {
       const view = this.#tryView({ shown, entered }, budget);
       if (view) return { view, shown, entered, unfollowed: telling.filter((one) => !entered.includes(one)) };
     }
-    const reason = `${this.observer.name} is handed too many values to follow them all together (say what it needs with "fetches")`;
+    const getsAll = shown.some((one) => this.handings.get(one)!.some(({ by }) => by === 'scope'));
+    const remedy = getsAll ? ' (say what it needs with "fetches")' : '';
+    const reason = `${this.observer.name} is handed too many values to follow them all together${remedy}`;
     const view = views.of(this.observer, { shown: [] }, budget);
     return { view, shown: [], entered: [], unfollowed: telling, limit: new LimitReached('size', reason) };
   }

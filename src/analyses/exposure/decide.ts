@@ -5,7 +5,7 @@ import { BLIND, type Observer, ownTasks } from '../opacity/observer/observer.ts'
 import { BlockSolver } from '../opacity/task/blocks/solver.ts';
 import type { Learnt } from '../opacity/task/estimator.ts';
 import { TASKS_AT_ONCE } from '../opacity/task/look-ahead.ts';
-import { type Occurrence, type TaskSecret, taskSecrets } from '../opacity/task/secret.ts';
+import { type Occurrence, OCCURRENCES, type TaskSecret, taskSecrets } from '../opacity/task/secret.ts';
 import { type Knowledge, type Savings, TaskSolver } from '../opacity/task/solver.ts';
 import { TaskSpaces } from '../opacity/task/task-space.ts';
 import { type KeptRun, RunAllowance } from './run-allowance.ts';
@@ -51,16 +51,26 @@ export class ExposureSolver {
     });
   }
 
-  decide(observer: Observer, isUnsureAnyway?: (secret: TaskSecret) => boolean): ObserverDecision {
+  /** The `known` facts, by `taskFactKey`, are left out. */
+  decide(
+    observer: Observer,
+    isUnsureAnyway?: (secret: TaskSecret) => boolean,
+    known: ReadonlySet<string> = new Set(),
+  ): ObserverDecision {
     const own = new Set(ownTasks(this.#behaviour, observer));
-    const undecided = new Set(this.#secrets.filter((one) => !own.has(one.elements[0]) && !this.settled.has(one)));
+    const isOpen = (secret: TaskSecret): boolean =>
+      !own.has(secret.elements[0]) &&
+      !this.settled.has(secret) &&
+      OCCURRENCES.some((occurrence) => !known.has(taskFactKey({ secret, occurrence })));
+    const undecided = new Set(this.#secrets.filter(isOpen));
     const facts: ObserverDecision['facts'] = [];
     const doubts = new Map<TaskSecret, Approximation>();
     const allowance = new RunAllowance();
     let open: LimitReached | undefined;
     const take = (secret: TaskSecret, { learnt, doubt, limit }: Knowledge): void => {
       for (const { occurrence, isSure, isSettled, show } of learnt)
-        if (!isSettled) facts.push({ secret, occurrence, isSure, run: allowance.keep(show()) });
+        if (!isSettled && !known.has(taskFactKey({ secret, occurrence })))
+          facts.push({ secret, occurrence, isSure, run: allowance.keep(show()) });
       if (doubt) doubts.set(secret, doubt);
       if (limit) open = limit;
       else undecided.delete(secret);
@@ -94,6 +104,10 @@ export class ExposureSolver {
 /** The same in every view. */
 export function secretKey({ elements, stage }: TaskSecret): string {
   return `${elements[0]} ${stage}`;
+}
+
+export function taskFactKey({ secret, occurrence }: { secret: TaskSecret; occurrence: Occurrence }): string {
+  return `${secretKey(secret)} ${occurrence}`;
 }
 
 /** Those of each task by itself. */

@@ -5,8 +5,8 @@ import type { ObserverData } from '../data/result.ts';
 import type { Lens } from '../opacity/bind/lens.ts';
 import { type Observer, ownTasks } from '../opacity/observer/observer.ts';
 import type { View } from '../opacity/observer/view.ts';
-import type { TaskSecret } from '../opacity/task/secret.ts';
-import { exposedSecrets, ExposureSolver, type ObserverDecision, secretKey } from './decide.ts';
+import { OCCURRENCES, type TaskSecret } from '../opacity/task/secret.ts';
+import { exposedSecrets, ExposureSolver, type ObserverDecision, secretKey, taskFactKey } from './decide.ts';
 import { explainObserver } from './explain.ts';
 import type { ObserverExposure } from './result.ts';
 
@@ -74,9 +74,11 @@ function withEntries(
   const informed = budget.try(() => setting.lens.data?.solver.vantageOf(observer).informed(budget)).value;
   if (!informed || observed.limit) return { decision: observed, reasons: new Map() };
   const { facts, doubts, undecided, limit } = decideIn(setting, informed.view, isUnsureAnyway);
-  const factKey = ({ secret, occurrence }: (typeof facts)[number]): string => `${secretKey(secret)} ${occurrence}`;
-  const [known, doubted] = [new Set(observed.facts.map(factKey)), new Set([...observed.doubts.keys()].map(secretKey))];
-  const guessed = facts.filter((fact) => !known.has(factKey(fact))).map((fact) => ({ ...fact, isSure: false }));
+  const [known, doubted] = [
+    new Set(observed.facts.map(taskFactKey)),
+    new Set([...observed.doubts.keys()].map(secretKey)),
+  ];
+  const guessed = facts.filter((fact) => !known.has(taskFactKey(fact))).map((fact) => ({ ...fact, isSure: false }));
   const decision = {
     facts: [...observed.facts, ...guessed],
     doubts: new Map([...observed.doubts, ...[...doubts].filter(([secret]) => !doubted.has(secretKey(secret)))]),
@@ -90,9 +92,10 @@ function decideIn(
   { behaviour, solver, newBudget }: ExposureSetting,
   view: View,
   isUnsureAnyway: (secret: TaskSecret) => boolean,
+  known?: ReadonlySet<string>,
 ): ObserverDecision {
   const own = view.behaviour === behaviour ? solver : new ExposureSolver(view.behaviour, newBudget, solver);
-  return own.decide(view.observer, isUnsureAnyway);
+  return own.decide(view.observer, isUnsureAnyway, known);
 }
 
 function decideInViews(
@@ -105,14 +108,17 @@ function decideInViews(
   const decisions: ObserverDecision[] = [];
   const attempt = budget.try(() => {
     const { views, limit } = lens.viewsOf(observer, budget);
-    for (const view of views) decisions.push(decideIn(setting, view, isUnsureAnyway));
+    const learnt = new Set<string>();
+    for (const view of views) {
+      const decision = decideIn(setting, view, isUnsureAnyway, learnt);
+      decisions.push(decision);
+      for (const fact of decision.facts) if (fact.isSure) learnt.add(taskFactKey(fact));
+    }
     return limit;
   });
   const limit = attempt.limit ?? attempt.value;
   if (!limit) return decisions[0];
-  const sure = decisions.flatMap(({ facts }) => facts).filter(({ isSure }) => isSure);
-  const distinct = new Map(sure.toReversed().map((fact) => [`${secretKey(fact.secret)} ${fact.occurrence}`, fact]));
-  const known = { facts: sure.filter((fact) => distinct.get(`${secretKey(fact.secret)} ${fact.occurrence}`) === fact) };
+  const known = { facts: decisions.flatMap(({ facts }) => facts).filter(({ isSure }) => isSure) };
   const undecided = new Set(openSecrets(setting, observer, known));
   return { ...known, doubts: new Map(), undecided, limit: undecided.size > 0 ? limit : undefined };
 }
@@ -125,10 +131,9 @@ function openSecrets(
 ): TaskSecret[] {
   const own = new Set(ownTasks(behaviour, observer));
   const settled = new Set([...solver.settled.keys()].map(secretKey));
-  const learnt = new Set(
-    facts.flatMap(({ secret, occurrence, isSure }) => (isSure ? `${secretKey(secret)} ${occurrence}` : [])),
-  );
-  const isKnown = (key: string): boolean =>
-    settled.has(key) || (learnt.has(`${key} occurs`) && learnt.has(`${key} does-not-occur`));
-  return exposedSecrets(behaviour).filter((secret) => !own.has(secret.elements[0]) && !isKnown(secretKey(secret)));
+  const learnt = new Set(facts.filter(({ isSure }) => isSure).map(taskFactKey));
+  const isKnown = (secret: TaskSecret): boolean =>
+    settled.has(secretKey(secret)) ||
+    OCCURRENCES.every((occurrence) => learnt.has(taskFactKey({ secret, occurrence })));
+  return exposedSecrets(behaviour).filter((secret) => !own.has(secret.elements[0]) && !isKnown(secret));
 }

@@ -75,7 +75,9 @@ export class Lifetime {
     const ends: number[] = [];
     for (const step of steps) {
       if (!this.isNeededAfter(step)) ends.push(step);
-      else for (const { place } of flow.net.transitions[step].outputs) for (const next of flow.followersOf(place)) steps.add(next);
+      else
+        for (const { place } of flow.net.transitions[step].outputs)
+          for (const next of flow.followersOf(place)) steps.add(next);
     }
     return ends;
   }

@@ -312,7 +312,8 @@ function relevant(program: readonly (readonly Operation[])[], watch: SlotWatch):
     const look = { ...operationOf([{ when: true, updates: [] }]), reads: new Set([slot]) };
     // A step that starts by writing the slot shows what it writes.
     const isMapped = ({ author, kills }: Operation): boolean => author?.isAtStart === true && kills.has(slot);
-    for (const step of watching === 'always' ? [] : watching) if (!steps[step].some(isMapped)) steps[step].unshift(look);
+    for (const step of watching === 'always' ? [] : watching)
+      if (!steps[step].some(isMapped)) steps[step].unshift(look);
   }
   return steps;
 }

@@ -165,7 +165,8 @@ function findTracks(net: Net): [trackOf: Int32Array, count: number] {
   );
   const tracks = new UnionFind();
   for (const transition of net.transitions) {
-    if (!movesOneToken(transition)) continue;
+    // What a step clears may lie beside its input, but not beside its output.
+    if (!movesOneToken(transition) || transition.resets.length > 0) continue;
     const from = transition.inputs[0].place;
     const to = transition.outputs[0].place;
     if (clearedBy[from] === clearedBy[to]) tracks.union(from, to);
