@@ -1,5 +1,7 @@
+import { groupBy } from '../../base/collections.ts';
 import { type Detail, type Finding, mendDetail, type Outcome, undecided, worstVerdict } from '../../base/finding.ts';
 import type { Source } from '../../base/source.ts';
+import { listed } from '../../base/words.ts';
 import { certainty, mendDetails, mendEvidence, runDetails, sentenceName } from '../opacity/explain.ts';
 import type { Mend } from '../opacity/observer/mend.ts';
 import type { Observer } from '../opacity/observer/observer.ts';
@@ -33,7 +35,7 @@ export function variableOutcome(question: DataQuestion, decision: VariableDecisi
     const details: Detail[] = [
       { label: 'through', text: waysText(ways, nameOf) },
       ...runDetails(run.viewpoint, run.witness, leak).filter(({ role }) => role !== 'observation'),
-      mendDetail([...new Set(ways.map((way) => remedyFor(way, nameOf)))].join(', and ')),
+      mendDetail(remediesFor(ways, nameOf)),
     ];
     const finding: Finding = {
       verdict: 'violated',
@@ -175,8 +177,22 @@ function keptOutcome(
   };
 }
 
-function remedyFor({ by, element, variable }: DataWay, nameOf: NameById): string {
-  const [where, what] = [nameOf(element), variableText(variable)];
+/** One clause for each variable and channel. A copy that is made at a step goes with the mapping that makes it. */
+function remediesFor(ways: readonly DataWay[], nameOf: NameById): string {
+  const isImplied = ({ steps, element }: DataWay): boolean =>
+    steps.at(-1)?.element === element && ways.some((way) => way.element === element && way.steps.length < steps.length);
+  const alike = groupBy(
+    ways.filter((way) => !isImplied(way)),
+    ({ by, variable }) => `${by} ${variable}`,
+  );
+  const clauses = [...alike.values()].map((own) =>
+    remedyFor(own[0], listed([...new Set(own.map(({ element }) => nameOf(element)))])),
+  );
+  return [...new Set(clauses)].join(', and ');
+}
+
+function remedyFor({ by, variable }: DataWay, where: string): string {
+  const what = variableText(variable);
   if (by === 'scope') return 'let the worker fetch only what it needs, and list that under "fetches" in the spec';
   if (by === 'fetches') return `stop the worker of ${where} from fetching ${what}`;
   if (by === 'form') return `take ${what} off the form of ${where}`;
