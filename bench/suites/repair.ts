@@ -43,19 +43,19 @@ async function* realLeaks(): AsyncGenerator<Row> {
       '--format=json',
     ]),
   );
-  const repaired = runs.map(({ stdout }) => {
+  const kinds = runs.map(({ stdout }) => {
     const edits: { kind: string }[] | undefined = JSON.parse(stdout).models[0].repairs?.[0]?.edits;
-    return edits?.every(({ kind }) => kind !== 'reassign') ?? false;
+    return edits?.map(({ kind }) => kind);
   });
+  const without = (...barred: string[]): boolean[] =>
+    kinds.map((own) => own?.every((kind) => !barred.includes(kind)) ?? false);
   const percent = (all: readonly boolean[]): number => (100 * all.filter(Boolean).length) / all.length;
-  const misses = repaired.filter((isRepaired) => !isRepaired).length;
-  const cause = `${misses} misses; the usual causes are a request and its answer in one task, which no cover looks like, a race with a terminate event, and steps in called files`;
   yield {
-    what: 'of 300 real leaks, repaired without reassign',
-    value: percent(repaired),
+    what: 'of 300 real leaks, repaired without reassign or release',
+    value: percent(without('reassign', 'release')),
     unit: '%',
     atLeast: 90,
-    detail: cause,
+    detail: `${percent(without('reassign')).toFixed(1)}% with release; most others are of a party who fills in the deciding value, or of a race with a terminate event`,
   };
   const times = runs.map(({ cpu }) => cpu);
   const detail = `median ${median(times).toFixed(2)} s, slowest ${Math.max(...times).toFixed(2)} s`;

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Budget } from '../../src/base/budget.ts';
-import { compareLts } from '../../src/variants/compare.ts';
+import { compareLts, mostTelling } from '../../src/variants/compare.ts';
 import { Lts } from '../../src/variants/lts.ts';
 import { collaboration, flows, model, sub } from '../bpmn/draw.ts';
 import { campaign, file, find } from './support.ts';
@@ -108,4 +108,13 @@ test('a run that a mutant gains counts, though the mutant also lets a sub-proces
     behaviour: 'different',
     gained: ['Secret', 'A', 'In'],
   });
+});
+
+test('a mutant does less only if no other reading shows more, or is undecided', () => {
+  const of = (...behaviours) => mostTelling(behaviours, (behaviour) => ({ behaviour })).behaviour;
+  expect([of('same', 'less'), of('less', 'different'), of('less', 'unknown')]).toEqual([
+    'less',
+    'different',
+    'unknown',
+  ]);
 });

@@ -145,3 +145,10 @@ test('kinds of edit that are for another kind of model are refused', async () =>
   const request = { model: example('opacity/patrol.fsm'), spec: example('opacity/patrol.security.yaml') };
   await expect(repairs({ ...request, allow: ['cover'] })).rejects.toThrow('this kind of model');
 });
+
+test('an event that the spec fixes is not inserted', async () => {
+  const spec = example('opacity/patrol.security.yaml');
+  const content = `${spec.content}\nrepair: { fixed: [stairs] }\n`;
+  const request = { model: example('opacity/patrol.fsm'), spec: { ...spec, content }, allow: ['insert'] };
+  expect((await repairs(request)).tried).toEqual([{ kind: 'insert', models: 0, isImpossible: true }]);
+});

@@ -26,9 +26,15 @@ interface Reply {
 /**
  * An insertion function (Wu and Lafortune 2014) puts false events before each real one, so that the observer sees only
  * what the plant could show without giving the secret away. It is a strategy in a game on pairs of estimates, the true
- * and the believed. Undefined is a proof that there is none.
+ * and the believed. Undefined is a proof that there is none that spares the `fixed` events.
  */
-export function insertionFor(plant: Plant, watch: WatchedSecret, budget: Budget): Insertion | undefined {
+export function insertionFor(
+  plant: Plant,
+  watch: WatchedSecret,
+  budget: Budget,
+  fixed: ReadonlySet<number> = new Set(),
+): Insertion | undefined {
+  const insertable = watch.looks.map((look, event) => (fixed.has(event) ? undefined : look));
   const estimates = estimatesOf(plant, watch, budget);
   const { next, reveals } = estimates;
   if (reveals[0]) return undefined;
@@ -37,7 +43,7 @@ export function insertionFor(plant: Plant, watch: WatchedSecret, budget: Budget)
   positions.of([0, 0]);
   const replies: Map<string, Reply[]>[] = [];
   for (const [real, believed] of positions.lists) {
-    if (!detours.has(believed)) detours.set(believed, safeWordsFrom(estimates, believed, budget));
+    if (!detours.has(believed)) detours.set(believed, safeWordsFrom(estimates, believed, new Set(insertable), budget));
     const repliesTo = (look: string, realNext: number): Reply[] =>
       [...detours.get(believed)!].flatMap(([estimate, inserted]) => {
         const believedNext = next[estimate].get(look);
@@ -55,7 +61,7 @@ export function insertionFor(plant: Plant, watch: WatchedSecret, budget: Budget)
 
   const replyTo = (position: number, event: number): Reply | undefined =>
     replies[position].get(watch.looks[event]!)?.find((reply) => wins[reply.position]);
-  const eventsOf = ({ inserted }: Reply): number[] => inserted.map((look) => watch.looks.indexOf(look));
+  const eventsOf = ({ inserted }: Reply): number[] => inserted.map((look) => insertable.indexOf(look));
   // While events are inserted, a state also holds the real edge that waits, and how many are out.
   const closedLoop = productOf(
     plant,
@@ -80,11 +86,17 @@ export function insertionFor(plant: Plant, watch: WatchedSecret, budget: Budget)
 }
 
 /** A shortest word to each estimate that can be reached without giving the secret away, the shortest first. */
-function safeWordsFrom({ next, reveals }: Estimates, start: number, budget: Budget): Map<number, string[]> {
+function safeWordsFrom(
+  { next, reveals }: Estimates,
+  start: number,
+  looks: ReadonlySet<string | undefined>,
+  budget: Budget,
+): Map<number, string[]> {
   const words = new Map<number, string[]>([[start, []]]);
   for (const [estimate, word] of words) {
     budget.countBytes(64 + 8 * word.length);
-    for (const [look, to] of next[estimate]) if (!reveals[to] && !words.has(to)) words.set(to, [...word, look]);
+    for (const [look, to] of next[estimate])
+      if (looks.has(look) && !reveals[to] && !words.has(to)) words.set(to, [...word, look]);
   }
   return words;
 }

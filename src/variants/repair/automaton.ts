@@ -114,7 +114,12 @@ export async function enforcingRepairs(
   if (allow?.includes('insert') ?? true) {
     const leaking = watches[questions.findIndex(({ check }) => check === judge.leaks[0].check)];
     const own = attempt(() => {
-      const insertion = insertionFor(plant, leaking, budget);
+      const insertion = insertionFor(
+        plant,
+        leaking,
+        budget,
+        new Set([...events.keys()].filter((at) => fixed.has(events[at].id))),
+      );
       const isSafe = insertion && watches.every((watch) => staysSafe(plant, insertion.closedLoop, watch, budget));
       return insertion && { ...insertion, isSafe, small: merged(insertion.closedLoop, budget) };
     });

@@ -97,7 +97,7 @@ export class RepairSearch {
       ...rulingOptionsFor(edits, notation.job.model.kind === 'bpmn'),
     });
     if (!ruling.open) this.limit ??= ruling.limit;
-    if (!ruling.open && ruling.isUndecided) this.doubt ??= `with some edits, ${ruling.harm}`;
+    if (!ruling.open && ruling.isUndecided && !ruling.limit) this.doubt ??= `with some edits, ${ruling.harm}`;
     this.#rulings.set(key, ruling);
     return ruling;
   }
@@ -146,7 +146,7 @@ export class RepairSearch {
     if (hints.length === 0) return first;
     const { last } = await this.ruleOn([...done, ...hints.filter((edit) => !includes(done, edit))], wanted);
     if (last?.check !== leak.check) return first;
-    this.leftOver ??= last.outcome.findings.map(({ title }) => title);
+    if (last.outcome.verdict === 'violated') this.leftOver ??= last.outcome.findings.map(({ title }) => title);
     const next = this.#suspicionOf(last);
     return {
       secrets: [...next.secrets, ...first.secrets],
