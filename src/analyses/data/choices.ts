@@ -70,7 +70,7 @@ export class Choices {
   decidersOf(element: number): number[] {
     this.#deciders ??= groupBy(
       [...this.#pointsOf]
-        .filter(([, own]) => own.some((point) => this.#points[point].next.length + +this.#points[point].mayEnd > 1))
+        .filter(([, own]) => own.some((point) => isBranching(this.#points[point])))
         .flatMap(([chooser]) => [...this.decidedBy(chooser)].map((decided) => ({ chooser, decided }))),
       ({ decided }) => decided,
     );
@@ -119,8 +119,10 @@ export class Choices {
     const mayHang = (one: number): boolean =>
       this.#isEndless[one] === 1 || (points[one]?.gathers && !points[one].drains && !fed.has(one));
     const hasRival = (one: number): boolean => points[one].gathers && points[one].rivals.length > 0;
-    const branches = points[point].next.length + +points[point].mayEnd > 1;
-    if (!branches || !(mayDouble || [...region, this.#joins[point]].some(mayHang) || region.some(hasRival)))
+    if (
+      !isBranching(points[point]) ||
+      !(mayDouble || [...region, this.#joins[point]].some(mayHang) || region.some(hasRival))
+    )
       return region;
     const onward = (one: number): number[] => [...this.#after(one), ...points[one].rivals, ...points[one].waiters];
     return [...closure(this.#after(point), onward)];
@@ -144,6 +146,10 @@ export function branchesOf({ transitions }: Net, choosers: ReadonlySet<number>, 
   const keyOf = ({ element, outputs }: Transition): string =>
     `${element} ${outputs.flatMap(({ place }) => (place < firstValue ? place : [])).join()}`;
   return [...groupBy(moves, (move) => keyOf(transitions[move])).values()];
+}
+
+function isBranching({ next, mayEnd }: Point): boolean {
+  return next.length + Number(mayEnd) > 1;
 }
 
 function placesOf(arcs: Transition['inputs'], but: Transition['inputs']): number[] {

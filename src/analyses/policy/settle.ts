@@ -40,6 +40,7 @@ function doubtOnPlan(problem: RefinementInput, refinement: Refinement, budget: B
   const labels = [...supports.map((one) => one.labels), ...tasks.map((one) => one.elements), restricted, ...threatened];
   const question = { ...questionOf(labels), mayOccur: behaviour.firability(budget) };
   const lacking = doubtOn(behaviour, { ...question, kind: 'every-run' });
+  if (lacking && refinement.verdict !== 'violated') return lacking;
   const added = doubtOn(behaviour, { ...question, kind: 'some-run', stops: false });
   // More runs give more risks, but also more ways to refine a policy. So the answer must be the same at both bounds.
   let least = added ? undefined : refinement;
@@ -47,7 +48,7 @@ function doubtOnPlan(problem: RefinementInput, refinement: Refinement, budget: B
     const real = behaviour.without!(addedMovesOf(behaviour, question));
     least = budget.try(() => refineGoals({ ...problem, behaviour: real }, budget)).value;
   }
-  if (refinement.verdict !== 'violated') return lacking ?? (least?.verdict === refinement.verdict ? undefined : added);
+  if (refinement.verdict !== 'violated') return least?.verdict === refinement.verdict ? undefined : added;
 
   const isSurelyOpen = (node: PolicyNode): boolean => !lacking || (node.sought.missed.isEmpty && !node.isUnplaced);
   const faultsOf = ({ plan, threats, open, nowhere }: Refinement): string[] => [
