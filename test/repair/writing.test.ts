@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { BpmnModdle } from 'bpmn-moddle';
 import { expect, test } from 'vitest';
 import { hushflow, scratch } from '../support/command.ts';
 import { CAMUNDA, example, JOB, laned, mended } from './support.ts';
@@ -17,6 +18,13 @@ test('line ends, a byte order mark, accents and the encoding stay as they were',
     (text) => Buffer.from(`\uFEFF${text.replace('UTF-8', 'UTF-16')}`, 'utf16le'),
   ];
   for (const save of saved) expect(Buffer.from(await repairedText(save(LOAN))).equals(save(plain))).toBe(true);
+});
+
+test('new shapes and lines are in their namespaces where each element declares its own', async () => {
+  const declaring = LOAN.replace(/<(dc|di):(\w+)/g, (_, prefix, name) => {
+    return `<${name} xmlns="http://www.omg.org/spec/DD/20100524/${prefix.toUpperCase()}"`;
+  });
+  expect((await new BpmnModdle().fromXML(await repairedText(declaring))).warnings).toEqual([]);
 });
 
 test('only flows and the drawing change, and the new shape lies in its lane, on no other', async () => {

@@ -45,10 +45,17 @@ export class XmlText {
     return { start, end: this.at(start).inside };
   }
 
-  /** A new element, with the namespace prefix of the one at `like`. `content` is markup. */
+  /** A new element, in the namespace of the one at `like`. `content` is markup. */
   element(like: number, name: string, attributes: Readonly<Record<string, string | number>>, content = ''): string {
     const tag = this.at(like).tag.replace(/[^:]+$/, name);
-    const written = Object.entries(attributes).map(([key, value]) => ` ${key}="${escapeXml(`${value}`)}"`);
+    // Some tools declare a namespace on each element that is in it.
+    const prefix = tag.includes(':') ? tag.slice(0, tag.indexOf(':')) : '';
+    const namespace = this.at(like).namespaces[prefix];
+    const isLocal = namespace !== undefined && namespace !== this.elements[0].namespaces[prefix];
+    const declared = isLocal ? { [prefix ? `xmlns:${prefix}` : 'xmlns']: namespace } : {};
+    const written = Object.entries({ ...attributes, ...declared }).map(
+      ([key, value]) => ` ${key}="${escapeXml(`${value}`)}"`,
+    );
     return `<${tag}${written.join('')}${content === '' ? ' />' : `>${content}</${tag}>`}`;
   }
 
