@@ -111,3 +111,10 @@ test('what is still deduced once a variable is withheld is mended too, or else t
   const { findings } = await repairs({ model, ...X_SECRET, allow: ['withhold'] });
   expect(findings[0].details.find(({ label }) => label === 'if withheld').lines[0]).toContain('can tell that x');
 });
+
+test('no cover goes before a reader of what the spec says that its step writes', async () => {
+  const model = laned(FORK.replace('> end', '> Last > end'), ['A'], { Last: READER });
+  const edits = [{ kind: 'cover', step: 'A', flow: /id="(xor-Other-\d+)"/.exec(model.content)[1] }];
+  const codeFor = async (data) => (await repair({ model, ...ASKED, spec: specOf({ data }), edits })).error?.code;
+  expect([await codeFor({}), await codeFor({ done: { writtenBy: ['A'] } })]).toEqual([undefined, 'repair/bad-edit']);
+});

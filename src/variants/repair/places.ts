@@ -31,31 +31,20 @@ export function placeText(outline: Outline, flow: string): string {
     [...closure([start], (id) => (isNamed(id) ? [] : next(id, way)))].find(isNamed);
   const ends = (starts: readonly string[], way: Way): string[] =>
     [...new Set(starts.flatMap((id) => firstNamed(id, way) ?? []))].slice(0, WAYS_NAMED).map(nameOf);
-  const told = (text: string, names: readonly string[], word?: 'or'): string | undefined =>
-    names.length > 0 ? `${text} ${listed(names, word)}` : undefined;
-  const isAhead = (id: string): boolean => id === to || outline.later(to).has(id);
   if (isOnlyOut && outline.isStart(from)) {
     const { scope } = outline.nodes.get(from)!;
-    const first = ends([to], 'on');
-    if (outline.nodes.has(scope)) return `at the start of ${nameOf(scope)}`;
-    return told('at the start, ahead of', first) ?? 'at the start';
+    return outline.nodes.has(scope) ? `at the start of ${nameOf(scope)}` : 'at the start';
   }
-  const { chooses } = outline.nodes.get(from)!;
-  const skipped = chooses && !isOnlyOut ? next(from, 'on').flatMap((id) => firstNamed(id, 'on') ?? []) : [];
+  const isSkipped = (id: string): boolean => id !== to && !outline.later(to).has(id);
+  const others = outline.nodes.get(from)!.chooses ? next(from, 'on').flatMap((id) => firstNamed(id, 'on') ?? []) : [];
   const split = outline.nodes.get(to)!.chooses ? 'choice' : 'split';
-  return (
-    told(
-      'on the way that skips',
-      ends(
-        skipped.filter((id) => !isAhead(id)),
-        'on',
-      ),
-    ) ??
-    (isSplit && isOnlyIn ? told(`before the ${split} that leads to`, ends(next(to, 'on'), 'on'), 'or') : undefined) ??
-    (isOnlyOut && next(from, 'back').length > 1
-      ? told('after the merge that follows', ends(next(from, 'back'), 'back'))
-      : undefined) ??
-    told('on the way to', ends([to], 'on')) ??
-    `between ${nameOf(from)} and ${nameOf(to)}`
-  );
+  const isAfterMerge = isOnlyOut && next(from, 'back').length > 1;
+  const wordings: [string, string[], 'or'?][] = [
+    ['on the way that skips', ends(others.filter(isSkipped), 'on')],
+    [`before the ${split} that leads to`, isSplit && isOnlyIn ? ends(next(to, 'on'), 'on') : [], 'or'],
+    ['after the merge that follows', isAfterMerge ? ends(next(from, 'back'), 'back') : []],
+    ['on the way to', ends([to], 'on')],
+  ];
+  const [text, names, word] = wordings.find(([, own]) => own.length > 0) ?? ['between', [from, to].map(nameOf)];
+  return `${text} ${listed(names, word)}`;
 }

@@ -2,6 +2,7 @@ import { groupBy } from '../../../base/collections.ts';
 import type { FlowNode } from '../../../models/bpmn/diagram.ts';
 import { type DataWrite, expressionOf } from '../../../models/bpmn/parsed-data.ts';
 import type { BpmnModel } from '../../../models/bpmn/read.ts';
+import type { VariableWrite } from '../../../models/data/variables.ts';
 import { variablesRead } from '../../../models/expression/expression.ts';
 import type { OutlineNode } from '../outline.ts';
 
@@ -41,6 +42,12 @@ export function dataAccess(model: BpmnModel): (node: FlowNode) => Access {
     };
   };
   return accessOf;
+}
+
+/** What the spec file says that the node writes. A cover has its name, so the spec would say so of that too. */
+export function statedWrites({ net, values }: BpmnModel, node: FlowNode): string[] {
+  const isStated = ({ via, element }: VariableWrite): boolean => via === 'spec' && net.elements[element].id === node.id;
+  return values?.variables.flatMap(({ name, writes }) => (writes.some(isStated) ? name.split('.')[0] : [])) ?? [];
 }
 
 export function sourcesOf(write: DataWrite): string[] {

@@ -2,7 +2,7 @@ import { groupBy } from '../../../base/collections.ts';
 import { type Diagram, type FlowNode, hasTrigger, nameOf } from '../../../models/bpmn/diagram.ts';
 import type { BpmnModel } from '../../../models/bpmn/read.ts';
 import { closedFlow, Outline, type OutlineFlow, type OutlineNode } from '../outline.ts';
-import { dataAccess } from './access.ts';
+import { dataAccess, statedWrites } from './access.ts';
 import { callersIn } from './calls.ts';
 
 export function outlineOfDiagram(model: BpmnModel, coverWrites: (node: FlowNode) => string[]): Outline {
@@ -21,6 +21,7 @@ export function outlineOfDiagram(model: BpmnModel, coverWrites: (node: FlowNode)
     diagram.nodes.flatMap((node) => (node.kind === 'start' && node.interrupts ? node.container : [])),
   );
   const callers = callersIn(diagram);
+  const hasStatedData = model.values?.variables.some(({ writes }) => writes.some(({ via }) => via === 'spec'));
   const accessOf = dataAccess(model);
   const nodes = diagram.nodes.map((node): OutlineNode => {
     const { id, kind, container } = node;
@@ -50,7 +51,7 @@ export function outlineOfDiagram(model: BpmnModel, coverWrites: (node: FlowNode)
       isMovable: isInline && !hosts.has(id) && isPlain && outs.length === 1 && ins.length > 0 && ins.every(isOpen),
       host: byId.has(hostOf(node)!) ? hostOf(node) : undefined,
       ...accessOf(node),
-      alwaysWrites: coverWrites(node),
+      alwaysWrites: [...coverWrites(node), ...(hasStatedData ? statedWrites(model, node) : [])],
     };
   });
   return new Outline(
