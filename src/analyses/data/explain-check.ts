@@ -10,7 +10,7 @@ import type { DisclosingRun } from '../opacity/task/estimator.ts';
 import type { DataSolver, PredicateDecision, VariableDecision } from './decide.ts';
 import { dataEvidence, deductionsOf, dependenceText, exposureOf, waysOf, whyOpen } from './explain.ts';
 import type { DataLead, Reach } from './reach.ts';
-import type { DataWay } from './result.ts';
+import { type DataWay, separateWays } from './result.ts';
 import { type NameById, namesById, variableText, waysText } from './words.ts';
 
 interface DataQuestion {
@@ -177,14 +177,9 @@ function keptOutcome(
   };
 }
 
-/** One clause for each variable and channel. A copy that is made at a step goes with the mapping that makes it. */
+/** One clause for each variable and channel. */
 function remediesFor(ways: readonly DataWay[], nameOf: NameById): string {
-  const isImplied = ({ steps, element }: DataWay): boolean =>
-    steps.at(-1)?.element === element && ways.some((way) => way.element === element && way.steps.length < steps.length);
-  const alike = groupBy(
-    ways.filter((way) => !isImplied(way)),
-    ({ by, variable }) => `${by} ${variable}`,
-  );
+  const alike = groupBy(separateWays(ways), ({ by, variable }) => `${by} ${variable}`);
   const clauses = [...alike.values()].map((own) =>
     remedyFor(own[0], listed([...new Set(own.map(({ element }) => nameOf(element)))])),
   );

@@ -69,3 +69,10 @@ export interface ObserverData {
   /** The variables whose level a limit or an approximation leaves open, or only what it fills in itself. */
   unsureData?: { name: string; reason: string; isByEntries?: true }[];
 }
+
+/** The ways that each need an edit of their own. A copy that is made at a step goes with the mapping that makes it. */
+export function separateWays(ways: readonly DataWay[]): DataWay[] {
+  const isImplied = ({ steps, element }: DataWay): boolean =>
+    steps.at(-1)?.element === element && ways.some((way) => way.element === element && way.steps.length < steps.length);
+  return ways.filter((way) => !isImplied(way));
+}

@@ -1,3 +1,4 @@
+import { separateWays } from '../../analyses/data/result.ts';
 import { budgetFor, type Job } from '../../analyses/job.ts';
 import type { NoninterferenceOutcome } from '../../analyses/noninterference/explain.ts';
 import type { OpacityCheck } from '../../analyses/opacity/plan.ts';
@@ -93,13 +94,7 @@ function suspicionOf(leak: Leak, { looks, outline, notation }: EditSpace): Suspi
   const outcome = leak.outcome as OpacityOutcome;
   const runs = (outcome.leaks ?? []).filter(({ task }) => task === leak.task);
   const ways = outcome.secretKind === 'data' ? outcome.data.flatMap((own) => own.ways) : [];
-  // A copy that is made at the step goes with the mapping that makes it.
-  const handed = ways.filter(
-    ({ steps, element }) =>
-      steps.at(-1)?.element !== element ||
-      ways.every((way) => way.element !== element || way.steps.length >= steps.length),
-  );
-  const hints = handed.flatMap(({ by, element, variable }): WithholdEdit[] => {
+  const hints = separateWays(ways).flatMap(({ by, element, variable }): WithholdEdit[] => {
     const step = outline.messages.find(({ id }) => id === element)?.source ?? element;
     return by === 'condition' || by === 'write' ? [] : [{ kind: 'withhold', step, variable }];
   });

@@ -31,8 +31,8 @@ export interface CoverStep {
   readonly name: string;
   /**
    * A cover case has a start and an end, and a cue sends the message that starts it. A loop has a merge and a choice. A
-   * timer breaks a cover off. A release sends
-   * a message that would never come. A standby sits on the step that waits for it, and takes a cover message.
+   * timer breaks a cover off. A release sends a message that would never come. A standby sits on the step that waits for
+   * it, and takes a cover message.
    */
   readonly role: 'cover' | 'cue' | 'start' | 'end' | 'release' | 'standby' | 'merge' | 'choice' | 'timer';
   /** The node whose lane it shares and, for a cover, whose looks. */
