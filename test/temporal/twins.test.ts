@@ -186,9 +186,8 @@ test('taking hidden steps at once changes no verdict', () =>
         };
         const view = { shows: (element) => element < 3, keepsBranching: /[AE]/.test(text) };
         const whole = withPackedNet(net, new Budget(), {}, (system) => buildKripke(system, hidden, new Budget()));
-        expect(decide(netBehaviour({ net: { ...net, messages: [] } }).explore(view, new Budget()).kripke)).toBe(
-          decide(whole),
-        );
+        const behaviour = netBehaviour({ net: { ...net, messages: [], approximations: [] } });
+        expect(decide(behaviour.explore(view, new Budget()).kripke)).toBe(decide(whole));
       },
     ),
   ));
