@@ -5,6 +5,8 @@ import { inertJson } from '../base/words.ts';
 const MAX_RESULTS = 25_000;
 /** GitHub refuses a file of over 10 MB when gzipped. Results shrink to a tenth or less. */
 const MAX_BYTES = 50_000_000;
+/** How far past a limit the pool may grow before it is sorted and cut back. */
+const SLACK = 1.1;
 const [ENCODER, DECODER] = [new TextEncoder(), new TextDecoder()];
 
 /** Kept as bytes of JSON. As strings they could take twice the room, in a heap that grows by multiples. */
@@ -38,7 +40,7 @@ export class ResultPool<Flows extends object> {
     const entry = { order: this.#added++, weight, brief: encoded(result), flows: held };
     this.#entries.push(entry);
     this.#bytes += entry.brief.length + (held?.bytes ?? 0);
-    if (this.#entries.length > 2 * MAX_RESULTS || this.#bytes > 2 * MAX_BYTES) this.trim();
+    if (this.#entries.length > SLACK * MAX_RESULTS || this.#bytes > SLACK * MAX_BYTES) this.trim();
   }
 
   /** Each as JSON, in the order in which they came. Call `trim` first. */
