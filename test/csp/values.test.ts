@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { Sequence } from '../../src/models/csp/values/sequences.ts';
 import { setOf } from '../../src/models/csp/values/sets.ts';
 import { show } from '../../src/models/csp/values/show.ts';
-import { compare, Tuple } from '../../src/models/csp/values/value.ts';
+import { spell } from '../../src/models/csp/values/spelling.ts';
+import { compare, Dotted, Tuple, ValueMap } from '../../src/models/csp/values/value.ts';
 import { problemOf, verdicts } from './support.ts';
 
 test('a failed argument fails a comparison even with itself', () => {
@@ -19,8 +20,26 @@ test('membership of a tuple with an infinite set has the same answer however oft
   expect(verdicts(script)).toEqual(['holds', 'holds']);
 });
 
+test('calls of a polymorphic process with a sequence and with a set of the same members are different processes', () => {
+  const script = (calls) => `channel a, b, leak
+    Gate(x, y) = if x <= y then leak -> STOP else STOP
+    assert CHAOS({a, b}) [T= a -> Gate(${calls[0]}) [] b -> Gate(${calls[1]})`;
+  expect(verdicts(script(['<2>, <1, 2>', '{2}, {1, 2}']))).toEqual(['violated']);
+  expect(verdicts(script(['<1, 2>, <1, 3>', '(1, 2), (1, 3)']))).toEqual(['violated']);
+  expect(verdicts(script(['(| 1 => 2 |), (| 2 => 2 |)', '(1, 2), (2, 2)']))).toEqual(['violated']);
+  expect(verdicts(script(['<2>, <1, 2>', '{3}, {1, 2}']))).toEqual(['holds']);
+});
+
+test('values of different kinds with the same members differ, also once they are spelt', () => {
+  const kinds = () => [new Dotted([1, 2]), new Tuple([1, 2]), new ValueMap([1, 2]), Sequence.of([1, 2]), setOf([1, 2])];
+  const orders = (values) => values.map((a) => values.map((b) => Math.sign(compare(a, b))));
+  const rising = orders([0, 1, 2, 3, 4]);
+  expect(orders(kinds())).toEqual(rising);
+  expect(orders(kinds().filter((value) => spell(value)))).toEqual(rising);
+});
+
 test('a large set, which is sorted by spelling, has the order of comparison', () => {
-  const edges = [-(2 ** 31), -256, -1, 0, 127, 128, 255, 256, 31_743, 31_744, 65_536, 2 ** 31 - 1];
+  const edges = [-(2 ** 31), -256, -1, 0, 127, 128, 255, 256, 30_719, 30_720, 65_536, 2 ** 31 - 1];
   const number = fc.oneof(fc.constantFrom(...edges), fc.integer());
   const list = fc.array(number, { maxLength: 2 });
   const make = ([first, second]) => new Tuple([Sequence.of(first), setOf([...second])]);

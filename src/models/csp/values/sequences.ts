@@ -1,5 +1,5 @@
 import { circular, Fault, Lazy, requireRoom } from './fault.ts';
-import { compare, compareLists, Composite, forced, type Value } from './value.ts';
+import { compare, compareLists, Composite, forced, RANK, type Value } from './value.ts';
 
 // `Feed` and `Halves` are classes because V8 puts all objects of one literal on its old heap once many of them have lasted,
 // while most sequences last for one call. With literals, Casper's guessing scripts take three times the memory.
@@ -93,6 +93,10 @@ export class Sequence extends Composite {
     if (this.#items) return this.#items;
     this.has(Infinity);
     return (this.#items = this.#from === 0 ? this.#feed.made : this.#feed.made.slice(this.#from));
+  }
+
+  get rank(): number {
+    return RANK.sequence;
   }
 
   override get isSpelt(): boolean {

@@ -9,6 +9,7 @@ import {
   forced,
   identityOf,
   placeOf,
+  RANK,
   Recipe,
   type Value,
   ValueMap,
@@ -80,6 +81,10 @@ export class ValueSet extends Composite {
 
   get isSmall(): boolean {
     return !this.rule || this.estimate <= SMALL;
+  }
+
+  get rank(): number {
+    return RANK.set;
   }
 
   override get isSpelt(): boolean {

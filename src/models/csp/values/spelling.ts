@@ -1,19 +1,19 @@
-import { DeclaredName, Dotted, type Value } from './value.ts';
+import { type Composite, DeclaredName, Dotted, RANK, type Value } from './value.ts';
 
 const MAX_LETTERS = 2000;
 // Letters stay under 256, so that V8 keeps a byte for each.
-const [CLOSE, OPEN, NEGATIVE, FIRST_SHORT, FIRST_MIDDLING, LARGE] = [0, 1, 2, 3, 131, 255];
+const [CLOSE, FIRST_OPENING, NEGATIVE, FIRST_SHORT, FIRST_MIDDLING, LARGE] = [0, 1, 6, 7, 135, 255];
 const SHORT = FIRST_MIDDLING - FIRST_SHORT;
 const MIDDLING = 256 * (LARGE - FIRST_MIDDLING);
-const [opening, closing] = [String.fromCharCode(OPEN), String.fromCharCode(CLOSE)];
+const closing = String.fromCharCode(CLOSE);
 
 /** A text that sorts as the value does, which is much quicker for deep values. Empty if the value has none. */
 export function spell(value: Value): string {
   if (typeof value !== 'object') return typeof value === 'string' ? '' : spellNumber(Number(value));
   if (value.spelling !== undefined) return value.spelling;
-  if (value instanceof DeclaredName) return (value.spelling = opening + spellNumber(value.order) + closing);
+  if (value instanceof DeclaredName) return (value.spelling = openingOf(value) + spellNumber(value.order) + closing);
   if (!value.isSpelt) return (value.spelling = '');
-  const pieces = [opening];
+  const pieces = [openingOf(value)];
   let letters = 0;
   for (const item of value.items) {
     const own = value instanceof Dotted && item instanceof DeclaredName ? spellNumber(item.order) : spell(item);
@@ -22,6 +22,10 @@ export function spell(value: Value): string {
   }
   pieces.push(closing);
   return (value.spelling = pieces.join(''));
+}
+
+function openingOf({ rank }: Composite): string {
+  return String.fromCharCode(FIRST_OPENING + rank - RANK.dotted);
 }
 
 /** The first letter tells how many follow. */

@@ -6,7 +6,13 @@ export type Value = number | boolean | string | Composite;
 /** A value is hashed once, when a table first takes it. So the growth of this count tells how much a table newly holds. */
 export const hashed = { items: 0 };
 
-/** Two composites of one type are equal if their ranks and items are. */
+/**
+ * A polymorphic process may be called with `<1>` and with `{1}`, so the kinds of data must differ too. Functions and processes
+ * have the ranks from 0 on.
+ */
+export const RANK = { recipe: -6, dotted: -5, tuple: -4, map: -3, sequence: -2, set: -1 } as const;
+
+/** Two composites are equal if their ranks and items are. */
 export abstract class Composite {
   abstract readonly items: readonly Value[];
   /** Kept by the sorting of large sets. */
@@ -14,9 +20,7 @@ export abstract class Composite {
   declare protected knownHash: number | undefined;
 
   /** Orders the values that items alone do not tell apart. */
-  get rank(): number {
-    return 0;
-  }
+  abstract get rank(): number;
 
   get hash(): number {
     if (this.knownHash !== undefined) return this.knownHash;
@@ -56,16 +60,28 @@ export class Tuple extends Composite {
     this.knownHash = undefined;
   }
 
+  get rank(): number {
+    return RANK.tuple;
+  }
+
   override get isSpelt(): boolean {
-    return this.rank === 0;
+    return this.rank !== RANK.recipe;
   }
 }
 
 /** Keys and values in turn, by rising key. */
-export class ValueMap extends Tuple {}
+export class ValueMap extends Tuple {
+  override get rank(): number {
+    return RANK.map;
+  }
+}
 
 /** Two or more parts, none of which is itself dotted: `c.(A.1)` and `(c.A).1` are the same. */
-export class Dotted extends Tuple {}
+export class Dotted extends Tuple {
+  override get rank(): number {
+    return RANK.dotted;
+  }
+}
 
 /** A name that the script declares. As the start of dotted values, it sorts among them. */
 export abstract class DeclaredName extends Composite {
@@ -77,6 +93,10 @@ export abstract class DeclaredName extends Composite {
     super();
     this.site = site;
     this.order = site.id;
+  }
+
+  get rank(): number {
+    return RANK.dotted;
   }
 
   override get hash(): number {
@@ -136,7 +156,7 @@ export class Failed extends Composite {
 /** Stands for a value by a description. It sorts before every real value. */
 export class Recipe extends Tuple {
   override get rank(): number {
-    return -1;
+    return RANK.recipe;
   }
 }
 
@@ -154,7 +174,7 @@ function hashOf(value: Value): number {
   return typeof value === 'string' ? value.codePointAt(0)! : Number(value) | 0;
 }
 
-/** A total order on the values of one type. */
+/** A total order, which also tells apart values of different types. */
 export function compare(a: Value, b: Value): number {
   if (typeof a === 'object') {
     if (typeof b !== 'object') return forced(a) && 1;
