@@ -89,20 +89,29 @@ function filesIn(top: string): string[] {
       sep,
     );
   const entered = [realPath(top)];
-  const enters = (link: string): boolean => {
-    const real = realPath(link);
-    return !entered.some((other) => real.startsWith(other)) && !entered[0].startsWith(real) && entered.push(real) > 0;
-  };
-  const below = (folder: string): string[] =>
+  const isListed = (real: string): boolean =>
+    entered.some((other) => real.startsWith(other) && !real.slice(other.length).split(sep).some(isLeftOut));
+  const below = (folder: string, real: string): string[] =>
     folderEntries(folder)
-      ?.filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
+      ?.filter(({ name }) => !isLeftOut(name))
       .toSorted((a, b) => (a.name < b.name ? -1 : 1))
       .flatMap((entry) => {
         const path = join(folder, entry.name);
-        if (entry.isSymbolicLink() && isFolder(path)) return enters(path) ? below(path) : [];
-        return entry.isDirectory() ? below(path) : [path];
+        if (entry.isSymbolicLink() && isFolder(path)) return follow(path, realPath(path));
+        if (!entry.isDirectory()) return [path];
+        const inner = join(real, entry.name, sep);
+        return entered.includes(inner) ? [] : below(path, inner);
       }) ?? [join(folder, sep)];
-  return below(top);
+  const follow = (link: string, real: string): string[] => {
+    if (isListed(real) || entered[0].startsWith(real)) return [];
+    entered.push(real);
+    return below(link, real);
+  };
+  return below(top, entered[0]);
+}
+
+function isLeftOut(name: string): boolean {
+  return name.startsWith('.') || name === 'node_modules';
 }
 
 /** Undefined if there is no such file. */

@@ -53,6 +53,15 @@ test('a link to a folder is followed, once', () => {
   expect([status, json.models.map(({ file }) => file)]).toEqual([1, ['m/1/b.lola', 'm/own/a.lola']]);
 });
 
+test('a link is followed into a hidden folder, and to the folder above another link', () => {
+  const files = ['m/.v2/a.lola', 'm/node_modules/x/b.lola', 'far/in/c.lola', 'far/d.lola'];
+  const folder = scratch(Object.fromEntries(files.map((name) => [name, LEAKING])));
+  const links = { 'm/1': '.v2', 'm/2': 'node_modules/x', 'm/3': '../far/in', 'm/4': '../far', 'm/5': '.v2' };
+  for (const [name, target] of Object.entries(links)) symlinkSync(target, `${folder}/${name}`);
+  const { json } = hushflow(['check', 'm', '--format', 'json'], folder);
+  expect(json.models.map(({ file }) => file)).toEqual(['m/1/a.lola', 'm/2/b.lola', 'm/3/c.lola', 'm/4/d.lola']);
+});
+
 test('a shared waiver is reported once, and only if no model uses it', () => {
   const folder = scratch({
     'a.lola': LEAKING,
