@@ -26,6 +26,11 @@ test('a CSPm script shows errors in place, a verdict beside each assertion, and 
   expect(await user.reopen()).toBe('violated');
 });
 
+test('a script that only prints has proved nothing', async () => {
+  const user = await openStudio({ 'sum.csp': 'print 1 + 1\n' });
+  await eventually(() => user.text('.status strong')).toEqual(['Nothing to check yet']);
+});
+
 test("a workflow's two runs stand side by side until it is mended", async () => {
   const user = await openStudio({ 'conference.spec': example('workflows/conference-leaking.spec') });
   expect(await user.text('.story th')).toEqual(expect.arrayContaining(['run 1', 'run 2']));

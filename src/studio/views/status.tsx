@@ -34,6 +34,7 @@ function statusOf({ checks, isBlank }: Results): [Verdict | 'info', title: strin
     const text = `Of ${counted(all.length, 'check')} so far, ${violated} ${violated === 1 ? 'fails' : 'fail'}.`;
     return [violated > 0 ? 'violated' : isStopped ? 'unknown' : 'info', isStopped ? 'Stopped' : 'Checking…', text];
   }
+  if (all.length === 0) return ['info', 'Nothing to check yet', 'The script only prints. Add an assert line.'];
   const everyCheck = ['The check', 'Both checks'][all.length - 1] ?? `All ${all.length} checks`;
   const share = (part: number): string =>
     part === all.length ? everyCheck : `${part} of ${counted(all.length, 'check')}`;
