@@ -8,6 +8,7 @@ export { undecided } from '../base/finding.ts';
 export { extensionOf, type FileAccess } from '../base/files.ts';
 export { checkFileSize } from '../base/source.ts';
 export { checkCommand, offerNearest, probeStepText, withoutControls } from '../base/words.ts';
+export { idInCopy } from '../base/xml-id.ts';
 export { carriedAccess, gatherFiles } from './tasks/carry.ts';
 export { DEEP_STACK_MB, needsDeeperStack } from './tasks/deep-stack.ts';
 export { answerHere, type CommandDefinition } from './command.ts';

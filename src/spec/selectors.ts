@@ -1,5 +1,6 @@
 import type { ErrorFactory } from '../base/diagnostic.ts';
 import { offerNearest, quoted } from '../base/words.ts';
+import { idInCopy } from '../base/xml-id.ts';
 import type { Variable } from '../models/data/variables.ts';
 import { folded, type Participant, type Selectable } from '../models/process/element.ts';
 
@@ -32,7 +33,9 @@ export class NameIndex {
     const byName = (this.#byName ??= this.#indexNames());
     const wanted = folded(selector);
     const named = byName.get(wanted);
-    if (named || !/[*?]/.test(wanted)) return named ?? [];
+    if (named) return named;
+    // The spec file of a chain serves its BPMN copy too.
+    if (!/[*?]/.test(wanted)) return this.#byId.has(idInCopy(selector)) ? this.find(idInCopy(selector)) : [];
     return this.#items.flatMap((item, index) =>
       [item.id, ...namesOf(item)].some((name) => matchesGlob(wanted, folded(name))) ? [index] : [],
     );
@@ -76,8 +79,9 @@ export class Selectors {
 
   /** Indices of elements. A party stands for its tasks, not its routing, and a variable for the tasks that write it. */
   elements(selector: string, blame: ErrorFactory): readonly number[] {
-    const isAsked = (element: number): boolean => this.#model.elements[element].id === selector.slice(3);
-    const alone = selector.startsWith('id:') ? this.#elements.find(selector.slice(3)).find(isAsked) : undefined;
+    const id = selector.slice(3);
+    const isAsked = (element: number): boolean => [id, idInCopy(id)].includes(this.#model.elements[element].id);
+    const alone = selector.startsWith('id:') ? this.#elements.find(id).find(isAsked) : undefined;
     if (alone !== undefined) return [alone];
     const variable = dataNamedBy(selector);
     if (variable !== undefined && this.#elements.find(selector).length === 0) return this.#writers(variable, blame);

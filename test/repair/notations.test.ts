@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { check, repair } from '../../src/api/index.ts';
+import { check, mutate, repair } from '../../src/api/index.ts';
 import { example, mended, specOf } from './support.ts';
 
 const requestFor = (path) => ({ model: example(path), spec: example(path.replace(/\w+$/, 'security.yaml')) });
@@ -18,6 +18,16 @@ test('the repair of a chain goes by the ids of its file', async () => {
   const report = await repair({ model: example('epc/claim.epml'), secret: ['5'], observer: ['7'], pick: 1 });
   expect(report.repairs[0].edits).toMatchObject([{ kind: 'cover', step: '7' }]);
   expect(report.notes).toEqual([expect.stringContaining('To keep EPML')]);
+});
+
+test.each(['5', 'id:5'])('the selector %s of a chain names the same task in its BPMN copy', async (task) => {
+  const request = {
+    model: example('epc/claim.epml'),
+    spec: specOf({ opacity: [{ observer: 'lane:Surveyor', task }] }),
+  };
+  const { repaired } = await repair({ ...request, pick: 1 });
+  expect((await check({ ...request, model: repaired })).checks).toMatchObject([{ verdict: 'holds' }]);
+  expect((await mutate(request)).error).toBeUndefined();
 });
 
 test('check gives a repair of a net that gives a task away', async () => {

@@ -1,5 +1,6 @@
 import {
   distinctEdits,
+  idInCopy,
   InputError,
   type InputFile,
   type ModelRepair,
@@ -64,7 +65,7 @@ export async function previewRepair(
   const changes: RepairPreview['changes'] = new Map(
     edits.flatMap((edit) =>
       (edit.kind === 'cover' ? [] : 'steps' in edit ? edit.steps : [edit.step]).map((id) => [
-        isCopy ? inCopy(id) : id,
+        isCopy ? idInCopy(id) : id,
         edit.kind,
       ]),
     ),
@@ -76,14 +77,9 @@ export async function previewRepair(
   return { repair: chosen, pick, snapshot: { ...snapshot, model, spec }, changes };
 }
 
-/** The BPMN copy of a chain puts `_` before an id that starts with a digit. */
-function inCopy(id: string): string {
-  return id.replace(/^(?=\d)/, '_');
-}
-
 async function addedTasks(request: Request, repaired: InputFile): Promise<string[]> {
   const tasksOf = async (model: InputFile): Promise<string[]> =>
     (await openView({ ...request, model, spec: undefined })).outline.tasks.map(({ id }) => id);
-  const old = new Set((await tasksOf(request.model)).flatMap((id) => [id, inCopy(id)]));
+  const old = new Set((await tasksOf(request.model)).flatMap((id) => [id, idInCopy(id)]));
   return (await tasksOf(repaired)).filter((id) => !old.has(id));
 }
