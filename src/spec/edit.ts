@@ -41,11 +41,15 @@ export function withLabels(file: InputFile, lists: Readonly<Record<Level, readon
       remedy,
     );
   }
+  return withLineEndsOf(file, text);
+}
+
+export function withLineEndsOf(file: InputFile, text: string): string {
   const hasCarriageReturns = typeof file.content === 'string' ? file.content.includes('\r') : file.content.includes(13);
   return hasCarriageReturns ? text.replaceAll('\n', '\r\n') : text;
 }
 
-function readsAs(source: Source, expected: object): boolean {
+export function readsAs(source: Source, expected: object): boolean {
   const sorted = (_: string, value: unknown): unknown =>
     value?.constructor === Object ? Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1)) : value;
   try {
@@ -84,7 +88,7 @@ function withList(
   return spliced(text, start, end, isSeq(list) && !list.flow ? ` ${inline}` : inline);
 }
 
-function editBlockList(
+export function editBlockList(
   text: string,
   list: YAMLSeq,
   keeps: (index: number) => boolean,

@@ -97,7 +97,7 @@ test('what a worker fetches is stated in the spec file, whose comments stay', as
   const content = '# Ours.\nobservers:\n  mailer: { sees: worker:mail }\nopacity:\n  - { observer: mailer, data: x }\n';
   const { text, spec } = await mended({ model, spec: { name: 'model.security.yaml', content } });
   expect(text).toBe(model.content);
-  expect(spec).toMatch(/^# Ours\.[^]*fetches: \[ y \]/);
+  expect(spec).toMatch(/^# Ours\.[^]*fetches: \[y\]/);
 });
 
 test('a new observer of a worker replaces none, and fetches nothing that was out of scope', async () => {
@@ -107,7 +107,7 @@ test('a new observer of a worker replaces none, and fetches nothing that was out
   const model = laned('start > B > C > Secret > A > end', ['A'], special);
   const spec = { name: 'model.security.yaml', content: 'observers:\n  mail: { sees: B }\n' };
   const repair = await mended({ model, spec, secret: ['data:x'], observer: ['worker:mail'] });
-  expect(repair.spec).toMatch(/mail: \{ sees: B \}[^]*fetches: \[ y \]/);
+  expect(repair.spec).toMatch(/mail: \{ sees: B \}[^]*fetches: \[y\]/);
   expect(repair.edits[0].text).toBe('let job worker mail fetch only "y", and so not "x"');
 });
 

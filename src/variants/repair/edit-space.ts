@@ -2,7 +2,7 @@ import { closure, groupBy } from '../../base/collections.ts';
 import type { Looks } from './looks.ts';
 import type { RepairNotation } from './notation.ts';
 import type { Outline, OutlineFlow, OutlineMessage } from './outline.ts';
-import type { CoverEdit, ProcessEdit, ProcessEditKind, WithholdEdit } from './types.ts';
+import type { CoverEdit, MoveEdit, ProcessEdit, ProcessEditKind, WithholdEdit } from './types.ts';
 import { waysOfLeavingWaiting } from './waits.ts';
 
 type Costs = Readonly<Record<ProcessEditKind, number>>;
@@ -100,13 +100,7 @@ export class EditSpace {
       case 'reorder':
         return this.#canMove(steps, outline.flows.get(edit.flow));
       case 'withhold':
-        return (
-          this.notation.handedTo(edit.step).includes(edit.variable) &&
-          (!edit.staysEditable || !!this.notation.entryOf(edit.step, edit.variable)?.canStayEditable) &&
-          // What a job worker fetches holds for all its steps.
-          (limits.fixed.size === 0 ||
-            this.notation.fetchLimits([edit], looks).every((own) => !own.steps.some((step) => limits.fixed.has(step))))
-        );
+        return this.#canWithhold(edit);
       case 'release':
         return this.releases.some(
           ({ step, message, flow }) => step === edit.step && message === edit.message && flow === edit.flow,
@@ -137,6 +131,7 @@ export class EditSpace {
     return (
       [moved, reassigned].every((steps) => new Set(steps).size === steps.length) &&
       edits.every((edit) => this.allows(edit) && !('flow' in edit && inner.has(edit.flow))) &&
+      moves.every((move, at) => moves.slice(0, at).every((earlier) => this.#keepOrder(earlier, move))) &&
       edits.every((edit, at) => edit.kind !== 'cover' || this.#isSetOff(edit, edits.slice(0, at)))
     );
   }
@@ -254,6 +249,24 @@ export class EditSpace {
     return [...new Set([...[...earlier].reverse(), ...later])];
   }
 
+  #canWithhold(edit: WithholdEdit): boolean {
+    const { outline, notation, looks, limits } = this;
+    const { step, variable, staysEditable } = edit;
+    if (!notation.handedTo(step).includes(variable)) return false;
+    // To keep data from an insider could help only by spoiling what the insider makes of it.
+    if (!this.telling.has(step) && outline.nodes.get(step)!.writes.length > 0) return false;
+    const entry = notation.entryOf(step, variable);
+    if (staysEditable && !entry?.canStayEditable) return false;
+    const isOnlySource =
+      entry && !staysEditable && outline.writersOf(variable).every((own) => outline.around(step).includes(own));
+    if (isOnlySource && outline.isLiveAfter(variable, step)) return false;
+    // What a job worker fetches holds for all its steps.
+    return (
+      limits.fixed.size === 0 ||
+      notation.fetchLimits([edit], looks).every((own) => !own.steps.some((one) => limits.fixed.has(one)))
+    );
+  }
+
   /** Its timers take the names of the step's boundary events, and so would count as a secret of that name. */
   #canBreakOff(step: string): boolean {
     const { outline, looks, limits } = this;
@@ -312,7 +325,45 @@ export class EditSpace {
       (id) => !steps.includes(id),
     );
     const isBranching = (id: string): boolean => outline.from(id).length > 1 || outline.into(id).length > 1;
-    return [...(isEarlier ? steps : []), ...passed].some(isBranching) && !this.#sharesData(steps, passed);
+    return (
+      [...(isEarlier ? steps : []), ...passed].some(isBranching) &&
+      !this.#sharesData(steps, passed) &&
+      !this.#overwrites(steps, flow)
+    );
+  }
+
+  /** On the flow they run in further cases, whose values from other steps they must not replace unseen. */
+  #overwrites(steps: readonly string[], flow: OutlineFlow): boolean {
+    const { outline } = this;
+    const { scope } = outline.nodes.get(flow.target)!;
+    const earlier = closure([flow.source], (id) =>
+      steps.includes(id) ? [] : outline.into(id).map((own) => own.source),
+    );
+    // One in an inner scope counts as the node that holds it.
+    const mayComeFirst = (writer: string): boolean => {
+      const holder = outline.around(writer).find((id) => outline.nodes.get(id)!.scope === scope);
+      return holder === undefined
+        ? !outline.around(scope).includes(writer)
+        : earlier.has(holder) && !steps.includes(holder);
+    };
+    return steps.some((step) => {
+      const { reads, writes } = outline.nodes.get(step)!;
+      const blind = writes.filter((name) => !reads.includes(name));
+      return blind.some((name) => outline.writersOf(name).some(mayComeFirst) && outline.lasts(name, flow.id));
+    });
+  }
+
+  /** Each passes no user of its data where that was. But two that share data may still pass each other, or come to one path. */
+  #keepOrder(first: MoveEdit, second: MoveEdit): boolean {
+    const { outline } = this;
+    if (!this.#sharesData(first.steps, second.steps)) return true;
+    const isInOrder = (one: MoveEdit, other: MoveEdit): boolean => {
+      const [from, to] = [outline.flows.get(one.flow)!, outline.flows.get(other.flow)!];
+      const comesFirst =
+        from === to ? one === first : from.target === to.source || outline.later(from.target).has(to.source);
+      return comesFirst && outline.later(one.steps[0]).has(other.steps[0]);
+    };
+    return isInOrder(first, second) || isInOrder(second, first);
   }
 
   #sharesData(steps: readonly string[], others: readonly string[]): boolean {

@@ -12,7 +12,7 @@ import {
 } from './noise.ts';
 import type { EditSpace } from './edit-space.ts';
 import type { Outline, OutlineFlow, ChoiceRegion } from './outline.ts';
-import type { CoverEdit, ProcessEdit, WithholdEdit } from './types.ts';
+import type { CoverEdit, MoveEdit, ProcessEdit, WithholdEdit } from './types.ts';
 import { turnsFrom } from './waits.ts';
 
 /** What is known of one leak. Steps are given by id. */
@@ -138,7 +138,7 @@ function shiftsOf(space: EditSpace, step: string): Guess[] {
     .map((edit) => [edit]);
 }
 
-function placesFor({ outline }: EditSpace, steps: string[], side: Side): (ProcessEdit & { kind: 'reorder' })[] {
+function placesFor({ outline }: EditSpace, steps: string[], side: Side): MoveEdit[] {
   const flows = outline.unavoidable(side === 'before' ? steps[0] : steps.at(-1)!, side);
   return flows.map(({ id }) => ({ kind: 'reorder', steps, flow: id }));
 }
@@ -155,7 +155,7 @@ function evening(space: EditSpace, regions: readonly ChoiceRegion[]): Guess[] {
 }
 
 /** Ways to move telling steps out of the parts. The first moves none. */
-function emptying(space: EditSpace, parts: readonly Part[]): (ProcessEdit & { kind: 'reorder' })[][] {
+function emptying(space: EditSpace, parts: readonly Part[]): MoveEdit[][] {
   const { outline, looks, telling } = space;
   const { seen, holders } = looks;
   const leavers: ((step: string) => boolean)[] = [
@@ -282,7 +282,7 @@ function movingOut(
   inside: ReadonlySet<string>,
   leaves: (step: string) => boolean,
   side: Side,
-): (ProcessEdit & { kind: 'reorder' })[] {
+): MoveEdit[] {
   const { outline } = space;
   const stretches: string[][] = [];
   for (const step of outline.order) {

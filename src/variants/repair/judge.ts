@@ -1,5 +1,6 @@
 import { type Check, runCheck } from '../../analyses/check.ts';
 import { budgetFor, interruptibly, type Job } from '../../analyses/job.ts';
+import { givenLabels } from '../../analyses/noninterference/given-levels.ts';
 import type { OpacityCheck } from '../../analyses/opacity/plan.ts';
 import type { OpacityOutcome } from '../../analyses/opacity/result.ts';
 import type { SoundnessOutcome } from '../../analyses/soundness/explain.ts';
@@ -54,6 +55,28 @@ export function secretTasksOf({ model }: Job, check: Check): string[] {
   return ids.flatMap((group) => (group.every(coveredBy) ? [] : group)).sort();
 }
 
+/** By a text that is the same in each edited model, the step that a statement is about. */
+type Statements = ReadonlyMap<string, string>;
+
+/** The labels, reads and writes that selectors give to steps. A new name may fall out of a selector, or into one. */
+function statedOf(job: Job): Statements {
+  if (!isProcessModel(job.model)) return new Map();
+  const { net, values }: ProcessModel = job.model;
+  const uses = (values?.variables ?? []).flatMap(({ name, reads, writes }) =>
+    Object.entries({ reads, writes }).flatMap(([how, own]) =>
+      own.flatMap(({ element, via }) => (via === 'spec' ? { element, text: `${how} ${name}` } : [])),
+    ),
+  );
+  // A step with no label is public too.
+  const labels = givenLabels(job, net).flatMap((text, element) => (text && text !== 'low' ? { element, text } : []));
+  return new Map(
+    [...uses, ...labels].flatMap(({ element, text }) => {
+      const { id } = net.elements[element];
+      return coveredBy(id) ? [] : [[`${text} ${id}`, id]];
+    }),
+  );
+}
+
 function leakedTasks(outcome: CheckedClaim['outcome']): string[] {
   const own = outcome as OpacityOutcome;
   return own.secretKind === 'task' ? [...new Set(own.leaks.map(({ task }) => task))] : [];
@@ -67,6 +90,7 @@ export class Judge {
   readonly #job: Job;
   readonly #checked: readonly CheckedClaim[];
   readonly #maxStates: number;
+  #stated: Statements | undefined;
   #soundness: Promise<Partial<SoundnessOutcome> | undefined> | undefined;
 
   /** `maxStates` bounds the checks of edited models, beside the user's limit. */
@@ -110,6 +134,12 @@ export class Judge {
       checks.some((check, at) => secretTasksOf(job, check).join() !== secretTasksOf(this.#job, before[at].check).join())
     )
       return { harm: 'the spec would name other secret tasks' };
+    const stated = statedOf(job);
+    this.#stated ??= statedOf(this.#job);
+    const differs = (one: Statements, other: Statements): boolean =>
+      [...one].some(([text, step]) => !other.has(text) && !mayLoseSight.includes(step));
+    if (differs(stated, this.#stated) || differs(this.#stated, stated))
+      return { harm: 'the spec would say other things of the steps' };
     const rank = (at: number): number => Number(!wanted.some(({ check }) => check === before[at].check));
     const open: Leak[] = [];
     for (const at of [...checks.keys()].sort((a, b) => rank(a) - rank(b))) {

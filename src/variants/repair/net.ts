@@ -37,6 +37,7 @@ export async function netNotation(given: Job<NetModel>): Promise<RepairNotation>
     lanesFor: () => new Map(),
     handedTo: () => [],
     isMapped: () => false,
+    lostWith: () => [],
     entryOf: () => undefined,
     takerOf: (step) => step,
     fetchLimits: () => [],

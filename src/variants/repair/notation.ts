@@ -28,6 +28,8 @@ export interface RepairNotation {
   handedTo(step: string): readonly string[];
   /** Whether the model itself hands it over, by a form field, mapping or association. */
   isMapped(step: string, variable: string): boolean;
+  /** The variables that share a mapping with it, and so go too. */
+  lostWith(step: string, variable: string): readonly string[];
   /** Whether the step's form writes it and, if so, whether its field can start empty and still do that. */
   entryOf(step: string, variable: string): { canStayEditable: boolean } | undefined;
   /** The job workers that get the variable for the step, unless the model itself hands it over; or else the step. */

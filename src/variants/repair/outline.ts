@@ -129,16 +129,29 @@ export class Outline {
 
   /** Whether the value that a variable has on the flow may still be read: later, or by what runs meanwhile. */
   isLive(variable: string, flow: string): boolean {
-    const { target } = this.flows.get(flow)!;
     const isReader = (id: string): boolean => this.nodes.get(id)!.reads.includes(variable);
     if (!this.order.some(isReader)) return false;
+    return this.#reachedBy(variable, flow).some(isReader) || this.#alongside(flow).some(isReader);
+  }
+
+  /** Whether that value may be read, or still be there when the case ends. */
+  lasts(variable: string, flow: string): boolean {
+    return this.isLive(variable, flow) || this.#reachedBy(variable, flow).some((id) => this.from(id).length === 0);
+  }
+
+  writersOf(variable: string): string[] {
+    return this.order.filter((id) => this.nodes.get(id)!.writes.includes(variable));
+  }
+
+  /** The nodes from the flow on, up to those that set the variable anew. */
+  #reachedBy(variable: string, flow: string): string[] {
+    const { target } = this.flows.get(flow)!;
     const onward = (id: string): string[] => {
       const { overwrites, writes } = this.nodes.get(id)!;
       return overwrites && writes.includes(variable) ? [] : this.from(id).map((own) => own.target);
     };
     const outer = this.around(target).slice(1);
-    const starts = [target, ...outer.flatMap((id) => this.from(id).map((own) => own.target))];
-    return [...closure(starts, onward)].some(isReader) || this.#alongside(flow).some(isReader);
+    return [...closure([target, ...outer.flatMap((id) => this.from(id).map((own) => own.target))], onward)];
   }
 
   isLiveAfter(variable: string, step: string): boolean {

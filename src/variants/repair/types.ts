@@ -29,6 +29,7 @@ export type ProcessEdit =
   | { kind: 'reassign'; step: string; lane: string };
 
 export type CoverEdit = Extract<ProcessEdit, { kind: 'cover' }>;
+export type MoveEdit = Extract<ProcessEdit, { kind: 'reorder' }>;
 export type WithholdEdit = Extract<ProcessEdit, { kind: 'withhold' }>;
 
 /** States are those of the written automaton. */

@@ -32,7 +32,9 @@ export function wordedRepair(space: EditSpace, edits: readonly ProcessEdit[]): M
   const withheldText = ({ step, variable, staysEditable }: WithholdEdit): string => {
     if (staysEditable) return `let the field for ${quoted(variable)} start empty in ${nameOf(step)}`;
     const entry = notation.entryOf(step, variable) ? ', which then no longer fills it in' : '';
-    return `do not hand ${quoted(variable)} to ${nameOf(step)}${entry}`;
+    const others = notation.lostWith(step, variable).map(quoted);
+    const more = others.length > 0 ? `, nor ${listed(others, 'or')} in the same mapping` : '';
+    return `do not hand ${quoted(variable)} to ${nameOf(step)}${entry}${more}`;
   };
   const textOf = (edit: ProcessEdit): string => {
     switch (edit.kind) {
@@ -70,10 +72,10 @@ export function wordedRepair(space: EditSpace, edits: readonly ProcessEdit[]): M
         return `move ${listed(edit.steps.map(nameOf))} so that ${edit.steps.length > 1 ? 'they come' : 'it comes'} ${placeText(outline, edit.flow)}`;
       case 'withhold': {
         const own = limitsOf(edit);
-        if (!notation.isMapped(edit.step, edit.variable)) return own.map(limitText).join('; ');
+        if (!notation.isMapped(edit.step, edit.variable)) return [...new Set(own.map(limitText))].join('; ');
         const untold = own.filter((limit) => !told.has(limit));
         for (const limit of untold) told.add(limit);
-        return [withheldText(edit), ...untold.map(limitText)].join('; ');
+        return [withheldText(edit), ...new Set(untold.map(limitText))].join('; ');
       }
       case 'release': {
         const { name, source } = outline.messages.find(({ id }) => id === edit.message)!;

@@ -1,4 +1,4 @@
-import { groupBy } from '../../../base/collections.ts';
+import { closure, groupBy } from '../../../base/collections.ts';
 import type { FlowNode } from '../../../models/bpmn/diagram.ts';
 import { type DataWrite, expressionOf } from '../../../models/bpmn/parsed-data.ts';
 import type { BpmnModel } from '../../../models/bpmn/read.ts';
@@ -48,6 +48,43 @@ export function dataAccess(model: BpmnModel): (node: FlowNode) => Access {
 export function statedWrites({ net, values }: BpmnModel, node: FlowNode): string[] {
   const isStated = ({ via, element }: VariableWrite): boolean => via === 'spec' && net.elements[element].id === node.id;
   return values?.variables.flatMap(({ name, writes }) => (writes.some(isStated) ? name.split('.')[0] : [])) ?? [];
+}
+
+export type NeedTest = (node: FlowNode, input: string) => boolean;
+
+/**
+ * Whether the process itself works with what a mapping hands to a node: a condition tests it, or a mapping, script or
+ * decision makes of it a variable that outlives the node. Without the mapping, cases would take other ways.
+ */
+export function needTest({ net, values, diagram }: BpmnModel): NeedTest {
+  const variables = values?.variables ?? [];
+  const containers = new Map(diagram.nodes.map(({ id, container }) => [id, container]));
+  const scopesOf = (variable: number): Set<string> => {
+    const { id, aliases = [] } = net.elements[variables[variable].scope!] ?? {};
+    return closure(id === undefined ? [] : [id, ...aliases], (own) =>
+      containers.has(own) ? [containers.get(own)!] : [],
+    );
+  };
+  const uses = groupBy(
+    variables.flatMap(({ writes }) =>
+      writes.flatMap((write) => (write.how === 'free' ? [] : write.from.map((source) => ({ source, write })))),
+    ),
+    ({ source }) => source,
+  );
+  const locals = groupBy(variables.keys(), (one) => {
+    const { scope, name } = variables[one];
+    return `${net.elements[scope!]?.id} ${name.split('.')[0]}`;
+  });
+  return (node, input) => {
+    const isFilledIn = (one: number): boolean =>
+      variables[one].writes.some(({ how, element }) => how === 'free' && net.elements[element].id === node.id);
+    const made = closure(locals.get(`${node.id} ${input}`)?.filter((one) => !isFilledIn(one)) ?? [], (one) =>
+      (uses.get(one) ?? []).map(({ write }) => write.variable),
+    );
+    // A call may hand back all that it was given.
+    const isHandedBack = (one: number): boolean => node.data?.call !== undefined && variables[one].name === input;
+    return [...made].some((one) => (scopesOf(one).has(node.id) ? variables[one].tests.length > 0 : !isHandedBack(one)));
+  };
 }
 
 export function sourcesOf(write: DataWrite): string[] {

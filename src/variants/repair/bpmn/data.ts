@@ -3,12 +3,20 @@ import type { FlowNode } from '../../../models/bpmn/diagram.ts';
 import type { DataRead, DataSite, DataWrite } from '../../../models/bpmn/parsed-data.ts';
 import type { XmlText } from '../../../models/xml/text.ts';
 import type { WithholdEdit } from '../types.ts';
-import { sourcesOf } from './access.ts';
+import { type NeedTest, sourcesOf } from './access.ts';
 import type { MappingWriter, NewMappings } from './mappings.ts';
 
 /** What edits do to the data of one node. */
 export interface Withholding extends NewMappings {
   readonly cuts: readonly TextEdit[];
+}
+
+interface Handover {
+  readonly variable: string;
+  readonly site: DataSite;
+  /** The variable that a mapping sets from it. */
+  readonly target?: string;
+  readonly isField?: boolean;
 }
 
 /** As selectors: `worker:TYPE`. */
@@ -20,9 +28,11 @@ export function workersOf({ data }: FlowNode): string[] {
 export class DataEditor {
   readonly mappings: MappingWriter;
   readonly #xml: XmlText;
+  readonly #isNeeded: NeedTest;
 
-  constructor(xml: XmlText, mappings: MappingWriter) {
+  constructor(xml: XmlText, mappings: MappingWriter, isNeeded: NeedTest) {
     this.#xml = xml;
+    this.#isNeeded = isNeeded;
     this.mappings = mappings;
   }
 
@@ -30,7 +40,17 @@ export class DataEditor {
   handedTo(node: FlowNode): string[] {
     const shown = formReads(node).map(({ variable }) => variable.name);
     const blankable = shown.filter((variable) => this.#canBlank(node, variable));
-    return [...new Set([...handovers(node).map(({ variable }) => variable), ...blankable])];
+    return [...new Set([...this.#handovers(node).map(({ variable }) => variable), ...blankable])];
+  }
+
+  /** The other variables that the node loses with this one, as one mapping hands them over together. */
+  lostWith(node: FlowNode, variable: string): string[] {
+    const all = this.#handovers(node);
+    const isCut = ({ site }: Handover): boolean =>
+      all.some((own) => own.variable === variable && own.site.offset === site.offset);
+    const kept = new Set([variable, ...all.flatMap((own) => (isCut(own) ? [] : [own.variable, own.target]))]);
+    const made = new Set(all.map((own) => own.variable !== own.target && own.target));
+    return [...new Set(all.filter(isCut).map((own) => own.variable))].filter((one) => !kept.has(one) && !made.has(one));
   }
 
   /** Whether its field can start empty, and still be filled in. */
@@ -50,7 +70,7 @@ export class DataEditor {
   withholding(node: FlowNode, edits: readonly WithholdEdit[]): Withholding {
     const withheld = [...new Set(edits.map(({ variable }) => variable))];
     const kept = withheld.filter((name) => edits.some((edit) => edit.variable === name && edit.staysEditable));
-    const cut = handovers(node).filter(
+    const cut = this.#handovers(node).filter(
       ({ variable, isField }) => withheld.includes(variable) && !(isField && kept.includes(variable)),
     );
     const isStillShown = (name: string): boolean =>
@@ -71,23 +91,41 @@ export class DataEditor {
     return this.mappings.canMap(node) ? [] : sharedWrites(node);
   }
 
-  /** A cover is handed what its step is. It has no output mapping for the `spared` variables, and local ones of their names. */
-  sparing(node: FlowNode, spared: (variable: string) => boolean, { cuts, blank }: Withholding): Withholding {
+  /**
+   * A cover is handed what its step is, but has no output mapping, and local variables for its results. Even one that the
+   * file never reads may matter to a job worker, or to whoever started the case.
+   */
+  sparing(node: FlowNode, { cuts, blank }: Withholding): Withholding {
     const { writes = [], inputs = [] } = node.data ?? {};
-    const results = writes.filter((write) => isResult(write) && !write.isLocal && spared(write.variable.name));
+    const results = writes.filter((write) => isResult(write) && !write.isLocal);
     const isLocal = (name: string): boolean =>
       blank.includes(name) || inputs.some((input) => input.isLocal && input.variable.name === name);
-    const own = this.mappings.canMap(node) ? sharedWrites(node).filter((name) => spared(name) && !isLocal(name)) : [];
+    const own = this.mappings.canMap(node) ? sharedWrites(node).filter((name) => !isLocal(name)) : [];
     const isShown = (name: string): boolean =>
       node.data?.getsAll === true ||
       formReads(node).some(
         ({ variable, site }) => variable.name === name && !cuts.some(({ end }) => isOwn(site) && end === site.end),
       );
+    const uncollecting = ({ site }: DataWrite): TextEdit[] =>
+      isOwn(site)
+        ? [this.#cutting(site)]
+        : ['outputCollection', 'outputElement'].map((name) => this.#xml.setAttribute(site.offset, name));
     return {
-      cuts: [...cuts, ...results.map(({ site }) => this.#cutting(site))],
+      cuts: [
+        ...cuts,
+        ...results.map(({ site }) => this.#cutting(site)),
+        ...writes.filter(isCollected).flatMap(uncollecting),
+      ],
       blank: [...blank, ...own.filter((name) => !isShown(name))],
       copied: own.filter(isShown),
     };
+  }
+
+  /** Those that the process itself can do without. */
+  #handovers(node: FlowNode): Handover[] {
+    const all = handovers(node);
+    const needed = all.filter(({ target }) => target !== undefined && this.#isNeeded(node, target));
+    return all.filter(({ site }) => !needed.some((own) => own.site.offset === site.offset));
   }
 
   /** Nothing but the form may need its value, and no mapping may give the form another variable under its name. */
@@ -129,10 +167,12 @@ function isOwn({ file, end }: DataSite): boolean {
 }
 
 /** The form fields, mappings and associations that hand a variable to a node, and can be cut out. */
-function handovers({ data }: FlowNode): { variable: string; site: DataSite; isField?: boolean }[] {
+function handovers({ data }: FlowNode): Handover[] {
   const mapped = [...(data?.inputs ?? []), ...(data?.call?.inputs ?? [])];
   return [
-    ...mapped.flatMap((input) => sourcesOf(input).map((variable) => ({ variable, site: input.site }))),
+    ...mapped.flatMap((input) =>
+      sourcesOf(input).map((variable) => ({ variable, site: input.site, target: input.variable.name })),
+    ),
     ...(data?.reads ?? []).map(({ variable, site, how }) => ({
       variable: variable.name,
       site,
@@ -146,10 +186,15 @@ function isResult({ how, site }: DataWrite): boolean {
   return (how === 'output mapping' || how === 'result') && isOwn(site);
 }
 
+/** The list of the results of a multi-instance task. */
+function isCollected({ how }: DataWrite): boolean {
+  return how === 'loop';
+}
+
 /** What its form or code writes. Some of that is local only while the node has an output mapping, which its cover may lack. */
 function sharedWrites({ data }: FlowNode): string[] {
   const kept = (data?.writes ?? []).filter(
-    (write) => write.how !== 'association' && (write.isLocal || !isResult(write)),
+    (write) => write.how !== 'association' && !isCollected(write) && (write.isLocal || !isResult(write)),
   );
   return [...new Set(kept.map(({ variable }) => variable.name))];
 }

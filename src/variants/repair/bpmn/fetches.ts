@@ -3,7 +3,7 @@ import { groupBy } from '../../../base/collections.ts';
 import { nameOf } from '../../../models/bpmn/diagram.ts';
 import type { BpmnModel } from '../../../models/bpmn/read.ts';
 import { folded } from '../../../models/process/element.ts';
-import { Selectors } from '../../../spec/selectors.ts';
+import { requireVariables, Selectors } from '../../../spec/selectors.ts';
 import type { Looks } from '../looks.ts';
 import type { FetchLimit } from '../notation.ts';
 import type { ProcessEdit } from '../types.ts';
@@ -54,9 +54,25 @@ export class Fetching {
         its.some((one) => fetchers.includes(one)) ? step : [],
       );
       const stated = this.#job.spec.data.observers?.[observer]?.fetches;
-      const fetched = [stated ?? [...new Set(steps.flatMap((step) => this.fetchedFor(step)))]].flat();
-      return { observer, steps, fetchers, withheld, kept: fetched.filter((name) => !withheld.includes(name)) };
+      const fetched = stated
+        ? [stated].flat().flatMap((selector) => this.#spelledOut(selector, withheld))
+        : steps.flatMap((step) => this.fetchedFor(step));
+      return {
+        observer,
+        steps,
+        fetchers,
+        withheld,
+        kept: [...new Set(fetched)].filter((name) => !withheld.includes(name)),
+      };
     });
+  }
+
+  /** A glob, or the name of a whole, gives way to the names that it stands for if one of those is withheld. */
+  #spelledOut(selector: string, withheld: readonly string[]): string[] {
+    const { model, spec } = this.#job;
+    const { variables } = model.values!;
+    const names = requireVariables(variables, selector, spec.blame(['observers'])).map((one) => variables[one].name);
+    return names.some((name) => withheld.includes(name)) ? names : [selector];
   }
 
   /** Those of the spec file that are the fetcher, or that the step leaks to; or else a new one. */

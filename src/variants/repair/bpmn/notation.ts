@@ -6,6 +6,7 @@ import { XmlText } from '../../../models/xml/text.ts';
 import type { Looks } from '../looks.ts';
 import type { RepairNotation } from '../notation.ts';
 import type { ProcessEdit } from '../types.ts';
+import { needTest } from './access.ts';
 import { DataEditor, fillsIn, type Withholding } from './data.ts';
 import { elementEdits, lanesListing } from './elements.ts';
 import { Fetching } from './fetches.ts';
@@ -19,7 +20,7 @@ export function bpmnNotation(job: Job<BpmnModel>): RepairNotation {
   const xml = new XmlText(source, ['BPMNPlane']);
   const nodes = new Map(diagram.nodes.map((node) => [node.id, node]));
   const rewired = (edits: readonly ProcessEdit[], looks: Looks): Rewiring => rewire(diagram, edits, looks, xml);
-  const data = new DataEditor(xml, new MappingWriter(xml, diagram.engine));
+  const data = new DataEditor(xml, new MappingWriter(xml, diagram.engine), needTest(model));
   const outline = outlineOfDiagram(model, (node) => data.coverWrites(node));
   const withheldFrom = (node: FlowNode, edits: readonly ProcessEdit[]): Withholding =>
     data.withholding(
@@ -33,9 +34,8 @@ export function bpmnNotation(job: Job<BpmnModel>): RepairNotation {
     });
   const meaning = (edits: readonly ProcessEdit[], rewiring: Rewiring): TextEdit[] => [
     ...dataEdits(edits),
-    ...elementEdits(xml, diagram, rewiring, ({ like, flow }) => {
-      const isSpared = (variable: string): boolean => flow !== undefined && outline.isLive(variable, flow);
-      const own = data.sparing(like, isSpared, withheldFrom(like, edits));
+    ...elementEdits(xml, diagram, rewiring, ({ like }) => {
+      const own = data.sparing(like, withheldFrom(like, edits));
       return { cuts: own.cuts, extensions: data.mappings.copiedExtensions(like, own, own.cuts) };
     }),
   ];
@@ -70,6 +70,7 @@ export function bpmnNotation(job: Job<BpmnModel>): RepairNotation {
         (variable) => !bookkeeping.has(variable),
       ),
     isMapped: (step, variable) => data.handedTo(nodes.get(step)!).includes(variable),
+    lostWith: (step, variable) => data.lostWith(nodes.get(step)!, variable),
     entryOf(step, variable) {
       const node = nodes.get(step)!;
       return fillsIn(node, variable) ? { canStayEditable: data.canStayEditable(node, variable) } : undefined;

@@ -41,8 +41,6 @@ export interface CoverStep {
   readonly beside: FlowNode;
   /** The data objects that it fills in: those of its step that no later step reads. */
   readonly writes?: readonly string[];
-  /** The flow of the original that it lies on, or that sets off its cover case. */
-  readonly flow?: string;
   /** It carries the marker of a loop. */
   readonly repeats?: true;
   /** The job of a task as a sent message, which nothing can break off. */
@@ -189,7 +187,6 @@ class Rewirer {
       role: 'cover',
       isInstant,
       writes,
-      flow,
       ...(loop ? { loop } : { repeats }),
       name: this.#looks.isNamed(like.id) ? name : `Cover for ${name}`,
       like,
