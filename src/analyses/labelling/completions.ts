@@ -1,5 +1,5 @@
 import { type Budget, LimitReached } from '../../base/budget.ts';
-import { clearBit, hasBit, setBit, wordsFor } from '../../engine/bits.ts';
+import { bitCount, clearBit, hasBit, setBit, wordsFor } from '../../engine/bits.ts';
 import { components } from '../../engine/graph/components.ts';
 import { type Graph, nodeCount } from '../../engine/graph/graph.ts';
 
@@ -151,12 +151,7 @@ class Counter {
 
   #within(row: Int32Array, first: number, last: number): number {
     let count = 0;
-    for (let word = first; word <= last; word++) {
-      let bits = row[word] & this.#mask[word];
-      bits -= (bits >>> 1) & 0x55555555;
-      bits = (bits & 0x33333333) + ((bits >>> 2) & 0x33333333);
-      count += Math.imul((bits + (bits >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
-    }
+    for (let word = first; word <= last; word++) count += bitCount(row[word] & this.#mask[word]);
     return count;
   }
 }

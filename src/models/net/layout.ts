@@ -80,6 +80,11 @@ export class Layout {
     states[at + this.word[place]] += Math.imul(tokens, this.unit[place]);
   }
 
+  /** The position of its field among the bits of a state. */
+  fieldOf(place: number): number {
+    return 32 * this.word[place] + this.shift[place];
+  }
+
   isCounter(place: number): boolean {
     return this.code[place] === 0 && this.mask[place] !== 0;
   }

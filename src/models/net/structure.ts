@@ -40,6 +40,11 @@ export function idleTransitions(net: Net): number[] {
   return [...net.transitions.keys()].filter((step) => first[step] === first[step + 1]);
 }
 
+/** `weight` is that of an arc in `Structure.tests`. */
+export function passesTest(tokens: number, weight: number): boolean {
+  return weight > 0 ? tokens >= weight : tokens < -weight;
+}
+
 function analyse(net: Net): Structure {
   const byPlace = (): number[][] => net.places.map(() => []);
   const [takers, fillers, emptiers, inhibited, resetters] = [byPlace(), byPlace(), byPlace(), byPlace(), byPlace()];

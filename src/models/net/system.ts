@@ -1,13 +1,13 @@
 import { Ranking } from '../../engine/ranking.ts';
 import type { ActionSystem } from '../../engine/explicit/stubborn.ts';
 import { NO_LABEL, type Successors } from '../../engine/explicit/system.ts';
-import { type NetExpander, firingOrder, generateNetExpander } from './generate.ts';
+import { type NetExpander, firingOrder, tabulatedExpander } from './expander.ts';
 import { Layout } from './layout.ts';
 import type { Marking, Net } from './net.ts';
-import { type Structure, structureOf } from './structure.ts';
+import { passesTest, type Structure, structureOf } from './structure.ts';
 
-/** Generating code pays only once a search has come this far: V8 takes long to optimise each transition. */
-const [EXPANSIONS_BEFORE_GENERATING, EXPANSIONS_PER_TRANSITION] = [3000, 100];
+/** Tables and generated code pay only once a search has come this far. */
+const [EXPANSIONS_BEFORE_GENERATING, EXPANSIONS_PER_TRANSITION] = [3000, 10];
 /** Above this, it is quicker to go through the marked places than through those that a transition resets. */
 const MANY_RESETS = 64;
 
@@ -85,16 +85,16 @@ export class NetSystem implements ActionSystem {
     if (--this.#expansionsLeft === 0) this.generate();
   }
 
-  /** From now on, `expand` runs code written for this net. */
+  /** From now on, `expand` runs on tables and code made for this net, unless it is too large. */
   generate(): void {
     const { order } = this.#firingRanking();
-    this.#generated = generateNetExpander(this.net, this.layout, order, (transition) => this.#affectedBy(transition));
+    this.#generated = tabulatedExpander(this.net, this.layout, order, (transition) => this.#affectedBy(transition));
   }
 
   isEnabled(states: Int32Array, at: number, transition: number): boolean {
     const { first, arcs } = this.#structure.tests;
     for (let arc = first[transition]; arc < first[transition + 1]; arc += 2) {
-      if (!passes(this.layout.tokens(states, at, arcs[arc]), arcs[arc + 1])) return false;
+      if (!passesTest(this.layout.tokens(states, at, arcs[arc]), arcs[arc + 1])) return false;
     }
     return true;
   }
@@ -129,7 +129,7 @@ export class NetSystem implements ActionSystem {
     const { first, arcs } = this.#structure.tests;
     let count = 0;
     for (let arc = first[transition]; arc < first[transition + 1]; arc += 2) {
-      if (passes(this.layout.tokens(states, at, arcs[arc]), arcs[arc + 1])) continue;
+      if (passesTest(this.layout.tokens(states, at, arcs[arc]), arcs[arc + 1])) continue;
       into[count++] = this.#group(arcs[arc + 1] > 0 ? FILLERS : EMPTIERS, arcs[arc]);
     }
     return count;
@@ -180,9 +180,4 @@ export class NetSystem implements ActionSystem {
       ...this.#structure.changes[transition].map(({ place, weight }) => (weight > 0 ? takers : inhibited)[place]),
     ];
   }
-}
-
-/** `weight` is that of an arc in `Structure.tests`. */
-function passes(tokens: number, weight: number): boolean {
-  return weight > 0 ? tokens >= weight : tokens < -weight;
 }
