@@ -58,6 +58,14 @@ test('a case that hits a limit is unknown, and the others go on', async () => {
   });
 });
 
+test.each([
+  ['1,chk,ann,2026-01-05,2\n1,ok,bob,2026-01-05 10:00,1\n1,pay,cho,2026-01-06,1', 1],
+  ['1,chk,ann,2026-01-05,1\n1,ok,bob,2026-01-05 10:00,2\n1,pay,cho,2026-01-06,1', 0],
+  ['1,chk,ann,2026-01-05 09:00,1\n1,ok,bob,2026-01-05,2\n1,pay,cho,2026-01-05 11:00,3', 0],
+])('the counter places a row that has only a day among the times of that day: %j', async (rows, status) => {
+  expect((await run(`case,activity,user,time,_SORTING\n${rows}`)).exitStatus).toBe(status);
+});
+
 const AT = ['2026-01-05 09:00:00', '2026-01-05 10:00:00'];
 test.each([
   ['Celonis', 1, `_CASE_KEY,ACTIVITY_EN,EVENTTIME,_SORTING,USER_NAME\n1,ok,${AT[0]},20,bo\n1,chk,${AT[0]},10,bo`],

@@ -1,6 +1,12 @@
 import type { TimedAct } from './intake.ts';
 
-// Both functions take rows whose `earliest` and `latest` are times, or NaN, and make ranks of them.
+interface KeyedRow {
+  readonly row: TimedAct;
+  time: number;
+  readonly counter: number;
+}
+
+// Both exports take rows whose `earliest` and `latest` are times, or NaN, and make ranks of them.
 
 /** A trace of XES states its order, which counts unless its times run against it. */
 export function keepWrittenOrder(rows: TimedAct[]): TimedAct[] {
@@ -32,6 +38,7 @@ export function sortByTime(rows: TimedAct[], counters: readonly number[] | undef
     if (!Number.isNaN(row.earliest)) before = row.earliest;
     return { row, time: before, counter: counters?.[at] ?? 0 };
   });
+  if (counters) placeDays(keyed);
   keyed.sort((a, b) => a.time - b.time || a.counter - b.counter);
   const ranks: number[] = [];
   keyed.forEach(({ time, counter }, at) => {
@@ -48,4 +55,13 @@ export function sortByTime(rows: TimedAct[], counters: readonly number[] | undef
     [row.earliest, row.latest] = [ranks[at], ranks[isSpan ? reach : at]];
     return row;
   });
+}
+
+/** A row that has only a day comes after those of that day with a lower counter. */
+function placeDays(keyed: readonly KeyedRow[]): void {
+  const exact = keyed.filter(({ row }) => row.latest === row.earliest);
+  for (const day of keyed.filter(({ row }) => row.latest > row.earliest)) {
+    for (const { time, counter } of exact)
+      if (counter < day.counter && time <= day.row.latest) day.time = Math.max(day.time, time);
+  }
 }
