@@ -1,19 +1,7 @@
 // Ways in which a variable gets somewhere that the drawing does not show.
 import { expect, test } from 'vitest';
-import { check } from '../../src/api/library.ts';
 import { definitions, ends, flows, model, on, processOf, starts, sub, trigger } from './draw.ts';
-
-const [C7, C8] = ['http://camunda.org/schema/1.0/bpmn', 'http://camunda.org/schema/zeebe/1.0'];
-const extended = (...parts) => `<extensionElements>${parts.join('')}</extensionElements>`;
-
-async function verdict(content, namespace, spec) {
-  const file = { name: 'a.bpmn', content: content.replace('<definitions ', `<definitions xmlns:e="${namespace}" `) };
-  const { checks, error } = await check({ model: file, spec: { name: 'a.yaml', content: spec } });
-  return error?.message ?? checks[0].verdict;
-}
-const RATING = 'opacity: [{ observer: "group:mail", data: rating }]';
-const rates = ['serviceTask', 'e:resultVariable="rating"'];
-const showing = (name) => ['userTask', `name="Tell \${${name}}" e:candidateGroups="mail"`];
+import { C7, C8, extended, FLOWABLE, rates, RATING, showing, verdict } from './engine-verdict.ts';
 
 test.each([
   ['an error', 'start2 > Rate > fail', { fail: ends('error') }],
@@ -69,7 +57,7 @@ test("Flowable's aggregation carries the variables of the instances", async () =
   const gathering = extended('<e:variableAggregation target="all"><variable source="rating"/></e:variableAggregation>');
   const loop = `<multiInstanceLoopCharacteristics>${gathering}<loopCardinality>2</loopCardinality></multiInstanceLoopCharacteristics>`;
   const file = model('start > Rate > Tell', { Rate: [...rates, loop], Tell: showing('all') });
-  expect(await verdict(file, 'http://flowable.org/bpmn', RATING)).toBe('unknown');
+  expect(await verdict(file, FLOWABLE, RATING)).toBe('unknown');
 });
 
 test('a signal of Camunda 8 carries its input mappings', async () => {

@@ -59,6 +59,10 @@ export interface Effect {
   readonly begins?: true;
   /** It ends this activity, which an earlier step started. */
   readonly leaves?: TreeNode;
+  /** It stops all that runs in this scope. */
+  readonly empties?: TreeScope;
+  /** This node was running in there. */
+  readonly cancels?: TreeNode;
   readonly chooses?: FlowChoice;
   /** It tests the condition of its activity's loop, before a round or after one. */
   readonly loops?: { readonly goesOn: boolean; readonly isBefore?: true };

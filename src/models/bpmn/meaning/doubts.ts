@@ -80,6 +80,15 @@ export class Doubts {
     remedy: 'Give the call a compensation handler of its own, or make it a sub-process.',
   }));
 
+  readonly cancellation = cached((cause: TreeNode): Doubt => ({
+    direction: 'both',
+    nodes: [cause],
+    reach: 'onward',
+    affectsCompletion: true,
+    reason: `${described(cause)} can cancel too many sets of activities to follow the outputs that Camunda 7 then applies.`,
+    remedy: 'Set those variables in steps of their own, after the activities.',
+  }));
+
   readonly triggerCap = cached((event: TreeNode): Doubt => ({
     direction: 'drops',
     nodes: [event],

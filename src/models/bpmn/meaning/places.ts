@@ -125,7 +125,7 @@ export class Places extends DraftNet {
 
   /** Everything in the scope stops. */
   emptied(scope: TreeScope): Effect {
-    return { clears: () => this.placesWithin(scope).filter(({ kind }) => kind !== 'memory') };
+    return { clears: () => this.placesWithin(scope).filter(({ kind }) => kind !== 'memory'), empties: scope };
   }
 }
 

@@ -7,6 +7,7 @@ import type { DataUse, ProcessMeaning } from '../../process/model.ts';
 import { translateActivity } from './activities.ts';
 import { Approximations } from './approximations.ts';
 import { transitionOf } from './builder.ts';
+import { splitByCancelled } from './cancellation.ts';
 import { Compensation } from './compensation.ts';
 import { nameOf } from '../diagram.ts';
 import { Events } from './events.ts';
@@ -54,6 +55,7 @@ function draftOf(tree: Tree, budget: Budget): { approximations: Approximations; 
   }
   signals.finish();
   wiring.slots.finish(tree.groups);
+  splitByCancelled(wiring);
   const table = new SideTable(tree, budget);
   const transitions = wiring.steps.map((step, index) => {
     const transition = transitionOf(step, (owner) => table.elementOf(owner));

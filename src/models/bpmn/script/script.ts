@@ -135,18 +135,23 @@ class ScriptWriter {
     if (node && !silent && !effects.some(({ leaves }) => leaves === node)) statements.push(...this.#starting(node));
     for (const channel of effects.flatMap(({ sends }) => sends ?? []))
       if (node && isInternal(channel)) statements.push(...this.#sending(node, channel));
+    const brokenOff = [
+      ...effects.flatMap(({ cancels }) => cancels ?? []),
+      ...effects.flatMap(({ leaves }) => (leaves && (silent || leaves !== owner) ? leaves : [])),
+    ].flatMap(this.#breakingOff);
+    // An event that interrupts occurs once its activity is over.
+    const isCatch = node?.part.kind === 'boundary' || node?.part.kind === 'start';
     if (node && !silent) {
       const awaited = triggersOf(node.part).map(({ test }) => test);
       const adHoc = node.part.kind === 'activity' ? node.part.adHoc : undefined;
       statements.push(...this.#signalled(node), ...this.#signalling(node));
       demand(requirements.unfollowed(node, 'event', awaited));
-      statements.push(...this.#ending(node));
+      statements.push(...(isCatch ? brokenOff : []), ...this.#ending(node));
       demand(requirements.unfollowed(node, 'completion', [instancesOf(node)?.completionTest, adHoc?.completionTest]));
     }
     for (const { raises } of effects)
       if (node && raises) statements.push(...callsLeft(node, raises).filter(isForCamunda7).flatMap(this.#returning));
-    for (const { leaves } of effects)
-      if (leaves && (silent || leaves !== owner)) statements.push(...this.#breakingOff(leaves));
+    statements.push(...brokenOff);
     for (const { chooses, loops, endsCount } of effects) {
       if (loops && !loops.isBefore && 'scope' in owner) demand(requirements.looping(owner, loops.goesOn));
       if (endsCount && 'scope' in owner)
