@@ -179,10 +179,10 @@ test("a script's writes are found, and it is not run", () => {
      execution.setVariable("d", process.exit(score)); execution.setVariable(name, 1)`,
     (name) => name === 'score',
   );
-  expect(writes.map(({ name, value, isLocal }) => [name, value.kind, reads(value), isLocal])).toEqual([
-    ['a', 'constant', [], false],
-    ['b', 'variable', ['c'], true],
-    ['d', 'opaque', ['c', 'score'], false],
+  expect(writes.map(({ name, value, to }) => [name, value.kind, reads(value), to])).toEqual([
+    ['a', 'constant', [], 'case'],
+    ['b', 'variable', ['c'], 'execution'],
+    ['d', 'opaque', ['c', 'score'], 'case'],
   ]);
   expect(mayWriteMore).toBe(true);
   expect(readScript('if (x) execution.setVariable("a", 1)', () => true).writes[0].isOptional).toBe(true);

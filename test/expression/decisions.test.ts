@@ -89,3 +89,8 @@ test.each([
 ])('%s at line %d', async (code, line, content) => {
   await expect(read(content)).rejects.toMatchObject({ diagnostic: { code, line, file: 'd.dmn' } });
 });
+
+test('a cell in JUEL reads the variables beside its input', async () => {
+  const { reads } = await read(dmn(table('d', ['n'], ['r'], [['${cellInput > rating}', '1']])));
+  expect(reads.map(dottedName)).toEqual(['n', 'rating']);
+});

@@ -10,7 +10,7 @@ const dataReader = onDemand(() => import('./variables/parse.ts'));
 
 /** Every extension that reads or writes a variable, or names a party, has one of these in it. */
 const ENGINE_DATA =
-  /[$#]\{|Variable|[<:](inputOutput|ioMapping|form[A-Z]|in\s|out\s|assign|candidate|topic|taskDefinition|connector|initiator|decisionRef|calledDecision|calledElement|\w*Listener|subscription|loopCharacteristics|collection=|field\s)/;
+  /[$#]\{|Variable|[<:](inputOutput|ioMapping|form[A-Z]|in\s|out\s|assign|candidate|topic|taskDefinition|connector|initiator|decisionRef|calledDecision|calledElement|\w*Listener|subscription|loopCharacteristics|adHoc\s|collection=|field\s)/;
 const STANDARD_DATA = /[<:](data(In|Out)putAssociation|potentialOwner|humanPerformer)[\s>]/;
 const LOOP_OR_EVENT_TEST = /[<:](loopCondition|completionCondition|loopCardinality|condition)(\s[^<>]*)?>\s*(=|[$#]\{)/;
 

@@ -97,7 +97,7 @@ class DiagramParser {
     this.#budget = budget;
     this.#source = source;
     // Engines evaluate the expressions in a task's documentation, and a process's inputs and outputs are variables.
-    const hasExpressions = /documentation\b[^<>]*>(<!\[CDATA\[)?[^<]*[$#]\{/.test(source.text);
+    const hasExpressions = /[$#]\{/.test(source.text);
     const has = (name: string, depth: number): boolean =>
       name === 'BPMNDiagram' ||
       (name === 'documentation' && !hasExpressions) ||

@@ -81,6 +81,8 @@ export interface NodeData {
   readonly parties: readonly string[];
   /** As it starts. The local ones are in scope for all inside a sub-process. */
   readonly inputs: readonly DataWrite[];
+  /** What is written as one of several flows into it is taken. */
+  readonly onFlows?: readonly (DataWrite & { readonly flow: string })[];
   /** What its performer is handed, or its message carries. */
   readonly reads: readonly DataRead[];
   /** Its `worker:` parties are handed every variable in scope. */
@@ -138,6 +140,11 @@ const SENT: ReadonlySet<DataChannel> = new Set(['association', 'message', 'input
 /** What goes with a message, of all that its sender reads. */
 export function sentBy(data: NodeData | undefined): DataRead[] {
   return (data?.reads ?? []).filter(({ how }) => SENT.has(how)).map((read) => ({ ...read, how: 'message' }));
+}
+
+/** All that a node writes in its own process. */
+export function writesOf({ onFlows = [], inputs, writes, call }: NodeData): DataWrite[] {
+  return [...onFlows, ...inputs, ...writes, ...(call?.outputs ?? [])];
 }
 
 export function expressionOf({ value }: DataWrite): DataExpression[] {

@@ -66,6 +66,8 @@ export class ScriptBinding {
   /** By statement: the slot that it writes, the value, and what must be worked out first. */
   readonly #assignments = new Map<DataStatement, { target: Slot; value?: BoundExpression; before: DataAction[] }>();
   readonly #actions = new Map<DataStatement, readonly DataAction[]>();
+  /** Unknown results whose inputs are known only once all variables are. They vary, so no write has to forget them. */
+  readonly #looseReads: { slot: Slot; scope: number; names: 'all' | readonly string[] }[] = [];
 
   constructor(script: DataScript, budget: Budget) {
     [this.#script, this.#budget] = [script, budget];
@@ -80,6 +82,10 @@ export class ScriptBinding {
     for (const { scope, variable } of script.carried) slots.at(scope, variable, 0);
     for (const { scope, reads } of script.performers) for (const { variable } of reads) slots.at(scope, variable, 0);
     this.#completeParts();
+    for (const { slot, scope, names } of this.#looseReads) {
+      const found = slots.visibleIn(scope).filter(({ use }) => names === 'all' || names.includes(use.name));
+      Object.assign(slot, { inputs: [...new Set([...slot.inputs!, ...found])] });
+    }
   }
 
   bind(expression: DataExpression, scope: number, offset: number, lookup?: Lookup): BoundExpression {
@@ -97,10 +103,12 @@ export class ScriptBinding {
     offset: number,
     lookup: Lookup = (use) => this.slots.at(scope, use, offset),
   ): Map<ExpressionLeaf, Slot> {
-    const slotOf = (leaf: ExpressionLeaf): Slot =>
-      leaf.kind === 'variable'
-        ? lookup(leaf)
-        : Object.assign(this.slots.unknown(scope, leaf.text, leaf.reads.map(lookup), offset), { varies: leaf.varies });
+    const slotOf = (leaf: ExpressionLeaf): Slot => {
+      if (leaf.kind === 'variable') return lookup(leaf);
+      const slot = this.slots.unknown(scope, leaf.text, leaf.reads.map(lookup), offset);
+      if (leaf.mayRead) this.#looseReads.push({ slot, scope, names: leaf.mayRead });
+      return Object.assign(slot, { varies: leaf.varies });
+    };
     return new Map(expressions.flatMap(expressionLeaves).map((leaf) => [leaf, slotOf(leaf)]));
   }
 

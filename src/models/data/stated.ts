@@ -1,6 +1,6 @@
 import type { Budget } from '../../base/budget.ts';
 import { groupBy } from '../../base/collections.ts';
-import { type DeclaredValues, dottedName, variableAt } from '../expression/expression.ts';
+import { type DeclaredValues, dottedName, variableAt, type VariableUse } from '../expression/expression.ts';
 import type { Net } from '../net/net.ts';
 import { ScriptBinding } from './binding.ts';
 import type { DataAssignment, DataScript, DataStatement, DataPerformer } from './script.ts';
@@ -35,14 +35,16 @@ export function withStated(script: DataScript, net: Net, stated: readonly Stated
     ),
   );
   const handed = groupBy([...script.performers, ...performers], ({ element }) => element);
-  const readsOf = (element: number): DataAssignment['reads'] =>
+  const readsOf = (element: number): VariableUse[] =>
     handed.get(element)?.flatMap(({ reads }) => reads.map(({ variable }) => variable)) ?? [];
   const writers = new Map(
     stated.flatMap(({ name, writtenBy }) => (writtenBy ? [[name, new Set(writtenBy)] as const] : [])),
   );
   const isOverruled = (own: DataStatement): boolean =>
     isFree(own) && writers.get(dottedName(own.variable))?.has(own.element) === false;
-  const statements = script.statements.map((own) => (isFree(own) ? { ...own, reads: readsOf(own.element) } : own));
+  const statements = script.statements.map((own) =>
+    isFree(own) ? { ...own, reads: [...own.reads, ...readsOf(own.element)] } : own,
+  );
   const steps = script.steps.map((step, at) => {
     const { element, silent } = net.transitions[at];
     const kept = step.statements.filter((index) => !isOverruled(statements[index]));

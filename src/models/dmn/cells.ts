@@ -7,6 +7,7 @@ import {
   type DeclaredValues,
   operandsOf,
   variableAt,
+  variablesRead,
 } from '../expression/expression.ts';
 import { hasJuel, parseJuel, parseJuelCondition, parseTemplate } from '../expression/juel.ts';
 import { feelParser, languageNamed } from '../expression/languages.ts';
@@ -62,7 +63,8 @@ export class CellReader {
       const test = hasJuel(text) ? parseTemplate(text, parseJuelCondition) : parseJuelCondition(text);
       if (!text.includes(alias)) return this.#keep(element, test);
       this.hasConstantResults = false;
-      this.expressions.push(input);
+      const others = variablesRead(test).filter(({ name }) => name !== alias);
+      this.expressions.push(input, ...others);
       return test;
     }
     // Flowable writes `== 1`.

@@ -18,16 +18,44 @@ export const MAX_EXPRESSION_LENGTH = 100_000;
 
 export const QUOTED_TEXT = /"[^"\\]*(?:\\.[^"\\]*)*"?|'[^'\\]*(?:\\.[^'\\]*)*'?/gs;
 const KEYWORDS = /^(and|or|not|if|then|else|in|true|false|null|empty|eq|ne|lt|le|gt|ge|execution)$/;
+/** Groovy needs no brackets, and the engine's services take the id of a case first. */
+const GETTER =
+  /\b(?:get|has)(?:Transient)?Variable(?!s)\w*\s*(?:\(?\s*["']([^"']+)["']|\([^,"'\n]{1,80},\s*["']([^"']+)["'])/g;
+const GETTER_OF_ANY =
+  /\bget(?:Transient)?Variable(?:s|Instances|(?!s)\w*\((?!\s*(?:[^,"'\n]{1,80},\s*)?["'][^"'$]+["']\s*[,)]))|\b(?:execution|task)\.variables/;
 const MIRRORED = { '=': '=', '!=': '!=', '<': '>', '<=': '>=', '>': '<', '>=': '<=' } as const;
 
 export function opaqueOf(text: string, parts: readonly DataExpression[], varies = false): OpaqueExpression {
   const isVarying = varies || parts.flatMap(expressionLeaves).some((leaf) => leaf.kind === 'opaque' && leaf.varies);
-  return { kind: 'opaque', text, reads: variablesRead(...parts), ...(isVarying && { varies: true }) };
+  return {
+    kind: 'opaque',
+    text,
+    reads: variablesRead(...parts),
+    ...(isVarying && { varies: true }),
+    ...looseReadsOf(parts),
+  };
+}
+
+export function looseReadsOf(parts: readonly DataExpression[]): Pick<OpaqueExpression, 'mayRead'> {
+  const lists = parts
+    .flatMap(expressionLeaves)
+    .flatMap((leaf) => (leaf.kind === 'opaque' && leaf.mayRead ? [leaf.mayRead] : []));
+  return lists.length === 0 ? {} : { mayRead: lists.includes('all') ? 'all' : [...new Set(lists.flat())] };
+}
+
+/** The variables that some code gets from the engine by name, and whether it takes further ones. */
+export function fetchedBy(code: string): { names: string[]; takesAll: boolean } {
+  return {
+    names: Array.from(code.matchAll(GETTER), (match) => match[1] ?? match[2]),
+    takesAll: GETTER_OF_ANY.test(code),
+  };
 }
 
 export function unparsedOf(text: string): OpaqueExpression {
-  const guesses = bareWordsIn(text).filter((name) => !KEYWORDS.test(name));
-  return { ...opaqueOf(text.trim().replace(/\s+/g, ' '), guesses.map(variableAt)), isUnparsed: true };
+  const { names, takesAll } = fetchedBy(text);
+  const guesses = [...bareWordsIn(text).filter((name) => !KEYWORDS.test(name)), ...names];
+  const unknown = opaqueOf(text.trim().replace(/\s+/g, ' '), guesses.map(variableAt), takesAll);
+  return { ...unknown, isUnparsed: true, ...(takesAll && { mayRead: 'all' }) };
 }
 
 /** The words of some code that could be variables: none that is quoted, called, or follows a dot. */

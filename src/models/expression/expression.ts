@@ -22,6 +22,8 @@ export interface OpaqueExpression {
   readonly isUnparsed?: boolean;
   /** It rests on more than `reads`, such as the clock or code that is handed the case, so it may differ each time. */
   readonly varies?: boolean;
+  /** It also reads every variable in scope, or those with one of these names. */
+  readonly mayRead?: 'all' | readonly string[];
 }
 
 /** A range is an `and` of these, a list an `or`, and a test for null is `= null`. */

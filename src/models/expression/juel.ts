@@ -12,7 +12,7 @@ import {
   unparsedOf,
   unquoted,
 } from './build.ts';
-import { type Comparator, constantOf, type DataExpression, variableAt } from './expression.ts';
+import { type Comparator, constantOf, type DataExpression, type OpaqueExpression, variableAt } from './expression.ts';
 
 /** In a guard, `x'` is a name. In a script, what counts as true depends on the language. */
 type JuelDialect = 'juel' | 'guard' | 'script';
@@ -56,7 +56,7 @@ export function parseTemplate(text: string, parse = parseJuel): DataExpression {
   const trimmed = text.trim();
   if (!hasJuel(trimmed)) return constantOf(trimmed);
   const parts = trimmed.length > MAX_EXPRESSION_LENGTH ? [] : [...trimmed.matchAll(TEMPLATE_PART)];
-  if (parts.length === 0) return unparsedOf(trimmed);
+  if (parts.length === 0 || /(?<!\\)[$#]\{/.test(trimmed.replace(TEMPLATE_PART, ''))) return unparsedOf(trimmed);
   if (parts[0][0] === trimmed) return parse(parts[0][1]);
   const inside = parts.map((part) => parseJuel(part[1]));
   return opaqueOf(trimmed.replace(/\s+/g, ' '), inside);
@@ -192,7 +192,7 @@ class JuelParser {
       if (name === undefined) value = opaqueOf(`${operandText(value)}[${expressionText(key)}]`, [value, key]);
       else if (this.#take('(')) value = this.#method(value, name, this.#arguments());
       else if (value.kind === 'variable') value = { ...value, path: [...value.path, name] };
-      else value = opaqueOf(`${operandText(value)}.${name}`, [value]);
+      else value = memberOf(value, name, opaqueOf(`${operandText(value)}.${name}`, [value]));
     }
     return value;
   }
@@ -231,19 +231,40 @@ class JuelParser {
 
   #method(target: DataExpression, name: string, list: readonly DataExpression[]): DataExpression {
     const [first] = list;
-    if (target.kind === 'opaque' && CONTEXT.test(target.text) && list.length === 1 && first.kind === 'constant') {
+    if (isContext(target) && first?.kind === 'constant') {
       const variable = variableAt(String(first.value));
-      if (/^getVariable(Local)?$/.test(name)) return variable;
+      if (/^get(Transient)?Variable(Local)?$/.test(name)) return variable;
       if (/^hasVariable(Local)?$/.test(name)) return compared(variable, '!=', constantOf(null), true);
     }
     if (name === 'equals' && list.length === 1) return compared(target, '=', first, true);
-    const call = opaqueOf(`${operandText(target)}.${name}(${list.map(expressionText).join(', ')})`, [target, ...list]);
+    const text = `${operandText(target)}.${name}(${list.map(expressionText).join(', ')})`;
+    const call = opaqueOf(text, [target, ...list]);
+    if (
+      /^(get|has)(Transient)?Variable(s|Instances?|Local|Typed)*$/.test(name) &&
+      (isContext(target) || list.length > 0)
+    ) {
+      const names = list.flatMap((own) => (own.kind === 'constant' && typeof own.value === 'string' ? own.value : []));
+      return names.length > 0 ? opaqueOf(text, [call, ...names.map(variableAt)], true) : takingAll(call);
+    }
     if (target.kind !== 'variable' || list.length > 0) return call;
     if (name === 'isEmpty') return { kind: 'empty', operand: target };
     if (name === 'size' || name === 'length') this.#sizes.set(call, target);
     const property = /^(?:get|is)(\p{Lu})(.*)$/u.exec(name);
     return property ? { ...target, path: [...target.path, property[1].toLowerCase() + property[2]] } : call;
   }
+}
+
+/** One of the engine's objects, or one that it leads to, such as `task.execution`. */
+function isContext(value: DataExpression): boolean {
+  return value.kind === 'opaque' && /^\w+(\.\w+(\(\))?)*$/.test(value.text) && CONTEXT.test(value.text.split('.')[0]);
+}
+
+function memberOf(whole: DataExpression, name: string, member: OpaqueExpression): DataExpression {
+  return isContext(whole) && /^variables/.test(name) ? takingAll(member) : member;
+}
+
+function takingAll(value: OpaqueExpression): OpaqueExpression {
+  return { ...value, varies: true, mayRead: 'all' };
 }
 
 /** Flowable's functions on variables, and XPath's access to a data object. Others are opaque. */

@@ -1,13 +1,14 @@
-// Scripts are not parsed as a whole: only their calls of the engine's API are found.
+// Scripts are not parsed as a whole: only their calls of the engine's API, and their changes of variables, are found.
 
-import { isUnparsed, MAX_EXPRESSION_LENGTH, bareWordsIn, opaqueOf, QUOTED_TEXT } from './build.ts';
+import { bareWordsIn, fetchedBy, isUnparsed, MAX_EXPRESSION_LENGTH, opaqueOf, QUOTED_TEXT } from './build.ts';
 import { type DataExpression, isExact, type OpaqueExpression, variableAt, variablesRead } from './expression.ts';
 import { parseJuel, parseJuelCondition } from './juel.ts';
+import { type ScriptTarget, ScriptText } from './script-text.ts';
 
 interface ScriptWrite {
   readonly name: string;
   readonly value: DataExpression;
-  readonly isLocal: boolean;
+  readonly to: ScriptTarget['to'];
   readonly isOptional: boolean;
 }
 
@@ -19,52 +20,61 @@ interface ScriptEffects {
   readonly mayWriteMore: boolean;
 }
 
-const TEXT_OR_COMMENT = new RegExp(String.raw`${QUOTED_TEXT.source}|//[^\n]*|/\*.*?(?:\*/|$)`, 'gs');
-const GETTER = /\b(?:get|has)(?:Transient)?Variable\w*\(\s*["']([^"']+)["']/g;
-const SETTER = /\b(set|remove)(?:Transient)?Variable(s?)(Local)?\s*\(\s*(?:["']([^"']+)["']\s*(?:,|(?=\))))?/g;
-const BRANCHES = /\b(if|for|while|switch|try|function|return|each|forEach)\b|[?{]|=>|&&|\|\|/;
-/** The longest value that is looked at. */
-const MAX_ARGUMENT = 200;
+const TEXT_OR_COMMENT = new RegExp(
+  String.raw`${QUOTED_TEXT.source}|//[^\n]*|/\*.*?(?:\*/|$)|(?<!\S)#(?!\{)[^\n]*`,
+  'gs',
+);
 
-/** A bare word counts as a variable only if `isVariable` says so. */
-export function readScript(written: string, isVariable: (name: string) => boolean): ScriptEffects {
-  const code = written.replace(TEXT_OR_COMMENT, (part) => (part.startsWith('/') ? ' ' : part));
-  const bare = code.replace(QUOTED_TEXT, '""');
-  const fetched = Array.from(code.matchAll(GETTER), (match) => match[1]);
-  const inserted = Array.from(code.matchAll(/\$\{\s*([\p{L}\p{N}_]+)/gu), (match) => match[1]);
-  const reads = [...fetched, ...[...bareWordsIn(code), ...inserted].filter(isVariable)].map(variableAt);
+/**
+ * A bare word is a variable if `isVariable` says so, and may be one otherwise. With `storesAll`, each name that the script
+ * assigns to becomes one.
+ */
+export function readScript(written: string, isVariable: (name: string) => boolean, storesAll = false): ScriptEffects {
+  const code = written.replace(TEXT_OR_COMMENT, (part) => (/^["']/.test(part) ? part : ' '));
+  const text = new ScriptText(code);
+  const { names: fetched, takesAll } = fetchedBy(code);
+  const inserted = Array.from(
+    written.matchAll(/[$#]\{([^}]{0,200})|\$([\p{L}_][\p{L}\p{N}_]*)/gu),
+    (match) => match[1] ?? match[2],
+  );
+  const words = [...new Set([code, ...inserted].flatMap(bareWordsIn))];
+  const reads = [...fetched, ...words.filter(isVariable)].map(variableAt);
   const summary = code.trim().replace(/\s+/g, ' ').slice(0, MAX_EXPRESSION_LENGTH);
-  const result = opaqueOf('', reads, true);
-  const unknown = (text: string): OpaqueExpression => ({ ...result, text });
-  // A name may be the script's own, once it assigns to any.
-  const assigns = /[^=!<>]=[^=]/.test(bare);
-  const valueOf = (text: string | undefined, otherwise: string): DataExpression => {
-    const value = parseJuel(text ?? '', 'script');
-    const isPlain = variablesRead(value).every(({ name }) => !assigns && (fetched.includes(name) || isVariable(name)));
-    return isExact(value) && isPlain ? value : unknown(otherwise);
+  const result: OpaqueExpression = { ...opaqueOf('', reads, true), mayRead: takesAll ? 'all' : words };
+  const unknown = (own: string): OpaqueExpression => ({ ...result, text: own });
+  const valueOf = (source: string | undefined, otherwise: string): DataExpression => {
+    const value = parseJuel(source ?? '', 'script');
+    // A name may be the script's own, once it assigns to any.
+    const isPlain = variablesRead(value).every(
+      ({ name }) => !text.assigns && (fetched.includes(name) || isVariable(name)),
+    );
+    return isExact(value) && isPlain && !/\$[{\p{L}]/u.test(source!) ? value : unknown(otherwise);
   };
-  const setters = [...code.matchAll(SETTER)];
-  const isOptional = BRANCHES.test(bare);
-  const writes = setters.flatMap(({ 0: start, 1: action, 3: local, 4: name, index }): ScriptWrite[] => {
-    if (!name) return [];
-    const argument = action === 'remove' ? 'null' : lastArgument(code, index + start.length);
-    return [{ name, value: valueOf(argument, `the script's value for ${name}`), isLocal: Boolean(local), isOptional }];
-  });
-  return { value: valueOf(code, summary), writes, mayWriteMore: writes.length < setters.length };
+  const setters = text.setters();
+  const targets = [...setters, ...text.changes(isVariable), ...(storesAll ? text.assignments() : [])];
+  const writes = targets
+    .toSorted((a, b) => a.index - b.index)
+    .flatMap(({ name, to, source, index }): ScriptWrite[] => {
+      if (!name) return [];
+      const value = valueOf(source, `the script's value for ${name}`);
+      const isOptional = text.mayPassBy(index);
+      if (!isOptional || value.kind === 'opaque') return [{ name, value, to, isOptional }];
+      // Whether it is written tells of all that the script reads. A copy is a copy all the same.
+      const condition = unknown(`the script's choice for ${name}`);
+      const chosen = { kind: 'if', condition, ifTrue: value, otherwise: value } as const;
+      return [chosen, ...(value.kind === 'variable' ? [value] : [])].map((own) => ({
+        name,
+        value: own,
+        to,
+        isOptional,
+      }));
+    });
+  const mayWriteMore = setters.some(({ name, to }) => !name && to !== 'message');
+  return { value: valueOf(code, summary), writes, mayWriteMore };
 }
 
 /** One expression is read as such, and a longer script is opaque. */
 export function scriptCondition(code: string, isVariable: (name: string) => boolean): DataExpression {
   const test = parseJuelCondition(code, 'script');
   return isUnparsed(test) ? readScript(code, isVariable).value : test;
-}
-
-function lastArgument(code: string, from: number): string | undefined {
-  const rest = code.slice(from, from + MAX_ARGUMENT);
-  let depth = 0;
-  for (const { 0: token, index } of rest.matchAll(new RegExp(`${QUOTED_TEXT.source}|[()]`, 'gs'))) {
-    if (token === '(') depth++;
-    else if (token === ')' && depth-- === 0) return rest.slice(0, index);
-  }
-  return undefined;
 }

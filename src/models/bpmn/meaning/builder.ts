@@ -64,6 +64,8 @@ export interface Effect {
   /** This node was running in there. */
   readonly cancels?: TreeNode;
   readonly chooses?: FlowChoice;
+  /** It puts a token on each of these. */
+  readonly along?: readonly TreeFlow[];
   /** It tests the condition of its activity's loop, before a round or after one. */
   readonly loops?: { readonly goesOn: boolean; readonly isBefore?: true };
   /** It settles that its frame starts no more instances. */

@@ -52,7 +52,7 @@ function choosing(chooses: FlowChoice): Way {
 function taking(draft: Places, node: TreeNode, flows: readonly TreeFlow[]): Way {
   const places = [...new Set(flows.map(draft.on))];
   const quantity = quantityOf(node, 'completionQuantity');
-  return quantity > 1 ? places.map((place) => ({ fills: [place, quantity] })) : [{ gives: places }];
+  return quantity > 1 ? places.map((place) => ({ fills: [place, quantity] })) : [{ gives: places, along: flows }];
 }
 
 /** Two chains of places: one while no flow has been taken, one afterwards. */

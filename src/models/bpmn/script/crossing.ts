@@ -4,7 +4,7 @@ import { groupBy } from '../../../base/collections.ts';
 import { opaqueOf } from '../../expression/build.ts';
 import { variableAt, variablesRead, type VariableUse } from '../../expression/expression.ts';
 import type { MessageFlow } from '../diagram.ts';
-import { type DataWrite, sentBy } from '../parsed-data.ts';
+import { type DataWrite, expressionOf, sentBy, writesOf } from '../parsed-data.ts';
 import {
   cached,
   type Channel,
@@ -19,6 +19,7 @@ interface ProcessNames {
   /** It uses them, and neither declares nor writes them. */
   readonly needed: ReadonlySet<string>;
   readonly known: ReadonlySet<string>;
+  readonly written: ReadonlySet<string>;
 }
 
 export class Crossings {
@@ -28,7 +29,7 @@ export class Crossings {
   readonly #namesOf = cached((process: TreeScope): ProcessNames => {
     const nodes = this.#nodesOf.get(process) ?? [];
     const data = nodes.flatMap(({ part }) => part.data ?? []);
-    const writes = data.flatMap(({ inputs, writes: own, call }) => [...inputs, ...own, ...(call?.outputs ?? [])]);
+    const writes = data.flatMap(writesOf);
     const tests = nodes.flatMap(({ outgoing }) => outgoing.flatMap(({ part }) => part.test ?? []));
     const used = [
       ...tests.flatMap(({ language, expression }) => (language === 'answer' ? [] : variablesRead(expression))),
@@ -40,6 +41,7 @@ export class Crossings {
     return {
       needed: new Set(used.filter((name) => !written.has(name) && !declared.has(name))),
       known: new Set([...used, ...written]),
+      written,
     };
   });
 
@@ -59,6 +61,21 @@ export class Crossings {
     return [...this.#namesOf(target).needed]
       .filter((name) => known.has(name) && !stated.some((own) => own.name === name))
       .map((name) => handedByCode(variableAt(name), at));
+  }
+
+  /** In Camunda 8, the output mappings of a call see the caller's variables too, unless the called process has such a one. */
+  inheritedBy({ part, scope, inner }: TreeNode): VariableUse[] {
+    if (scope.file.diagram.engine !== 'camunda-8' || !part.data?.call) return [];
+    const { outputs } = part.data.call;
+    const isRenewed = (name: string): boolean =>
+      outputs.some(
+        ({ variable, value }) => value?.kind === 'variable' && value.name === name && variable.name === name,
+      );
+    const isCallers = ({ name }: VariableUse): boolean =>
+      this.#namesOf(processOf(scope)).written.has(name) &&
+      !isRenewed(name) &&
+      !(inner && this.#namesOf(inner).known.has(name));
+    return variablesRead(...outputs.flatMap(expressionOf)).filter(isCallers);
   }
 
   /** What an output mapping takes from a message or signal may be the sender's variable of that name. */
@@ -83,6 +100,12 @@ export class Crossings {
 
   #mayFill({ scope }: TreeNode, { variable, value, isLocal, how }: DataWrite): boolean {
     return !value && isLocal === true && how === 'result' && this.#namesOf(processOf(scope)).known.has(variable.name);
+  }
+
+  /** The throws of one signal share what holds its values, so a catch gets those of the latest. */
+  carrierOf(sender: Channel | TreeNode): Channel | TreeNode {
+    const [key, other] = 'senders' in sender ? [] : signalsThrownBy(sender);
+    return key === undefined || other !== undefined ? sender : this.#throwers.get(key)![0].node;
   }
 
   catchersOf(thrower: TreeNode): TreeNode[] {

@@ -5,7 +5,7 @@ import { type MultiInstance, triggersOf } from '../diagram.ts';
 import type { DraftTransition } from '../meaning/builder.ts';
 import type { SideTable } from '../meaning/side-table.ts';
 import { type DataChannel, type DataWrite, expressionOf } from '../parsed-data.ts';
-import { cached, type Channel, isCall, isInternal, type Tree, type TreeNode } from '../tree/tree.ts';
+import { cached, type Channel, isCall, isInternal, type Tree, type TreeFlow, type TreeNode } from '../tree/tree.ts';
 import { CARRIERS } from './carriers.ts';
 import { carriedOn, Crossings } from './crossing.ts';
 import { subProcessEndings } from './endings.ts';
@@ -55,6 +55,12 @@ class ScriptWriter {
     const { at, inside } = this.#scopes;
     const [own, around, element] = [at(node), inside(node.scope), this.#table.elementOf(node)];
     const called = node.inner && isCall(node) ? inside(node.inner) : undefined;
+    const inherited =
+      called === undefined || call?.passesAll
+        ? []
+        : copiesOf(this.#crossings.inheritedBy(node), node).map((write) =>
+            this.#assign(node, { ...write, how: 'call' }, own, called),
+          );
     const returned = this.#mapped(node, 'outputs').map((write) =>
       this.#output(
         node,
@@ -66,14 +72,14 @@ class ScriptWriter {
       call?.returnsAll && called !== undefined
         ? [this.#add({ kind: 'return', element, from: called, to: around })]
         : [];
-    return [...all, ...returned];
+    return [...all, ...inherited, ...returned];
   });
   readonly #ending = cached((node: TreeNode): number[] => {
     const returned = this.#returning(node);
     const stored = (node.part.data?.writes ?? []).flatMap((write) => {
       const sent = this.#crossings
         .sentFor(node, write)
-        .map((one) => this.#output(node, one.write, this.#scopes.inTransit(one.carrier)));
+        .map((one) => this.#output(node, one.write, this.#transit(one.carrier)));
       return sent.length > 0 ? sent : this.#output(node, this.#crossings.storing(node, write));
     });
     const own = this.#scopes.afterwards(node);
@@ -82,6 +88,12 @@ class ScriptWriter {
   readonly #breakingOff = cached((node: TreeNode): number[] => {
     const writes = node.isFrame ? [] : (node.part.data?.writes ?? []);
     return writes.filter(({ isOnAnyEnd }) => isOnAnyEnd).map((write) => this.#output(node, write));
+  });
+  /** The listeners of a flow. */
+  readonly #following = cached(({ part, target }: TreeFlow): number[] => {
+    const around = this.#scopes.inside(target.scope);
+    const writes = target.part.data?.onFlows?.filter(({ flow }) => flow === part.id) ?? [];
+    return writes.map((write) => this.#assign(target, write, around, around));
   });
 
   constructor(tree: Tree, table: SideTable) {
@@ -98,7 +110,7 @@ class ScriptWriter {
     const carried = tree.channels.flatMap((channel, message) => {
       const variables = carriedOn(channel);
       if (variables.length === 0) return [];
-      const scopes = isInternal(channel) ? [this.#scopes.inTransit(channel)] : channel.senders.map(this.#scopes.at);
+      const scopes = isInternal(channel) ? [this.#transit(channel)] : channel.senders.map(this.#scopes.at);
       return scopes.flatMap((scope) => variables.map((variable) => ({ message, scope, variable })));
     });
     return {
@@ -123,12 +135,12 @@ class ScriptWriter {
     };
     if ('scope' in owner && !owner.scope.owner?.isFrame)
       demand(requirements.unfollowed(owner, 'rounds', [owner.part.data?.rounds]));
+    // A case starts anew before the message that starts it brings anything.
+    for (const { opens } of effects)
+      if (opens?.instance && !opens.owner) statements.push(this.#opening(this.#scopes.inside(opens)));
     for (const { opens, begins, receives, loops } of effects) {
       if (loops?.isBefore && node) demand(requirements.looping(node, loops.goesOn));
-      if (opens?.owner ? !opens.owner.isFrame : opens?.instance)
-        statements.push(
-          ...(opens!.owner ? this.#starting(opens!.owner) : [this.#opening(this.#scopes.inside(opens!))]),
-        );
+      if (opens?.owner && !opens.owner.isFrame) statements.push(...this.#starting(opens.owner));
       if (begins && node) statements.push(...this.#starting(node));
       if (receives && node) statements.push(...this.#receiving(node, receives));
     }
@@ -160,6 +172,7 @@ class ScriptWriter {
       demand(requirements.taking(chooses));
       flows.push(...chooses.taken.map(({ part }) => part.id));
     }
+    statements.push(...effects.flatMap(({ along }) => along?.flatMap(this.#following) ?? []));
     const scope = 'scope' in owner ? this.#scopes.at(owner) : this.#scopes.inside(owner);
     return { scope, statements: [...new Set(statements)], flows, isSummary: owner.instance?.summary && true };
   }
@@ -174,7 +187,7 @@ class ScriptWriter {
     if (catchers.length === 0) return [];
     const { payload = [], signalsAll } = node.part.data ?? {};
     const [element, from] = [this.#table.elementOf(node), this.#scopes.at(node)];
-    const all = signalsAll ? [this.#add({ kind: 'pass', element, from, to: this.#scopes.inTransit(node) })] : [];
+    const all = signalsAll ? [this.#add({ kind: 'pass', element, from, to: this.#transit(node) })] : [];
     return [
       ...all,
       ...this.#dispatch(node, node, [...copiesOf(this.#crossings.takenFrom(node, catchers), node), ...payload]),
@@ -182,9 +195,7 @@ class ScriptWriter {
   }
 
   #dispatch(sender: TreeNode, carrier: Channel | TreeNode, writes: readonly DataWrite[]): number[] {
-    return writes.map((write) =>
-      this.#assign(sender, write, this.#scopes.at(sender), this.#scopes.inTransit(carrier), true),
-    );
+    return writes.map((write) => this.#assign(sender, write, this.#scopes.at(sender), this.#transit(carrier), true));
   }
 
   /** What a message carries becomes a variable of the same name where it arrives. */
@@ -193,7 +204,7 @@ class ScriptWriter {
     const carried = carriedOn(channel);
     const unstated = this.#crossings.byCode(channel.senders[0].scope, node.scope, node, carried);
     return [...unstated, ...copiesOf(carried, node)].map((write) =>
-      this.#assign(node, write, this.#scopes.inTransit(channel), this.#scopes.inside(node.scope), true),
+      this.#assign(node, write, this.#transit(channel), this.#scopes.inside(node.scope), true),
     );
   }
 
@@ -208,31 +219,47 @@ class ScriptWriter {
     return [...this.#crossings.byCode(from, to, node, named), ...stated];
   }
 
-  /** Of several throws, any may be the one that was heard. */
+  /** What only some of the throws set may stay as it is. */
   #signalled(node: TreeNode): number[] {
-    const throwers = this.#crossings.throwersTo(node);
-    const isOptional = throwers.length > 1;
-    return throwers.flatMap((thrower) => {
+    const [element, to] = [this.#table.elementOf(node), this.#scopes.inside(node.scope)];
+    const sent = this.#crossings.throwersTo(node).map((thrower) => {
       const { payload = [], signalsAll } = thrower.part.data ?? {};
       const named = payload.map(({ variable }) => variable);
       const unstated = signalsAll ? [] : this.#crossings.byCode(thrower.scope, node.scope, node, named);
-      const writes = [...unstated, ...copiesOf(named, node)];
-      if (writes.length === 0 && !signalsAll) return [];
-      const [element, from, to] = [
-        this.#table.elementOf(node),
-        this.#scopes.inTransit(thrower),
-        this.#scopes.inside(node.scope),
-      ];
-      const all = signalsAll ? [this.#add({ kind: 'pass', element, from, to, isOptional })] : [];
-      return [...all, ...writes.map((write) => this.#assign(node, { ...write, isOptional }, from, to))];
+      return { thrower, signalsAll, writes: [...unstated, ...copiesOf(named, node)] };
     });
+    const isShared = new Set(sent.map(({ thrower }) => this.#crossings.carrierOf(thrower))).size === 1;
+    const isSure = (sets: (own: (typeof sent)[number]) => unknown): boolean => isShared && sent.every(sets);
+    return sent.flatMap(({ thrower, signalsAll, writes }) => {
+      if (writes.length === 0 && !signalsAll) return [];
+      const from = this.#transit(thrower);
+      const all = signalsAll
+        ? [this.#add({ kind: 'pass', element, from, to, isOptional: !isSure((own) => own.signalsAll) })]
+        : [];
+      const named = writes.map((write) => {
+        const isOptional = !isSure((own) =>
+          own.writes.some(({ variable }) => dottedName(variable) === dottedName(write.variable)),
+        );
+        return this.#assign(node, { ...write, isOptional }, from, to);
+      });
+      return [...all, ...named];
+    });
+  }
+
+  #transit(carrier: Channel | TreeNode): number {
+    return this.#scopes.inTransit(this.#crossings.carrierOf(carrier));
   }
 
   /** What a value that code or a person chooses is computed from: all that the node is given. */
   #givenTo(node: TreeNode): VariableUse[] {
     const { reads = [], call } = node.part.data ?? {};
     const passed = variablesRead(...(call?.inputs.flatMap(expressionOf) ?? []));
-    return [...reads.map(({ variable }) => variable), ...passed, ...this.#crossings.arrivalsAt(node).flat()];
+    return [
+      ...reads.map(({ variable }) => variable),
+      ...passed,
+      ...this.#crossings.inheritedBy(node),
+      ...this.#crossings.arrivalsAt(node).flat(),
+    ];
   }
 
   #output(node: TreeNode, write: DataWrite, from?: number): number {

@@ -1,6 +1,6 @@
 // Camunda 7 and Flowable, which both come from Activiti.
 
-import { expressionText, opaqueOf } from '../../expression/build.ts';
+import { expressionText, looseReadsOf, opaqueOf } from '../../expression/build.ts';
 import {
   constantOf,
   type DataExpression,
@@ -25,13 +25,15 @@ const SHAPES = new Map<string | undefined, ResultShape>([
   ['singleResult', 'row'],
 ]);
 const RESPONSE = /^(response|statusCode|headers)$/;
+const TITLES = /\btask\.(set(Name|Description)\b|(name|description)\s*=(?!=))/;
 const STARTS = /^(start|create|assignment)$/;
 
-export function readActivitiData(draft: DataDraft, document: BpmnDocument): void {
+export function readActivitiData(draft: DataDraft, document: BpmnDocument, hasBoundary: boolean): void {
   const { element } = draft;
   const [mapping] = extensionsNamed(element, 'inputOutput');
   const listeners = [...extensionsNamed(element, 'executionListener'), ...extensionsNamed(element, 'taskListener')];
   const isAtStart = ({ attributes }: XmlElement): boolean => STARTS.test(attributes.event ?? '');
+  draft.hasOwnExecution = hasOwnExecution(element, document, hasBoundary);
   readLoop(draft);
   addParameters(draft, childrenNamed(mapping, 'inputParameter'), 'input mapping', draft.inputs);
   for (const listener of listeners.filter(isAtStart)) addListener(draft, listener, draft.inputs);
@@ -55,13 +57,25 @@ export function readActivitiData(draft: DataDraft, document: BpmnDocument): void
   readAggregations(draft);
 }
 
+function hasOwnExecution(element: XmlElement, { diagram }: BpmnDocument, hasBoundary: boolean): boolean {
+  if (/[sS]ubProcess$|^transaction$/.test(element.name) || childNamed(element, 'multiInstanceLoopCharacteristics'))
+    return true;
+  if (diagram.engine !== 'camunda-7') return false;
+  const waits =
+    /^(callActivity|receiveTask|intermediateCatchEvent)$/.test(element.name) ||
+    localAttribute(element, 'type') === 'external';
+  return hasBoundary || waits || extensionsNamed(element, 'inputOutput').length > 0;
+}
+
 export function addListener(draft: DataDraft, listener: XmlElement, list: DataWrite[], isOptional = false): void {
   const writes: DataWrite[] = [];
   const script = childNamed(listener, 'script');
   const { expression } = listener.attributes;
-  if (script) draft.script(script, script.attributes.scriptFormat ?? script.attributes.language, 'listener', writes);
-  else if (expression) runExpression(draft, expression, listener, 'listener', writes);
-  else draft.mayWriteMore = true;
+  const value = script
+    ? draft.script(script, script.attributes.scriptFormat ?? script.attributes.language, 'listener', writes)
+    : expression && runExpression(draft, expression, listener, 'listener', writes);
+  if (!value) draft.mayWriteMore = true;
+  else if (TITLES.test(script?.text ?? expression!)) draft.read(value, 'expression', siteIn(listener));
   for (const write of writes) list.push(isOptional ? { ...write, isOptional } : write);
 }
 
@@ -77,12 +91,22 @@ function runExpression(
   const code = text.replace(/^\s*[$#]\{(.*)\}\s*$/s, '$1');
   const before = list.length;
   const names = new Set(variablesRead(value).map(({ name }) => name));
-  draft.script({ ...at, text: code }, undefined, how, list, (name) => names.has(name));
-  const bean = /^\s*([\p{L}\p{N}_]+)\.\w+\(/u.exec(code)?.[1];
+  const [, bean, method] = /^\s*([\p{L}\p{N}_]+)\.(\w+)\(/u.exec(code) ?? [];
+  const isData = (name: string): boolean =>
+    draft.context.isWritten(name) || (/^(add|put)(All)?$/.test(method) && draft.context.isVariable(name));
+  draft.script(
+    { ...at, text: code },
+    undefined,
+    how,
+    list,
+    (name) => names.has(name) && (name !== bean || isData(name)),
+  );
   if (!bean || draft.context.isWritten(bean)) return value;
   draft.mayWriteMore ||= list.length === before && /\b(execution|task)\s*[,)]/.test(code);
   const reads = variablesRead(value).filter(({ name }) => name !== bean);
-  return /^(execution|task)$/.test(bean) ? value : opaqueOf(expressionText(value), reads, true);
+  return /^(execution|task)$/.test(bean)
+    ? value
+    : { ...opaqueOf(expressionText(value), reads, true), ...looseReadsOf([value]) };
 }
 
 function addParameters(draft: DataDraft, parameters: readonly XmlElement[], how: DataChannel, list: DataWrite[]): void {
@@ -199,7 +223,7 @@ function readWork(draft: DataDraft): void {
   const site = siteIn(element);
   const attribute = (name: string): string | undefined => localAttribute(element, name) || undefined;
   const result = attribute('resultVariable') ?? attribute('resultVariableName');
-  const isLocal = flag(attribute('useLocalScopeForResultVariable'), false);
+  const isLocal = !!result && flag(attribute('useLocalScopeForResultVariable'), false) && draft.keepsLocal(result);
   const fields = readFields(draft, element);
   const [type, expression, decision] = [attribute('type'), attribute('expression'), attribute('decisionRef')];
   for (const connector of extensionsNamed(element, 'connector')) readConnector(draft, connector);
@@ -216,7 +240,11 @@ function readWork(draft: DataDraft): void {
     draft.read(value, script ? 'script' : 'expression', site);
     draft.write(result, { value, isLocal, how: script ? 'script' : 'result', site });
   } else {
-    draft.write(result ?? fields.get('responseVariableName'), { isLocal, how: 'result', site });
+    draft.write(result ?? fields.get(type === 'shell' ? 'outputVariable' : 'responseVariableName'), {
+      isLocal,
+      how: 'result',
+      site,
+    });
     draft.mayWriteMore ||= Boolean(attribute('class') ?? attribute('delegateExpression'));
   }
 }

@@ -1,9 +1,11 @@
-import { isUnparsed, opaqueOf } from '../../expression/build.ts';
+import { isUnparsed, looseReadsOf, opaqueOf } from '../../expression/build.ts';
 import { constantOf, type DataExpression, variableAt, variablesRead } from '../../expression/expression.ts';
 import { parseTemplate } from '../../expression/juel.ts';
 import { feelParser, languageNamed } from '../../expression/languages.ts';
 import { readScript } from '../../expression/script.ts';
 import { childNamed, childrenNamed, type XmlElement } from '../../xml/read.ts';
+import type { Unread } from '../diagram.ts';
+import { flag, localAttribute } from '../syntax/attributes.ts';
 import type { LinkedFiles } from './linked.ts';
 import type {
   CallData,
@@ -20,6 +22,7 @@ import type {
 export interface DataContext {
   readonly linked: LinkedFiles;
   readonly gaps: DataGap[];
+  readonly unread: Unread[];
   /** Whether the file uses the name as a variable. Scripts cannot be read without knowing. */
   isVariable(name: string): boolean;
   /** Whether something other than a task's code sets it. */
@@ -41,6 +44,11 @@ export class DataDraft {
   readonly reads: DataRead[] = [];
   readonly writes: DataWrite[] = [];
   readonly payload: DataWrite[] = [];
+  readonly onFlows: (DataWrite & { readonly flow: string })[] = [];
+  /** The names that it makes local to its path, which outlasts it. */
+  readonly pathLocals = new Set<string>();
+  /** Whether the engine gives it an execution of its own. Otherwise it runs on that of its path. */
+  hasOwnExecution = false;
   rounds: FlowTest | undefined;
   getsAll = false;
   signalsAll = false;
@@ -65,6 +73,17 @@ export class DataDraft {
     this.context.gaps.push({ ...gap, owner: this.#owner });
   }
 
+  /** Makes it, and all that follows, an approximation. */
+  cannotFollow(what: string, { offset }: DataSite): void {
+    this.context.unread.push({ owner: this.#owner, offset, what, keepsFlow: true });
+  }
+
+  /** Whether a variable that is set locally on its execution ends with it. */
+  keepsLocal(name: string): boolean {
+    if (!this.hasOwnExecution) this.pathLocals.add(variableAt(name).name);
+    return this.hasOwnExecution;
+  }
+
   checked(expression: DataExpression, text: string, site: DataSite): DataExpression {
     if (isUnparsed(expression)) this.gap({ kind: 'unparsed', text: text.trim(), site });
     return expression;
@@ -82,6 +101,12 @@ export class DataDraft {
 
   read(expression: DataExpression, how: DataChannel, site: DataSite): void {
     for (const variable of variablesRead(expression)) this.reads.push({ variable, how, site });
+    if (how !== 'script' && looseReadsOf([expression]).mayRead === 'all')
+      this.write(
+        `what ${this.#owner.replaceAll('.', '_')} is shown`,
+        { value: expression, isLocal: true, how, site },
+        this.inputs,
+      );
   }
 
   write(name: string | undefined, write: Omit<DataWrite, 'variable'>, list = this.writes): void {
@@ -103,9 +128,16 @@ export class DataDraft {
       return opaqueOf(`the script ${script.attributes.resource ?? `of ${this.#owner}`}`, [], true);
     }
     if (languageNamed(format) === 'feel') return this.checked(feelParser().parseFeel(code), code, site);
-    const { value, writes, mayWriteMore } = readScript(code, isVariable);
+    const storesAll = how === 'script' && flag(localAttribute(this.element, 'autoStoreVariables'), false);
+    const { value, writes, mayWriteMore } = readScript(code, isVariable, storesAll);
     this.mayWriteMore ||= mayWriteMore;
-    for (const { name, ...write } of writes) this.write(name, { ...write, how, site }, list);
+    if (mayWriteMore) this.cannotFollow('a script that works out the names of the variables that it sets', site);
+    for (const { name, to, ...write } of writes) {
+      const isLocal = to === 'execution' ? this.keepsLocal(name) : to !== 'case';
+      // What it puts in a message goes with that, as an input parameter does.
+      if (to === 'message' && how === 'script') this.write(name, { ...write, isLocal, how: to, site }, this.inputs);
+      else this.write(name, { ...write, isLocal, how, site }, list);
+    }
     return languageNamed(format) === 'juel' ? this.juel(code, site) : value;
   }
 
@@ -117,9 +149,9 @@ export class DataDraft {
 
   /** Undefined if there is nothing to tell. */
   build(): NodeData | undefined {
-    const { inputs, reads, writes, rounds, payload, getsAll, signalsAll, call, mayWriteMore } = this;
+    const { inputs, reads, writes, rounds, payload, onFlows, getsAll, signalsAll, call, mayWriteMore } = this;
     if (
-      this.parties.size + inputs.length + reads.length + writes.length + payload.length === 0 &&
+      this.parties.size + inputs.length + reads.length + writes.length + payload.length + onFlows.length === 0 &&
       !call &&
       !signalsAll &&
       !rounds &&
@@ -136,6 +168,7 @@ export class DataDraft {
       ...(call && { call }),
       ...(rounds && { rounds }),
       ...(payload.length > 0 && { payload }),
+      ...(onFlows.length > 0 && { onFlows }),
       ...(mayWriteMore && { mayWriteMore }),
     };
   }

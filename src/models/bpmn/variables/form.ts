@@ -145,7 +145,9 @@ function shownBy(component: unknown): VariableUse[] {
   const codes = texts.flatMap((text) =>
     text.startsWith('=')
       ? [text.slice(1)]
-      : Array.from(text.matchAll(/\{\{=?([^{}]*)\}\}/g), (match) => match[1].trim().replace(TEMPLATE_WORDS, '')),
+      : Array.from(text.matchAll(/\{\{=?((?:[^{}]|\{[^{}]*\})*)\}\}/g), (match) =>
+          match[1].trim().replace(TEMPLATE_WORDS, ''),
+        ),
   );
   const options = textAt(component, 'valuesKey');
   const expressions = codes.filter(Boolean).map((code) => feelParser().parseFeel(code));
@@ -156,8 +158,9 @@ function shownBy(component: unknown): VariableUse[] {
 /** Its fields, and the variables that its script fetches or creates. */
 export function readHtmlForm({ name: file, text }: Source): FormUse {
   const form: FormUse = { reads: [], writes: [] };
-  for (const { 0: tag, index } of text.matchAll(/<[a-z][^<>]*>/gi)) {
-    const attribute = (key: string): string | undefined => new RegExp(`\\s${key}\\s*=\\s*["']([^"']*)`).exec(tag)?.[1];
+  for (const { 0: tag, index } of text.matchAll(/<[a-z](?:=\s*"[^"]*"|=\s*'[^']*'|=(?!\s*["'])|[^<>=])*>/gi)) {
+    const attribute = (key: string): string | undefined =>
+      new RegExp(`\\s${key}\\s*=\\s*(?:["']([^"']*)|([^\\s>]+))`).exec(tag)?.slice(1).find(Boolean);
     const site: DataSite = { file, offset: index };
     const choices = attribute('cam-choices');
     if (choices) form.reads.push({ variable: variableAt(choices), how: 'form text', site });

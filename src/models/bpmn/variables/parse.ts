@@ -18,12 +18,13 @@ import { answerTests } from './answers.ts';
 import { conditionOf, unknownCondition } from './conditions.ts';
 import { addListener, readActivitiData } from './activiti.ts';
 import { type DataContext, DataDraft, extensionsNamed } from './draft.ts';
+import { type PathLocal, rivalLocals, withPathLocals } from './path-locals.ts';
 import { roundsTestOf } from './rounds.ts';
 import { addPerformers, DeclaredItems } from './standard.ts';
 import { readZeebeData } from './zeebe.ts';
 import { LinkedFiles } from './linked.ts';
 import type { BpmnDocument } from '../parse.ts';
-import { type DataGap, type DataWrite, type FlowTest, type NodeData, sentBy } from '../parsed-data.ts';
+import { type DataGap, type DataWrite, type FlowTest, type NodeData, sentBy, writesOf } from '../parsed-data.ts';
 
 interface KnownNames {
   readonly used: ReadonlySet<string>;
@@ -40,9 +41,7 @@ export function withData(document: BpmnDocument, files: FileAccess, budget: Budg
 }
 
 function namesOf({ nodes, flows, variables }: Diagram): KnownNames {
-  const writes = nodes.flatMap(({ data }) =>
-    data ? [...data.inputs, ...data.writes, ...(data.call?.outputs ?? [])] : [],
-  );
+  const writes = nodes.flatMap(({ data }) => (data ? writesOf(data) : []));
   const reads = [
     ...nodes.flatMap(({ data }) => data?.reads.map(({ variable }) => variable) ?? []),
     ...flows.flatMap(({ test }) => (test ? variablesRead(test.expression) : [])),
@@ -62,6 +61,8 @@ class DataReader {
   readonly #elements = new Map<number, XmlElement>();
   readonly #items: DeclaredItems;
   readonly #entries: ReadonlyMap<string, SequenceFlow[]>;
+  readonly #hosts: ReadonlySet<string | undefined>;
+  readonly #pathLocals: PathLocal[] = [];
 
   constructor(document: BpmnDocument, linked: LinkedFiles, budget: Budget, { used, written }: KnownNames) {
     this.#document = document;
@@ -70,7 +71,7 @@ class DataReader {
       this.hasGuessed = true;
       return names.has(name);
     };
-    this.#context = { linked, gaps: [], isVariable: guess(used), isWritten: guess(written) };
+    this.#context = { linked, gaps: [], unread: [], isVariable: guess(used), isWritten: guess(written) };
     const { processes, nodes, flows } = document.diagram;
     const holders = new Set(nodes.map(({ container }) => container));
     const containers = new Map<XmlElement, string>();
@@ -81,13 +82,19 @@ class DataReader {
       for (const child of container.children) this.#elements.set(child.offset, child);
     }
     this.#items = new DeclaredItems(document, containers);
+    this.#hosts = new Set(nodes.map((node) => (node.kind === 'boundary' ? node.attachedTo : undefined)));
     this.#entries = groupBy(flows, ({ target }) => target);
   }
 
   read(): Diagram {
-    const { diagram } = this.#document;
-    const nodes = diagram.nodes.map((node) => this.#node(node));
+    const plain = this.#document.diagram;
+    const nodes = withPathLocals(
+      plain.nodes.map((node) => this.#node(node)),
+      this.#pathLocals,
+    );
     const flows = this.#flows();
+    const unread = [...this.#context.unread, ...rivalLocals(nodes, this.#pathLocals)];
+    const diagram = { ...plain, unread: [...plain.unread, ...unread] };
     const { declarations } = this.#items;
     const hasData =
       declarations.length > 0 ||
@@ -127,7 +134,8 @@ class DataReader {
     if (engine === 'camunda-8') readZeebeData(draft, document);
     else if (engine !== 'none') {
       this.#addListenersBefore(node, draft);
-      readActivitiData(draft, document);
+      readActivitiData(draft, document, this.#hosts.has(node.id));
+      for (const name of draft.pathLocals) this.#pathLocals.push({ name, node });
     }
     for (const { variable, isLocal, how, site } of draft.isPerformed ? draft.inputs : [])
       if (isLocal) draft.reads.push({ variable, how, site });
@@ -145,8 +153,12 @@ class DataReader {
       ? extensionsNamed(around, 'executionListener')
       : [])
       if (listener.attributes.event === 'start') addListener(draft, listener, writes);
-    for (const listener of entries.flatMap((flow) => extensionsNamed(this.#elementOf(flow), 'executionListener')))
-      addListener(draft, listener, writes, entries.length > 1 && node.kind !== 'parallel');
+    for (const flow of entries) {
+      const own: DataWrite[] = entries.length > 1 ? [] : writes;
+      for (const listener of extensionsNamed(this.#elementOf(flow), 'executionListener'))
+        addListener(draft, listener, own);
+      if (own !== writes) for (const write of own) draft.onFlows.push({ ...write, flow: flow.id });
+    }
   }
 
   #withTests(node: FlowNode, element: XmlElement): FlowNode {
@@ -224,7 +236,8 @@ function hasTest(node: FlowNode): boolean {
   );
 }
 
-function isTelling({ parties, inputs, reads, writes, rounds, call, signalsAll }: NodeData): boolean {
-  const lists = [parties, inputs, reads, writes, call?.inputs ?? [], call?.outputs ?? []];
+function isTelling(data: NodeData): boolean {
+  const { parties, reads, rounds, call, signalsAll } = data;
+  const lists = [parties, reads, writesOf(data), call?.inputs ?? []];
   return lists.some(({ length }) => length > 0) || Boolean(rounds || signalsAll || call?.passesAll || call?.returnsAll);
 }

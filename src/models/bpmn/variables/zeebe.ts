@@ -33,7 +33,7 @@ export function readZeebeData(draft: DataDraft, document: BpmnDocument): void {
   };
   const inputs = mapped('input', 'input mapping', true);
   const outputs = mapped('output', 'output mapping', false);
-  const collected = readLoop(draft);
+  const collected = [...readLoop(draft), ...extensionsNamed(element, 'adHoc').flatMap((own) => gathered(draft, own))];
   for (const input of inputs) draft.inputs.push(input);
   // A signal carries the local variables of the event that throws it.
   if (draft.isPerformed && childNamed(element, 'signalEventDefinition'))
@@ -75,7 +75,7 @@ function addOutputs(draft: DataDraft, outputs: readonly DataWrite[]): void {
 function readLoop(draft: DataDraft): DataWrite[] {
   const [loop] = extensionsNamed(childNamed(draft.element, 'multiInstanceLoopCharacteristics'), 'loopCharacteristics');
   if (!loop) return [];
-  const { inputCollection = '', inputElement, outputCollection, outputElement = '' } = loop.attributes;
+  const { inputCollection = '', inputElement } = loop.attributes;
   const site = siteIn(loop);
   const item = opaqueOf(
     `an element of ${inputCollection.replace(/^\s*=\s*/, '')}`,
@@ -83,6 +83,12 @@ function readLoop(draft: DataDraft): DataWrite[] {
     true,
   );
   draft.write(inputElement, { value: item, isLocal: true, how: 'loop', site }, draft.inputs);
+  return gathered(draft, loop);
+}
+
+function gathered(draft: DataDraft, element: XmlElement): DataWrite[] {
+  const { outputCollection, outputElement = '' } = element.attributes;
+  const site = siteIn(element);
   const results: DataWrite[] = [];
   const value = opaqueOf(`the list ${outputCollection}`, [draft.feel(outputElement, site)], true);
   draft.write(outputCollection, { value, how: 'loop', site }, results);

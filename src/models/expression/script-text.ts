@@ -1,0 +1,112 @@
+import { QUOTED_TEXT } from './build.ts';
+
+/** A place where a script gives a variable a value. */
+export interface ScriptTarget {
+  readonly index: number;
+  /** Left out if the script works it out. */
+  readonly name?: string;
+  /** The case as a whole, the path or the task that runs the script, or a message that it builds. */
+  readonly to: 'case' | 'execution' | 'task' | 'message';
+  /** The code of the value, if that is short. */
+  readonly source?: string;
+}
+
+const NAME = String.raw`[\p{L}_][\p{L}\p{N}_]*`;
+const SETTER =
+  /\b(set|remove)(?:Transient)?Variables?(Local)?(?:\s*\(|(?= +["']))\s*(?:["']([^"'$]+)["']\s*(?:,|(?=\))))?/g;
+const BUILDER = /\bcreate(MessageCorrelation|SignalEvent|ProcessInstance)\w*\([^;]*\)\s*\.$/;
+const FETCH = String.raw`getVariable\w*\(\s*["'](?<fetched>[^"']+)["']\s*\)`;
+const ALIAS = new RegExp(
+  String.raw`(?<![.\p{L}\p{N}_])(?<alias>${NAME})\s*=\s*(?:\([\w<>, ]+\)\s*)?\w+\.${FETCH}`,
+  'gu',
+);
+const OF_FIELD = [
+  String.raw`\.set(?!Variable|Transient)(?<setter>\p{Lu}\w*)\(`,
+  String.raw`\.(?:put|prop)\(\s*["'](?<key>\w+)["']\s*,`,
+  String.raw`\.(?<field>${NAME})\s*[-+]?=(?!=)`,
+];
+const OF_WHOLE = String.raw`\.(?:add|addAll|put|putAll|push|append|remove|clear)\(|\s*<<|\[[^\]\n]{0,80}\]\s*[-+]?=(?!=)`;
+const CHANGE = new RegExp(
+  String.raw`(?:${FETCH}|(?<![.\p{L}\p{N}_])(?<word>${NAME}))(?<path>(?:\.${NAME}){0,6}?)(?:${OF_FIELD.join('|')}|${OF_WHOLE})`,
+  'gu',
+);
+const ASSIGNMENT = new RegExp(String.raw`(?:^|[;{)]|\belse\b)[ \t]*(?:var +)?(${NAME})[ \t]*[-+*/]?=(?![=>~])`, 'gmu');
+const DEFINITION = new RegExp(String.raw`(?<![.\p{L}\p{N}_])(${NAME})\s*=(?!=)`, 'gu');
+const BRANCHES = /\b(if|else|unless|for|while|switch|case|try|function|each|forEach)\b|\?|=>|->|&&|\|\|/;
+/** The longest value, or chain of calls, that is looked at. */
+const MAX_ARGUMENT = 200;
+const MAX_CHAIN = 2000;
+
+/** Finds the writes in a script that has no comments, whether it is Groovy, JavaScript or the like. */
+export class ScriptText {
+  readonly assigns: boolean;
+  readonly #code: string;
+  /** The same, with spaces in place of what is quoted. */
+  readonly #bare: string;
+  /** By position: 1 if the script can end without getting there. */
+  readonly #isAvoidable: Uint8Array;
+
+  constructor(code: string) {
+    this.#code = code;
+    const bare = (this.#bare = code.replace(QUOTED_TEXT, (text) => ' '.repeat(text.length)));
+    this.assigns = /[^=!<>]=[^=]/.test(bare);
+    this.#isAvoidable = new Uint8Array(bare.length);
+    let [depth, mayHaveLeft] = [0, false];
+    // A line may go on in the next, so only these signs surely end a statement.
+    for (const { 0: statement, index } of bare.matchAll(/[^;{}]*(?:[;{}]|$)/g)) {
+      const branch = depth > 0 || mayHaveLeft ? 0 : statement.search(BRANCHES);
+      if (branch >= 0) this.#isAvoidable.fill(1, index + branch, index + statement.length);
+      mayHaveLeft ||= /\breturn\b/.test(statement);
+      depth += Number(statement.endsWith('{')) - Number(statement.endsWith('}'));
+    }
+  }
+
+  mayPassBy(index: number): boolean {
+    return this.#isAvoidable[index] === 1;
+  }
+
+  /** The calls of `setVariable` and its kin. */
+  setters(): ScriptTarget[] {
+    return this.#matches(SETTER).map(({ 0: start, 1: action, 2: local, 3: name, index }) => {
+      const before = this.#bare.slice(Math.max(0, index - MAX_CHAIN), index);
+      const holder = /\btask\.$/.test(before) ? 'task' : 'execution';
+      const source = action === 'remove' ? 'null' : this.#lastArgument(index + start.length);
+      return { index, name, source, to: BUILDER.test(before) ? 'message' : local ? holder : 'case' };
+    });
+  }
+
+  /** Where it changes an object that a variable holds, as `list.add(x)` does. The engines store that too. */
+  changes(isVariable: (name: string) => boolean): ScriptTarget[] {
+    const aliases = new Map(this.#matches(ALIAS).map(({ groups }) => [groups!.alias, groups!.fetched]));
+    const own = new Set(Array.from(this.#bare.matchAll(DEFINITION), (match): string | undefined => match[1]));
+    return this.#matches(CHANGE).flatMap(({ groups, index }): ScriptTarget[] => {
+      const { fetched, word, path, setter, key, field } = groups as Record<string, string | undefined>;
+      const whole = fetched ?? aliases.get(word!) ?? (!own.has(word) && isVariable(word!) ? word : undefined);
+      const part = key ?? field ?? setter?.replace(/^./, (letter) => letter.toLowerCase());
+      return whole ? [{ index, name: whole + path + (part ? `.${part}` : ''), to: 'case' }] : [];
+    });
+  }
+
+  /** Those to a name with no type or `def` before it. */
+  assignments(): ScriptTarget[] {
+    return Array.from(this.#bare.matchAll(ASSIGNMENT), ({ 0: whole, 1: name, index }) => ({
+      index: index + whole.length - 1,
+      name,
+      to: 'case',
+    }));
+  }
+
+  /** Those that start outside quotes. */
+  #matches(pattern: RegExp): RegExpExecArray[] {
+    return [...this.#code.matchAll(pattern)].filter(({ index }) => this.#bare[index] !== ' ');
+  }
+
+  #lastArgument(from: number): string | undefined {
+    let depth = 0;
+    for (const { 0: token, index } of this.#bare.slice(from, from + MAX_ARGUMENT).matchAll(/[()]/g)) {
+      if (token === '(') depth++;
+      else if (depth-- === 0) return this.#code.slice(from, from + index);
+    }
+    return undefined;
+  }
+}
