@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { check } from '../../src/api/library.ts';
 import { bpel, BPEL_1, opened, runsOf } from './support.ts';
 
 const shown = (name) => /^(Yes|No)$/.test(name);
@@ -39,4 +40,39 @@ test('an element that XQuery builds is made from the variables in it', async () 
   const { values } = await opened('a.bpel', bpel(copy('<from><t:r>{ $y }</t:r></from>', PART)));
   const [write] = values.variables.find(({ name }) => name === 'x.p').writes;
   expect(write.from.map((variable) => values.variables[variable].name)).toEqual(['y']);
+});
+
+const when = (condition, more = '') => `<if><condition>${condition}</condition>{Yes}${more}</if>`;
+const orElse = (condition) => `<elseif><condition>${condition}</condition>{No}</elseif>`;
+const whole = '<assign><copy><from variable="x"/><to variable="y"/></copy></assign>';
+
+test.each([
+  ['both of two values', when('$x.p/a = 1') + when('$x.p/a = 2'), false],
+  ['a value, and another', when('$x.p/a = 1 and $x.p/a != 1'), false],
+  ['both, through a copy of the whole', whole + when('$x.p/a = 1') + when('2 = $y.p/a'), false],
+  ['neither of two ranges', when('$x.p/a &lt; 5', orElse('$x.p/a >= 5')), false],
+  ['neither, as an attribute that is missing', when('$x.p/@a = 1') + when('$x.p/@a != 1'), false],
+  ['a value, though the first has another', when('$x.p/a = 1') + when('string($x.p/a) = 1'), false],
+  ['both, in branches that negate', when('not($x.p/a = 1)', orElse('$x.p/a = 2')), false],
+  ['one test twice', when('$x.p/a = 1') + when('not($x.p/a = 1)'), true],
+  ['ranges of which one holds the other', when('$x.p/a > 5') + when('10 &lt; $x.p/a'), true],
+  ['the branches of one "if"', when("($x.p/a = 'a')", orElse("$x.p/a = 'b'")), true],
+  ['two values of the first node', when('$x.p/a[1] = 1') + when('$x.p/a[1] = 2'), true],
+  ['values that are converted', when('number($x.p/a) &lt; 5') + when('number($x.p/a) >= 5'), true],
+  [
+    'a path that a copy names',
+    copy('<from>$x.p/a</from>', '<to>$y</to>') + when('$x.p/a = 1') + when('$x.p/a = 2'),
+    true,
+  ],
+  ['parts', when('$x.p = 1') + when('$x.p != 1'), true],
+])('a node set is compared: %s', async (_, body, isExact) => {
+  const { net } = await opened('a.bpel', bpel(`<sequence>${body}</sequence>`));
+  expect(net.approximations.some(({ reason }) => reason.includes('no node or several'))).toBe(!isExact);
+});
+
+test('a leak that needs two nodes is not ruled out', async () => {
+  const leak = '<sequence>{S}<invoke partnerLink="q" operation="tell"/></sequence>';
+  const content = bpel(`<if><condition>$x.p/a = 1 and $x.p/a != 1</condition>${leak}</if>`);
+  const { checks } = await check({ model: { name: 'a.bpel', content }, secret: ['S'], observer: ['pool:q'] });
+  expect(checks[0].verdict).toBe('unknown');
 });

@@ -3,18 +3,20 @@ import { activitiesIn, type BpelActivity, type BpelCopy, type BpelExpression, ty
 
 /** The variables whose value some condition compares with a constant, itself or as a copy. */
 export function comparedVariables(process: BpelActivity): Set<BpelVariable> {
-  const conditions: (BpelExpression | undefined)[][] = [];
-  const copies: (readonly BpelCopy[])[] = [];
-  for (const activity of activitiesIn(process)) {
-    conditions.push(activity.sources.map(({ condition }) => condition));
-    if ('condition' in activity) conditions.push([activity.condition]);
-    if (activity.kind === 'if') conditions.push(activity.branches.map(({ condition }) => condition));
-    if (activity.kind === 'assign') copies.push(activity.copies);
-    if (activity.kind === 'scope') copies.push(activity.initialValues);
-  }
-  const into = groupBy(copies.flat(), ({ variable }) => variable);
+  const all = activitiesIn(process);
+  const into = groupBy(all.flatMap(copiesBy), ({ variable }) => variable);
   return closure(
-    conditions.flat().flatMap((condition) => condition?.follows ?? []),
+    all.flatMap(conditionsOf).flatMap(({ follows }) => follows),
     (variable) => into.get(variable)?.flatMap(({ value }) => value.follows) ?? [],
   );
+}
+
+/** Its own, and those of the links out of it. */
+export function conditionsOf(activity: BpelActivity): BpelExpression[] {
+  const own = activity.kind === 'if' ? activity.branches : 'condition' in activity ? [activity] : [];
+  return [...own, ...activity.sources].flatMap(({ condition }) => condition ?? []);
+}
+
+export function copiesBy(activity: BpelActivity): readonly BpelCopy[] {
+  return activity.kind === 'assign' ? activity.copies : activity.kind === 'scope' ? activity.initialValues : [];
 }

@@ -2,9 +2,9 @@ import { groupBy } from '../../base/collections.ts';
 import { oneLine } from '../process/element.ts';
 import { childNamed, localName, type XmlElement } from '../xml/read.ts';
 import { type BpelNames, expressionIn } from './names.ts';
-import type { AddressCopy, BpelCopy, BpelExpression, BpelVariable } from './syntax.ts';
+import type { AddressCopy, BpelCopy, BpelExpression, BpelVariable, VariablePath } from './syntax.ts';
 import { isFirstVersion } from './vocabulary.ts';
-import { feelConstant, unknownValue, type VariablePath, xpathLocation, xpathValue } from './xpath.ts';
+import { feelConstant, unknownValue, xpathLocation, xpathValue } from './xpath.ts';
 
 /** Nothing for a copy to a partner link, which `readAddressCopy` reads. */
 export function readCopy(xml: XmlElement, names: BpelNames): BpelCopy[] {
@@ -15,10 +15,13 @@ export function readCopy(xml: XmlElement, names: BpelNames): BpelCopy[] {
   const value = readValue(from, names);
   const text = locationText(to, names);
   const exact = xpathLocation(text, names);
+  const ends = [exact, xpathLocation(locationText(from, names), names)];
   // With these a copy may be passed over, and the target keep its value.
   const { ignoreMissingFromData, ignoreUninitializedFromVariable } = xml.attributes;
-  if (exact && ignoreMissingFromData !== 'yes' && ignoreUninitializedFromVariable !== 'yes')
+  if (exact && ignoreMissingFromData !== 'yes' && ignoreUninitializedFromVariable !== 'yes') {
+    for (const end of ends) if (end) names.noteSingle(end);
     return [{ xml, ...exact, value }, ...detailsOf(from, exact, names)];
+  }
   const [variable, ...selecting] = xpathValue(text, names).reads;
   if (!variable)
     throw names.error(to, 'bpel/unknown-name', 'This <to> names no variable that is declared.', 'Start it with one.');
@@ -106,12 +109,10 @@ function detailsOf(from: XmlElement, target: VariablePath, names: BpelNames): Bp
 function leavesOf(xml: XmlElement | undefined, { variable, path }: VariablePath, names: BpelNames): BpelCopy[] {
   if (!xml) return [];
   const at = (step: string): VariablePath => ({ variable, path: [...path, step.replaceAll('.', '_')] });
-  const leaf = (step: string, text: string, holder: XmlElement): BpelCopy => ({
-    xml: holder,
-    ...at(step),
-    value: constantOf(text, names),
-    isDetail: true,
-  });
+  const leaf = (step: string, text: string, holder: XmlElement): BpelCopy => {
+    names.noteSingle(at(step));
+    return { xml: holder, ...at(step), value: constantOf(text, names), isDetail: true };
+  };
   const attributes = Object.entries(xml.attributes).filter(([name]) => !name.startsWith('xml'));
   return [
     ...attributes.map(([name, text]) => leaf(`@${localName(name)}`, text!, xml)),

@@ -3,8 +3,8 @@ import type { Source } from '../../base/source.ts';
 import { offerNearest, quoted } from '../../base/words.ts';
 import { childNamed, localName, namespaceOf, type XmlElement } from '../xml/read.ts';
 import { BPEL_ROOT } from './root.ts';
-import type { BpelLink, BpelVariable } from './syntax.ts';
-import { feelConstant } from './xpath.ts';
+import type { BpelLink, BpelVariable, VariablePath } from './syntax.ts';
+import { feelConstant, feelPath } from './xpath.ts';
 
 /** Whom a partner link leads to. A partner with several links tells their messages apart by `prefix`. */
 interface Partner {
@@ -33,13 +33,24 @@ export class BpelNames {
   readonly #spellings: Map<string, Set<string>>;
   /** The variables that are looked into with an absolute path, and with a relative one. */
   readonly #entered: readonly [Set<BpelVariable>, Set<BpelVariable>];
+  readonly #single: Set<string>;
 
   constructor(source: Source, outer?: BpelNames) {
     this.#source = source;
     this.#outer = outer;
     this.#uses = outer ? outer.#uses : new Map();
     this.#spellings = outer ? outer.#spellings : new Map();
+    this.#single = outer ? outer.#single : new Set();
     this.#entered = outer ? outer.#entered : [new Set(), new Set()];
+  }
+
+  /** A copy fails unless each of its ends selects one node. That of an end with `[1]` may be one of several. */
+  noteSingle(end: VariablePath): void {
+    if (end.selects !== 'first' || end.path.at(-1)![0] === '@') this.#single.add(feelPath(end));
+  }
+
+  isSingle(path: VariablePath): boolean {
+    return this.#single.has(feelPath(path));
   }
 
   notePath(variable: BpelVariable, isAbsolute: boolean): void {

@@ -7,6 +7,7 @@ import { markChangingAddresses } from './addresses.ts';
 import { readAddressCopy, readCopy, readInitialValue, readRestCall } from './copies.ts';
 import { comparedVariables } from './compared.ts';
 import { BpelNames, expressionIn, listIn, qualifiedName } from './names.ts';
+import { markNodeSets } from './node-sets.ts';
 import { markIsolation } from './overlap.ts';
 import { BPEL_ROOT } from './root.ts';
 import {
@@ -54,6 +55,7 @@ export function parseBpel(source: Source, root: XmlElement): BpelScope {
   const process = parser.activity(root, setting) as BpelScope;
   markIsolation(parser.isolated);
   markChangingAddresses(process);
+  markNodeSets(process, setting.names);
   const confused = setting.names.confusedTexts();
   const compared = comparedVariables(process);
   if (setting.names.mixesPaths(compared))

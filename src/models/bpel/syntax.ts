@@ -1,6 +1,7 @@
 // A WS-BPEL process as a tree, with names resolved and the forms of version 1.1 brought to those of 2.0.
 
 import type { UnreadPart } from '../bpmn-copy/builder.ts';
+import type { Comparator, DataValue } from '../expression/expression.ts';
 import type { XmlElement } from '../xml/read.ts';
 
 export interface BpelVariable {
@@ -18,6 +19,23 @@ export interface BpelExpression {
   readonly mayFail: boolean;
   /** The variables that it compares with a constant, or hands on as they are. */
   readonly follows: readonly BpelVariable[];
+  /** Its comparisons of what a path selects with a constant. */
+  readonly nodeTests?: readonly NodeTest[];
+}
+
+export interface VariablePath {
+  readonly variable: BpelVariable;
+  readonly path: readonly string[];
+  /** How many nodes it may select, if not exactly one. */
+  readonly selects?: 'any' | 'first';
+}
+
+/** True if some node passes. */
+export interface NodeTest extends VariablePath {
+  readonly comparator: Comparator;
+  readonly value: DataValue;
+  /** It is the whole of its expression. */
+  readonly isWhole: boolean;
 }
 
 export interface BpelLink {

@@ -1,4 +1,6 @@
-import type { BpelExpression, BpelVariable } from './syntax.ts';
+import { MIRRORED } from '../expression/build.ts';
+import type { Comparator } from '../expression/expression.ts';
+import type { BpelExpression, BpelVariable, NodeTest, VariablePath } from './syntax.ts';
 
 /** XML takes nearly all letters past Latin-1's signs for parts of names. */
 const XML_NAME = '[A-Za-z_\\u00C0-\\uFFFD][\\w.\\u00B7-\\uFFFD-]*';
@@ -23,11 +25,6 @@ interface XPathNames {
   notePath?(variable: BpelVariable, isAbsolute: boolean): void;
   /** In a join condition: the FEEL for the status of a link. */
   link?(name: string): string | undefined;
-}
-
-export interface VariablePath {
-  readonly variable: BpelVariable;
-  readonly path: readonly string[];
 }
 
 /** FEEL for the truth of an XPath expression. What is more than comparisons with constants is an unknown function. */
@@ -63,7 +60,7 @@ export function feelName(name: string): string {
   return `\`${name}\``;
 }
 
-function feelPath({ variable, path }: VariablePath): string {
+export function feelPath({ variable, path }: VariablePath): string {
   return [variable.name, ...path].map(feelName).join('.');
 }
 
@@ -77,6 +74,7 @@ class XPath {
   isExact = true;
   readonly #names: XPathNames;
   readonly #follows: BpelVariable[] = [];
+  readonly #nodeTests: NodeTest[] = [];
   #mayFail = false;
 
   constructor(text: string, names: XPathNames) {
@@ -91,7 +89,13 @@ class XPath {
       tokens.length > MAX_TOKENS || tokens.some(startsClause)
         ? this.#unknown(tokens)
         : ((use === 'value' ? this.#operand(tokens) : undefined) ?? this.#truth(tokens));
-    return { feel, reads: this.#reads(tokens), follows: this.#follows, mayFail: this.#mayFail };
+    return {
+      feel,
+      reads: this.#reads(tokens),
+      follows: this.#follows,
+      nodeTests: this.#nodeTests,
+      mayFail: this.#mayFail,
+    };
   }
 
   location(tokens: readonly string[], isAbsolute = false): VariablePath | undefined {
@@ -100,22 +104,25 @@ class XPath {
       const [name, part, query = ''] = call.parts.map(([text]) => text.slice(1, -1));
       const steps = query.match(TOKEN) ?? [''];
       const below = query.trim() === '' ? [] : steps[0] === '/' ? steps : ['/', ...steps];
-      return this.location([part ? `$${name}.${part}` : `$${name}`, ...below], steps[0] === '/');
+      const found = this.location([part ? `$${name}.${part}` : `$${name}`, ...below], steps[0] === '/');
+      // This function fails unless it selects one node.
+      return found && { variable: found.variable, path: found.path };
     }
     const [name, ...path] = tokens[0]?.startsWith('$') ? tokens[0].slice(1).split('.') : [];
     const variable = name === undefined ? undefined : this.#names.variable(name);
-    // A copy must select one node, so the first of a name is the only one.
-    const steps = split(tokens, '/')
-      .slice(1)
-      .map((step) => (step.slice(1).join('') === '[1]' ? step.slice(0, 1) : step));
+    const written = split(tokens, '/').slice(1);
+    const isFirst = (step: readonly string[]): boolean => step.slice(1).join('') === '[1]';
+    const steps = written.map((step) => (isFirst(step) ? step.slice(0, 1) : step));
     if (!variable || (tokens.length > 1 && tokens[1] !== '/')) return undefined;
     if (steps.at(-1)?.join('') === 'text()') steps.pop();
     const isPlain = (step: readonly string[]): boolean =>
       step.length === (step[0] === '@' ? 2 : 1) && NAME.test(step.at(-1)!);
     if (!steps.every(isPlain)) return undefined;
     if (steps.length > 0) this.#names.notePath?.(variable, isAbsolute);
+    const isSingle = steps.every((step, at) => step[0] === '@' || isFirst(written[at]));
     return {
       variable,
+      ...(steps.length > 0 && { selects: isSingle ? 'first' : 'any' }),
       path: [
         ...path,
         ...steps.map((step) =>
@@ -167,6 +174,7 @@ class XPath {
     if (sides.length === 2 && !asksForNodes && sides.some((side) => constantIn(side) !== undefined)) {
       const [left, right] = sides.map((side) => this.#operand(side));
       const comparator = COMPARATORS.get(sign!) ?? sign;
+      if (left && right) this.#noteTest(sides, comparator as Comparator, tokens.length === bare(this.tokens).length);
       if (left && right) return comparator === '!=' ? negation(`${left} = ${right}`) : `${left} ${comparator} ${right}`;
     }
     const named = this.location(tokens);
@@ -174,6 +182,19 @@ class XPath {
     if (tokens.length === 1 && isText(tokens[0])) return `${tokens[0].length > 2}`;
     if (tokens.length === 1 && NUMBER.test(tokens[0])) return `${Number(tokens[0]) !== 0}`;
     return call && call.parts.length === 0 && /^(true|false)$/.test(call.name) ? call.name : undefined;
+  }
+
+  #noteTest([left, right]: readonly string[][], comparator: Comparator, isWhole: boolean): void {
+    const constant = constantIn(right);
+    if (constant === undefined) return this.#noteTest([right, left], MIRRORED[comparator], isWhole);
+    let [subject, isConverted] = [bare(left), false];
+    // These take the first node, and have a value even for none.
+    for (let call; (call = callOf(subject)) && /^(string|number)$/.test(call.name); isConverted = true)
+      subject = bare(call.parts[0]);
+    const found = this.location(subject);
+    const value = Number.isNaN(Number(constant)) ? (JSON.parse(constant) as NodeTest['value']) : Number(constant);
+    if (found)
+      this.#nodeTests.push({ ...found, ...(isConverted && { selects: undefined }), comparator, value, isWhole });
   }
 
   #operand(tokens: readonly string[]): string | undefined {
@@ -227,6 +248,12 @@ function constantIn(tokens: readonly string[]): string | undefined {
   const call = callOf(tokens);
   if (call?.parts.length === 1 && /^(|string|number)$/.test(call.name)) return constantIn(call.parts[0]);
   return call?.parts.length === 0 && /^(true|false)$/.test(call.name) ? call.name : undefined;
+}
+
+/** Without brackets around the whole. */
+function bare(tokens: readonly string[]): readonly string[] {
+  const call = callOf(tokens);
+  return call?.name === '' && call.parts.length === 1 ? bare(call.parts[0]) : tokens;
 }
 
 /** A call that spans all the tokens. Brackets alone are a call with no name. */

@@ -23,7 +23,7 @@ const GETTER =
   /\b(?:get|has)(?:Transient)?Variable(?!s)\w*\s*(?:\(?\s*["']([^"']+)["']|\([^,"'\n]{1,80},\s*["']([^"']+)["'])/g;
 const GETTER_OF_ANY =
   /\bget(?:Transient)?Variable(?:s|Instances|(?!s)\w*\((?!\s*(?:[^,"'\n]{1,80},\s*)?["'][^"'$]+["']\s*[,)]))|\b(?:execution|task)\.variables/;
-const MIRRORED = { '=': '=', '!=': '!=', '<': '>', '<=': '>=', '>': '<', '>=': '<=' } as const;
+export const MIRRORED = { '=': '=', '!=': '!=', '<': '>', '<=': '>=', '>': '<', '>=': '<=' } as const;
 
 export function opaqueOf(text: string, parts: readonly DataExpression[], varies = false): OpaqueExpression {
   const isVarying = varies || parts.flatMap(expressionLeaves).some((leaf) => leaf.kind === 'opaque' && leaf.varies);
