@@ -178,6 +178,32 @@ test('formulas follow a new name, and a property of a deleted task stays as a co
   expect(await followed(text, before, without(START, 't2'))).toBe(text.replace('  - F Flag', '#   - F Flag'));
 });
 
+test('a formula keeps each task of a name, or the user is told', async () => {
+  const twins = withTask(START, 't3', { name: 'Flag' });
+  const [{ outline }, view] = [await open(twins), await open(START)];
+  const follow = (content) => view.followed(spec(content), outline);
+  expect(follow('temporal: [G(Flag -> F Submit)]')).toEqual({
+    text: `temporal: [${JSON.stringify('G(("Flag" or "Grant") -> F Submit)')}]`,
+    dropped: [],
+  });
+  for (const text of ['temporal: [F enabled(Flag)]', 'goals: ["Separate(Submit, Flag)"]'])
+    expect(follow(text)).toEqual({ text, dropped: [expect.stringMatching(/^"Grant" in /)] });
+});
+
+test('a variable, value or place with the name of a task does not follow that task', async () => {
+  const text = `temporal: ['G(decision = "Flag" and flag > 2 -> F place:Flag)']`;
+  const view = await open(withTask(START, 't2', { name: 'Mark it' }));
+  expect(view.followed(spec(text), (await open(START)).outline).text).toBe(text);
+});
+
+test.each([
+  ["F 'Send back'", 'F "Post"'],
+  ['F “Send back” & F "task:Send back"', 'F "Post" & F "task:Post"'],
+])('%s follows a new name in any form', async (old, now) => {
+  const stating = (formula) => `temporal: [${JSON.stringify(formula)}]`;
+  expect(await followed(stating(old), await open(START), withTask(START, 't4', { name: 'Post' }))).toBe(stating(now));
+});
+
 test.each([
   ['observers:\n  A:\n    sees:\n      - X\n', 'observers:\n  A:\n    sees: []\n'],
   ['data:\n  v:\n    writtenBy: [X]\n    values: 1..2\n', 'data:\n  v:\n    values: 1..2\n'],

@@ -1,8 +1,10 @@
 import { isPair, isScalar, isSeq, type Pair, type Scalar, visit, type YAMLMap } from 'yaml';
 import { Source } from '../../base/source.ts';
+import { quoted } from '../../base/words.ts';
 import { folded } from '../../models/process/element.ts';
 import { type Pruned, withKeys, withoutPartAt, withSelectors } from '../../spec/edit-parts.ts';
 import { parseYaml } from '../../spec/yaml.ts';
+import { followFormula } from './follow-formula.ts';
 import type { Naming } from './naming.ts';
 
 /** A text in a spec file that names parts of the model. */
@@ -22,8 +24,6 @@ interface Mention {
 const SELECTING_KEYS = new Set(['sees', 'task', 'tasks', 'writtenBy', 'readBy', 'fixed']);
 const SELECTING_SECTIONS = new Set(['labels', 'parties', 'automatic']);
 const PREDICATE_KEYS = new Set(['secret', 'nonsecret', 'when', 'initial', 'final']);
-const FORMULA_WORD = /"(?:[^"\\]|\\.)*"|[\p{L}\p{N}_]+/gu;
-const OPERATOR = /^[AEFGXURWM]+$/;
 
 /** Makes each selector in a spec name what it named in an earlier version of the model. What named only deleted parts goes. */
 export function followNames(
@@ -33,15 +33,21 @@ export function followNames(
   ofPlaces: (selector: string) => string[] | undefined,
 ): Pruned {
   const successors = (selector: string): string[] => successorsOf(selector, earlier, now);
-  for (const { node, text: old, form, namesPlaces, keyOf } of mentionsIn(text).toReversed()) {
-    const next = (selector: string): string[] => (namesPlaces && ofPlaces(selector)) || successors(selector);
-    const whole = form === 'predicate' ? ofPlaces(old) : undefined;
-    const selectors = whole ?? (form === 'formula' || form === 'predicate' ? [followedFormula(old, next)] : next(old));
+  const dropped: string[] = [];
+  for (const { node, text: old, form, namesPlaces, section, keyOf } of mentionsIn(text).toReversed()) {
+    let selectors = namesPlaces && form !== 'formula' ? ofPlaces(old) : undefined;
+    if (!selectors && (form === 'formula' || form === 'predicate')) {
+      // The arguments of a goal are names, not formulas.
+      const { formula, lost } = followFormula(old, { ofTasks: successors, ofPlaces }, section !== 'goals');
+      selectors = [formula];
+      dropped.unshift(...lost.map((name) => `${quoted(name)} in ${formula}`));
+    }
+    selectors ??= successors(old);
+    if (form === 'one' && !keyOf) dropped.unshift(...selectors.slice(1).map((name) => `${quoted(name)} in ${section}`));
     if (keyOf && selectors.length > 1) text = withKeys(text, keyOf.map, keyOf.pair, selectors);
     else if (selectors.length > 0 && (selectors.length > 1 || selectors[0] !== old))
       text = withSelectors(text, node, form === 'one' ? selectors.slice(0, 1) : selectors, form === 'item');
   }
-  const dropped: string[] = [];
   for (;;) {
     const gone = mentionsIn(text).find(
       (own) => !own.namesPlaces && own.section !== 'labels' && successors(own.text).length === 0,
@@ -77,14 +83,6 @@ function successorsOf(selector: string, earlier: Naming, now: Naming): string[] 
   const stays = after.length > 0 && !hasNamesake && !before.some(isOutdated);
   const lost = before.filter((id) => !stays || !is.has(id)).flatMap((id) => selectorIn(now, id) ?? []);
   return stays ? [selector, ...lost] : lost;
-}
-
-function followedFormula(formula: string, successors: (selector: string) => string[]): string {
-  return formula.replace(FORMULA_WORD, (word) => {
-    const name = word.startsWith('"') ? word.slice(1, -1).replace(/\\(.)/g, '$1') : word;
-    const [next, other] = OPERATOR.test(word) ? [] : successors(name);
-    return next === undefined || other !== undefined || next === name ? word : JSON.stringify(next);
-  });
 }
 
 function mentionsIn(text: string): Mention[] {

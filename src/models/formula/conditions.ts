@@ -1,6 +1,5 @@
-import { InputError } from '../../base/diagnostic.ts';
 import { type Comparator, type DataExpression, type DataValue, variableAt } from '../expression/expression.ts';
-import { type FormulaToken, tokenize } from './tokens.ts';
+import { type FormulaToken, tokensIfSound } from './tokens.ts';
 
 // In a formula, `rating < 500` compares a variable if the model has one of that name, and else counts tokens.
 
@@ -17,13 +16,7 @@ interface Condition {
 
 /** Whatever in a formula could be a condition on a variable, by its text. A formula that is faulty has none. */
 export function conditionsIn(formula: string): [string, DataExpression][] {
-  try {
-    const tokens = tokenize(formula, () => (code, message, remedy) => new InputError({ code, message, remedy }));
-    return conditionsAmong(tokens).map(({ text, expression }) => [text, expression]);
-  } catch (error) {
-    if (error instanceof InputError) return [];
-    throw error;
-  }
+  return conditionsAmong(tokensIfSound(formula)).map(({ text, expression }) => [text, expression]);
 }
 
 /** Makes each condition that is wanted one name: `data:` and its text. */

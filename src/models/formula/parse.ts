@@ -79,7 +79,7 @@ const INFIXES = table<[Binary | 'and' | 'or', number]>({
   R: ['release', 4],
 });
 
-const ARITHMETIC = new Set<string>([...RELATIONS, '+', '-', '*']);
+export const ARITHMETIC: ReadonlySet<string> = new Set<string>([...RELATIONS, '+', '-', '*']);
 const CLOSERS = table({ '(': ')', '[': ']' });
 const isNumber = ({ kind, text }: FormulaToken): boolean => kind === 'word' && /^\d+$/.test(text);
 

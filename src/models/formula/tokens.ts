@@ -1,4 +1,4 @@
-import type { ErrorFactory } from '../../base/diagnostic.ts';
+import { type ErrorFactory, InputError } from '../../base/diagnostic.ts';
 
 /** Makes errors that point at the letter at this offset in the text of a formula. */
 export type ErrorFactoryAt = (offset: number) => ErrorFactory;
@@ -59,4 +59,14 @@ export function tokenize(text: string, errorsAt: ErrorFactoryAt): FormulaToken[]
   }
   tokens.push({ kind: 'end', text: '', offset: text.trimEnd().length });
   return tokens;
+}
+
+/** None if a quoted name does not end. */
+export function tokensIfSound(text: string): FormulaToken[] {
+  try {
+    return tokenize(text, () => (code, message, remedy) => new InputError({ code, message, remedy }));
+  } catch (error) {
+    if (error instanceof InputError) return [];
+    throw error;
+  }
 }
