@@ -1,5 +1,5 @@
 import { execSync } from 'node:child_process';
-import { chmodSync, copyFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { toJsonSchema } from '@valibot/to-json-schema';
 import { build, type BuildOptions, type Plugin } from 'rolldown';
@@ -8,6 +8,7 @@ import { specSchema } from '../src/spec/schema.ts';
 import { licenceNotices } from './licences.ts';
 import { oneScript } from './one-script.ts';
 import { recordTypicalRuns } from './quick-start.ts';
+import { sharedShapes } from './shared-shapes.ts';
 import { buildStudio } from './studio.ts';
 
 // Start-up is most of a small check, so light libraries are bundled. Those under `dependencies` load only when needed.
@@ -32,21 +33,28 @@ const withoutChildProcess: Plugin = {
  * makes one chunk with all that it needs and that no earlier one has, which leaves no circle among the chunks.
  */
 const LIBRARY_PARTS = {
-  core: /api.library\.ts$/,
-  nets: /analyses.(noninterference|soundness).plan\.ts$/,
-  opacity: /analyses.opacity.plan\.ts$/,
-  bpmn: /models.bpmn.read\.ts$/,
+  core: ['src/api/library.ts'],
+  nets: ['src/analyses/noninterference/plan.ts', 'src/analyses/soundness/plan.ts'],
+  opacity: ['src/analyses/opacity/plan.ts'],
+  bpmn: ['src/models/bpmn/read.ts'],
 };
+
+// `realpathSync` fails the build if a file has been renamed.
+const groups = Object.entries(LIBRARY_PARTS).map(([name, files]) => {
+  const paths = files.map((file) => realpathSync(file));
+  return { name, test: (id: string) => paths.includes(resolve(id)) };
+});
 
 rmSync('dist', { recursive: true, force: true });
 const bundles = await build([
   {
     ...common,
     input: { index: 'src/api/library.ts', 'deep-thread': 'src/api/tasks/deep-thread-main.ts' },
+    plugins: [sharedShapes],
     output: {
       dir: 'dist',
       chunkFileNames: 'chunks/[name]-[hash].js',
-      codeSplitting: { groups: Object.entries(LIBRARY_PARTS).map(([name, test]) => ({ name, test })) },
+      codeSplitting: { groups },
       // Node prints an error under the name of its class.
       minify: { mangle: { keepNames: { class: true, function: false } } },
     },
@@ -60,7 +68,7 @@ const bundles = await build([
     // The build of yaml for Node looks at the environment for each token.
     resolve: { mainFields: ['module', 'main'], alias: { yaml: resolve('node_modules/yaml/browser/index.js') } },
     transform: { ...common.transform, define: { ...common.transform.define, 'import.meta.url': '__filename' } },
-    plugins: [withoutChildProcess],
+    plugins: [withoutChildProcess, sharedShapes],
     output: {
       comments: false,
       polyfillRequire: false,
