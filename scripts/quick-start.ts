@@ -6,10 +6,13 @@ const check = (...models: string[]) => ['check', ...models.map((model) => `examp
 const TYPICAL_RUNS = [
   check('loan.bpmn'),
   check('tender-mended.bpmn', 'referral.bpmn'),
-  ['explore', 'examples/referral.bpmn', '--format', 'json'],
-  ['exposure', 'examples/tender.bpmn'],
   ['check', 'scripts/warm-up.bpmn', '--high', 'Book room'],
+  ['check', 'scripts/warm-up.bpmn', '--spec', 'scripts/warm-up.yaml', '--format', 'json'],
+  ['explore', 'examples/referral.bpmn', '--format', 'json'],
   ['explore', 'scripts/warm-up.bpmn'],
+  ['exposure', 'examples/tender.bpmn', '--format', 'json'],
+  ['exposure', 'examples/data/credit.bpmn'],
+  ['exposure', 'scripts/warm-up.bpmn'],
   check('epc/claim.epml'),
   check('bpel/order.bpel'),
   check('nets/audit.pnml'),
@@ -25,11 +28,13 @@ const TYPICAL_RUNS = [
 /** Has the launcher record V8's code for the command. */
 export function recordTypicalRuns(): void {
   const { NODE_OPTIONS, ...inherited } = process.env;
-  const record = (args: string[], cache: 'own' | 'folder') =>
-    spawnSync(process.execPath, ['dist/hushflow.cjs', ...args, '--jobs', '1'], {
+  const record = (args: string[], cache: 'own' | 'folder'): void => {
+    const { status, stdout, stderr } = spawnSync(process.execPath, ['dist/hushflow.cjs', ...args, '--jobs', '1'], {
       env: { ...inherited, HUSHFLOW_RECORD_CACHE: cache },
-      stdio: 'ignore',
+      encoding: 'utf8',
     });
+    if (status === 2) throw new Error(`hushflow ${args.join(' ')} failed:\n${stdout}${stderr}`);
+  };
   for (const args of TYPICAL_RUNS) record(args, 'own');
   record(check('loan.bpmn', 'tender-mended.bpmn', 'referral.bpmn', 'nets', 'csp'), 'folder');
 }
