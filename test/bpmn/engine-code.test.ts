@@ -44,6 +44,8 @@ test.each([
   ["execution.setVariable('copy', execution.variables.rating)", 'unknown'],
   ["# don't\nexecution.setVariable('copy', 1 + rating)", 'unknown'],
   ["execution.setVariableLocal('copy', rating)", 'violated'],
+  ["execution.setVariable('co' + rest, rating)", 'unknown'],
+  ["execution.setVariable('file_' + id, rating)", 'holds'],
   ['copy.add(rating)', 'unknown'],
   ['copy.total = rating', 'unknown'],
   ["def list = execution.getVariable('copy'); list.add(rating)", 'unknown'],
@@ -73,6 +75,38 @@ test.each([
   expect(await verdict(via(task), FLOWABLE, RATING)).toBe(expected),
 );
 
+test('a script in another file may read any variable', async () => {
+  const task = via(['scriptTask', 'e:resource="a.groovy" e:resultVariable="copy"']);
+  const gateway = model('start > Rate > xor1 ?> Tell; xor1 *> end', { Rate: rates, Tell }).replace(
+    '>ok<',
+    ' e:resource="a.groovy"><',
+  );
+  expect([await verdict(task, C7, RATING), await verdict(gateway, C7, RATING)]).toEqual(['unknown', 'unknown']);
+});
+
+const SEEN = 'opacity: [{ observer: o, task: Secret }]\nobservers: { o: { sees: [Seen], silence: false } }';
+const setting = (value) => script(`execution.setVariable('k', ${value})`, 'e:asyncBefore="true"');
+
+test('variables with unknown names may be read on a parallel path', async () => {
+  const text = 'start > A > and1 > B; and1 > xor1 > Secret > xor2 ?> Seen; xor2 *> end; xor1 > end2';
+  const file = model(text, { A: setting(false), B: script('execution.setVariables([k: true])') });
+  expect(await verdict(file.replace('>ok<', '>${k}<'), C7, SEEN)).toBe('unknown');
+});
+
+test.each([
+  ['a constant', false, 'violated'],
+  ['a copy', 'no', 'unknown'],
+])('what a summary instance writes gives no alibi: %s', async (_, value, expected) => {
+  const loop =
+    '<multiInstanceLoopCharacteristics><loopCardinality>9</loopCardinality></multiInstanceLoopCharacteristics>';
+  const special = {
+    A: script("execution.setVariable('k', true); execution.setVariable('no', false)"),
+    Many: ['subProcess', '', loop + flows('start2 > B', { B: setting(value) })],
+  };
+  const file = model('start > A > xor1 > Secret > xor2; xor1 > Many > xor2 > xor3 ?> Seen; xor3 *> end', special);
+  expect(await verdict(file.replace('>ok<', '>${k}<'), C7, SEEN)).toBe(expected);
+});
+
 const LOCAL = script("execution.setVariableLocal('copy', rating)");
 
 test('a local variable ends with its sub-process, or with a task that is a scope', async () => {
@@ -100,10 +134,17 @@ test.each([
   ["execution.setVariable('x', a ? 1 : 2)", false],
   ["if (a) { return }\nexecution.setVariable('x', 1)", true],
   ["if a:\n  execution.setVariable('x', 1)", true],
+  ["if (a) execution.setVariable('x', 1); else if (b) { c() } else execution.setVariable('x', 2)", true],
+  ["if (a) { execution.setVariable('x', 1) } else if (b) { execution.setVariable('x', 2) }", true],
+  ["if (a) execution.setVariable('x', 1)\nelse execution.setVariable('x', 2)", false],
+  [
+    "if (a) { execution.setVariable('x', 1) } else if (b) execution.setVariable('x', 2); else { execution.setVariable('x', 3) }",
+    false,
+  ],
   ["if (a) b(); else execution.setVariable('x', 1)", true],
   ["list.each { execution.setVariable('x', 1) }", true],
 ])('%s may pass the write by: %s', (code, isOptional) =>
-  expect(readScript(code, () => false).writes).toMatchObject([{ name: 'x', isOptional }]),
+  expect(readScript(code, () => false).writes[0]).toMatchObject({ name: 'x', isOptional }),
 );
 
 test.each([

@@ -1,3 +1,4 @@
+import { idInCopy } from '../../base/xml-id.ts';
 import { escapeXml, type XmlElement } from '../xml/read.ts';
 
 /** The attributes and elements that hold an id. */
@@ -6,7 +7,7 @@ const HOLDS_ID = /^(id|default|calledElement|\w+Ref)$/;
 /** The copy as a BPMN file, without a drawing. With `keepsIds` its ids are those of findings, and may not suit a modeller. */
 export function bpmnText(root: XmlElement, keepsIds = false): string {
   const valueText = (holder: string, value: string): string =>
-    keepsIds || !HOLDS_ID.test(holder) ? escapeXml(value) : plainName(value);
+    keepsIds || !HOLDS_ID.test(holder) ? escapeXml(value) : idInCopy(value);
   const lines = ['<?xml version="1.0" encoding="UTF-8"?>'];
   const write = ({ tag, attributes, children, text }: XmlElement, indent: string): void => {
     const stated = Object.entries(attributes).map(([name, value]) => ` ${name}="${valueText(name, value!)}"`);
@@ -19,11 +20,4 @@ export function bpmnText(root: XmlElement, keepsIds = false): string {
   };
   write(root, '');
   return `${lines.join('\n')}\n`;
-}
-
-/** Modellers drop an element whose id is no plain XML name, and EPML's ids are numbers. */
-function plainName(value: string): string {
-  return value
-    .replace(/[^\w.-]/gu, (letter) => `_x${letter.codePointAt(0)!.toString(16)}_`)
-    .replace(/^(?=[\d.-])/, '_');
 }

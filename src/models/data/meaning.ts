@@ -10,6 +10,7 @@ import { addedBy, inexactTests, unsettled } from './inexact.ts';
 import { DataProgram } from './program.ts';
 import { type OpenQuestion, openQuestions } from './questions.ts';
 import type { ClassSet, Slot } from './slots.ts';
+import { Spreading } from './spreading.ts';
 import { emptyScript, type StatedVariable } from './stated.ts';
 import { tracedNet } from './traces.ts';
 import { type UnfollowedChoice, unfollowedChoices } from './unfollowed.ts';
@@ -35,6 +36,7 @@ export class DataMeaning {
   readonly questions: readonly OpenQuestion[];
   readonly inexact: readonly Approximation[];
   readonly #unfollowed: readonly UnfollowedChoice[];
+  readonly #spreading: Spreading;
   readonly #control: ProcessModel;
   readonly #predicates: ReadonlyMap<string, DataExpression>;
   readonly #newBudget: () => Budget;
@@ -58,6 +60,7 @@ export class DataMeaning {
       ...this.#unfollowed.flatMap((own) => (own.isShared ? own.approximation() : [])),
     ];
     this.#stepsOf = groupBy(net.transitions.keys(), (step) => net.transitions[step].element);
+    this.#spreading = new Spreading(this.program, this.#stepsOf);
   }
 
   modelUnder(reading: Reading, watch: Watch = new Map(), options: WatchOptions = {}): ProcessModel {
@@ -126,8 +129,8 @@ export class DataMeaning {
       ...(undecided ? [unsettled(program, undecided)] : []),
     ];
     const approximations = [
-      ...control.net.approximations,
-      ...own.map((one) => ({ ...one, affectsCompletion: !isSound })),
+      ...control.net.approximations.map((one) => this.#spreading.of(one)),
+      ...own.map((one) => ({ ...this.#spreading.of(one), affectsCompletion: !isSound })),
     ];
     try {
       return new ValueNet(

@@ -94,9 +94,10 @@ function exactUses(expression: DataExpression): VariableUse[] | undefined {
   return leaves.every((leaf) => leaf.kind === 'variable') ? leaves : undefined;
 }
 
-/** A summary stands for instances with values of their own, so it may take any flow and write any value. */
+/** A summary stands for instances with values of their own, so it may take any flow, and write any value but for a constant. */
 function summarised(action: DataAction): DataAction[] {
-  return action.kind === 'set' ? [{ ...action, value: undefined, isComputed: false }] : [];
+  if (action.kind !== 'set') return [];
+  return [action.value?.expression.kind === 'constant' ? action : { ...action, value: undefined, isComputed: false }];
 }
 
 /** What the spec says of a variable's values goes for what is copied to it. A mere copy has the values of its original. */

@@ -5,6 +5,8 @@ export interface ScriptTarget {
   readonly index: number;
   /** Left out if the script works it out. */
   readonly name?: string;
+  /** How a name that it works out starts, as in `'file_' + id`. */
+  readonly prefix?: string;
   /** The case as a whole, the path or the task that runs the script, or a message that it builds. */
   readonly to: 'case' | 'execution' | 'task' | 'message';
   /** The code of the value, if that is short. */
@@ -14,6 +16,7 @@ export interface ScriptTarget {
 const NAME = String.raw`[\p{L}_][\p{L}\p{N}_]*`;
 const SETTER =
   /\b(set|remove)(?:Transient)?Variables?(Local)?(?:\s*\(|(?= +["']))\s*(?:["']([^"'$]+)["']\s*(?:,|(?=\))))?/g;
+const PREFIX = /^["']([\p{L}\p{N}_-]+)(?:["']\s*\+|\$)/u;
 const BUILDER = /\bcreate(MessageCorrelation|SignalEvent|ProcessInstance)\w*\([^;]*\)\s*\.$/;
 const FETCH = String.raw`getVariable\w*\(\s*["'](?<fetched>[^"']+)["']\s*\)`;
 const ALIAS = new RegExp(
@@ -36,6 +39,7 @@ const BRANCHES = /\b(if|else|unless|for|while|switch|case|try|function|each|forE
 /** The longest value, or chain of calls, that is looked at. */
 const MAX_ARGUMENT = 200;
 const MAX_CHAIN = 2000;
+const MAX_DEPTH = 8;
 
 /** Finds the writes in a script that has no comments, whether it is Groovy, JavaScript or the like. */
 export class ScriptText {
@@ -55,7 +59,7 @@ export class ScriptText {
     // A line may go on in the next, so only these signs surely end a statement.
     for (const { 0: statement, index } of bare.matchAll(/[^;{}]*(?:[;{}]|$)/g)) {
       const branch = depth > 0 || mayHaveLeft ? 0 : statement.search(BRANCHES);
-      if (branch >= 0) this.#isAvoidable.fill(1, index + branch, index + statement.length);
+      if (branch >= 0) this.#isAvoidable.fill(1, index + branch + 1, index + statement.length);
       mayHaveLeft ||= /\breturn\b/.test(statement);
       depth += Number(statement.endsWith('{')) - Number(statement.endsWith('}'));
     }
@@ -65,13 +69,57 @@ export class ScriptText {
     return this.#isAvoidable[index] === 1;
   }
 
+  /** Whether it sets the variable whichever way it goes, by an `if` with an `else` if not outright. */
+  surelySets(name: string, depth = 0): boolean {
+    if (this.setters().some((own) => own.name === name && !this.mayPassBy(own.index))) return true;
+    const chains = [...this.#bare.matchAll(/\bif\b/g)].filter(
+      ({ index }) => depth < MAX_DEPTH && !this.mayPassBy(index),
+    );
+    return chains.some(({ index }) =>
+      this.#branchesAt(index)?.every((code) => new ScriptText(code).surelySets(name, depth + 1)),
+    );
+  }
+
+  /** The code of each branch of an `if`. Undefined if it has no last `else`. */
+  #branchesAt(start: number): string[] | undefined {
+    const branches: string[] = [];
+    const after = (pattern: RegExp, from: number): number | undefined => {
+      pattern.lastIndex = from;
+      return pattern.test(this.#bare) ? pattern.lastIndex : undefined;
+    };
+    for (let at: number | undefined = start; at !== undefined;) {
+      const test = after(/\s*if\s*\(/y, at);
+      const from: number = test === undefined ? at : this.#closing(test, '(', ')') + 1;
+      const block = after(/\s*\{/y, from);
+      const end: number =
+        block === undefined
+          ? (after(/\s*[^;\n]*?(?=[;\n]|\belse\b|$)/y, from) ?? from)
+          : this.#closing(block, '{', '}');
+      branches.push(this.#code.slice(block ?? from, end));
+      if (test === undefined) return branches.length > 1 ? branches : undefined;
+      at = after(/[;}]?\s*else\b/y, end);
+    }
+    return undefined;
+  }
+
+  /** Where the bracket that is open at this position closes, or else the end. */
+  #closing(from: number, open: string, close: string, end = this.#bare.length): number {
+    for (let [at, depth] = [from, 0]; at < end; at++) {
+      if (this.#bare[at] === open) depth++;
+      else if (this.#bare[at] === close && depth-- === 0) return at;
+    }
+    return end;
+  }
+
   /** The calls of `setVariable` and its kin. */
   setters(): ScriptTarget[] {
     return this.#matches(SETTER).map(({ 0: start, 1: action, 2: local, 3: name, index }) => {
       const before = this.#bare.slice(Math.max(0, index - MAX_CHAIN), index);
       const holder = /\btask\.$/.test(before) ? 'task' : 'execution';
       const source = action === 'remove' ? 'null' : this.#lastArgument(index + start.length);
-      return { index, name, source, to: BUILDER.test(before) ? 'message' : local ? holder : 'case' };
+      const rest = this.#code.slice(index + start.length, index + start.length + MAX_ARGUMENT);
+      const prefix = name ? undefined : PREFIX.exec(rest)?.[1];
+      return { index, name, prefix, source, to: BUILDER.test(before) ? 'message' : local ? holder : 'case' };
     });
   }
 
@@ -102,11 +150,7 @@ export class ScriptText {
   }
 
   #lastArgument(from: number): string | undefined {
-    let depth = 0;
-    for (const { 0: token, index } of this.#bare.slice(from, from + MAX_ARGUMENT).matchAll(/[()]/g)) {
-      if (token === '(') depth++;
-      else if (depth-- === 0) return this.#code.slice(from, from + index);
-    }
-    return undefined;
+    const end = this.#closing(from, '(', ')', from + MAX_ARGUMENT);
+    return this.#bare[end] === ')' ? this.#code.slice(from, end) : undefined;
   }
 }

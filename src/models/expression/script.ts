@@ -6,6 +6,7 @@ import { parseJuel, parseJuelCondition } from './juel.ts';
 import { type ScriptTarget, ScriptText } from './script-text.ts';
 
 interface ScriptWrite {
+  /** It ends in `*` if the script works out the rest. */
   readonly name: string;
   readonly value: DataExpression;
   readonly to: ScriptTarget['to'];
@@ -16,7 +17,7 @@ interface ScriptEffects {
   /** Its result. */
   readonly value: DataExpression;
   readonly writes: readonly ScriptWrite[];
-  /** It sets variables whose names it works out. */
+  /** It sets variables of whose names nothing is known. */
   readonly mayWriteMore: boolean;
 }
 
@@ -24,6 +25,8 @@ const TEXT_OR_COMMENT = new RegExp(
   String.raw`${QUOTED_TEXT.source}|//[^\n]*|/\*.*?(?:\*/|$)|(?<!\S)#(?!\{)[^\n]*`,
   'gs',
 );
+/** For so many variables it is worked out whether every branch sets them. */
+const MAX_CHOSEN = 100;
 
 /**
  * A bare word is a variable if `isVariable` says so, and may be one otherwise. With `storesAll`, each name that the script
@@ -52,13 +55,19 @@ export function readScript(written: string, isVariable: (name: string) => boolea
   };
   const setters = text.setters();
   const targets = [...setters, ...text.changes(isVariable), ...(storesAll ? text.assignments() : [])];
+  const met = new Set<string>();
   const writes = targets
     .toSorted((a, b) => a.index - b.index)
-    .flatMap(({ name, to, source, index }): ScriptWrite[] => {
+    .flatMap(({ name, prefix, to, source, index }): ScriptWrite[] => {
+      if (prefix)
+        return [{ name: `${prefix}*`, value: unknown(`the script's value for ${prefix}*`), to, isOptional: true }];
       if (!name) return [];
       const value = valueOf(source, `the script's value for ${name}`);
-      const isOptional = text.mayPassBy(index);
-      if (!isOptional || value.kind === 'opaque') return [{ name, value, to, isOptional }];
+      const isChosen = text.mayPassBy(index);
+      // If some branch must write it, the first may as well do so, and the others perhaps write over that.
+      const isFirst = !met.has(name) && met.add(name).size <= MAX_CHOSEN;
+      const isOptional = isChosen && !(isFirst && text.surelySets(name));
+      if (!isChosen || value.kind === 'opaque') return [{ name, value, to, isOptional }];
       // Whether it is written tells of all that the script reads. A copy is a copy all the same.
       const condition = unknown(`the script's choice for ${name}`);
       const chosen = { kind: 'if', condition, ifTrue: value, otherwise: value } as const;
@@ -66,10 +75,10 @@ export function readScript(written: string, isVariable: (name: string) => boolea
         name,
         value: own,
         to,
-        isOptional,
+        isOptional: isOptional || own === value,
       }));
     });
-  const mayWriteMore = setters.some(({ name, to }) => !name && to !== 'message');
+  const mayWriteMore = setters.some(({ name, prefix, to }) => !name && !prefix && to !== 'message');
   return { value: valueOf(code, summary), writes, mayWriteMore };
 }
 

@@ -227,7 +227,8 @@ function readWork(draft: DataDraft): void {
   const fields = readFields(draft, element);
   const [type, expression, decision] = [attribute('type'), attribute('expression'), attribute('decisionRef')];
   for (const connector of extensionsNamed(element, 'connector')) readConnector(draft, connector);
-  const script = element.name === 'scriptTask' && (childNamed(element, 'script') ?? { ...element, text: '' });
+  const code = childNamed(element, 'script');
+  const script = element.name === 'scriptTask' && (code?.text.trim() ? code : { ...element, text: '' });
   if (type === 'external' || type === 'external-worker') readExternal(draft, element);
   else if (type === 'dmn') addDecision(draft, fields.get('decisionTableReferenceKey') ?? '', '', 'spread');
   else if (decision) {

@@ -4,7 +4,7 @@ import { hasJuel, parseJuelCondition, parseTemplate } from '../../expression/jue
 import { type ExpressionLanguage, languageNamed } from '../../expression/languages.ts';
 import { scriptCondition } from '../../expression/script.ts';
 import type { XmlElement } from '../../xml/read.ts';
-import { type DataContext, siteOf } from './draft.ts';
+import { type DataContext, scriptElsewhere, siteOf } from './draft.ts';
 import type { BpmnDocument } from '../parse.ts';
 import type { FlowTest } from '../parsed-data.ts';
 
@@ -17,12 +17,14 @@ export function conditionOf(
   context: DataContext,
 ): FlowTest | undefined {
   const text = element?.text.trim();
-  if (!element || !text) return undefined;
+  if (!element) return undefined;
   const test = (language: ExpressionLanguage, expression: DataExpression): FlowTest => ({
     expression,
     language,
     site: siteOf(element),
   });
+  const elsewhere = scriptElsewhere(element);
+  if (!text) return elsewhere && test('script', elsewhere);
   const { language: stated = '' } = element.attributes;
   // An engine looks any other name up among its scripting engines.
   const isScripted = diagram.engine !== 'none' && /^(?!xpath)[\w.-]+$/i.test(stated) && !hasJuel(text);

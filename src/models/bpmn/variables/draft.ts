@@ -27,6 +27,7 @@ export interface DataContext {
   isVariable(name: string): boolean;
   /** Whether something other than a task's code sets it. */
   isWritten(name: string): boolean;
+  namesStarting(prefix: string): string[];
 }
 
 export const siteOf = ({ offset, end }: XmlElement): DataSite => ({ offset, end });
@@ -35,6 +36,12 @@ export const siteIn = ({ offset }: XmlElement): DataSite => ({ offset });
 
 export function extensionsNamed(element: XmlElement | undefined, name: string): XmlElement[] {
   return childrenNamed(childNamed(element, 'extensionElements'), name);
+}
+
+/** A script in another file is not read, and may look at any variable. */
+export function scriptElsewhere(element: XmlElement): DataExpression | undefined {
+  const resource = element.attributes.resource ?? localAttribute(element, 'resource');
+  return resource ? { ...opaqueOf(`the script ${resource}`, [], true), mayRead: 'all' } : undefined;
 }
 
 /** The data of one node, as it is gathered. */
@@ -73,9 +80,9 @@ export class DataDraft {
     this.context.gaps.push({ ...gap, owner: this.#owner });
   }
 
-  /** Makes it, and all that follows, an approximation. */
-  cannotFollow(what: string, { offset }: DataSite): void {
-    this.context.unread.push({ owner: this.#owner, offset, what, keepsFlow: true });
+  /** It writes variables that are not known, which makes all that may read them an approximation. */
+  cannotFollow(what: string, { offset }: DataSite, keepsFlow = false): void {
+    this.context.unread.push({ owner: this.#owner, offset, what, keepsFlow });
   }
 
   /** Whether a variable that is set locally on its execution ends with it. */
@@ -125,14 +132,21 @@ export class DataDraft {
     const code = script.text.trim();
     if (code === '') {
       this.mayWriteMore = true;
-      return opaqueOf(`the script ${script.attributes.resource ?? `of ${this.#owner}`}`, [], true);
+      return scriptElsewhere(script) ?? opaqueOf(`the script of ${this.#owner}`, [], true);
     }
     if (languageNamed(format) === 'feel') return this.checked(feelParser().parseFeel(code), code, site);
     const storesAll = how === 'script' && flag(localAttribute(this.element, 'autoStoreVariables'), false);
     const { value, writes, mayWriteMore } = readScript(code, isVariable, storesAll);
     this.mayWriteMore ||= mayWriteMore;
     if (mayWriteMore) this.cannotFollow('a script that works out the names of the variables that it sets', site);
-    for (const { name, to, ...write } of writes) {
+    const named = writes.flatMap((write) => [
+      write,
+      ...(write.name.endsWith('*') ? this.context.namesStarting(write.name.slice(0, -1)) : []).map((name) => ({
+        ...write,
+        name,
+      })),
+    ]);
+    for (const { name, to, ...write } of named) {
       const isLocal = to === 'execution' ? this.keepsLocal(name) : to !== 'case';
       // What it puts in a message goes with that, as an input parameter does.
       if (to === 'message' && how === 'script') this.write(name, { ...write, isLocal, how: to, site }, this.inputs);

@@ -23,7 +23,7 @@ export function addDecision(draft: DataDraft, id: string, target: string, shape:
     draft.write(name, { value, declared, isLocal, how: 'decision', site });
   if (found.length !== 1) {
     draft.gap({ kind: 'missing decision', text: id, site, ...(found.length > 1 && { isAmbiguous: true }) });
-    if (shape === 'spread') return draft.cannotFollow(`the outputs of the decision ${quoted(id)}`, site);
+    if (shape === 'spread') return draft.cannotFollow(`the outputs of the decision ${quoted(id)}`, site, true);
     if (found.length === 0) return draft.write(target, { readsAll: true, isLocal, how: 'decision', site });
     const reads = found.flatMap(({ decision }) => decision.reads);
     return write(target, opaqueOf(`the decision ${quoted(id)}`, reads, true));

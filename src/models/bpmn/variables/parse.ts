@@ -71,7 +71,11 @@ class DataReader {
       this.hasGuessed = true;
       return names.has(name);
     };
-    this.#context = { linked, gaps: [], unread: [], isVariable: guess(used), isWritten: guess(written) };
+    const namesStarting = (prefix: string): string[] => {
+      this.hasGuessed = true;
+      return [...used].filter((name) => name.startsWith(prefix) && !name.endsWith('*'));
+    };
+    this.#context = { linked, gaps: [], unread: [], isVariable: guess(used), isWritten: guess(written), namesStarting };
     const { processes, nodes, flows } = document.diagram;
     const holders = new Set(nodes.map(({ container }) => container));
     const containers = new Map<XmlElement, string>();
@@ -93,7 +97,12 @@ class DataReader {
       this.#pathLocals,
     );
     const flows = this.#flows();
-    const unread = [...this.#context.unread, ...rivalLocals(nodes, this.#pathLocals)];
+    // What runs beside a node can read what that writes, without following it.
+    const isWide = nodes.some(mayFork);
+    const unread = [
+      ...this.#context.unread.map((own) => (isWide ? { ...own, owner: '' } : own)),
+      ...rivalLocals(nodes, this.#pathLocals),
+    ];
     const diagram = { ...plain, unread: [...plain.unread, ...unread] };
     const { declarations } = this.#items;
     const hasData =
@@ -226,6 +235,10 @@ function isOpen(node: FlowNode): boolean {
     node.kind === 'start' ||
     node.triggers.some(({ kind }) => kind === 'message' || kind === 'signal' || kind === 'error')
   );
+}
+
+function mayFork(node: FlowNode): boolean {
+  return node.kind === 'parallel' || node.kind === 'inclusive' || ('interrupts' in node && !node.interrupts);
 }
 
 function hasTest(node: FlowNode): boolean {
