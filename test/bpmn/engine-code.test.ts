@@ -1,5 +1,6 @@
 // The ways in which expressions, scripts and listeners get at a variable.
 import { expect, test } from 'vitest';
+import { exposure } from '../../src/api/library.ts';
 import { Source } from '../../src/base/source.ts';
 import { readHtmlForm } from '../../src/models/bpmn/variables/form.ts';
 import { readScript } from '../../src/models/expression/script.ts';
@@ -251,4 +252,15 @@ test('a field of an HTML form may have a comparison in it, and no quotes', () =>
   const content = '<input ng-if="a > 5" cam-variable-name="rating"><input cam-variable-name=other>';
   const { reads } = readHtmlForm(new Source({ name: 'a.html', content }));
   expect(reads.map(({ variable }) => variable.name)).toEqual(['rating', 'other']);
+});
+
+test('a copy that a script has passed by is not received', async () => {
+  const special = { Rate: rates, A: script("if (lucky()) execution.setVariable('copy', rating)"), Tell };
+  const file = model('start > Rate > A > xor1 ?> xor2 ?> Tell; xor1 *> end; xor2 *> end2', special)
+    .replace('>ok<', '>${rating lt 2}<')
+    .replace('>ok<', '>${copy ge 2}<')
+    .replace('<definitions ', `<definitions xmlns:e="${C7}" `)
+    .replace('<startEvent id="start" ', '<startEvent id="start" e:initiator="copy" ');
+  const { observers } = await exposure({ model: { name: 'a.bpmn', content: file } });
+  expect(observers[0].data).toContainEqual(expect.objectContaining({ name: 'rating', level: 'deduces' }));
 });

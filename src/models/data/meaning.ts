@@ -88,7 +88,10 @@ export class DataMeaning {
       },
       placesNeeding: (variable) =>
         made?.unfolding.placesNeeding(program.copies[variable][0]) ?? [...control.net.places.keys()],
-      writesAt: (transition) => (stepOf(transition) < 0 ? NO_WRITES : table.writesAt(stepOf(transition))),
+      writesAt: (transition) =>
+        stepOf(transition) < 0
+          ? NO_WRITES
+          : table.writesAt(stepOf(transition), made && this.#passedBy(made, transition, stepOf(transition))),
       cellsAt: (transition, variable) => (stepOf(transition) < 0 ? [] : table.cellsAt(stepOf(transition), variable)),
       writtenBy: (transition) =>
         [...(made?.variants[transition]?.gives ?? [])].flatMap(([slot, valueClass]): Valuation[] =>
@@ -158,6 +161,14 @@ export class DataMeaning {
     const reason = 'One step has too many combinations of values, so the conditions are not followed.';
     const ignored = addedBy(this.program, steps, reason, 'Split the largest decision table or form.');
     return { net: { ...net, approximations: [...net.approximations, ignored] } };
+  }
+
+  /** The slots that the step may write, and that this way of it leaves as they are. */
+  #passedBy({ variants, unfolding }: ValueNet, transition: number, step: number): Slot[] {
+    const isWritten = (slot: Slot): boolean => unfolding.variants[step]?.some(({ gives }) => gives.has(slot)) === true;
+    return this.program.actions[step]
+      .flatMap((own) => (own.kind === 'set' && own.isOptional ? own.target : []))
+      .filter((slot) => variants[transition]?.gives.has(slot) === false && isWritten(slot));
   }
 
   #stepsSeeing(slot: Slot, elements: readonly number[]): number[] {

@@ -99,9 +99,16 @@ export class VariableTable {
     return this.slotsAt(step, variable).map((slot) => this.#cellOf.get(slot)!);
   }
 
-  writesAt(step: number): StepWrites {
-    if (this.#stepWrites[step]) return this.#stepWrites[step];
+  /** Without the optional writes to the slots in `passedBy`. */
+  writesAt(step: number, passedBy: readonly Slot[] = []): StepWrites {
     const actions = this.#program.actions[step];
+    if (passedBy.length === 0) return (this.#stepWrites[step] ??= this.#writesOf(actions));
+    return this.#writesOf(
+      actions.filter((own) => own.kind !== 'set' || !own.isOptional || !passedBy.includes(own.target)),
+    );
+  }
+
+  #writesOf(actions: readonly DataAction[]): StepWrites {
     const started = actions.findLastIndex(
       (own) => own.kind === 'reset' || (own.kind === 'set' && own.author?.isAtStart),
     );
@@ -110,7 +117,7 @@ export class VariableTable {
         ? own.targets.flatMap((slot) => (slot.inputs ? [] : { to: this.#cellOf.get(slot)!, from: [], mayKeep: false }))
         : (this.#cellWrites.get(own) ?? []);
     const [first, last] = [actions.slice(0, started + 1), actions.slice(started + 1)];
-    return (this.#stepWrites[step] = { first: first.flatMap(writesOf), last: last.flatMap(writesOf) });
+    return { first: first.flatMap(writesOf), last: last.flatMap(writesOf) };
   }
 
   carriedBy(message: number): number[] {

@@ -260,7 +260,7 @@ function isContext(value: DataExpression): boolean {
 }
 
 function memberOf(whole: DataExpression, name: string, member: OpaqueExpression): DataExpression {
-  return isContext(whole) && /^variables/.test(name) ? takingAll(member) : member;
+  return isContext(whole) && name.startsWith('variables') ? takingAll(member) : member;
 }
 
 function takingAll(value: OpaqueExpression): OpaqueExpression {

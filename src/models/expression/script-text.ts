@@ -123,6 +123,18 @@ export class ScriptText {
     });
   }
 
+  /** The code without the values that it sets, which decide nothing until they are read again. */
+  withoutValues(): string {
+    let [kept, from] = ['', 0];
+    for (const { 0: start, 1: action, 3: name, index } of this.#matches(SETTER)) {
+      const at = index + start.length;
+      if (action !== 'set' || !name || at < from) continue;
+      kept += this.#code.slice(from, at);
+      from = at + (this.#lastArgument(at)?.length ?? 0);
+    }
+    return kept + this.#code.slice(from);
+  }
+
   /** Where it changes an object that a variable holds, as `list.add(x)` does. The engines store that too. */
   changes(isVariable: (name: string) => boolean): ScriptTarget[] {
     const aliases = new Map(this.#matches(ALIAS).map(({ groups }) => [groups!.alias, groups!.fetched]));

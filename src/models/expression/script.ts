@@ -35,15 +35,11 @@ const MAX_CHOSEN = 100;
 export function readScript(written: string, isVariable: (name: string) => boolean, storesAll = false): ScriptEffects {
   const code = written.replace(TEXT_OR_COMMENT, (part) => (/^["']/.test(part) ? part : ' '));
   const text = new ScriptText(code);
-  const { names: fetched, takesAll } = fetchedBy(code);
-  const inserted = Array.from(
-    written.matchAll(/[$#]\{([^}]{0,200})|\$([\p{L}_][\p{L}\p{N}_]*)/gu),
-    (match) => match[1] ?? match[2],
-  );
-  const words = [...new Set([code, ...inserted].flatMap(bareWordsIn))];
-  const reads = [...fetched, ...words.filter(isVariable)].map(variableAt);
   const summary = code.trim().replace(/\s+/g, ' ').slice(0, MAX_EXPRESSION_LENGTH);
-  const result: OpaqueExpression = { ...opaqueOf('', reads, true), mayRead: takesAll ? 'all' : words };
+  const result = resultOf(code, written, isVariable);
+  const fetched = fetchedBy(code).names;
+  const control = text.withoutValues();
+  const choice = resultOf(control, control, isVariable);
   const unknown = (own: string): OpaqueExpression => ({ ...result, text: own });
   const valueOf = (source: string | undefined, otherwise: string): DataExpression => {
     const value = parseJuel(source ?? '', 'script');
@@ -68,8 +64,8 @@ export function readScript(written: string, isVariable: (name: string) => boolea
       const isFirst = !met.has(name) && met.add(name).size <= MAX_CHOSEN;
       const isOptional = isChosen && !(isFirst && text.surelySets(name));
       if (!isChosen || value.kind === 'opaque') return [{ name, value, to, isOptional }];
-      // Whether it is written tells of all that the script reads. A copy is a copy all the same.
-      const condition = unknown(`the script's choice for ${name}`);
+      // Whether it is written tells of all that the script may branch on. A copy is a copy all the same.
+      const condition = { ...choice, text: `the script's choice for ${name}` };
       const chosen = { kind: 'if', condition, ifTrue: value, otherwise: value } as const;
       return [chosen, ...(value.kind === 'variable' ? [value] : [])].map((own) => ({
         name,
@@ -80,6 +76,18 @@ export function readScript(written: string, isVariable: (name: string) => boolea
     });
   const mayWriteMore = setters.some(({ name, prefix, to }) => !name && !prefix && to !== 'message');
   return { value: valueOf(code, summary), writes, mayWriteMore };
+}
+
+/** What is made from all that some code reads. Text that is inserted may stand in what only looks like a comment. */
+function resultOf(code: string, written: string, isVariable: (name: string) => boolean): OpaqueExpression {
+  const { names, takesAll } = fetchedBy(code);
+  const inserted = Array.from(
+    written.matchAll(/[$#]\{([^}]{0,200})|\$([\p{L}_][\p{L}\p{N}_]*)/gu),
+    (match) => match[1] ?? match[2],
+  );
+  const words = [...new Set([code, ...inserted].flatMap(bareWordsIn))];
+  const reads = [...names, ...words.filter(isVariable)].map(variableAt);
+  return { ...opaqueOf('', reads, true), mayRead: takesAll ? 'all' : words };
 }
 
 /** One expression is read as such, and a longer script is opaque. */
