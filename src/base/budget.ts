@@ -132,6 +132,11 @@ export class Budget {
     return this.#bytes;
   }
 
+  /** What the latest search has asked room for. */
+  get latestStates(): number {
+    return this.#states;
+  }
+
   /** A budget that charges this one, and has bounds of its own. Work that charges this one directly is not held to them. */
   share(share: Share = NO_BOUNDS): Budget {
     const part = new Budget({ maxMemory: this.maxBytes / 2 ** 20, helpers: this.helpers, isBrief: this.isBrief });

@@ -5,14 +5,14 @@ import { BreadthFirstSearch, NO_STATE } from '../../src/engine/explicit/breadth-
 import { components } from '../../src/engine/graph/components.ts';
 import { buildGraph, graphOf, GraphWalk } from '../../src/engine/graph/graph.ts';
 import { reducedGraph } from '../../src/engine/explicit/reduced-graph.ts';
-import { decideSafeness, findPump } from '../../src/models/net/bounds.ts';
+import { decideSafeness, findPump, Unbounded, withBoundedNet } from '../../src/models/net/bounds.ts';
 import { Exclusion } from '../../src/models/net/exclusion.ts';
 import { initialMarking } from '../../src/models/net/net.ts';
 import { withPackedNet } from '../../src/models/net/packing.ts';
 import { reach } from '../../src/models/net/reach.ts';
 import { idleTransitions } from '../../src/models/net/structure.ts';
 import { replay } from '../../src/models/net/token-game.ts';
-import { enabled, isSafe, nets, reachable } from '../support/nets.ts';
+import { enabled, isSafe, netOf, nets, reachable } from '../support/nets.ts';
 
 const anyNet = fc.oneof(nets(), nets({ noise: 40 }), nets({ extended: true }), nets({ extended: true, noise: 40 }));
 const degree = (net, marking) => net.transitions.filter((step) => enabled(step, marking)).length;
@@ -131,6 +131,22 @@ test('an unbounded net is told by a loop that can repeat and adds tokens', () =>
       expect(replay(net, [...pump.loop, ...pump.loop], once)[pump.place]).toBeGreaterThan(once[pump.place]);
     }),
   );
+});
+
+test('a reduced search that overflows late is not repeated before the loop is found', () => {
+  // The loop starts only when the 12,000 tokens of the first place are gone.
+  const net = netOf(
+    [12_000, 0],
+    [
+      [[0], []],
+      [[], [1], [0]],
+    ],
+  );
+  const budget = new Budget();
+  let searches = 0;
+  const search = (system) => [searches++, reducedGraph(system, budget)];
+  expect(() => withBoundedNet(net, budget, { isReduced: true }, search)).toThrow(Unbounded);
+  expect(searches).toBe(1);
 });
 
 test('two nodes share a component exactly when each reaches the other', () => {

@@ -107,7 +107,7 @@ export function reducedSpace(
   budget: Budget,
   markings?: readonly Marking[],
 ): StateSpace | undefined {
-  const space = withBoundedNet(net, budget, packingOf(net, markings), (system) =>
+  const space = withBoundedNet(net, budget, { ...packingOf(net, markings), isReduced: true }, (system) =>
     spaceOf(system, reducedGraph(keepingOrder(system, visible), budget)),
   );
   const finishing = reaching(space, (state) => isDead(space, state));

@@ -52,13 +52,18 @@ interface PumpLooks {
   wasted: number;
 }
 
+interface BoundedOptions extends PackingOptions {
+  /** The search uses stubborn sets, as the look for a pump does. The look is then worth the states that an overflow has wasted. */
+  isReduced?: boolean;
+}
+
 const pumpLooks = new WeakMap<Net, PumpLooks>();
 
 /** `withPackedNet` for a search that needs every state: it throws `Unbounded` as soon as that shows. */
 export function withBoundedNet<T>(
   net: Net,
   budget: Budget,
-  options: PackingOptions,
+  options: BoundedOptions,
   search: (system: NetSystem) => T,
 ): T {
   let effort = FIRST_PUMP_EFFORT;
@@ -67,11 +72,14 @@ export function withBoundedNet<T>(
   const onOverflow = (place: number): void => {
     options.onOverflow?.(place);
     if (looks.isBounded || effort > MAX_PUMP_EFFORT) return;
-    if (effort > looks.wasted) {
-      const pump = budget.try(() => findPump(net, budget, options.markings) ?? 'bounded', effort).orThrow();
+    let worth = effort;
+    const most = Math.min(MAX_PUMP_EFFORT, budget.maxStates - 1);
+    while (options.isReduced && worth < budget.latestStates && 2 * worth <= most) worth *= 2;
+    if (worth > looks.wasted) {
+      const pump = budget.try(() => findPump(net, budget, options.markings) ?? 'bounded', worth).orThrow();
       if (typeof pump === 'object') throw new Unbounded(net, pump);
       if (pump) looks.isBounded = true;
-      else looks.wasted = effort;
+      else looks.wasted = worth;
     }
     effort *= 2;
   };
