@@ -42,6 +42,16 @@ describe.each(['pnml', 'lola'])('converted to %s', (to) => {
     expect(await meaningOf(await converted(file, to))).toEqual(await meaningOf(file));
   });
 
+  test('what is unread but cannot change the flow leaves soundness decided', async () => {
+    const content = `<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" xmlns:hushflow="urn:hushflow">
+      <process id="p"><startEvent id="s"/><endEvent id="e"/>
+      <task id="t"><extensionElements><hushflow:unread what="a copy" keepsFlow="true"/></extensionElements></task>
+      <sequenceFlow id="a" sourceRef="s" targetRef="t"/><sequenceFlow id="b" sourceRef="t" targetRef="e"/></process></definitions>`;
+    const copy = await converted(bpmn(content), to);
+    for (const file of [bpmn(content), copy]) expect(await verdictsOf(file, 'soundness: true')).toEqual(['holds']);
+    expect(await meaningOf(copy)).toEqual(await meaningOf(bpmn(content)));
+  });
+
   test('an id names all the transitions of its task', async () => {
     const spec = 'temporal: ["not_precedence(Check, Pay)", "F Pay"]';
     expect(await verdictsOf(await converted(TWO_FLOWS_IN, to), spec)).toEqual(['violated', 'holds']);

@@ -53,6 +53,7 @@ export const CONTENT: RecordForm = {
         'droppedAfter?': ['move'],
         'replayedMoves?': ['move'],
         affectsCompletion: 'flag',
+        'enablesNoTask?': 'flag',
         'dependsOnlyOnTokens?': 'flag',
         'looseFlow?': TEXT,
         reason: TEXT,
