@@ -134,11 +134,11 @@ test('an unbounded net is told by a loop that can repeat and adds tokens', () =>
 });
 
 test('a reduced search that overflows late is not repeated before the loop is found', () => {
-  // The loop starts only when the 12,000 tokens of the first place are gone.
+  // The loop starts only when the first place has given all its tokens to the last, which has room for them.
   const net = netOf(
-    [12_000, 0],
+    [12_000, 0, 2 ** 14],
     [
-      [[0], []],
+      [[0], [2]],
       [[], [1], [0]],
     ],
   );
