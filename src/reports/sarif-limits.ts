@@ -7,16 +7,18 @@ const MAX_RESULTS = 25_000;
 const MAX_BYTES = 50_000_000;
 /** How far past a limit the pool may grow before it is sorted and cut back. */
 const SLACK = 1.1;
+const LINE_FEED = 10;
 const [ENCODER, DECODER] = [new TextEncoder(), new TextDecoder()];
 
 /** Kept as bytes of JSON. As strings they could take twice the room, in a heap that grows by multiples. */
 interface Entry {
   readonly order: number;
   readonly weight: number;
-  /** The result without its code flows. */
-  readonly brief: Uint8Array;
-  /** What those are made from, and their size once made. Null once they are cut. */
-  flows?: { readonly source: Uint8Array; readonly bytes: number } | null;
+  /** The result without its code flows, and then what those are made from. Each array costs some hundred bytes itself. */
+  held: Uint8Array;
+  readonly briefBytes: number;
+  /** The size of the code flows once made. Null once they are cut. */
+  flowBytes: number | null;
 }
 
 /** Holds as many results as code scanning takes. Code flows give way first, and then the results of least weight. */
@@ -36,18 +38,19 @@ export class ResultPool<Flows extends object> {
   }
 
   add(result: Sarif.Result, weight: number, flows?: Flows): void {
-    const held = flows && { source: encoded(flows), bytes: inertJson(this.#codeFlowsOf(flows)).length };
-    const entry = { order: this.#added++, weight, brief: encoded(result), flows: held };
-    this.#entries.push(entry);
-    this.#bytes += entry.brief.length + (held?.bytes ?? 0);
+    const held = ENCODER.encode(`${inertJson(result)}\n${flows ? inertJson(flows) : ''}`);
+    const briefBytes = held.indexOf(LINE_FEED);
+    const flowBytes = flows ? inertJson(this.#codeFlowsOf(flows)).length : 0;
+    this.#entries.push({ order: this.#added++, weight, held, briefBytes, flowBytes });
+    this.#bytes += briefBytes + flowBytes;
     if (this.#entries.length > SLACK * MAX_RESULTS || this.#bytes > SLACK * MAX_BYTES) this.trim();
   }
 
   /** Each as JSON, in the order in which they came. Call `trim` first. */
   *results(): Generator<string> {
-    for (const { brief, flows } of this.#entries.toSorted((a, b) => a.order - b.order)) {
-      const text = DECODER.decode(brief);
-      const codeFlows = flows && this.#codeFlowsOf(JSON.parse(DECODER.decode(flows.source)));
+    for (const { held } of this.#entries.toSorted((a, b) => a.order - b.order)) {
+      const [text, flows] = DECODER.decode(held).split('\n');
+      const codeFlows = flows && this.#codeFlowsOf(JSON.parse(flows));
       yield codeFlows ? `${text.slice(0, -1)},"codeFlows":${inertJson(codeFlows)}}` : text;
     }
   }
@@ -57,27 +60,23 @@ export class ResultPool<Flows extends object> {
     this.#entries = [];
     this.#bytes = 0;
     for (const entry of ranked) {
-      const fits = this.#entries.length < MAX_RESULTS && this.#bytes + entry.brief.length <= MAX_BYTES;
+      const fits = this.#entries.length < MAX_RESULTS && this.#bytes + entry.briefBytes <= MAX_BYTES;
       if (this.#bar && byWeight(entry, this.#bar) > 0) break;
       if (!fits) {
         this.#bar = entry;
         break;
       }
       this.#entries.push(entry);
-      this.#bytes += entry.brief.length;
+      this.#bytes += entry.briefBytes;
     }
     for (const entry of this.#entries) {
-      if (!entry.flows) continue;
-      if (this.#bytes + entry.flows.bytes <= MAX_BYTES) this.#bytes += entry.flows.bytes;
-      else entry.flows = null;
+      if (!entry.flowBytes) continue;
+      if (this.#bytes + entry.flowBytes <= MAX_BYTES) this.#bytes += entry.flowBytes;
+      else [entry.held, entry.flowBytes] = [entry.held.slice(0, entry.briefBytes), null];
     }
     this.cut.results = this.#added - this.#entries.length;
-    this.cut.flows = this.#entries.filter(({ flows }) => flows === null).length;
+    this.cut.flows = this.#entries.filter(({ flowBytes }) => flowBytes === null).length;
   }
-}
-
-function encoded(value: object): Uint8Array {
-  return ENCODER.encode(inertJson(value));
 }
 
 function byWeight(a: Entry, b: Entry): number {

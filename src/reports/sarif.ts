@@ -20,10 +20,12 @@ const LEVEL_WEIGHTS = { none: 0, note: 100, warning: 200, error: 300 } as const;
 /** GitHub shows no more locations. */
 const MAX_LOCATIONS = 100;
 
-/** The runs of one finding, all in one file. */
+type Region = [startLine: number, startColumn: number, endLine: number, endColumn: number];
+
+/** The runs of one finding, all in one file. Steps are tuples, as their keys would be most of what is held. */
 interface Flows {
   uri: string;
-  runs: { name: string; position?: Position }[][];
+  runs: [name: string, ...region: Region][][];
 }
 
 /** One result to a line. All is written at the end, since only then is it known which results fit. */
@@ -43,9 +45,9 @@ export function sarifFormatter({ version, folder }: FormatOptions): Formatter {
   const addFindings = (findings: readonly Finding[], file: string): void => {
     for (const finding of findings.filter(isResult)) {
       const uri = uriOf(finding.file ?? file, folder);
-      const runs = flowsOf(finding)
+      const runs: Flows['runs'] = flowsOf(finding)
         .filter((steps) => steps.length > 0)
-        .map((steps) => steps.slice(-STEPS_SHOWN).map(({ name, position }) => ({ name, position })));
+        .map((steps) => steps.slice(-STEPS_SHOWN).map(({ name, position }) => [name, ...regionOf(position)]));
       const kind = finding.verdict === 'unknown' ? 'undecided' : 'finding';
       add(resultOf(finding, uri), kind, runs.length > 0 ? { uri, runs } : undefined);
     }
@@ -124,7 +126,7 @@ function resultOf(finding: IllustratedFinding, uri: string): Sarif.Result {
     ruleId: rule,
     level: verdict === 'violated' ? 'error' : verdict === 'unknown' || WARNINGS.has(rule) ? 'warning' : 'note',
     message: messageOf([title, ...details.map((detail) => detailText(detail, lastSteps))].join('\n')),
-    locations: [{ ...locationOf(uri, position), ...(elements.length > 0 && { logicalLocations }) }],
+    locations: [{ ...locationOf(uri, regionOf(position)), ...(elements.length > 0 && { logicalLocations }) }],
     properties: finding.edits && { edits: finding.edits },
     suppressions: waived === undefined ? [] : [{ kind: 'external', status: 'accepted', justification: waived }],
   };
@@ -132,8 +134,8 @@ function resultOf(finding: IllustratedFinding, uri: string): Sarif.Result {
 
 function codeFlowsOf({ uri, runs }: Flows): Sarif.CodeFlow[] {
   const threadFlows = runs.map((steps) => ({
-    locations: steps.map(({ name, position }) => ({
-      location: { ...locationOf(uri, position), message: messageOf(name) },
+    locations: steps.map(([name, ...region]) => ({
+      location: { ...locationOf(uri, region), message: messageOf(name) },
     })),
   }));
   return [{ threadFlows }];
@@ -155,7 +157,7 @@ function diagnosticResult({ code, message, remedy, line, column = 1 }: Diagnosti
     ruleId: code,
     level: 'error',
     message: messageOf(`${message}\n${remedy}`),
-    locations: [locationOf(uri, line === undefined ? undefined : { line, column })],
+    locations: [locationOf(uri, regionOf(line === undefined ? undefined : { line, column }))],
     suppressions: [],
   };
 }
@@ -173,14 +175,12 @@ function ruleOf(id: string, rule: RuleText & Pick<Sarif.Result, 'level'>): Sarif
 }
 
 /** Without a known end, the region is one character. */
-function locationOf(uri: string, { line, column, end }: Extent = { line: 1, column: 1 }): Sarif.Location {
-  const region = {
-    startLine: line,
-    startColumn: column,
-    endLine: end?.line ?? line,
-    endColumn: end?.column ?? column + 1,
-  };
-  return { physicalLocation: { artifactLocation: { uri }, region } };
+function regionOf({ line, column, end }: Extent = { line: 1, column: 1 }): Region {
+  return [line, column, end?.line ?? line, end?.column ?? column + 1];
+}
+
+function locationOf(uri: string, [startLine, startColumn, endLine, endColumn] = regionOf()): Sarif.Location {
+  return { physicalLocation: { artifactLocation: { uri }, region: { startLine, startColumn, endLine, endColumn } } };
 }
 
 /** In SARIF `[text](target)` is a link and a single brace belongs to a placeholder, which a user's names must not become. */
