@@ -325,9 +325,21 @@ export class EditSpace {
       (id) => !steps.includes(id),
     );
     const isBranching = (id: string): boolean => outline.from(id).length > 1 || outline.into(id).length > 1;
+    if (![...(isEarlier ? steps : []), ...passed].some(isBranching)) return false;
+    // Out of a loop, they still read what they read in its first or last round.
+    const towards = (id: string): string[] =>
+      steps.includes(id)
+        ? []
+        : isEarlier
+          ? outline.from(id).map((own) => own.target)
+          : outline.into(id).map((own) => own.source);
+    const inRound = closure([isEarlier ? flow.target : flow.source], towards);
     return (
-      [...(isEarlier ? steps : []), ...passed].some(isBranching) &&
-      !this.#sharesData(steps, passed) &&
+      !this.#writesFor(steps, passed) &&
+      !this.#writesFor(
+        passed.filter((id) => inRound.has(id)),
+        steps,
+      ) &&
       !this.#overwrites(steps, flow)
     );
   }
@@ -356,7 +368,7 @@ export class EditSpace {
   /** Each passes no user of its data where that was. But two that share data may still pass each other, or come to one path. */
   #keepOrder(first: MoveEdit, second: MoveEdit): boolean {
     const { outline } = this;
-    if (!this.#sharesData(first.steps, second.steps)) return true;
+    if (!this.#writesFor(first.steps, second.steps) && !this.#writesFor(second.steps, first.steps)) return true;
     const isInOrder = (one: MoveEdit, other: MoveEdit): boolean => {
       const [from, to] = [outline.flows.get(one.flow)!, outline.flows.get(other.flow)!];
       const comesFirst =
@@ -366,15 +378,12 @@ export class EditSpace {
     return isInOrder(first, second) || isInOrder(second, first);
   }
 
-  #sharesData(steps: readonly string[], others: readonly string[]): boolean {
-    const [reads, writes] = (['reads', 'writes'] as const).map(
-      (access) => new Set(steps.flatMap((step) => this.outline.nodes.get(step)![access])),
-    );
+  /** Whether the nodes write what the others read or write. */
+  #writesFor(nodes: readonly string[], others: readonly string[]): boolean {
+    const written = new Set(nodes.flatMap((id) => this.outline.nodes.get(id)!.writes));
     return others.some((id) => {
-      const other = this.outline.nodes.get(id)!;
-      return (
-        other.reads.some((name) => writes.has(name)) || other.writes.some((name) => reads.has(name) || writes.has(name))
-      );
+      const { reads, writes } = this.outline.nodes.get(id)!;
+      return [...reads, ...writes].some((name) => written.has(name));
     });
   }
 }

@@ -1,7 +1,7 @@
 import type { Detail, Finding, Undecided } from '../../base/finding.ts';
 import { counted, firstFew, listed } from '../../base/words.ts';
 import type { CheckedClaim } from './judge.ts';
-import { distinctEdits, type ModelRepair, type RepairAnswer, type RepairAttempts } from './types.ts';
+import { distinctEdits, type ModelRepair, type NearRepair, type RepairAnswer, type RepairAttempts } from './types.ts';
 
 const EDITS_SHOWN = 30;
 const LEAKS_SHOWN = 8;
@@ -16,6 +16,7 @@ export interface FoundRepairs {
   readonly obstacle?: string;
   /** The titles of the findings that stay when the data that is handed over is withheld. */
   readonly leftOver?: readonly string[];
+  readonly nearest?: NearRepair;
   /** The model with a repair, by index. */
   readonly filesOf: (repair: number) => RepairedFiles;
 }
@@ -44,7 +45,7 @@ export function explainNoLeak(checked: readonly CheckedClaim[]): RepairAnswer {
 /** `leaks` are the titles of the findings that the repairs are for. */
 export function explainRepairs(
   leaks: readonly string[],
-  { repairs, tried, limit, obstacle, leftOver }: FoundRepairs,
+  { repairs, tried, limit, obstacle, leftOver, nearest }: FoundRepairs,
 ): RepairAnswer {
   const closing: Detail = { label: leaks.length > 1 ? 'leaks' : 'leak', lines: firstFew(leaks, LEAKS_SHOWN) };
   if (repairs.length > 0) {
@@ -53,10 +54,12 @@ export function explainRepairs(
     return { verdict: 'violated', repairs, tried, exitStatus: 0, findings: [summary, ...repairs.map(repairFinding)] };
   }
   const details: Detail[] = [closing, ...(tried.length > 0 ? [{ label: 'tried', lines: tried.map(attemptText) }] : [])];
-  if (leftOver) details.push({ label: 'if withheld', lines: firstFew([...new Set(leftOver)], LEAKS_SHOWN) });
-  const why = limit?.reason ?? obstacle;
+  if (leftOver && !nearest)
+    details.push({ label: 'if withheld', lines: firstFew([...new Set(leftOver)], LEAKS_SHOWN) });
+  const why = limit?.reason ?? (nearest ? undefined : obstacle);
   if (why) details.push({ role: 'reason', label: 'why', text: why });
-  if (limit && obstacle) details.push({ label: 'and', text: obstacle });
+  if (nearest) details.push(...nearestDetails(nearest));
+  else if (limit && obstacle) details.push({ label: 'and', text: obstacle });
   const verdict = limit ? 'unknown' : 'violated';
   const title = limit ? 'No repair was found within the limits' : 'No repair was found';
   const finding: Finding = {
@@ -66,7 +69,23 @@ export function explainRepairs(
     details,
     cause: limit?.cause,
   };
-  return { verdict, ...limit, repairs, tried, exitStatus: limit ? 3 : 1, findings: [finding] };
+  return {
+    verdict,
+    ...limit,
+    repairs,
+    tried,
+    ...(nearest && { nearest }),
+    exitStatus: limit ? 3 : 1,
+    findings: [finding],
+  };
+}
+
+function nearestDetails(nearest: NearRepair): Detail[] {
+  const texts = distinctEdits(nearest).map(({ text }) => text);
+  return [
+    { label: 'nearest', lines: firstFew(texts, EDITS_SHOWN) },
+    { label: 'and then', text: `no leak is found, but none is ruled out: ${nearest.doubt}` },
+  ];
 }
 
 function attemptText({ kind, models, isImpossible }: RepairAttempts): string {

@@ -1,5 +1,4 @@
 import { closure } from '../../base/collections.ts';
-import { aligning } from './align.ts';
 import {
   afterInterruptions,
   furtherRounds,
@@ -11,7 +10,8 @@ import {
   wonAlike,
 } from './noise.ts';
 import type { EditSpace } from './edit-space.ts';
-import type { Outline, OutlineFlow, ChoiceRegion } from './outline.ts';
+import type { OutlineFlow, ChoiceRegion } from './outline.ts';
+import { alignments, choicesAround, disjoint, type Part, relatedChoices, sweeping } from './sweep.ts';
 import type { CoverEdit, MoveEdit, ProcessEdit, WithholdEdit } from './types.ts';
 import { turnsFrom } from './waits.ts';
 
@@ -69,9 +69,10 @@ function* rearrangements(space: EditSpace, { secrets, witnesses, needsMoves }: S
     ...shifts,
     noise(space, witnesses.slice(0, 1)),
   ].map(withInterruptions);
-  const aligned = [...coverCases(space), ...aligningAll(space)].map(withInterruptions);
+  const aligned = [...coverCases(space), ...sweeping(space)].map(withInterruptions);
   const standing = standIns(space);
-  yield [...aligned, ...standing];
+  const straightened = withInterruptions(sweeping(space, choicesAround(space, secrets), true)[0]);
+  yield [...aligned, ...standing, straightened];
   const rounds = withInterruptions(furtherRounds(space, suspects));
   if (rounds.length > 0) yield [[], ...aligned, ...standing.slice(0, 1)].map((guess) => [...rounds, ...guess]);
   const [noisy, rescues] = [noise(space, [...space.looks.seen]), afterInterruptions(space)];
@@ -87,6 +88,15 @@ function* rearrangements(space: EditSpace, { secrets, witnesses, needsMoves }: S
   yield blamed.slice(0, NEAR_REGIONS).flatMap((region) => evening(space, [region]));
 }
 
+/** Evens the choices around the secret; those too that may tell of the same data; or all. */
+export function sweeps(space: EditSpace, { secrets, hints, needsMoves }: Suspicion): Guess[] {
+  const near = choicesAround(space, secrets);
+  return (needsMoves ? [] : [near, relatedChoices(space, near, secrets), undefined]).map((choices) => [
+    ...space.distinct(hints),
+    ...sweeping(space, choices, true)[0].map((edit) => interruptibleLikeItsStep(space, edit)),
+  ]);
+}
+
 /** A task with a boundary event shows when it starts, and may never complete. So must its cover. */
 function interruptibleLikeItsStep({ looks, outline }: EditSpace, edit: ProcessEdit): ProcessEdit {
   if (edit.kind !== 'cover' || !looks.showsStart(edit.step) || !outline.isHost(edit.step)) return edit;
@@ -99,7 +109,7 @@ export function* releasesFor(space: EditSpace, { witnesses }: Suspicion): Genera
   if (releases.length === 0) return;
   const suspects = [...new Set([...witnesses, ...releases.map(({ step }) => step)])];
   const firstRound = furtherRounds(space, suspects).filter(({ repeats }) => !repeats);
-  yield [releases, ...[[], ...aligningAll(space)].map((guess) => [...releases, ...firstRound, ...guess])];
+  yield [releases, ...[[], ...sweeping(space)].map((guess) => [...releases, ...firstRound, ...guess])];
 }
 
 /** The last resort: the steps that the observer must not see go to the lane of the secret, or else to another. */
@@ -172,62 +182,6 @@ function emptying(space: EditSpace, parts: readonly Part[]): MoveEdit[][] {
   return [...new Map([[], ...moving].map((moves) => [JSON.stringify(moves), moves])).values()];
 }
 
-function alignments(
-  space: EditSpace,
-  outline: Outline,
-  parts: readonly Part[],
-  isSeen: (step: string) => boolean,
-  delayed?: ReadonlyMap<string, readonly string[]>,
-): Guess[] {
-  return (['same', 'akin', 'any'] as const).map((likeness) =>
-    parts.flatMap(({ inside, choices }) => {
-      const counts = (step: string): boolean => isSeen(step) && (inside.has(step) || outline.isHost(step));
-      const edits = aligning(outline, space.looks, new Set([...choices, ...inside]), counts, likeness, delayed);
-      return edits.filter((edit) => space.allows(edit));
-    }),
-  );
-}
-
-/**
- * Aligns the paths through sub-processes and out of loops, and leaves alone what the loops show. Covers come one after
- * the other, so seen steps that run side by side are put in a row.
- */
-function aligningAll(space: EditSpace): Guess[] {
-  const { opened } = space.notation;
-  const isSeen = (step: string): boolean => space.looks.seen.has(step) && !opened.isInLoop(step);
-  const parts = disjoint(opened.regions());
-  const joins = opened.order.filter(
-    (id) => opened.nodes.get(id)!.synchronises && parts.some(({ inside }) => inside.has(id)),
-  );
-  const delayed = new Map(
-    joins.map((join) => {
-      const branches = opened.into(join).map(({ source }) => {
-        const before = (id: string): string[] =>
-          opened.into(id).flatMap((flow) => (space.follows(flow.source, id) ? flow.source : []));
-        return [...closure([source], before)].filter(isSeen).reverse();
-      });
-      return [
-        join,
-        branches
-          .filter(({ length }) => length > 0)
-          .slice(1)
-          .flat(),
-      ];
-    }),
-  );
-  const moves = [...delayed].flatMap(([join, steps]) =>
-    opened
-      .from(join)
-      .slice(0, 1)
-      .flatMap(({ id: flow }) => steps.map((step): ProcessEdit => ({ kind: 'reorder', steps: [step], flow }))),
-  );
-  const moved = new Set([...delayed.values()].flat());
-  return alignments(space, opened, parts, (step) => isSeen(step) && !moved.has(step), delayed).map((edits) => [
-    ...moves,
-    ...edits,
-  ]);
-}
-
 /**
  * An observer whose process starts by a message learns from the mere fact that it has a case. So it gets a cover case on
  * each path that turns away from sending that message, or from the message that starts the sender's process, and on
@@ -255,25 +209,6 @@ function coverCases(space: EditSpace): Guess[] {
     return [first, ...repeating, ...rest];
   });
   return [turns.flatMap(row), mingled, [...turns.flatMap(row), ...mingled]];
-}
-
-interface Part {
-  readonly inside: ReadonlySet<string>;
-  readonly choices: readonly string[];
-}
-
-/** Regions that overlap are evened as one. */
-function disjoint(regions: readonly ChoiceRegion[]): Part[] {
-  let parts: Part[] = [];
-  for (const { choice, nodes } of new Set(regions)) {
-    const touched = parts.filter(
-      ({ inside, choices }) => choices.some((id) => nodes.has(id)) || [choice, ...nodes].some((id) => inside.has(id)),
-    );
-    const inside = new Set([...nodes, ...touched.flatMap((part) => [...part.inside])]);
-    const choices = [choice, ...touched.flatMap((part) => part.choices)];
-    parts = [...parts.filter((part) => !touched.includes(part)), { inside, choices }];
-  }
-  return parts;
 }
 
 /** Takes steps to the nearest flow outside, on the given side if they can go there. */

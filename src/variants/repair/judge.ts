@@ -24,7 +24,7 @@ export interface Leak extends CheckedClaim {
 
 /** What an edited model is worth. */
 export type Ruling = (
-  | { readonly open: readonly Leak[] }
+  | { readonly open: readonly Leak[]; readonly doubt?: string }
   | { readonly open?: undefined; readonly harm: string; readonly limit?: Undecided; readonly isUndecided?: true }
 ) & {
   /** The check that it stopped at, with its outcome on the edited model. */
@@ -107,7 +107,7 @@ export class Judge {
    */
   async rule(
     read: (job: Job) => Promise<Job>,
-    { wanted = this.leaks, mayLoseSight = [], keepsSoundness = false }: RulingOptions = {},
+    { wanted = this.leaks, mayLoseSight = [], keepsSoundness = false, bearsDoubt = false }: RulingOptions = {},
   ): Promise<Ruling> {
     const { request, spec } = this.#job;
     const maxStates = Math.min(request.maxStates ?? Infinity, this.#maxStates);
@@ -115,7 +115,7 @@ export class Judge {
     try {
       const job = await read({ ...this.#job, request: brief });
       this.work += workOfReading(job);
-      const ruling = await this.#runChecks(job, wanted, mayLoseSight);
+      const ruling = await this.#runChecks(job, wanted, mayLoseSight, bearsDoubt);
       if (!ruling.open || keepsSoundness || wanted.some((leak) => ruling.open.includes(leak))) return ruling;
       return (await this.#harmToSoundness(job)) ?? ruling;
     } catch (error) {
@@ -125,7 +125,12 @@ export class Judge {
     }
   }
 
-  async #runChecks(job: Job, wanted: readonly Leak[], mayLoseSight: readonly string[]): Promise<Ruling> {
+  async #runChecks(
+    job: Job,
+    wanted: readonly Leak[],
+    mayLoseSight: readonly string[],
+    bearsDoubt: boolean,
+  ): Promise<Ruling> {
     const checks = await planChecks(job);
     const before = this.#checked;
     if (checks.length !== before.length || checks.some(({ name }, at) => name !== before[at].check.name))
@@ -142,6 +147,7 @@ export class Judge {
       return { harm: 'the spec would say other things of the steps' };
     const rank = (at: number): number => Number(!wanted.some(({ check }) => check === before[at].check));
     const open: Leak[] = [];
+    let doubt: string | undefined;
     for (const at of [...checks.keys()].sort((a, b) => rank(a) - rank(b))) {
       const { check, outcome: old } = before[at];
       const own = this.leaks.filter((leak) => leak.check === check);
@@ -153,6 +159,10 @@ export class Judge {
       // A supervisor may keep the plant out of the secret states altogether.
       if (outcome.verdict === 'holds' || (isVacuous && job.model.kind === 'automaton')) continue;
       if (old.verdict === 'unknown' && outcome.verdict === 'unknown') continue;
+      if (bearsDoubt && own.length > 0 && outcome.verdict === 'unknown' && outcome.cause === 'inconclusive') {
+        doubt ??= outcome.reason;
+        continue;
+      }
       const tasks = leakedTasks(outcome);
       if (outcome.verdict === 'unknown') return { ...this.#undecided(check.name, outcome), last: { check, outcome } };
       if (own.length === 0 || tasks.some((task) => !own.some((leak) => leak.task === task)))
@@ -160,7 +170,7 @@ export class Judge {
       open.push(...own.filter(({ task }) => task === undefined || tasks.length === 0 || tasks.includes(task)));
       if (wanted.some((leak) => open.includes(leak))) return { open: this.leaks, last: { check, outcome } };
     }
-    return { open };
+    return { open, doubt };
   }
 
   #undecided(name: string, { reason, cause }: Partial<Outcome>): Ruling {
@@ -212,4 +222,6 @@ interface RulingOptions {
   readonly mayLoseSight?: readonly string[];
   /** Set if the edits cannot bear on soundness. */
   readonly keepsSoundness?: boolean;
+  /** A leak is not open if its check is undecided only because the files tell too little. The ruling then has that `doubt`. */
+  readonly bearsDoubt?: boolean;
 }

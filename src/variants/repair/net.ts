@@ -35,6 +35,7 @@ export async function netNotation(given: Job<NetModel>): Promise<RepairNotation>
     outline,
     opened: outline,
     lanesFor: () => new Map(),
+    peopleFor: () => [],
     handedTo: () => [],
     isMapped: () => false,
     lostWith: () => [],

@@ -24,6 +24,8 @@ export interface RepairNotation {
   readonly opened: Outline;
   /** The lanes that a step could go to, by id, with their names. */
   lanesFor(step: string): ReadonlyMap<string, string>;
+  /** The groups and users that it would go to there, as selectors, if it has any now. */
+  peopleFor(step: string, lane: string): readonly string[];
   /** The variables that could be kept from a step. */
   handedTo(step: string): readonly string[];
   /** Whether the model itself hands it over, by a form field, mapping or association. */

@@ -16,6 +16,7 @@ import { rulingOptionsFor, type SearchEffort } from './search.ts';
 import {
   AUTOMATON_EDIT_KINDS,
   type ModelRepair,
+  type NearRepair,
   PROCESS_EDIT_KINDS,
   REPAIR_EDIT_KINDS,
   type RepairAnswer,
@@ -100,8 +101,11 @@ async function processRepairs(
     throw new InputError({ code: 'repair/bad-edit', message: 'An edit does not fit the model.', remedy });
   }
   let stop: LimitReached | undefined;
+  let nearest: NearRepair | undefined;
   try {
     if (!given) await search.run();
+    const near = search.found.length === 0 ? await search.nearest() : undefined;
+    if (near) nearest = { ...wordedRepair(space, near.edits), doubt: near.doubt };
   } catch (error) {
     if (!(error instanceof LimitReached) || error instanceof Interrupted) throw error;
     stop = error;
@@ -143,6 +147,7 @@ async function processRepairs(
     tried: given ? [] : tried,
     limit: stop?.why ?? search.limit,
     leftOver: search.leftOver,
+    nearest,
     obstacle: harm ?? search.doubt ?? stuck,
   };
 }

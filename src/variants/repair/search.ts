@@ -4,7 +4,7 @@ import type { Undecided } from '../../base/finding.ts';
 import { editedJob } from '../checks.ts';
 import { type EditSet, includes, setsCosting, sortOf } from './edit-sets.ts';
 import type { EditSpace } from './edit-space.ts';
-import { guessRounds, reassignmentsFor, releasesFor, type Suspicion } from './guesses.ts';
+import { guessRounds, reassignmentsFor, releasesFor, type Suspicion, sweeps } from './guesses.ts';
 import type { Judge, Leak, Ruling } from './judge.ts';
 import type { EditedSpec } from './spec-file.ts';
 import type { ProcessEditKind } from './types.ts';
@@ -62,6 +62,9 @@ export class RepairSearch {
   readonly #effort: SearchEffort;
   readonly #budget: Budget;
   readonly #rulings = new Map<string, Ruling>();
+  /** The guesses that have left only a doubt, even with all data withheld. */
+  readonly #doubted: EditSet[] = [];
+  #bearsDoubt = false;
   readonly #specs = new Map<string, EditedSpec>();
 
   constructor(
@@ -85,8 +88,22 @@ export class RepairSearch {
     if (this.#effort.proves) await this.#exhaust();
   }
 
+  /** After a search that found no repair: edits with which no leak is found and no harm done, but a check is undecided. */
+  async nearest(): Promise<{ edits: EditSet; doubt: string } | undefined> {
+    const { leaks } = this.#judge;
+    const [guess] = this.#doubted.toSorted(
+      (a, b) => this.#costOfSteps(a) - this.#costOfSteps(b) || a.length - b.length,
+    );
+    this.#bearsDoubt = true;
+    const closing = guess && (await this.#closing(guess, leaks));
+    if (!closing) return undefined;
+    const edits = await this.#trimmed(closing, guess, leaks);
+    const ruling = await this.ruleOn(edits);
+    return ruling.open && ruling.doubt ? { edits, doubt: ruling.doubt } : undefined;
+  }
+
   async ruleOn(edits: EditSet, wanted = this.#judge.leaks): Promise<Ruling> {
-    const key = JSON.stringify([edits, wanted.map((leak) => this.#judge.leaks.indexOf(leak))]);
+    const key = JSON.stringify([edits, wanted.map((leak) => this.#judge.leaks.indexOf(leak)), this.#bearsDoubt]);
     if (this.#rulings.has(key)) return this.#rulings.get(key)!;
     this.#budget.tick();
     const { notation, looks } = this.#space;
@@ -94,10 +111,11 @@ export class RepairSearch {
     const { spec } = (await this.specWith(edits)) ?? notation.job;
     const ruling = await this.#judge.rule((job) => editedJob({ ...job, spec }, notation.sketch(edits, looks)), {
       wanted,
+      bearsDoubt: this.#bearsDoubt,
       ...rulingOptionsFor(edits, notation.job.model.kind === 'bpmn'),
     });
     if (!ruling.open) this.limit ??= ruling.limit;
-    if (!ruling.open && ruling.isUndecided && !ruling.limit) this.doubt ??= `with some edits, ${ruling.harm}`;
+    if (isDoubt(ruling)) this.doubt ??= `with some edits, ${ruling.harm}`;
     this.#rulings.set(key, ruling);
     return ruling;
   }
@@ -120,13 +138,9 @@ export class RepairSearch {
     const isFound = (): boolean => this.found.length > start.found;
     let [isClosed, trials] = [false, 0];
     const suspicion = await this.#suspicionAfter(done, open[0], wanted);
-    for (const guess of this.#guesses(done, suspicion, resort, isFound)) {
-      if (isFound() && done.length > 0) return;
-      if (this.#isEnough(guess)) continue;
-      if (++trials > this.#effort.leastTrials && judge.work - start.work > this.#effort.finding) {
-        this.limit ??= { reason: 'the search has had its share of work', cause: 'effort' };
-        break;
-      }
+    const isSpent = (): boolean =>
+      ++trials > this.#effort.leastTrials && judge.work - start.work > this.#effort.finding;
+    for (const guess of this.#withSweeps(done, suspicion, this.#guesses(done, suspicion, resort, isFound), isSpent)) {
       const closing = await this.#closing(guess, wanted);
       if (!closing) continue;
       const edits = await this.#trimmed(closing, guess, wanted);
@@ -135,6 +149,7 @@ export class RepairSearch {
       // To go back on earlier choices for every leak would take time exponential in their number.
       else if (!isClosed || done.length === 0) await this.#extend(edits, rest, resort);
       isClosed = true;
+      if (isFound() && done.length > 0) return;
     }
     if (!isClosed) this.stuck ??= open[0];
   }
@@ -153,6 +168,29 @@ export class RepairSearch {
       witnesses: [...new Set([...next.witnesses, ...first.witnesses])],
       hints: [...hints, ...next.hints],
     };
+  }
+
+  /** Sweeping guesses come out of turn: once a narrow one has left only a doubt, or before the search gives up. */
+  *#withSweeps(
+    done: EditSet,
+    suspicion: Suspicion,
+    guesses: Iterable<EditSet>,
+    isSpent: () => boolean,
+  ): Generator<EditSet> {
+    const doubts = this.#doubted.length;
+    let hasSwept = this.#effort.leastTrials === 0;
+    for (const guess of guesses) {
+      if (this.#isEnough(guess)) continue;
+      const isLast = isSpent();
+      if (!isLast) yield guess;
+      if (!hasSwept && (isLast || this.#doubted.length > doubts)) {
+        hasSwept = true;
+        for (const sweep of this.#ranked(sweeps(this.#space, suspicion), done)) if (!this.#isEnough(sweep)) yield sweep;
+      }
+      if (!isLast) continue;
+      this.limit ??= { reason: 'the search has had its share of work', cause: 'effort' };
+      return;
+    }
   }
 
   /** Round by round until there is a repair. Most guesses fail as their like did, so all but a few of a sort come last. */
@@ -208,8 +246,11 @@ export class RepairSearch {
   async #closing(guess: EditSet, wanted: readonly Leak[]): Promise<EditSet | undefined> {
     if (this.#rulings.size < HOPEFUL_TRIALS && (await this.#closes(guess, wanted))) return guess;
     const blinded = [...guess, ...this.#space.blinding.filter((edit) => !includes(guess, edit))];
-    const { open } = await this.ruleOn(blinded, wanted);
+    const ruling = await this.ruleOn(blinded, wanted);
+    const { open } = ruling;
     if (wanted.some((leak) => open?.includes(leak))) return undefined;
+    // To be handed more seldom settles a doubt.
+    if (isDoubt(ruling) && this.#doubted.push(guess) > HOPEFUL_TRIALS) return undefined;
     return (await this.#closes(guess, wanted)) ? guess : open && blinded;
   }
 
@@ -265,6 +306,11 @@ export class RepairSearch {
       cost = level.next;
     }
   }
+}
+
+/** Whether a check is undecided for a reason that lies in the files. */
+function isDoubt(ruling: Ruling): ruling is Ruling & { readonly harm: string } {
+  return !ruling.open && ruling.isUndecided === true && !ruling.limit;
 }
 
 /** Names and lanes cannot bear on the soundness of a diagram. */

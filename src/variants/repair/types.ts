@@ -53,6 +53,12 @@ export interface ModelRepair {
   holdsIfKnown?: boolean;
 }
 
+/** Edits with which no leak is found, and that do no harm. They are no repair, as a check is then undecided. */
+export interface NearRepair extends Pick<ModelRepair, 'cost' | 'edits' | 'changesSpec'> {
+  /** Why it is undecided. */
+  doubt: string;
+}
+
 /** What the search did with one kind of edit. */
 export interface RepairAttempts {
   kind: RepairEditKind;
@@ -79,6 +85,8 @@ export interface RepairAnswer extends Answer, Partial<Undecided> {
   /** Cheapest first. */
   repairs: ModelRepair[];
   tried: RepairAttempts[];
+  /** Only if no repair was found. */
+  nearest?: NearRepair;
   /** Text, unless the file's encoding is not UTF-8. The ending of its name tells its format. */
   repaired?: InputFile;
   /** The spec file, if that repair changes what a worker fetches. */

@@ -82,8 +82,11 @@ export function wordedRepair(space: EditSpace, edits: readonly ProcessEdit[]): M
         const what = name === edit.message ? `the message of ${nameOf(source)}` : `the message ${quoted(name)}`;
         return `also send ${what} ${placeText(outline, edit.flow)}, so that ${nameOf(edit.step)} does not wait for it in vain`;
       }
-      case 'reassign':
-        return `give ${nameOf(edit.step)} to lane ${notation.lanesFor(edit.step).get(edit.lane)}`;
+      case 'reassign': {
+        const people = notation.peopleFor(edit.step, edit.lane).map((party) => party.replace(':', ' '));
+        const more = people.length > 0 ? `, and assign it to ${listed(people)}` : '';
+        return `give ${nameOf(edit.step)} to lane ${notation.lanesFor(edit.step).get(edit.lane)}${more}`;
+      }
     }
   };
   return {

@@ -4,10 +4,10 @@ import { type FlowNode, nameOf } from '../../../models/bpmn/diagram.ts';
 import { childNamed, escapeXml, type XmlElement } from '../../../models/xml/read.ts';
 import type { XmlText } from '../../../models/xml/text.ts';
 import { workersOf } from './data.ts';
+import { PERFORMER_TAGS } from './performers.ts';
 import type { CoverStep, NewLink } from './rewire.ts';
 
 const TASK_TAGS = /^(task|userTask|manualTask|serviceTask|sendTask|receiveTask)$/;
-const PERFORMER_TAGS = /^(resourceRole|performer|humanPerformer|potentialOwner)$/;
 const SUPPORTING_TAGS = {
   cue: 'intermediateThrowEvent',
   release: 'intermediateThrowEvent',

@@ -12,6 +12,7 @@ import { elementEdits, lanesListing } from './elements.ts';
 import { Fetching } from './fetches.ts';
 import { MappingWriter } from './mappings.ts';
 import { openedOutline, outlineOfDiagram } from './outlines.ts';
+import { colleagueOf, handingOver, peopleOf } from './performers.ts';
 import { rewire, type Rewiring } from './rewire.ts';
 
 export function bpmnNotation(job: Job<BpmnModel>): RepairNotation {
@@ -32,7 +33,21 @@ export function bpmnNotation(job: Job<BpmnModel>): RepairNotation {
       const own = withheldFrom(node, edits);
       return [...own.cuts, ...data.mappings.edits(node, own)];
     });
+  const colleagueIn = (lane: string, step: string): FlowNode | undefined => {
+    const { members } = diagram.lanes.find(({ id }) => id === lane)!;
+    const node = nodes.get(step)!;
+    return peopleOf(node).length > 0
+      ? colleagueOf(
+          node,
+          members.flatMap(({ id }) => nodes.get(id) ?? []),
+        )
+      : undefined;
+  };
   const meaning = (edits: readonly ProcessEdit[], rewiring: Rewiring): TextEdit[] => [
+    ...[...rewiring.lanes].flatMap(([step, lane]) => {
+      const colleague = colleagueIn(lane, step);
+      return colleague ? handingOver(xml, nodes.get(step)!, colleague) : [];
+    }),
     ...dataEdits(edits),
     ...elementEdits(xml, diagram, rewiring, ({ like }) => {
       const own = data.sparing(like, withheldFrom(like, edits));
@@ -63,7 +78,14 @@ export function bpmnNotation(job: Job<BpmnModel>): RepairNotation {
         (lane) =>
           own.length > 0 && !own.includes(lane) && !outerLanes.has(lane.id) && rootOf(lane.id) === rootOf(own[0].id),
       );
-      return new Map(nodes.get(step)?.kind === 'boundary' ? [] : others.map((lane) => [lane.id, nameOf(lane)]));
+      const node = nodes.get(step);
+      if (!node || node.kind === 'boundary') return new Map();
+      const staffed = others.filter(({ id }) => peopleOf(node).length === 0 || colleagueIn(id, step));
+      return new Map(staffed.map((lane) => [lane.id, nameOf(lane)]));
+    },
+    peopleFor(step, lane) {
+      const colleague = colleagueIn(lane, step);
+      return colleague ? peopleOf(colleague) : [];
     },
     handedTo: (step) =>
       [...new Set([...(nodes.has(step) ? data.handedTo(nodes.get(step)!) : []), ...fetching.fetchedFor(step)])].filter(
