@@ -2,6 +2,7 @@
 import { initialMarking } from '../../src/models/net/net.ts';
 import { isEnabled } from '../../src/models/net/token-game.ts';
 import { after } from './support.ts';
+import { Twin } from './twin.ts';
 
 export const ENDINGS = ['(completed)', '(stuck)'];
 /** A word is followed until it has one step this often, since the twin has only so many instances. */
@@ -116,4 +117,16 @@ export function missingWord(some, other, { hides = () => false, keeps = () => tr
     if (!(error instanceof TooLarge)) throw error;
   }
   return undefined;
+}
+
+/** Undefined if they have more than `most` states. */
+export function wholeRuns(sketch, starting, options, most) {
+  const runs = runsOfTwin(new Twin(sketch, options), starting, most);
+  try {
+    runs.from([1]);
+    return runs;
+  } catch (error) {
+    if (error instanceof TooLarge) return undefined;
+    throw error;
+  }
 }

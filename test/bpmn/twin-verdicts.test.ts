@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { runsOfTwin, startingIn, TooLarge } from './language.ts';
+import { startingIn, wholeRuns } from './language.ts';
 import { features, plans, sketchOf, xmlOf } from './sketch.ts';
 import { checked, read } from './support.ts';
 import { Twin } from './twin.ts';
@@ -15,17 +15,6 @@ const mixes = [
   features,
 ];
 const anyPlan = fc.oneof(...mixes.map(plans));
-
-function wholeRuns(sketch, starting, options, most) {
-  const runs = runsOfTwin(new Twin(sketch, options), starting, most);
-  try {
-    runs.from([1]);
-    return runs;
-  } catch (error) {
-    if (error instanceof TooLarge) return undefined;
-    throw error;
-  }
-}
 
 /**
  * `ask` gives a spec, `said` reads the report, and `truth` the twin's runs: both as answers by name, `undefined` for none.

@@ -9,32 +9,8 @@ import { TaskSpace, TaskSpaces } from '../../src/analyses/opacity/task/task-spac
 import { check } from '../../src/api/index.ts';
 import { Budget } from '../../src/base/budget.ts';
 import { model, sub } from '../bpmn/draw.ts';
-import { netOf, seeded } from '../support/nets.ts';
-import { blockNet, observerOf, seeds } from './block-models.ts';
-
-/** Two block nets in a row, with stray inputs, outputs, inhibitors and resets between them, and room for the cone to be small. */
-function twoStages(random) {
-  const { below, chance } = random;
-  const [first, second] = [blockNet(random).net, blockNet(random).net];
-  const shift = first.places.length;
-  const stepsOf = ({ transitions }, by) =>
-    transitions.map(({ inputs, outputs, inhibitors, resets }) =>
-      [inputs, outputs, inhibitors]
-        .map((arcs) => arcs.map(({ place }) => place))
-        .concat([resets])
-        .map((places) => places.map((place) => place + by)),
-    );
-  const [early, late] = [stepsOf(first, 0), stepsOf(second, shift)];
-  const tokens = [...first.places, ...second.places].map((place, at) => (at === shift ? +chance(15) : place.tokens));
-  // Place 1 is the exit of a block net.
-  const link = [[1], [shift], [], []];
-  while (chance(60)) late[below(late.length)][chance(70) ? 2 : below(4)].push(below(shift));
-  while (chance(35)) early[below(early.length)][chance(50) ? 1 : below(4)].push(shift + below(second.places.length));
-  const never = tokens.push(0) - 1;
-  const steps = [...early, ...late, link, ...early.map(() => [[never], [], [], []])];
-  const roles = [first, second].flatMap(({ elements }) => elements.map(({ role }) => role === 'routing'));
-  return { net: netOf(tokens, steps, [...roles, ...steps.slice(roles.length).map(() => true)]) };
-}
+import { seeded } from '../support/nets.ts';
+import { observerOf, seeds, twoStages } from './block-models.ts';
 
 test('what a cone keeps, or gives away, the search of all states does too', () => {
   const counts = { kept: 0, leaked: 0 };
