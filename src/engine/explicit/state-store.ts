@@ -5,8 +5,9 @@ const FIRST_SLOTS = 256;
 const SMALL_SLOTS = 2 ** 22;
 const MAX_LOAD = 0.7;
 const WORDS_BETWEEN_CHECKS = 4096;
-/** How many slots to ask for at a time. */
-export const PREFETCH_SPAN = 256;
+/** The top three bits of an entry tell how far it lies from the slot of its hash, up to FAR. */
+const [DISTANCE_SHIFT, FAR] = [29, 7];
+const HASH_BITS = ~(-1 << DISTANCE_SHIFT);
 
 /** The length of the table for this many states. */
 export function slotsFor(states: number): number {
@@ -17,8 +18,8 @@ export function slotsFor(states: number): number {
 
 /**
  * A set of packed states that numbers them from 0 in the order of arrival. States are compared whole.
- * A slot of the open-addressed table holds a state's number plus one, and in its spare high bits part of the hash,
- * so that a probe seldom reads a state other than the one it looks for.
+ * A slot of the open-addressed table holds a state's *ordinal*, its number plus one. Its spare high bits are a *tag*
+ * made from the hash, so that a probe seldom reads a state other than the one it looks for.
  */
 export class StateStore {
   readonly width: number;
@@ -51,7 +52,7 @@ export class StateStore {
     const { width, words } = this;
     const id = this.size++;
     for (let word = 0; word < width; word++) words[id * width + word] = from[at + word];
-    this.slots[~found] = (hash & ~this.#mask) | (id + 1);
+    this.slots[~found] = tagAt(~found, hash, this.#mask) | (id + 1);
     return id;
   }
 
@@ -85,7 +86,7 @@ export class StateStore {
     const mask = this.#mask;
     let slot = hash & mask;
     for (let entry = slots[slot]; entry !== 0; entry = slots[(slot = (slot + 1) & mask)]) {
-      if (((entry ^ hash) & ~mask) !== 0) continue;
+      if ((entry & ~mask) !== tagAt(slot, hash, mask)) continue;
       const id = (entry & mask) - 1;
       if (sameState(words, id * width, from, at, width)) return id;
     }
@@ -107,24 +108,50 @@ export class StateStore {
 
   #rehash(length: number): void {
     this.#budget?.countBytes(4 * (length - this.tableLength));
-    if (length > this.slots.length) this.slots = enlarged(this.slots, 0, length);
+    const before = this.tableLength;
+    if (length > this.slots.length) this.slots = enlarged(this.slots, before, length);
     // Fresh pages too: one that is first read and then written costs two page faults.
-    this.slots.fill(0, 0, length);
+    this.slots.fill(0, before, length);
+    // The first entries may have come round from the end. Without them, none moves onto a slot that is still to be swept.
+    const aside = this.slots.slice(0, this.slots.indexOf(0));
+    this.slots.fill(0, 0, aside.length);
     this.#mask = length - 1;
-    const { width, words, slots, size } = this;
-    const mask = length - 1;
-    const hashes = new Int32Array(Math.min(size, PREFETCH_SPAN));
-    for (let first = 0; first < size; first += PREFETCH_SPAN) {
-      const count = Math.min(PREFETCH_SPAN, size - first);
-      for (let index = 0; index < count; index++) hashes[index] = hashState(words, (first + index) * width, width);
-      this.prefetch(hashes, 0, count);
-      for (let index = 0; index < count; index++) {
-        let slot = hashes[index] & mask;
-        while (slots[slot] !== 0) slot = (slot + 1) & mask;
-        slots[slot] = (hashes[index] & ~mask) | (first + index + 1);
-      }
+    for (let first = 0; first < before; first += FIRST_SLOTS) this.#sweep(first, first + FIRST_SLOTS, before - 1);
+    for (const entry of aside) this.#putAfresh(entry & (before - 1));
+  }
+
+  /** Moves entries to their slots in the grown table. They tell enough of their hashes, so memory is read and written in order. */
+  #sweep(first: number, end: number, oldMask: number): void {
+    const { slots } = this;
+    const far = this.#mask <= HASH_BITS ? FAR : 0;
+    for (let slot = first; slot < end; slot++) {
+      const entry = slots[slot];
+      if (entry === 0) continue;
+      slots[slot] = 0;
+      const distance = entry >>> DISTANCE_SHIFT;
+      if (distance < far) this.#put((entry & ~oldMask) | (slot - distance), entry & oldMask);
+      else this.#putAfresh(entry & oldMask);
     }
   }
+
+  #putAfresh(ordinal: number): void {
+    this.#put(hashState(this.words, (ordinal - 1) * this.width, this.width), ordinal);
+  }
+
+  #put(hash: number, ordinal: number): void {
+    const { slots } = this;
+    const mask = this.#mask;
+    let slot = hash & mask;
+    while (slots[slot] !== 0) slot = (slot + 1) & mask;
+    slots[slot] = tagAt(slot, hash, mask) | ordinal;
+  }
+}
+
+/** The bits above the mask of an entry for this hash in this slot. */
+function tagAt(slot: number, hash: number, mask: number): number {
+  // The lesser of the distance and FAR, without a branch.
+  const beyond = ((slot - (hash & mask)) & mask) - FAR;
+  return (((FAR + (beyond & (beyond >> 31))) << DISTANCE_SHIFT) | (hash & HASH_BITS)) & ~mask;
 }
 
 /** A copy. */

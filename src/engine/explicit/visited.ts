@@ -1,5 +1,5 @@
 import { enlarged } from '../int-list.ts';
-import { PREFETCH_SPAN, slotsFor, StateStore } from './state-store.ts';
+import { slotsFor, StateStore } from './state-store.ts';
 
 /** States that may be new, each with its hash, the label of its edge and the row of the state that it came from. */
 export interface VisitedColumns {
@@ -24,6 +24,8 @@ export interface Rows {
 }
 
 const MAX_VIA = 0xfffe;
+/** How many slots to ask for at a time. */
+const PREFETCH_SPAN = 256;
 
 /** Rows in the order of arrival, with the table that finds them. */
 export class Visited implements Rows {
