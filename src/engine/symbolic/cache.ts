@@ -1,4 +1,5 @@
 import type { Budget } from '../../base/budget.ts';
+import { sweepTable } from './sweep.ts';
 
 export const MISSING = -1;
 
@@ -45,20 +46,15 @@ export class OperationCache {
     return result;
   }
 
-  /** Forgets what speaks of other nodes. From a free slot on, each entry that is put back can only move towards its own. */
+  /** Forgets what speaks of other nodes. */
   keepOnly(isLive: (node: number) => boolean): void {
     const slots = this.#slots;
-    let start = 0;
-    if (!this.#isLossy) while (slots[start] !== 0) start += 4;
     this.#count = 0;
-    for (let passed = 0; passed < slots.length; passed += 4) {
-      const at = (start + passed) & (slots.length - 1);
-      const a = slots[at];
-      slots[at] = 0;
-      if (a === 0 || !(isLive(a) && isLive(slots[at + 1]) && isLive(slots[at + 3]))) continue;
+    sweepTable(slots, 4, (a, at) => {
+      if (!(isLive(a) && isLive(slots[at + 1]) && isLive(slots[at + 3]))) return;
       this.#put(slots[at + 2], a, slots[at + 1], slots[at + 3]);
       this.#count++;
-    }
+    });
   }
 
   #put(operation: number, a: number, b: number, result: number): void {

@@ -1,6 +1,7 @@
 import type { Budget } from '../../base/budget.ts';
 import { enlarged } from '../int-list.ts';
 import { MISSING, OperationCache } from './cache.ts';
+import { sweepTable } from './sweep.ts';
 
 /** The two leaves: the empty set, and the set whose one member has no level left. */
 export const [NONE, LEAF] = [0, 2];
@@ -36,7 +37,7 @@ export class Forest {
   collectAt: number;
   readonly #combined: OperationCache;
   readonly #caches = new Set<OperationCache>();
-  /** Pairs of a hash and a node. */
+  /** Pairs of a node and its hash. */
   #table = new Int32Array(2048);
   #nodes = 0;
   #end = LEAF + HEADER;
@@ -114,9 +115,9 @@ export class Forest {
     hash ^= hash >>> 13;
     const mask = table.length - 2;
     let slot = hash & mask;
-    for (; table[slot + 1] !== NONE; slot = (slot + 2) & mask) {
-      const node = table[slot + 1];
-      if (table[slot] !== hash || 2 * words[node] !== length) continue;
+    for (; table[slot] !== NONE; slot = (slot + 2) & mask) {
+      const node = table[slot];
+      if (table[slot + 1] !== hash || 2 * words[node] !== length) continue;
       let at = 0;
       while (at < length && words[node + HEADER + at] === stack[start + at]) at++;
       if (at === length) return node;
@@ -124,8 +125,8 @@ export class Forest {
     const node = this.#allocate(length >> 1);
     const into = this.words;
     for (let at = 0; at < length; at++) into[node + HEADER + at] = stack[start + at];
-    table[slot] = hash;
-    table[slot + 1] = node;
+    table[slot + 1] = hash;
+    table[slot] = node;
     if (++this.#nodes > 0.3 * table.length) this.#growTable();
     return node;
   }
@@ -201,7 +202,9 @@ export class Forest {
     const live = this.walk([...this.kept, ...roots]);
     const isLive = (node: number): boolean =>
       node <= LEAF || (words[node + 1] > 0 && live[words[node + 1] - 1] === node);
-    this.#unlist(isLive);
+    sweepTable(this.#table, 2, (node, at) => {
+      if (isLive(node)) this.#list(this.#table[at + 1], node);
+    });
     for (const cache of this.#caches) cache.keepOnly(isLive);
     this.#free = [];
     this.#usedWords = 0;
@@ -265,28 +268,15 @@ export class Forest {
     const old = this.#table;
     this.budget.countBytes(2 * old.byteLength);
     this.#table = new Int32Array(2 * old.length);
-    for (let at = 0; at < old.length; at += 2) if (old[at + 1] !== NONE) this.#list(old[at], old[at + 1]);
+    for (let at = 0; at < old.length; at += 2) if (old[at] !== NONE) this.#list(old[at + 1], old[at]);
     this.budget.countBytes(-old.byteLength);
-  }
-
-  /** In place, like `OperationCache.keepOnly`: a copy would be garbage that no limit sees. */
-  #unlist(isLive: (node: number) => boolean): void {
-    const table = this.#table;
-    let start = 0;
-    while (table[start + 1] !== NONE) start += 2;
-    for (let passed = 0; passed < table.length; passed += 2) {
-      const at = (start + passed) & (table.length - 1);
-      const node = table[at + 1];
-      table[at + 1] = NONE;
-      if (node !== NONE && isLive(node)) this.#list(table[at], node);
-    }
   }
 
   #list(hash: number, node: number): void {
     const table = this.#table;
     let slot = hash & (table.length - 2);
-    while (table[slot + 1] !== NONE) slot = (slot + 2) & (table.length - 2);
-    table[slot] = hash;
-    table[slot + 1] = node;
+    while (table[slot] !== NONE) slot = (slot + 2) & (table.length - 2);
+    table[slot + 1] = hash;
+    table[slot] = node;
   }
 }
