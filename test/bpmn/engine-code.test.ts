@@ -108,6 +108,48 @@ test.each([
   expect(await verdict(file.replace('>ok<', '>${k}<'), C7, SEEN)).toBe(expected);
 });
 
+test.each([
+  ['changed', script('rating.setSeen(true)')],
+  ['added to', script('rating.add(1)')],
+])('an object that the case starts with is handed over before it is %s', async (_, A) =>
+  expect(
+    await verdict(
+      model('start > Tell > A', { Tell: ['userTask', 'name="${rating}" e:candidateGroups="mail"'], A }),
+      C7,
+      RATING,
+    ),
+  ).toBe('violated'),
+);
+
+const output = (name, value) => [
+  'task',
+  '',
+  extended(`<e:inputOutput><e:outputParameter name="${name}">\${${value}}</e:outputParameter></e:inputOutput>`),
+];
+
+test.each([
+  ['a computation', { A: output('copy', 'rating * 2'), Tell }, 'unknown'],
+  ['the name of a task', { Tell: showing('rating') }, 'violated'],
+])('a case starts with what %s needs before any writer', async (_, special, expected) =>
+  expect(await verdict(model('start > A > Tell > Rate', { Rate: rates, ...special }), C7, RATING)).toBe(expected),
+);
+
+test('what is drawn into a sub-process is read by a task in it that has local variables', async () => {
+  const special = {
+    High: ['task', '', '<dataOutputAssociation><targetRef>d</targetRef></dataOutputAssociation>'],
+    S: [
+      'subProcess',
+      '',
+      '<dataInputAssociation><sourceRef>d</sourceRef></dataInputAssociation>' +
+        flows('start2 > Low', { Low: sending('z', 1) }),
+    ],
+    d: ['dataObject'],
+  };
+  expect(
+    await verdict(model('start > and1 > High; and1 > S', special), C7, 'labels: { high: [High], low: [Low] }'),
+  ).toBe('violated');
+});
+
 const LOCAL = script("execution.setVariableLocal('copy', rating)");
 
 test('a local variable ends with its sub-process, or with a task that is a scope', async () => {
@@ -142,6 +184,7 @@ test.each([
     "if (a) { execution.setVariable('x', 1) } else if (b) execution.setVariable('x', 2); else { execution.setVariable('x', 3) }",
     false,
   ],
+  ["if (a) {if (b) execution.setVariable('x', 1); else execution.setVariable('x', 2)}", true],
   ["if (a) b(); else execution.setVariable('x', 1)", true],
   ["list.each { execution.setVariable('x', 1) }", true],
 ])('%s may pass the write by: %s', (code, isOptional) =>

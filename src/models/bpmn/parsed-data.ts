@@ -59,6 +59,8 @@ export interface DataWrite {
   readonly isLocal?: boolean;
   /** A script may pass it by, and leave the variable as it was. */
   readonly isOptional?: boolean;
+  /** It changes an object that is there already, so it does not tell who first sets that. */
+  readonly isChange?: true;
   /** It is made when its activity is broken off, too. */
   readonly isOnAnyEnd?: boolean;
   readonly how: DataChannel;

@@ -24,6 +24,8 @@ export interface Author {
   /** A call copies it with all the others. */
   readonly isBulk?: boolean;
   readonly isAtStart?: boolean;
+  /** It changes an object that is there already. */
+  readonly isChange?: boolean;
 }
 
 export interface BoundChoice extends DataChoice {
@@ -40,6 +42,8 @@ export type DataAction =
       readonly from: readonly Slot[];
       /** An expression gives the value, and not code or a person. */
       readonly isComputed?: boolean;
+      /** That expression is code, or rests on more than `from`. */
+      readonly varies?: boolean;
       readonly isOptional?: boolean;
       /** It only follows from the write of a part, or from an expression for the whole. */
       readonly isImplied?: boolean;
@@ -207,13 +211,17 @@ export class ScriptBinding {
         return [{ ...setting(target, copyOf(source)), author, isOptional }, ...forgetting(target)];
       });
     }
-    const { element, via, isOptional, isAtStart, reads, readsAll, from, offset } = statement;
+    const { element, via, isOptional, isAtStart, isChange, reads, readsAll, from, offset } = statement;
     const { target, value, before } = this.#assignments.get(statement)!;
     const given = [...reads.map((use) => slots.at(from, use, offset)), ...(readsAll ? slots.visibleIn(from) : [])];
     const free = { kind: 'set', target, from: given } as const;
     return [
       ...before,
-      ...this.#spread({ ...(value ? setting(target, value) : free), isOptional, author: { element, via, isAtStart } }),
+      ...this.#spread({
+        ...(value ? setting(target, value) : free),
+        isOptional,
+        author: { element, via, isAtStart, isChange },
+      }),
     ];
   }
 
@@ -271,7 +279,8 @@ function setting(target: Slot, value: BoundExpression): SetAction {
   const { expression, slots } = value;
   if (expression.kind !== 'opaque')
     return { kind: 'set', target, value, from: [...new Set(slots.values())], isComputed: false };
-  return { kind: 'set', target, value: undefined, from: slots.get(expression)!.inputs!, isComputed: true };
+  const { inputs, varies } = slots.get(expression)!;
+  return { kind: 'set', target, value: undefined, from: inputs!, isComputed: true, varies };
 }
 
 /** What was computed from a variable, as a whole or in part, is unknown again once that is written. */

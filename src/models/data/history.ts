@@ -21,6 +21,12 @@ export interface Encounter extends ProgramPoint {
 /** The slots whose values to follow further back: usually the same one, or none. `done` ends the whole walk. */
 export type Onward = readonly Slot[] | 'done';
 
+/** A read that no operation makes, as the value is not followed. */
+export interface Need {
+  readonly point: ProgramPoint;
+  readonly slot: Slot;
+}
+
 /** Follows values back through a program, against the flow. */
 export class DataHistory {
   readonly #flow: StepGraph;
@@ -71,7 +77,7 @@ export class DataHistory {
         continue;
       }
       const { inputs, element, silent } = net.transitions[step];
-      const isPassed = step !== from.step || this.#operations[step][from.index].choice !== undefined;
+      const isPassed = step !== from.step || this.#operations[step][from.index]?.choice !== undefined;
       const between = task ?? (isPassed && !silent && net.elements[element].role === 'task' ? element : undefined);
       const entered = seen.get(own) ?? seen.set(own, new Set()).get(own)!;
       if (inputs.every(({ place }) => net.places[place].tokens > 0)) opened.add(own);
@@ -90,26 +96,30 @@ export class DataHistory {
   }
 
   /** The slots that are read where no writer can have come first. Whoever starts the case must give those. */
-  readUnwritten(): Set<Slot> {
+  readUnwritten(further: readonly Need[]): Set<Slot> {
     const found = new Set<Slot>();
     const uses = usesOf(this.#operations);
     const isWrittenBeside = (slot: Slot, step: number): boolean =>
       uses
-        .get(slot)!
-        .touchers.some(
+        .get(slot)
+        ?.touchers.some(
           (other) =>
             this.#operations[other].some(({ author, writes }) => author && writes.has(slot)) &&
             this.#flow.areConcurrent(step, other),
-        );
+        ) ?? false;
     const meet = ({ operation, slot }: Encounter): Onward =>
-      !operation.writes.has(slot) ? [slot] : operation.author?.isBulk ? [...operation.reads] : 'done';
-    for (const { operation, ...point } of this.all()) {
-      if (operation.author?.isBulk) continue;
-      for (const slot of operation.reads) {
-        if (slot.inputs || !slot.isStated || found.has(slot)) continue;
-        const opened = this.back(point, slot, meet, true);
-        if (opened && !isWrittenBeside(slot, point.step)) for (const own of opened) found.add(own);
-      }
+      !operation.writes.has(slot) || operation.author?.isChange
+        ? [slot]
+        : operation.author?.isBulk
+          ? [...operation.reads]
+          : 'done';
+    const reads = [...this.all()].flatMap(({ operation, ...point }) =>
+      operation.author?.isBulk ? [] : [...operation.reads].map((slot) => ({ point, slot })),
+    );
+    for (const { point, slot } of [...reads, ...further]) {
+      if (slot.inputs || !slot.isStated || found.has(slot)) continue;
+      const opened = this.back(point, slot, meet, true);
+      if (opened && !isWrittenBeside(slot, point.step)) for (const own of opened) found.add(own);
     }
     return found;
   }

@@ -6,7 +6,7 @@ import { type BoundExpression, type DataAction, ScriptBinding, sourceOf } from '
 import { hasRange } from './classes.ts';
 import { DataCompiler, type Operation } from './compile.ts';
 import { StepGraph } from './step-graph.ts';
-import { DataHistory } from './history.ts';
+import { DataHistory, type Need } from './history.ts';
 import { slotsThatLookAlike } from './look-alikes.ts';
 import { type DataScript, STORES } from './script.ts';
 import type { Slot } from './slots.ts';
@@ -68,7 +68,27 @@ export class DataProgram {
     this.flow = new StepGraph(net, budget);
     this.history = new DataHistory(this.flow, script.steps, this.operations, budget);
     for (const slot of all) slot.isInput = slot.initial === undefined && (!slot.isStated || slot.scope === STORES);
-    for (const slot of this.history.readUnwritten()) slot.isInput = slot.initial === undefined;
+    for (const slot of this.history.readUnwritten(this.#needs())) slot.isInput = slot.initial === undefined;
+  }
+
+  /** What expressions compute with or show. A form, and a script, can do without a variable that is not set. */
+  #needs(): Need[] {
+    const { actions, script, binding, flow } = this;
+    const handed = groupBy(script.performers, ({ element }) => element);
+    return actions.flatMap((own, step) => {
+      const computed = own.flatMap((action, index) =>
+        action.kind === 'set' && action.isComputed && !action.varies
+          ? action.from.map((slot) => ({ point: { step, index }, slot }))
+          : [],
+      );
+      const index = own.findLastIndex((action) => action.kind === 'set' && action.author?.isAtStart) + 1;
+      const shown = (handed.get(flow.net.transitions[step].element) ?? [])
+        .filter(({ scope }) => scope === script.steps[step].scope)
+        .flatMap(({ scope, reads }) =>
+          reads.flatMap(({ variable, via }) => (via === 'mapping' ? binding.slots.at(scope, variable, 0) : [])),
+        );
+      return [...computed, ...shown.map((slot) => ({ point: { step, index }, slot }))];
+    });
   }
 
   /** The variables of this name, each as its slots. Those of a whole process come first. */
@@ -129,7 +149,7 @@ function shareDeclarations(actions: Iterable<DataAction>, stated: ReadonlySet<Sl
 function markStated(slots: readonly Slot[], actions: Iterable<DataAction>): void {
   const copies = new Map<Slot, Slot[]>(slots.map((slot) => [slot, []]));
   for (const action of actions) {
-    if (action.kind !== 'set' || !action.author) continue;
+    if (action.kind !== 'set' || !action.author || action.author.isChange) continue;
     if (action.author.isBulk) copies.get(sourceOf(action.value) ?? action.from[0])!.push(action.target);
     else action.target.isStated = true;
   }

@@ -42,6 +42,8 @@ export interface DataAssignment {
   readonly readsAll?: boolean;
   readonly declared?: DeclaredValues;
   readonly isOptional?: boolean;
+  /** It changes an object that is there already. */
+  readonly isChange?: boolean;
   /** It is made as the element starts, and so before its performer is handed anything. */
   readonly isAtStart?: boolean;
   readonly via: Carrier;

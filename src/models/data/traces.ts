@@ -115,9 +115,13 @@ function accessesIn({ script, actions, binding, flow }: DataProgram, step: numbe
       else for (const part of withParts(slot)) if (!written.has(part)) read.add(part);
     }
   };
+  const isAround = (outer: number, inner: number | undefined): boolean =>
+    inner !== undefined && (inner === outer || isAround(outer, script.scopes[inner].parent));
   for (const own of !silent || starts ? (performersOf(script).get(element) ?? []) : []) {
     reading(own.getsAll ? binding.slots.visibleIn(scope) : []);
-    reading(own.scope === scope ? own.reads.map(({ variable }) => binding.slots.at(scope, variable, 0)) : []);
+    reading(
+      isAround(own.scope, scope) ? own.reads.map(({ variable }) => binding.slots.at(own.scope, variable, 0)) : [],
+    );
   }
   for (const action of actions[step]) {
     if (action.kind === 'require') reading(action.choice.bound.flatMap(({ slots }) => [...slots.values()]));

@@ -20,7 +20,7 @@ export const QUOTED_TEXT = /"[^"\\]*(?:\\.[^"\\]*)*"?|'[^'\\]*(?:\\.[^'\\]*)*'?/
 const KEYWORDS = /^(and|or|not|if|then|else|in|true|false|null|empty|eq|ne|lt|le|gt|ge|execution)$/;
 /** Groovy needs no brackets, and the engine's services take the id of a case first. */
 const GETTER =
-  /\b(?:get|has)(?:Transient)?Variable(?!s)\w*\s*(?:\(?\s*["']([^"']+)["']|\([^,"'\n]{1,80},\s*["']([^"']+)["'])/g;
+  /\b(?:get|has)(?:Transient)?Variable(?!s)\w*\s*(?:(?:\(\s*)?["']([^"']+)["']|\([^,"'\n]{1,80},\s*["']([^"']+)["'])/g;
 const GETTER_OF_ANY =
   /\bget(?:Transient)?Variable(?:s|Instances|(?!s)\w*\((?!\s*(?:[^,"'\n]{1,80},\s*)?["'][^"'$]+["']\s*[,)]))|\b(?:execution|task)\.variables/;
 export const MIRRORED = { '=': '=', '!=': '!=', '<': '>', '<=': '>=', '>': '<', '>=': '<=' } as const;

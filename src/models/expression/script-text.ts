@@ -9,6 +9,8 @@ export interface ScriptTarget {
   readonly prefix?: string;
   /** The case as a whole, the path or the task that runs the script, or a message that it builds. */
   readonly to: 'case' | 'execution' | 'task' | 'message';
+  /** It changes an object that must be there already. */
+  readonly isChange?: true;
   /** The code of the value, if that is short. */
   readonly source?: string;
 }
@@ -58,8 +60,9 @@ export class ScriptText {
     let [depth, mayHaveLeft] = [0, false];
     // A line may go on in the next, so only these signs surely end a statement.
     for (const { 0: statement, index } of bare.matchAll(/[^;{}]*(?:[;{}]|$)/g)) {
-      const branch = depth > 0 || mayHaveLeft ? 0 : statement.search(BRANCHES);
-      if (branch >= 0) this.#isAvoidable.fill(1, index + branch + 1, index + statement.length);
+      const branch = statement.search(BRANCHES);
+      if (depth > 0 || mayHaveLeft) this.#isAvoidable.fill(1, index, index + statement.length);
+      else if (branch >= 0) this.#isAvoidable.fill(1, index + branch + 1, index + statement.length);
       mayHaveLeft ||= /\breturn\b/.test(statement);
       depth += Number(statement.endsWith('{')) - Number(statement.endsWith('}'));
     }
@@ -69,15 +72,16 @@ export class ScriptText {
     return this.#isAvoidable[index] === 1;
   }
 
-  /** Whether it sets the variable whichever way it goes, by an `if` with an `else` if not outright. */
-  surelySets(name: string, depth = 0): boolean {
-    if (this.setters().some((own) => own.name === name && !this.mayPassBy(own.index))) return true;
-    const chains = [...this.#bare.matchAll(/\bif\b/g)].filter(
-      ({ index }) => depth < MAX_DEPTH && !this.mayPassBy(index),
-    );
-    return chains.some(({ index }) =>
-      this.#branchesAt(index)?.every((code) => new ScriptText(code).surelySets(name, depth + 1)),
-    );
+  /** The variables that it sets whichever way it goes, by an `if` with an `else` if not outright. */
+  surelySet(depth = 0): Set<string | undefined> {
+    const isSure = ({ index }: { index: number }): boolean => !this.mayPassBy(index);
+    const chains = depth < MAX_DEPTH ? [...this.#bare.matchAll(/\bif\b/g)].filter(isSure) : [];
+    const chosen = chains.flatMap(({ index }) => {
+      const [first = [], ...others] =
+        this.#branchesAt(index)?.map((code) => new ScriptText(code).surelySet(depth + 1)) ?? [];
+      return [...first].filter((name) => others.every((names) => names.has(name)));
+    });
+    return new Set([...this.setters().flatMap((own) => (isSure(own) ? [own.name] : [])), ...chosen]);
   }
 
   /** The code of each branch of an `if`. Undefined if it has no last `else`. */
@@ -143,7 +147,7 @@ export class ScriptText {
       const { fetched, word, path, setter, key, field } = groups as Record<string, string | undefined>;
       const whole = fetched ?? aliases.get(word!) ?? (!own.has(word) && isVariable(word!) ? word : undefined);
       const part = key ?? field ?? setter?.replace(/^./, (letter) => letter.toLowerCase());
-      return whole ? [{ index, name: whole + path + (part ? `.${part}` : ''), to: 'case' }] : [];
+      return whole ? [{ index, name: whole + path + (part ? `.${part}` : ''), to: 'case', isChange: true }] : [];
     });
   }
 

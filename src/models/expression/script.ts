@@ -11,6 +11,7 @@ interface ScriptWrite {
   readonly value: DataExpression;
   readonly to: ScriptTarget['to'];
   readonly isOptional: boolean;
+  readonly isChange?: true;
 }
 
 interface ScriptEffects {
@@ -25,9 +26,6 @@ const TEXT_OR_COMMENT = new RegExp(
   String.raw`${QUOTED_TEXT.source}|//[^\n]*|/\*.*?(?:\*/|$)|(?<!\S)#(?!\{)[^\n]*`,
   'gs',
 );
-/** For so many variables it is worked out whether every branch sets them. */
-const MAX_CHOSEN = 100;
-
 /**
  * A bare word is a variable if `isVariable` says so, and may be one otherwise. With `storesAll`, each name that the script
  * assigns to becomes one.
@@ -51,19 +49,18 @@ export function readScript(written: string, isVariable: (name: string) => boolea
   };
   const setters = text.setters();
   const targets = [...setters, ...text.changes(isVariable), ...(storesAll ? text.assignments() : [])];
-  const met = new Set<string>();
+  const due = text.surelySet();
   const writes = targets
     .toSorted((a, b) => a.index - b.index)
-    .flatMap(({ name, prefix, to, source, index }): ScriptWrite[] => {
+    .flatMap(({ name, prefix, to, source, index, isChange }): ScriptWrite[] => {
       if (prefix)
         return [{ name: `${prefix}*`, value: unknown(`the script's value for ${prefix}*`), to, isOptional: true }];
       if (!name) return [];
       const value = valueOf(source, `the script's value for ${name}`);
       const isChosen = text.mayPassBy(index);
       // If some branch must write it, the first may as well do so, and the others perhaps write over that.
-      const isFirst = !met.has(name) && met.add(name).size <= MAX_CHOSEN;
-      const isOptional = isChosen && !(isFirst && text.surelySets(name));
-      if (!isChosen || value.kind === 'opaque') return [{ name, value, to, isOptional }];
+      const isOptional = !due.delete(name) && isChosen;
+      if (!isChosen || value.kind === 'opaque') return [{ name, value, to, isOptional, ...(isChange && { isChange }) }];
       // Whether it is written tells of all that the script may branch on. A copy is a copy all the same.
       const condition = { ...choice, text: `the script's choice for ${name}` };
       const chosen = { kind: 'if', condition, ifTrue: value, otherwise: value } as const;

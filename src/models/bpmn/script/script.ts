@@ -274,7 +274,7 @@ class ScriptWriter {
   }
 
   #assign(node: TreeNode, write: DataWrite, from: number, to: number, isAtStart?: true): number {
-    const { variable, value, declared, isOptional, readsAll, how } = write;
+    const { variable, value, declared, isOptional, isChange, readsAll, how } = write;
     const reads = value ? [] : this.#givenTo(node);
     const where = { element: this.#table.elementOf(node), from, to, offset: node.offset };
     const plain: DataAssignment = {
@@ -286,6 +286,7 @@ class ScriptWriter {
       isOptional,
       isAtStart,
       ...(readsAll && { readsAll }),
+      ...(isChange && { isChange }),
       via: CARRIERS[how],
     };
     if (value?.kind !== 'decision') return this.#add({ ...plain, value });
