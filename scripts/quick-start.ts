@@ -6,6 +6,7 @@ const check = (...models: string[]) => ['check', ...models.map((model) => `examp
 const TYPICAL_RUNS = [
   check('loan.bpmn'),
   check('tender-mended.bpmn', 'referral.bpmn'),
+  check('data/credit.bpmn'),
   ['check', 'scripts/warm-up.bpmn', '--high', 'Book room'],
   ['check', 'scripts/warm-up.bpmn', '--spec', 'scripts/warm-up.yaml', '--format', 'json'],
   ['explore', 'examples/referral.bpmn', '--format', 'json'],
