@@ -307,3 +307,20 @@ test('a copy that a script has passed by is not received', async () => {
   const { observers } = await exposure({ model: { name: 'a.bpmn', content: file } });
   expect(observers[0].data).toContainEqual(expect.objectContaining({ name: 'rating', level: 'deduces' }));
 });
+
+test('a message that waits may carry another value than the one after it', async () => {
+  const twice =
+    '<multiInstanceLoopCharacteristics isSequential="true"><loopCardinality>2</loopCardinality></multiInstanceLoopCharacteristics>';
+  const round = flows('start3 > Send > Clear', { Send: sending('copy', 'v'), Clear: output('v', 0) });
+  const pools = {
+    P: flows('start > Rate > A > Both > Go', {
+      Rate: rates,
+      A: output('v', 'rating'),
+      Both: ['subProcess', '', twice + round],
+    }),
+    Q: flows('start2 > Wait > Get > Tell', { Tell }),
+  };
+  expect(await verdict(collaboration(pools, 'Send > Get; Go > Wait'), C7, RATING)).toBe('unknown');
+  const harmless = { ...pools, P: pools.P.replace('${v}', '${other}') };
+  expect(await verdict(collaboration(harmless, 'Send > Get; Go > Wait'), C7, RATING)).toBe('holds');
+});

@@ -5,6 +5,7 @@ import { evaluateExpression } from '../expression/evaluate.ts';
 import { type DataExpression, dottedName } from '../expression/expression.ts';
 import type { Approximation } from '../process/approximation.ts';
 import type { ProcessModel } from '../process/model.ts';
+import { backlogs } from './backlog.ts';
 import { classesOfSet } from './classes.ts';
 import { addedBy, inexactTests, unsettled } from './inexact.ts';
 import { DataProgram } from './program.ts';
@@ -57,6 +58,7 @@ export class DataMeaning {
     this.#unfollowed = unfollowedChoices(this.program);
     this.inexact = [
       ...inexactTests(this.program),
+      ...backlogs(this.program),
       ...this.#unfollowed.flatMap((own) => (own.isShared ? own.approximation() : [])),
     ];
     this.#stepsOf = groupBy(net.transitions.keys(), (step) => net.transitions[step].element);
