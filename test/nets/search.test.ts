@@ -5,6 +5,7 @@ import { BreadthFirstSearch, NO_STATE } from '../../src/engine/explicit/breadth-
 import { components } from '../../src/engine/graph/components.ts';
 import { buildGraph, graphOf, GraphWalk } from '../../src/engine/graph/graph.ts';
 import { reducedGraph } from '../../src/engine/explicit/reduced-graph.ts';
+import { firability } from '../../src/models/net/barred.ts';
 import { decideSafeness, findPump, Unbounded, withBoundedNet } from '../../src/models/net/bounds.ts';
 import { Exclusion } from '../../src/models/net/exclusion.ts';
 import { initialMarking } from '../../src/models/net/net.ts';
@@ -147,6 +148,20 @@ test('a reduced search that overflows late is not repeated before the loop is fo
   const search = (system) => [searches++, reducedGraph(system, budget)];
   expect(() => withBoundedNet(net, budget, { isReduced: true }, search)).toThrow(Unbounded);
   expect(searches).toBe(1);
+});
+
+test('the checks of a net share a proof that a move never fires, but no search that was cut short', () => {
+  // The second move needs one token more than the first can give.
+  const net = netOf(
+    [50, 0],
+    [
+      [[0], [1]],
+      [Array(51).fill(1), []],
+    ],
+  );
+  const moves = [1];
+  const mayFire = (maxStates) => firability(net, new Budget({ maxStates }))(moves);
+  expect([mayFire(5), mayFire(1000), mayFire(5)]).toEqual([true, false, false]);
 });
 
 test('two nodes share a component exactly when each reaches the other', () => {
