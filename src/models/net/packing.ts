@@ -53,7 +53,7 @@ export function withPackedNet<T>(
     } catch (error) {
       if (!(error instanceof Overflow)) throw error;
       options.onOverflow?.(error.place);
-      const wider = widened(bits[error.place]);
+      const wider = Math.max(widened(bits[error.place]), likelyBits(markings));
       bits.forEach((own, place) => {
         const follows = restarts >= CAREFUL_RESTARTS || exclusion?.trackOf[place] === exclusion?.trackOf[error.place];
         if (own > 0 && follows) bits[place] = Math.max(own, wider);
@@ -73,4 +73,11 @@ function guessedBits({ places, transitions }: Net): Uint8Array {
     inhibitors.forEach(fit);
   }
   return bits;
+}
+
+/** Tokens that start together can often meet again elsewhere, though only late, when a fresh start would waste most. */
+function likelyBits(markings: readonly Marking[]): number {
+  let most = 0;
+  for (const marking of markings) for (const tokens of marking) most = Math.max(most, tokens);
+  return Math.min(bitsFor(most), MAX_GUESSED_BITS);
 }
