@@ -1,6 +1,5 @@
 /** Beyond this share of its heap, V8 spends its time collecting, and soon ends the whole process. */
 const FULL = 0.7;
-const GROWTH = 0.05;
 /** The heap grows by this much on garbage alone. */
 const GARBAGE_BYTES = 64 * 2 ** 20;
 
@@ -15,6 +14,8 @@ export class HeapWatch {
     const { used_heap_size: used, heap_size_limit: limit } = heap;
     this.#least = Math.min(this.#least, used);
     const grown = used - this.#least;
-    return { isFull: used > FULL * limit && grown > GROWTH * limit, grownBytes: grown - GARBAGE_BYTES };
+    // V8 may leave that garbage where it is until half of the remaining room is gone.
+    const isFull = used > FULL * limit && grown > (limit - this.#least) / 2;
+    return { isFull, grownBytes: grown - GARBAGE_BYTES };
   }
 }

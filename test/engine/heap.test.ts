@@ -1,6 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { pathToFileURL } from 'node:url';
-import { expect, test } from 'vitest';
+import v8 from 'node:v8';
+import { expect, test, vi } from 'vitest';
+import { HeapWatch } from '../../src/base/heap.ts';
 import { root } from '../support/command.ts';
 
 test('a check that would fill the heap of the program that calls it is unknown, and the next one is decided', () => {
@@ -14,4 +16,19 @@ test('a check that would fill the heap of the program that calls it is unknown, 
     console.log(checks.map(({ verdict, reason }) => reason ?? verdict).join('\\n'));`;
   const flags = ['--max-old-space-size=600', '--input-type=module', '--eval', program];
   expect(spawnSync(process.execPath, flags, { encoding: 'utf8' }).stdout).toMatch(/heap was nearly full.*\nholds\n/);
+});
+
+test.each([
+  [[100, 690, 710], 710],
+  [[720, 790, 850, 870], 870],
+  [[720, 850, 50, 690, 710], 710],
+])('garbage that V8 need not have collected yet does not make the heap full: %j of 1000', (readings, firstFull) => {
+  const statistics = vi.spyOn(v8, 'getHeapStatistics');
+  const watch = new HeapWatch();
+  const found = readings.find((used) => {
+    statistics.mockReturnValue({ used_heap_size: used, heap_size_limit: 1000 } as v8.HeapInfo);
+    return watch.look().isFull;
+  });
+  statistics.mockRestore();
+  expect(found).toBe(firstFull);
 });
