@@ -1,8 +1,11 @@
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { openJob } from '../../src/run/open.ts';
 import type { Net } from '../../src/models/net/net.ts';
 import { structureOf } from '../../src/models/net/structure.ts';
-import { corpusFile } from '../../test/support/corpus.ts';
-import { geometricMean, type Row, timeCommand } from '../measure.ts';
+import { corpusPath } from '../../test/support/corpus.ts';
+import { seeded } from '../../test/support/nets.ts';
+import { geometricMean, inputFile, type Row, timeCommand } from '../measure.ts';
 import { hasSpin, timeSpin } from '../spin.ts';
 
 // The second five are the first safe nets of other families, by name, with one to six million states.
@@ -35,10 +38,27 @@ function promela(net: Net): string {
   return [...places, 'active proctype net() {', '  do', ...steps, '  od', '}', ''].join('\n');
 }
 
-async function* againstSpin(what: string, names: string[]): AsyncGenerator<Row> {
+/** State machines whose steps join any two at random. No order of them keeps a diagram small, so explicit search wins. */
+function tangledNet(machines: number, size: number, steps: number): string {
+  const { below } = seeded(steps);
+  const upTo = (length: number): number[] => [...Array(length).keys()];
+  const places = upTo(machines).map((machine) => upTo(size).map((state) => `p${machine}_${state}`));
+  const transitions = upTo(steps).map((step) => {
+    const first = below(machines);
+    const pair = [places[first], places[(first + 1 + below(machines - 1)) % machines]];
+    const [from, to] = [0, 1].map(() => pair.map((own) => own[below(size)]).join());
+    return `TRANSITION t${step} CONSUME ${from}; PRODUCE ${to};`;
+  });
+  const head = `PLACE ${places.flat().join()}; MARKING ${places.map(([start]) => start).join()};`;
+  return inputFile(`tangle-${machines}x${size}.lola`, [head, ...transitions].join('\n'));
+}
+
+const contestNet = (name: string): string => corpusPath('nets/mcc-2021-pt/models', `${name}.pnml`);
+
+async function* againstSpin(what: string, paths: string[], atLeast?: number): AsyncGenerator<Row> {
   const [speeds, memories] = [[] as number[], [] as number[]];
-  for (const name of names) {
-    const model = corpusFile('nets/mcc-2021-pt/models', `${name}.pnml`);
+  for (const path of paths) {
+    const [name, model] = [basename(path), { name: path, content: readFileSync(path) }];
     const own = timeCommand(['explore', model.name, '--format', 'json', '--jobs', '1'], { runs: 3 });
     const [{ states }] = JSON.parse(own.stdout).models;
     const detail = `${states} states: ${own.cpu.toFixed(2)} s, ${Math.round(own.megabytes)} MB`;
@@ -58,11 +78,12 @@ async function* againstSpin(what: string, names: string[]): AsyncGenerator<Row> 
     };
   }
   if (!hasSpin) return;
-  yield { what: `${what}: speed, geometric mean`, value: geometricMean(speeds), unit: '× Spin', atLeast: 8 };
+  yield { what: `${what}: speed, geometric mean`, value: geometricMean(speeds), unit: '× Spin', atLeast };
   yield { what: `${what}: peak memory, worst net`, value: Math.max(...memories), unit: "of Spin's", atMost: 0.5 };
 }
 
 export default async function* (): AsyncGenerator<Row> {
-  yield* againstSpin('ten nets', NETS);
-  yield* againstSpin('two hard nets', HARD_NETS);
+  yield* againstSpin('ten nets', NETS.map(contestNet), 8);
+  yield* againstSpin('two hard nets', HARD_NETS.map(contestNet), 8);
+  yield* againstSpin('two random nets', [tangledNet(8, 6, 200), tangledNet(9, 6, 130)]);
 }
