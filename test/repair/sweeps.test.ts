@@ -32,6 +32,15 @@ test('where that cannot be, the nearest edits are told, and are a repair once th
   expect(stepsIn(await mended({ ...request, spec: specOf({ data: { size: { from: [] } } }) }))).toEqual(['cover A']);
 });
 
+test('they are told beside a repair that gives a task away', async () => {
+  const model = modelOf(LOOP.replace('> end', '> Last > end'), RATED, CONDITIONS, ['A', 'B', 'Last']);
+  const {
+    repairs: [best],
+    nearest,
+  } = await repairs({ model, ...ASKED, allow: ['cover', 'reassign'] });
+  expect([stepsIn(best), stepsIn(nearest)]).toEqual([['reassign A', 'reassign B'], ['cover A']]);
+});
+
 const ROLE = (name) =>
   `<potentialOwner><resourceAssignmentExpression><formalExpression>${name}</formalExpression></resourceAssignmentExpression></potentialOwner>`;
 

@@ -106,7 +106,9 @@ export class EditSpace {
           ({ step, message, flow }) => step === edit.step && message === edit.message && flow === edit.flow,
         );
       case 'reassign':
-        return looks.seen.has(edit.step) && this.notation.lanesFor(edit.step).has(edit.lane);
+        return (
+          looks.seen.has(edit.step) && !looks.isWorked(edit.step) && this.notation.lanesFor(edit.step).has(edit.lane)
+        );
     }
   }
 

@@ -50,8 +50,20 @@ export function explainRepairs(
   const closing: Detail = { label: leaks.length > 1 ? 'leaks' : 'leak', lines: firstFew(leaks, LEAKS_SHOWN) };
   if (repairs.length > 0) {
     const title = `${counted(repairs.length, 'repair')}, ${repairs.length > 1 ? 'each ' : ''}checked again`;
-    const summary: Finding = { verdict: 'info', rule: 'repair/found', title, details: [closing] };
-    return { verdict: 'violated', repairs, tried, exitStatus: 0, findings: [summary, ...repairs.map(repairFinding)] };
+    const summary: Finding = {
+      verdict: 'info',
+      rule: 'repair/found',
+      title,
+      details: [closing, ...(nearest ? nearestDetails(nearest) : [])],
+    };
+    return {
+      verdict: 'violated',
+      repairs,
+      tried,
+      ...(nearest && { nearest }),
+      exitStatus: 0,
+      findings: [summary, ...repairs.map(repairFinding)],
+    };
   }
   const details: Detail[] = [closing, ...(tried.length > 0 ? [{ label: 'tried', lines: tried.map(attemptText) }] : [])];
   if (leftOver && !nearest)

@@ -14,6 +14,7 @@ export class Looks {
   readonly outline: Outline;
   /** What shows of a step itself: its name, or a label from the spec file. */
   readonly #signs = new Map<string, string>();
+  readonly #worked = new Set<string>();
   readonly #starting = new Set<string>();
   readonly #observers = new Map<string, Set<string>>();
   readonly #messages: Map<string, OutlineMessage[]>;
@@ -29,10 +30,11 @@ export class Looks {
       for (const [move, signs] of sightsOf(observer).flatMap((sight) => [...sight])) {
         const { id: step, aliases = [] } = net.elements[net.transitions[move]?.element] ?? {};
         if (signs.length > 0) callers.push(...aliases.filter((id) => outline.nodes.get(id)?.isStep));
-        for (const { kind, id, text, carrier } of outline.nodes.has(step) ? signs : []) {
+        for (const { kind, id, text, carrier, isWorked } of outline.nodes.has(step) ? signs : []) {
           if (kind !== 'message') this.#signs.set(step, carrier?.text ?? text);
           else if (messages.has(id)) shown.push({ step, message: messages.get(id)! });
           if (kind !== 'message' && carrier) this.#starting.add(step);
+          if (isWorked) this.#worked.add(step);
           this.seen.add(step);
           this.#observers.set(step, new Set(this.#observers.get(step)).add(observer.name));
         }
@@ -52,6 +54,11 @@ export class Looks {
   /** A step that can be interrupted also shows when it starts. */
   showsStart(step: string): boolean {
     return this.#starting.has(step);
+  }
+
+  /** Its job worker sees it in any lane. */
+  isWorked(step: string): boolean {
+    return this.#worked.has(step);
   }
 
   /** The names of those who see it. */

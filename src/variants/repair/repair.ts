@@ -104,7 +104,8 @@ async function processRepairs(
   let nearest: NearRepair | undefined;
   try {
     if (!given) await search.run();
-    const near = search.found.length === 0 ? await search.nearest() : undefined;
+    const isLastResort = search.found.every((edits) => edits.some(({ kind }) => kind === 'reassign'));
+    const near = isLastResort ? await search.nearest() : undefined;
     if (near) nearest = { ...wordedRepair(space, near.edits), doubt: near.doubt };
   } catch (error) {
     if (!(error instanceof LimitReached) || error instanceof Interrupted) throw error;

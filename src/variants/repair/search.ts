@@ -88,12 +88,12 @@ export class RepairSearch {
     if (this.#effort.proves) await this.#exhaust();
   }
 
-  /** After a search that found no repair: edits with which no leak is found and no harm done, but a check is undecided. */
+  /** After the search: edits with which no leak is found and no harm done, but a check is undecided. */
   async nearest(): Promise<{ edits: EditSet; doubt: string } | undefined> {
     const { leaks } = this.#judge;
-    const [guess] = this.#doubted.toSorted(
-      (a, b) => this.#costOfSteps(a) - this.#costOfSteps(b) || a.length - b.length,
-    );
+    const [guess] = this.#doubted
+      .filter((edits) => edits.every(({ kind }) => kind !== 'reassign'))
+      .sort((a, b) => this.#costOfSteps(a) - this.#costOfSteps(b) || a.length - b.length);
     this.#bearsDoubt = true;
     const closing = guess && (await this.#closing(guess, leaks));
     if (!closing) return undefined;

@@ -85,7 +85,7 @@ export interface RepairAnswer extends Answer, Partial<Undecided> {
   /** Cheapest first. */
   repairs: ModelRepair[];
   tried: RepairAttempts[];
-  /** Only if no repair was found. */
+  /** Only if no repair was found, or none that leaves each task in its lane. */
   nearest?: NearRepair;
   /** Text, unless the file's encoding is not UTF-8. The ending of its name tells its format. */
   repaired?: InputFile;
