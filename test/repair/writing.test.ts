@@ -91,5 +91,5 @@ test('--write stores both the model and its changed spec, or neither', () => {
   expect(write()).toEqual(['file/access', ['new.security.yaml']]);
   rmSync(spec, { recursive: true });
   expect(write()).toEqual([undefined, ['new.bpmn', 'new.security.yaml']]);
-  expect(readFileSync(spec, 'utf8')).toContain('fetches: [ y ]');
+  expect(readFileSync(spec, 'utf8')).toContain('fetches: [y]');
 });
