@@ -324,3 +324,11 @@ test('a message that waits may carry another value than the one after it', async
   const harmless = { ...pools, P: pools.P.replace('${v}', '${other}') };
   expect(await verdict(collaboration(harmless, 'Send > Get; Go > Wait'), C7, RATING)).toBe('holds');
 });
+
+test.each([
+  ['job type', C8, RATE, ['serviceTask', '', extended('<e:taskDefinition type="=rating"/>')]],
+  ['topic', C7, rates, ['serviceTask', 'e:type="external" e:topic="${rating}"']],
+])('a worker that fetches nothing still knows its %s', async (_, engine, Rate, A) => {
+  const spec = 'observers: { o: { sees: [A], fetches: [] } }\nopacity: [{ observer: o, data: rating }]';
+  expect(await verdict(model('start > Rate > A', { Rate, A }), engine, spec)).toBe('violated');
+});

@@ -25,6 +25,7 @@ const HANDOVERS: Readonly<Record<DataWay['by'], (name: string) => string>> = {
   form: (task) => `the form of ${task}`,
   mapping: (task) => `the input of ${task}`,
   result: (task) => `the result of ${task}`,
+  'job type': (task) => `the job type of ${task}`,
   association: (task) => `the data association of ${task}`,
   message: (name) => `the message ${name}`,
   call: (task) => `the call ${task}`,

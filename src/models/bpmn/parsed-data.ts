@@ -32,6 +32,8 @@ export type DataChannel =
   | 'message'
   /** The element of a multi-instance activity, or the list of its results. */
   | 'loop'
+  /** The type or topic of its job. */
+  | 'job type'
   /** The list of variables that a worker fetches. */
   | 'fetch';
 

@@ -25,6 +25,7 @@ export type Carrier =
   | 'call'
   | 'decision'
   | 'script'
+  | 'job type'
   | 'spec';
 
 export interface VariableWrite {

@@ -16,5 +16,6 @@ export const CARRIERS: Readonly<Record<DataChannel, Carrier>> = {
   association: 'association',
   message: 'message',
   loop: 'mapping',
+  'job type': 'job type',
   fetch: 'mapping',
 };

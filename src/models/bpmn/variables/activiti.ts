@@ -263,7 +263,9 @@ function readFields(draft: DataDraft, element: XmlElement): Map<string | undefin
 }
 
 function readExternal(draft: DataDraft, element: XmlElement): void {
-  draft.addParties('worker', localAttribute(element, 'topic'));
+  const topic = localAttribute(element, 'topic') ?? '';
+  draft.addParties('worker', topic);
+  draft.read(draft.juel(topic, siteIn(element)), 'job type', siteIn(element));
   const [ins, outs] = ['In', 'Out'].map((way) => extensionsNamed(element, `externalWorker${way}Parameter`));
   for (const parameter of ins) draft.read(sourceOf(draft, parameter), 'fetch', siteOf(parameter));
   for (const parameter of outs) draft.write(parameter.attributes.target, { how: 'result', site: siteOf(parameter) });

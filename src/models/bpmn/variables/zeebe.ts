@@ -110,7 +110,10 @@ function readBody(draft: DataDraft, document: BpmnDocument): void {
     else if (name === 'formDefinition') readFormLink(draft, extension, document);
     else if (name === 'executionListeners' || name === 'taskListeners') {
       // A listener is a job too, whose worker gets what the task's own would.
-      for (const listener of extension.children) draft.addParties('worker', listener.attributes.type);
+      for (const { attributes: listener } of extension.children) {
+        draft.addParties('worker', listener.type);
+        readType(draft, listener.type);
+      }
       draft.getsAll ||= extension.children.length > 0;
       draft.mayWriteMore ||= extension.children.length > 0;
     } else if (['assignmentDefinition', 'taskSchedule', 'priorityDefinition'].includes(name)) {
@@ -136,8 +139,15 @@ function addAssigned(draft: DataDraft, kind: 'user' | 'group', text: string): vo
   draft.addParties(kind, isConstant ? code.replace(/["[\]]/g, '') : `\${${code}}`);
 }
 
+/** A worker knows the type of its job, which may be an expression. */
+function readType(draft: DataDraft, type = ''): void {
+  const site = siteIn(draft.element);
+  draft.read(draft.feel(type, site), 'job type', site);
+}
+
 function readJob(draft: DataDraft, type: string): void {
   draft.addParties('worker', /^=\s*"([^"]*)"$/.exec(type)?.[1] ?? type);
+  readType(draft, type);
   if (!CONNECTOR.test(type)) {
     draft.getsAll = draft.mayWriteMore = true;
     return;
