@@ -52,6 +52,11 @@ export class StubbornSets {
   readonly #blockers: number[] = [];
   readonly #conflictBits = new Map<number, Int32Array>();
   readonly #conflicting = new Map<number, Int32Array>();
+  /** While a set is being chosen: how many enabled actions each action is known to bring, and those that bring any. */
+  readonly #weights: Int32Array;
+  #weighed: readonly number[] = [];
+  /** Of the members of the last closure. It gives up as they are added, long before it would come to them. */
+  #weight = 0;
   #size = 0;
   #closures = 0;
   /** How many enabled actions the last closure held before it first followed a disabled one. */
@@ -61,21 +66,19 @@ export class StubbornSets {
     this.#system = system;
     this.depth = new Int32Array(system.actionCount);
     this.#members = new Int32Array(system.actionCount);
+    this.#weights = new Int32Array(system.actionCount);
     this.#actionVisit = new Int32Array(system.actionCount);
     this.#groupVisit = new Int32Array(system.groups.length);
   }
 
-  /**
-   * The enabled actions of the least stubborn set around the seeds, nearest to the seeds first. Gives up, incomplete, on
-   * reaching `enough` of them, or on seeing that it will hold all of a `rival` set, which it then returns.
-   */
-  closure(states: Int32Array, at: number, seeds: readonly number[], enough = Infinity, rival?: number[]): number[] {
+  /** The enabled actions of the least stubborn set around the seeds, nearest to the seeds first. Gives up, incomplete, on reaching `enough` of them. */
+  closure(states: Int32Array, at: number, seeds: readonly number[], enough = Infinity): number[] {
     const system = this.#system;
     const enabled: number[] = [];
     this.#closures++;
-    this.#size = this.#inDirectConflict = 0;
+    this.#size = this.#inDirectConflict = this.#weight = 0;
     for (const seed of seeds) this.#addAction(seed, 0);
-    for (let next = 0; next < this.#size && enabled.length < enough; next++) {
+    for (let next = 0; next < this.#size && enabled.length < enough && this.#weight < enough; next++) {
       const action = this.#members[next];
       const depth = this.depth[action] + 1;
       const blockers = system.blockers(states, at, action, this.#blockers);
@@ -86,7 +89,7 @@ export class StubbornSets {
       enabled.push(action);
       if (depth <= 2) this.#inDirectConflict++;
       const conflicts = system.conflicts(action);
-      if (rival && conflicts.length > MANY_GROUPS && this.#drawsInAll(action, rival)) return rival;
+      if (conflicts.length > MANY_GROUPS && this.#drawsInEnough(action, enough)) break;
       if (conflicts.length > MANY_GROUPS && this.#overlap(conflicts)) this.#addConflicting(action, depth);
       else for (let index = 0; index < conflicts.length; index++) this.#addGroup(conflicts[index], depth);
     }
@@ -98,27 +101,36 @@ export class StubbornSets {
    * one further on: finishing one branch of a process before starting the next keeps their states from multiplying.
    */
   choose(states: Int32Array, at: number, enabled: number[]): number[] {
+    const weights = this.#weights;
     let best = enabled;
     let spare = CLOSURES_WORTH_TRYING * this.#system.actionCount;
+    this.#weighed = enabled;
+    for (let index = 0; index < enabled.length; index++) weights[enabled[index]] = 1;
     for (let index = 0; index < enabled.length && best.length > 1 && spare > 0; index++) {
-      const candidate = this.closure(states, at, [enabled[index]], best.length, best);
+      const candidate = this.closure(states, at, [enabled[index]], best.length);
       spare -= this.#size;
-      if (candidate.length >= best.length) continue;
+      // A set with this seed holds its closure too, and so is no smaller than the best.
+      weights[enabled[index]] = enabled.length;
+      if (this.#weight >= best.length) continue;
       best = candidate;
       if (candidate.length === this.#inDirectConflict) break;
     }
+    for (let index = 0; index < enabled.length; index++) weights[enabled[index]] = 0;
+    this.#weighed = [];
     return best;
   }
 
   /** An action that interrupts a whole process conflicts with all of it. This spares going through that in each state. */
-  #drawsInAll(action: number, others: readonly number[]): boolean {
+  #drawsInEnough(action: number, enough: number): boolean {
+    if (this.#weighed.length === 0) return false;
     let bits = this.#conflictBits.get(action);
     if (!bits) {
       const { actionCount, groups } = this.#system;
       this.#conflictBits.set(action, (bits = new Int32Array(wordsFor(actionCount))));
       for (const group of this.#system.conflicts(action)) for (const other of groups[group]) setBit(bits, other);
     }
-    return others.every((other) => this.#actionVisit[other] === this.#closures || hasBit(bits, other));
+    for (const other of this.#weighed) if (hasBit(bits, other)) this.#addAction(other, this.depth[action] + 1);
+    return this.#weight >= enough;
   }
 
   /** The one that brings in the fewest new actions. Those of a large group are not counted one by one. */
@@ -175,5 +187,6 @@ export class StubbornSets {
     this.#actionVisit[action] = this.#closures;
     this.depth[action] = depth;
     this.#members[this.#size++] = action;
+    this.#weight += this.#weights[action];
   }
 }
