@@ -22,6 +22,9 @@ export class Subsets {
   #rowOf: Int32Array = new Int32Array(64);
   /** The closure of each single state, once it is known. Many letters may lead to one state with a large closure. */
   #nodeOfState: Int32Array = new Int32Array(0);
+  /** The same for several states, a kernel, once one has had a closure that is far larger. */
+  #kernels: SetStore | undefined;
+  readonly #nodeOfKernel = new Map<number, number>();
   #nextTick = 0;
   /** The visible edges that leave one node, chained by letter. */
   #lastEdge: Int32Array = new Int32Array(0);
@@ -114,13 +117,35 @@ export class Subsets {
     const only = chain[last + 1] === 0 ? chain[last] : NONE;
     const known = this.#nodeOfState;
     if (only !== NONE && only < known.length && known[only] !== EMPTY) return known[only];
-    sets.begin(this.nfa.firstEdge.length);
-    for (let link = last; link !== 0; link = chain[link + 1]) sets.add(chain[link]);
+    if (only === NONE) return this.#nodeOfSeveral(last);
+    this.#gather(sets, last);
     const node = this.#close();
-    if (only === NONE || sets.bounds[node + 1] - sets.bounds[node] === 1) return node;
+    if (sets.bounds[node + 1] - sets.bounds[node] === 1) return node;
     if (only >= known.length) this.#nodeOfState = enlarged(known, known.length, only + 1);
     this.#budget.countBytes(known.BYTES_PER_ELEMENT);
     return (this.#nodeOfState[only] = node);
+  }
+
+  #nodeOfSeveral(last: number): number {
+    const [kernels, known] = [this.#kernels, this.#nodeOfKernel];
+    if (kernels) this.#gather(kernels, last);
+    const kernel = kernels?.end();
+    if (kernel !== undefined && known.has(kernel)) return known.get(kernel)!;
+    const { sets } = this;
+    const size = this.#gather(sets, last);
+    const node = this.#close();
+    if (!isFarLarger(sets.bounds[node + 1] - sets.bounds[node], size)) return node;
+    if (kernel !== undefined) known.set(kernel, node);
+    this.#kernels ??= new SetStore(this.#budget);
+    return node;
+  }
+
+  /** Begins a set with the targets of a chain, and counts them. */
+  #gather(store: SetStore, last: number): number {
+    const chain = this.#chain;
+    store.begin(this.nfa.firstEdge.length);
+    for (let link = last; link !== 0; link = chain[link + 1]) store.add(chain[link]);
+    return store.top - store.bounds[store.size];
   }
 
   #chainEdges(node: number): void {
@@ -178,6 +203,11 @@ export class Subsets {
     }
     return sets.end();
   }
+}
+
+/** Whether it pays to remember a kernel, to spare the work on its closure. */
+export function isFarLarger(closure: number, kernel: number): boolean {
+  return closure > 64 + 8 * kernel;
 }
 
 /** Sorts the first `count` numbers. For a few, a view and a call of `sort` would cost more than the sorting. */

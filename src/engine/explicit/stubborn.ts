@@ -50,8 +50,8 @@ export class StubbornSets {
   readonly #actionVisit: Int32Array;
   readonly #groupVisit: Int32Array;
   readonly #blockers: number[] = [];
-  readonly #conflictBits = new Map<number, Int32Array>();
-  readonly #conflicting = new Map<number, Int32Array>();
+  readonly #conflictBits: (Int32Array | undefined)[] = [];
+  readonly #groupBits: (Int32Array | undefined)[] = [];
   /** While a set is being chosen: how many enabled actions each action is known to bring, and those that bring any. */
   readonly #weights: Int32Array;
   #weighed: readonly number[] = [];
@@ -123,12 +123,7 @@ export class StubbornSets {
   /** An action that interrupts a whole process conflicts with all of it. This spares going through that in each state. */
   #drawsInEnough(action: number, enough: number): boolean {
     if (this.#weighed.length === 0) return false;
-    let bits = this.#conflictBits.get(action);
-    if (!bits) {
-      const { actionCount, groups } = this.#system;
-      this.#conflictBits.set(action, (bits = new Int32Array(wordsFor(actionCount))));
-      for (const group of this.#system.conflicts(action)) for (const other of groups[group]) setBit(bits, other);
-    }
+    const bits = this.#conflictsAsBits(action);
     for (const other of this.#weighed) if (hasBit(bits, other)) this.#addAction(other, this.depth[action] + 1);
     return this.#weight >= enough;
   }
@@ -165,14 +160,26 @@ export class StubbornSets {
   /** The same as adding each group that the action conflicts with, but meets each member once. */
   #addConflicting(action: number, depth: number): void {
     const conflicts = this.#system.conflicts(action);
-    let members = this.#conflicting.get(action);
-    if (!members) {
-      const distinct = new Set<number>();
-      for (const group of conflicts) for (const other of this.#system.groups[group]) distinct.add(other);
-      this.#conflicting.set(action, (members = Int32Array.from(distinct)));
-    }
+    const bits = this.#conflictsAsBits(action);
     for (let index = 0; index < conflicts.length; index++) this.#groupVisit[conflicts[index]] = this.#closures;
-    for (let index = 0; index < members.length; index++) this.#addAction(members[index], depth);
+    for (let word = 0; word < bits.length; word++)
+      for (let rest = bits[word]; rest !== 0; rest &= rest - 1)
+        this.#addAction(32 * word + 31 - Math.clz32(rest & -rest), depth);
+  }
+
+  #conflictsAsBits(action: number): Int32Array {
+    let bits = this.#conflictBits[action];
+    if (bits) return bits;
+    bits = new Int32Array(wordsFor(this.#system.actionCount));
+    for (const group of this.#system.conflicts(action)) {
+      const members = this.#system.groups[group];
+      if (members.length <= bits.length) for (const other of members) setBit(bits, other);
+      else {
+        const own = (this.#groupBits[group] ??= bitsOf(members, bits.length));
+        for (let word = 0; word < bits.length; word++) bits[word] |= own[word];
+      }
+    }
+    return (this.#conflictBits[action] = bits);
   }
 
   #addGroup(group: number, depth: number): void {
@@ -189,4 +196,10 @@ export class StubbornSets {
     this.#members[this.#size++] = action;
     this.#weight += this.#weights[action];
   }
+}
+
+function bitsOf(members: readonly number[], words: number): Int32Array {
+  const bits = new Int32Array(words);
+  for (const member of members) setBit(bits, member);
+  return bits;
 }

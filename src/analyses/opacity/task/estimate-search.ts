@@ -1,5 +1,5 @@
 import type { Budget } from '../../../base/budget.ts';
-import { Subsets } from '../../../engine/automata/subsets.ts';
+import { isFarLarger, Subsets } from '../../../engine/automata/subsets.ts';
 import { IntList } from '../../../engine/int-list.ts';
 import { labelCountOf } from '../../behaviour/state-space.ts';
 import type { Observation, ObservedNfa } from '../observer/observed-nfa.ts';
@@ -36,6 +36,8 @@ export class EstimateSearch {
   /** The visible edges that leave one visit, chained by letter: a target, its alibis, and the link before. */
   readonly #links: IntList;
   readonly #lastLink: Int32Array;
+  /** By estimate, the ways into it: the open tasks, then each state that the letter leads to with its alibis. */
+  readonly #entries = new Map<number, number[][]>();
   #disclosures: Disclosure[] = [];
   /** The tasks of which this walk has not found the fact yet. */
   #wanted = 0;
@@ -78,6 +80,7 @@ export class EstimateSearch {
     const visits = this.#visits;
     const estimates = this.#estimates;
     visits.length = this.#lastVisit.length = this.#visitCount = 0;
+    this.#entries.clear();
     this.#wanted = wanted;
     this.#isReal = isReal;
     this.#disclosures = [];
@@ -119,11 +122,36 @@ export class EstimateSearch {
       const last = lastLink[letter];
       lastLink[letter] = NONE;
       if (letter === unnoticed) return;
-      for (let link = last; link !== NONE; link = links.items[link + 2]) {
+      let count = 0;
+      for (let link = last; link !== NONE; link = links.items[link + 2], count++) {
         this.#alibis[links.items[link]] |= links.items[link + 1];
       }
-      this.#arrive(next, items[visit + OPEN] & this.#wanted, visit, letter, masks);
+      let open = items[visit + OPEN] & this.#wanted;
+      const { bounds } = this.#estimates.sets;
+      if (isFarLarger(bounds[next + 1] - bounds[next], count)) open = this.#newAtEntry(next, last, open);
+      if (open !== 0) return this.#arrive(next, open, visit, letter, masks);
+      for (let link = last; link !== NONE; link = links.items[link + 2]) this.#alibis[links.items[link]] = 0;
     });
+  }
+
+  /**
+   * The same test as `#uncovered`, before the alibis are spread over a large estimate. Many letters may lead to one,
+   * as when an observer is handed values.
+   */
+  #newAtEntry(estimate: number, last: number, open: number): number {
+    const alibis = this.#alibis;
+    const entries = this.#entries.get(estimate) ?? this.#entries.set(estimate, []).get(estimate)!;
+    this.#spend(entries.length);
+    for (const entry of entries) {
+      let covered = open & entry[0];
+      for (let at = 1; at < entry.length && covered !== 0; at += 2) covered &= ~entry[at + 1] | alibis[entry[at]];
+      if ((open &= ~covered) === 0) return 0;
+    }
+    const { items } = this.#links;
+    const entry = [open];
+    for (let link = last; link !== NONE; link = items[link + 2]) entry.push(items[link], alibis[items[link]]);
+    entries.push(entry);
+    return open;
   }
 
   /** Takes the alibis of the states that the letter leads to, and leaves none behind. */
