@@ -95,8 +95,15 @@ test('of the copies of a move, just the one for the places that are marked can f
       fc.pre(markings?.every((marking) => marking.every((tokens) => tokens < 2)) ?? false);
       const { chance } = seeded(seed);
       const asked = new Map(net.transitions.map((_, move) => [move, [...net.places.keys()].filter(() => chance(50))]));
-      const cases = casesOf(netBehaviour({ net }), asked, new Budget());
+      const sets = new Map([...asked].map(([move, places]) => [move, new Set(places)]));
+      const { cases, space } = casesOf(netBehaviour({ net }), sets, new Set(), new Budget());
       const { transitions } = splitInto({ net }, cases).net;
+      // The space that comes with the cases is that of the split net.
+      for (let state = 0; state < space.firstEdge.length - 1; state++) {
+        const marking = net.places.map((_, place) => space.tokens(state, place));
+        const labels = space.labels.slice(space.firstEdge[state], space.firstEdge[state + 1]).sort();
+        expect([...labels]).toEqual([...transitions.keys()].filter((at) => isEnabled(transitions[at], marking)));
+      }
       for (const marking of markings) {
         const after = (own) => {
           const next = Int32Array.from(marking);

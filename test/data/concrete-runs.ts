@@ -16,13 +16,15 @@ const task = fc.record({
   when: of('end', 'end', 'start', 'maybe'),
 });
 
+const condition = fc.tuple(of('a', 'b'), of('<', '==', '>'), of(2, 2, 3));
+
 const PLAIN = { kind: 'task', isSeen: false, look: '', reads: null, writes: null };
 const MAYBE_C = { kind: 'xor', test: null, yes: [{ ...PLAIN, writes: ['c', 'free'] }], no: [PLAIN] };
 
 /** `a` and `b` are written first, and `c` only in some cases. */
 export const models = fc.letrec((tie) => {
   const blocks = (maxLength) => fc.array(tie('block'), { minLength: 1, maxLength });
-  const test = fc.option(fc.tuple(of('a', 'b'), of('<', '==', '>'), of(2, 2, 3)), { freq: 4 });
+  const test = fc.option(condition, { freq: 4 });
   return {
     model: blocks(3).map((own) => [MAYBE_C, ...own]),
     block: fc.oneof(
@@ -44,6 +46,24 @@ export const opaqueModels = fc.tuple(models, fc.infiniteStream(fc.boolean())).ma
   return blocks.map(veiled);
 });
 
+const job = fc.record({ look: of('', 'Letter', 'Letter'), reads: of('all', 'all', 'all', 'all', null) });
+const seenJob = job.map((own) => ({ ...PLAIN, ...own, isSeen: true }));
+const hidden = task.map((own) => ({ ...own, isSeen: false }));
+const step = fc.oneof(seenJob, hidden);
+
+/** A row of steps, in which the observer's tasks are mostly jobs that get every variable. */
+export const jobModels = fc
+  .array(
+    fc.oneof(
+      seenJob,
+      hidden,
+      fc.record({ kind: of('xor'), test: condition, yes: fc.tuple(step), no: fc.tuple(step) }),
+      fc.record({ kind: of('xor', 'and'), test: of(null), yes: fc.tuple(step), no: fc.tuple(step) }),
+    ),
+    { minLength: 3, maxLength: 5 },
+  )
+  .map((own) => [MAYBE_C, ...own]);
+
 /** Numbers the blocks. Only the observer's tasks read. */
 export function numbered(blocks, counter = { next: 0 }) {
   return blocks.map((block) => {
@@ -61,10 +81,14 @@ export function numbered(blocks, counter = { next: 0 }) {
 export const tasksOf = (blocks) =>
   blocks.flatMap((one) => (one.kind === 'task' ? [one] : tasksOf([...one.yes, ...one.no])));
 
-/** Hidden work at the end makes a `large` model, with too many states for the ways of small ones, or an `overlapping` one. */
+/** Hidden work at the end makes a `large` model, with too many states for the ways of small ones, or an `overlapping` one.
+ * A `crowded` one has a further variable with many classes, so that a job worker is shown each value only once. */
 export function filesOf(blocks, size = 'small') {
-  const isLarge = size !== 'small';
-  const lines = ['<startEvent id="start"/>', '<userTask id="first"/>', '<endEvent id="end"/>'];
+  const isLarge = size === 'large' || size === 'overlapping';
+  const many =
+    '<camunda:inputOutput><camunda:outputParameter name="many">v0</camunda:outputParameter></camunda:inputOutput>';
+  const first = `<userTask id="first"><extensionElements>${size === 'crowded' ? many : ''}</extensionElements></userTask>`;
+  const lines = ['<startEvent id="start"/>', first, '<endEvent id="end"/>'];
   const flow = (from, to, condition = '') =>
     lines.push(`<sequenceFlow id="${from}_${to}" sourceRef="${from}" targetRef="${to}">${condition}</sequenceFlow>`);
   const chain = (own, from, condition) =>
@@ -130,6 +154,7 @@ export function filesOf(blocks, size = 'small') {
   };
   const namespaces =
     'xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" xmlns:camunda="http://camunda.org/schema/1.0/bpmn"';
+  if (size === 'crowded') data.many = { values: Array.from({ length: 70 }, (_, at) => `v${at}`) };
   const observers = { outsider: { sees: tasks.filter(({ isSeen }) => isSeen).map(({ id }) => `id:${id}`) } };
   return {
     model: {

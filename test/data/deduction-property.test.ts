@@ -1,7 +1,16 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { exposure } from '../../src/api/index.ts';
-import { filesOf, knowledgeOf, models, numbered, opaqueModels, tasksOf, VARIABLES } from './concrete-runs.ts';
+import {
+  filesOf,
+  jobModels,
+  knowledgeOf,
+  models,
+  numbered,
+  opaqueModels,
+  tasksOf,
+  VARIABLES,
+} from './concrete-runs.ts';
 
 test('levels and task secrets are those of running the model on every value', async () => {
   const count = { receives: 0, deduces: 0, nothing: 0, leaked: 0, kept: 0, open: 0 };
@@ -50,6 +59,10 @@ test('levels and task secrets are those of running the model on every value', as
       agrees,
     ),
     { numRuns: Number(process.env.RUNS ?? 60) },
+  );
+  await fc.assert(
+    fc.asyncProperty(jobModels, (blocks) => agrees(numbered(blocks), 'crowded')),
+    { numRuns: Number(process.env.RUNS ?? 40) },
   );
   const { open, ...decided } = count;
   expect(Math.min(...Object.values(decided))).toBeGreaterThan(8);

@@ -143,3 +143,39 @@ test('init lists the variables with their writers, and each of its blocks works'
   expect(error).toBeUndefined();
   expect(checks.map(({ kind }) => kind)).toEqual(expect.arrayContaining(['opacity', 'policy']));
 });
+
+test('a job worker that gets thirty tested variables, one after another, has its secrets decided', async () => {
+  const stages = Array.from({ length: 30 }, (_, at) => at);
+  const text = [
+    'start > xor > Audit > Rate0; xor > Rate0',
+    ...stages.map((at) => `Rate${at} > xor${at} ?> Review${at} > Mail${at} > Rate${at + 1}; xor${at} *> Mail${at}`),
+  ].join(';');
+  const special = Object.fromEntries(
+    stages.flatMap((at) => [
+      [`Rate${at}`, job('rate', mapping(output('score', `rating${at}`)))],
+      [`Mail${at}`, job('mail')],
+    ]),
+  );
+  const conditions = stages.map((at) => `rating${at} &lt; 500`);
+  const spec = mailer(undefined, [{ task: 'Audit' }, { task: 'Review29' }]);
+  expect(await verdictsOf(text, special, spec, conditions)).toEqual(['holds', 'violated']);
+});
+
+const MANY_RATINGS = { rating: { values: Array.from({ length: 70 }, (_, at) => at) } };
+
+test('to hide the first job that shows a value is no mend, where the next would show it', async () => {
+  const text = 'start > Rate > xor > Flag > Mail > Last; xor > Last';
+  const special = { ...RATED, Flag: setting('true', 'flagged'), Last: job('mail') };
+  for (const data of [undefined, MANY_RATINGS]) {
+    const [{ leaks }] = await checksOf(text, special, mailer(undefined, [{ task: 'Flag' }], data));
+    expect(leaks[0].mend.hide).not.toEqual(['Mail']);
+  }
+});
+
+test('which of two jobs with one name has run does not show in the values of the next', async () => {
+  const text = 'start > Rate > xor > Audit > Mail > xor2 ?> Review > Last; xor2 *> Last; xor > Twin > Last';
+  const named = ([tag, , inside]) => [tag, 'name="Letter"', inside];
+  const special = { ...RATED, Mail: named(job('mail')), Twin: named(job('mail')), Last: job('mail') };
+  const spec = mailer(undefined, [{ task: 'Audit' }], MANY_RATINGS);
+  expect(await verdictsOf(text, special, spec, ['rating &lt; 50'])).toEqual(['holds']);
+});

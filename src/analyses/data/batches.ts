@@ -2,9 +2,20 @@ import type { DataValues } from './handovers.ts';
 
 /** How many combinations the values that one net holds may have, where there is a choice. */
 export const FEW_COMBINATIONS = 64;
+/** Beyond this many, it is not even tried. */
+const MOST_COMBINATIONS = 2 ** 14;
 
 export function valueCount({ variables }: DataValues, variable: number): number {
   return Math.max(1, variables[variable].classes.length - 1);
+}
+
+/** Whether no element writes, and no case starts with, more of these variables than one net can hold together. */
+export function areFewAtOnce(values: DataValues, variables: readonly number[]): boolean {
+  const writers = (variable: number): number[] => {
+    const { writes, isInput } = values.variables[variable];
+    return [...new Set(writes.map(({ element }) => element)), ...(isInput ? [-1] : [])];
+  };
+  return inLightBatches(values, variables, MOST_COMBINATIONS, writers).length <= 1;
 }
 
 /** Where a variable's value multiplies with others: in the places that need it, and at the elements that write it. */

@@ -246,7 +246,7 @@ export class DataSolver {
       if (isCore) return vantage.lightView({ shown, entered, secret: secret === plain ? [] : secret }, budget);
       if (secret !== plain)
         return views.of(observer, { shown, entered, secret, ignored: isLoose ? idle : undefined }, budget);
-      return entered === widest.entered ? widest.view : views.of(observer, { shown }, budget);
+      return entered === widest.entered ? widest.view : vantage.observed(budget);
     };
     const tooMany = new LimitReached(
       'size',

@@ -4,11 +4,14 @@ import { nodeCount } from '../../engine/graph/graph.ts';
 import type { Net, Transition } from '../../models/net/net.ts';
 import type { ProcessModel } from '../../models/process/model.ts';
 import type { Behaviour } from '../behaviour/behaviour.ts';
+import type { StateSpace } from '../behaviour/state-space.ts';
 import { BLIND } from '../opacity/observer/observer.ts';
 import { exploredOrCapped } from '../opacity/space/explore.ts';
 
 /** More copies than this would take longer to compile than to search. */
 const MOST_COPIES = 5000;
+/** Cases for each move. */
+const MANY_CASES = 1.5;
 
 /** One move of a split net: the move that it is a case of, and which of the places asked about are marked before it. */
 export interface MoveCase {
@@ -18,32 +21,74 @@ export interface MoveCase {
   readonly occurs: boolean;
 }
 
-/** For each move, the sets of its places that are marked where it occurs. `asked` gives the places of each move. */
+/** The cases of all moves, and the state space in which they were found, with a case for each label. */
+export interface MoveCases {
+  readonly cases: readonly MoveCase[];
+  readonly space?: StateSpace;
+  /** The moves of which that space has every order. */
+  readonly ordered?: ReadonlySet<number>;
+}
+
+/**
+ * For each move, the sets of its places that are marked where it occurs. `asked` gives the places of each move. The
+ * space also keeps the order of the `visible` ones.
+ */
 export function casesOf(
   behaviour: Behaviour,
-  asked: ReadonlyMap<number, readonly number[]>,
+  asked: ReadonlyMap<number, ReadonlySet<number>>,
+  visible: ReadonlySet<number>,
   budget: Budget,
-): MoveCase[] {
+): MoveCases {
   const { transitions } = behaviour.net!;
-  const watched = new Set([...asked.values()].flat());
+  const unseen = (origin: number): MoveCase => ({ origin, marked: [], occurs: asked.size === 0 });
+  if (asked.size === 0) return { cases: transitions.map((_, origin) => unseen(origin)) };
+  const watched = new Set([...asked.values()].flatMap((places) => [...places]));
   const touches = ({ outputs, resets }: Transition): boolean =>
     outputs.some(({ place }) => watched.has(place)) || resets.some((place) => watched.has(place));
-  const ordered = [...transitions.keys()].filter((move) => asked.has(move) || touches(transitions[move]));
-  const { space } = exploredOrCapped(behaviour, BLIND, true, budget, () => behaviour.reducedSpace!(ordered, budget));
-  const found = new Map<string, MoveCase>();
+  const ordered = [...transitions.keys()].filter(
+    (move) => asked.has(move) || visible.has(move) || touches(transitions[move]),
+  );
+  const { space, limit } = exploredOrCapped(behaviour, BLIND, true, budget, () =>
+    behaviour.reducedSpace!(ordered, budget),
+  );
+  const found: MoveCase[] = [];
+  const numbers = transitions.map(() => new Map<string, number>());
+  const foundAt = new Int32Array(space.labels.length);
   for (let state = 0; state < nodeCount(space); state++) {
     if (state % 256 === 0) budget.tick();
+    let all: readonly number[] | undefined;
     for (let edge = space.firstEdge[state]; edge < space.firstEdge[state + 1]; edge++) {
-      for (const origin of space.stepOf(space.labels[edge])) {
-        const marked = asked.get(origin)?.filter((place) => space.tokens(state, place) > 0) ?? [];
-        found.set(`${origin} ${marked.join()}`, { origin, marked, occurs: true });
-      }
+      const origin = space.labels[edge];
+      const places = asked.get(origin);
+      const marked = places ? (all ??= space.markedPlaces(state)).filter((place) => places.has(place)) : [];
+      const key = marked.join();
+      if (!numbers[origin].has(key)) numbers[origin].set(key, found.push({ origin, marked, occurs: true }) - 1);
+      foundAt[edge] = numbers[origin].get(key)!;
     }
-    if (found.size > transitions.length + MOST_COPIES)
+    if (found.length > transitions.length + MOST_COPIES)
       throw new LimitReached('effort', 'there are too many combinations of values');
   }
-  const cases = groupBy(found.values(), ({ origin }) => origin);
-  return transitions.flatMap((_, origin) => cases.get(origin) ?? [{ origin, marked: [], occurs: false }]);
+  const cases: MoveCase[] = [];
+  const labelOf: number[] = [];
+  numbers.forEach((own, origin) => {
+    for (const at of own.values()) labelOf[at] = cases.push(found[at]) - 1;
+    if (own.size === 0) cases.push(unseen(origin));
+  });
+  if (limit) return { cases };
+  return { cases, space: { ...space, labels: foundAt.map((at) => labelOf[at]) }, ordered: new Set(ordered) };
+}
+
+/** The behaviour of a split net, which has many moves and so is slow to search. The space of its cases spares that. */
+export function withSpaceOfCases(split: Behaviour, { cases, space, ordered }: MoveCases, moves: number): Behaviour {
+  if (!space || cases.length === moves) return split;
+  const suits = (visible: readonly number[]): boolean =>
+    !space.isReduced || visible.every((move) => ordered!.has(cases[move].origin));
+  return {
+    ...split,
+    // Values that are shown together tie its parts into knots.
+    isSmall: (budget) => cases.length > MANY_CASES * moves || split.isSmall!(budget),
+    reducedSpace: (visible, budget) => (suits(visible) ? space : split.reducedSpace!(visible, budget)),
+  };
 }
 
 /** The same runs, with one move for each case. */

@@ -6,14 +6,14 @@ import type { Behaviour } from '../behaviour/behaviour.ts';
 import { needsCoreForValues } from '../behaviour/overlap.ts';
 import type { Observer } from '../opacity/observer/observer.ts';
 import type { ObserverViews } from '../opacity/observer/view.ts';
-import { FEW_COMBINATIONS, inLightBatches, valueCount } from './batches.ts';
+import { areFewAtOnce, FEW_COMBINATIONS, inLightBatches, valueCount } from './batches.ts';
 import { type DataValues, ownEntries, type Handing, handingsOf, isShown, ownStarts } from './handovers.ts';
 import type { Reach, Reaches } from './reach.ts';
 import type { DataView, DataViews, Focus } from './views.ts';
 import { variableText } from './words.ts';
 
-/** Values that are handed over together multiply. Past this many states, or combinations, they are shown a few at a time. */
-const [VIEW_STATES, MOST_COMBINATIONS] = [100_000, 2 ** 14];
+/** Values that are handed over together multiply. Past this many states they are shown a few at a time. */
+const VIEW_STATES = 100_000;
 /** What the observer fills in is held until its last use, and so may have fewer. */
 const MOST_ENTERED = 2 ** 11;
 /** The core of a model proves nothing kept, so its values are worth only so many times its moves, and so many states. */
@@ -31,6 +31,8 @@ export interface DataSetting {
 /** The view with as much as can be followed at once. */
 interface WidestView {
   readonly view: DataView;
+  /** The same without what it fills in, if that has been made. */
+  readonly observed?: DataView;
   readonly shown: readonly number[];
   /** With it, the view shows none of the values that the observer is handed. */
   readonly limit?: LimitReached;
@@ -93,9 +95,14 @@ export class Vantage {
   }
 
   views(budget: Budget): ObserverViews {
-    const { view, shown, entered, limit } = this.widest(budget);
-    if (limit) return { views: this.#partialViews(view, budget), limit };
-    return { views: [entered.length > 0 ? this.#setting.views.of(this.observer, { shown }, budget) : view] };
+    const { view, limit } = this.widest(budget);
+    return limit ? { views: this.#partialViews(view, budget), limit } : { views: [this.observed(budget)] };
+  }
+
+  /** The widest view without what it fills in. */
+  observed(budget: Budget): DataView {
+    const { view, observed, shown, entered } = this.widest(budget);
+    return observed ?? (entered.length > 0 ? this.#setting.views.of(this.observer, { shown }, budget) : view);
   }
 
   /**
@@ -140,13 +147,13 @@ export class Vantage {
     const { behaviour, values, views } = this.#setting;
     const [shown, telling] = [this.handed(budget), this.#tellingEntries(budget)];
     if (needsCoreForValues(behaviour, budget)) return this.#widestOfCore(shown, telling, budget);
-    const byMove = groupBy(shown.flatMap((one) => this.handings.get(one)!).filter(isShown), ({ move }) => move);
-    const isFew = (own: readonly Handing[]): boolean =>
-      [...new Set(own.map(({ variable }) => variable))].reduce((all, one) => all * valueCount(values, one), 1) <=
-      MOST_COMBINATIONS;
-    for (const entered of [...byMove.values()].every(isFew) ? this.#fewerAndFewer(telling) : []) {
-      const view = this.#tryView({ shown, entered }, budget);
-      if (view) return { view, shown, entered, unfollowed: telling.filter((one) => !entered.includes(one)) };
+    const observed = areFewAtOnce(values, shown) && this.#tryView({ shown }, budget);
+    if (observed) {
+      for (const entered of this.#fewerAndFewer(telling)) {
+        const view = entered.length > 0 ? this.#tryView({ shown, entered }, budget) : observed;
+        if (view)
+          return { view, observed, shown, entered, unfollowed: telling.filter((one) => !entered.includes(one)) };
+      }
     }
     const getsAll = shown.some((one) => this.handings.get(one)!.some(({ by }) => by === 'scope'));
     const remedy = getsAll ? ' (say what it needs with "fetches")' : '';

@@ -6,12 +6,14 @@ import type { ProcessModel } from '../../models/process/model.ts';
 import type { Behaviour } from '../behaviour/behaviour.ts';
 import { exactCoreOf } from '../behaviour/exact-core.ts';
 import { needsCoreForValues } from '../behaviour/overlap.ts';
-import type { ObservationMap, Observer, Sign } from '../opacity/observer/observer.ts';
+import { type ObservationMap, type Observer, seesOnlyMoves, type Sign } from '../opacity/observer/observer.ts';
 import { type Starter, type View, withStarts } from '../opacity/observer/view.ts';
+import { FEW_COMBINATIONS, valueCount } from './batches.ts';
 import { type Handing, handingsOf, isShown } from './handovers.ts';
-import { casesOf, type MoveCase, splitInto } from './split.ts';
+import { forgetting, lastShowings } from './last-showing.ts';
+import { casesOf, splitInto, withSpaceOfCases } from './split.ts';
 import { transferObserver } from './transfer.ts';
-import { addValueSigns, type ValuesAt } from './value-signs.ts';
+import { addValueSigns } from './value-signs.ts';
 
 const NETS_KEPT = 32;
 const MOVES_FOR_A_TICK = 2;
@@ -60,80 +62,64 @@ export class DataViews {
     const watched = this.#watching(given, focus, budget);
     const values = watched.values!;
     const count = watched.net.transitions.length;
-    const { model, observer } = withStarts(watched, transferObserver(given, this.#model.net, watched.net));
+    const { model: started, observer } = withStarts(watched, transferObserver(given, this.#model.net, watched.net));
     const writes = (move: number): readonly Valuation[] => (move < count ? values.writtenBy(move) : []);
-    const handings = shown.length + entered.length > 0 ? handingsOf(model.net, values, observer) : [];
+    const handings = shown.length + entered.length > 0 ? handingsOf(started.net, values, observer) : [];
     const handed = variablesByMove(handings.filter(isShown), shown);
     const entering = variablesByMove(
       handings.filter(({ by }) => by === 'entry'),
       entered,
     );
+    // One who fills in a start form sees that step.
+    const seen = new Map(observer.sight);
+    for (const move of [...entering.keys()].filter((own) => !seen.has(own))) {
+      const { id, name } = started.net.elements[started.net.transitions[move].element];
+      seen.set(move, [{ kind: 'element', text: name, id }]);
+    }
+    const isMany = shown.reduce((all, one) => all * valueCount(values, one), 1) > FEW_COMBINATIONS;
+    const last =
+      isMany && seesOnlyMoves(observer)
+        ? lastShowings(started.net, values, seen, handed, (one) => !isJoint || !secret.includes(one))
+        : new Map<number, number[]>();
+    const model = last.size > 0 ? { ...started, net: forgetting(started.net, values, last) } : started;
     // Each call of a process has variables of its own.
     const cellsAt = (move: number, variable: number): readonly number[] => {
       const own = move < count ? values.cellsAt(move, variable) : [];
       return own.length > 0 ? own : values.variables[variable].cells;
     };
-    const asked = new Map<number, number[]>();
+    const asked = new Map<number, Set<number>>();
     for (const move of model.net.transitions.keys()) {
       const others = isJoint && writes(move).some(({ variable }) => secret.includes(variable)) ? secret : [];
       const variables = new Set([...(handed.get(move) ?? []), ...others]);
       if (variables.size > 0)
-        asked.set(
-          move,
-          [...variables].flatMap((one) => values.placesOf(one, cellsAt(move, one)).flat()),
-        );
+        asked.set(move, new Set([...variables].flatMap((one) => values.placesOf(one, cellsAt(move, one)).flat())));
     }
-    const cases: MoveCase[] =
-      asked.size > 0
-        ? casesOf(this.#behaviourOf(model), asked, budget)
-        : model.net.transitions.map((_, origin) => ({ origin, marked: [], occurs: true }));
-    /** By cell, the class that a token on each of its places stands for. */
-    const classesAt = new Map<number, ReadonlyMap<number, number>>();
-    const classesIn = (variable: number, cell: number): ReadonlyMap<number, number> => {
-      const pairs = (): [number, number][] =>
-        values.placesOf(variable, [cell]).flatMap((places, at) => places.map((place): [number, number] => [place, at]));
-      return classesAt.get(cell) ?? classesAt.set(cell, new Map(pairs())).get(cell)!;
-    };
-    const classesBefore = (move: number, variable: number): number[] => {
-      const { origin, marked } = cases[move];
-      const classes = cellsAt(origin, variable).flatMap((cell) =>
-        marked.flatMap((place) => classesIn(variable, cell).get(place) ?? []),
-      );
-      return [...new Set(classes)].sort((a, b) => a - b);
-    };
-    const classesWritten = (move: number, variable: number): number[] =>
-      writes(cases[move].origin).flatMap((one) => (one.variable === variable ? one.valueClass : []));
-    const classesShown = (move: number, variable: number): number[] => {
+    const found = casesOf(this.#behaviourOf(model), asked, new Set(last.size > 0 ? seen.keys() : []), budget);
+    const { cases } = found;
+    const valueAt = new Map(
+      [...new Set([...shown, ...secret])].flatMap((variable) =>
+        values.placesOf(variable).flatMap((places, valueClass) => places.map((at) => [at, { variable, valueClass }])),
+      ),
+    );
+    const heldBefore = (move: number): Valuation[] =>
+      cases[move].marked.map((place) => valueAt.get(place)!).sort((a, b) => a.valueClass - b.valueClass);
+    const shownAt = (move: number): Valuation[] => {
       const { origin } = cases[move];
       // An input mapping writes its variable in the very step that hands it over.
-      const isMapped =
-        origin < count && values.writesAt(origin).first.some(({ write }) => write?.variable === variable);
-      const mapped = isMapped ? classesWritten(move, variable) : [];
-      return mapped.length > 0 ? mapped : classesBefore(move, variable);
+      const isMapped = ({ variable }: Valuation): boolean =>
+        values.writesAt(origin).first.some(({ write }) => write?.variable === variable);
+      const mapped = writes(origin).filter(isMapped);
+      const held = heldBefore(move).filter(({ variable }) => !mapped.some((one) => one.variable === variable));
+      return [...mapped, ...held].filter(({ variable }) => handed.get(origin)?.has(variable));
     };
+    const enteredAt = (move: number): Valuation[] =>
+      writes(cases[move].origin).filter(({ variable }) => entering.get(cases[move].origin)?.has(variable));
     const split = (sight: ObservationMap): Map<number, readonly Sign[]> =>
       new Map(cases.flatMap(({ origin }, move) => (sight.has(origin) ? [[move, sight.get(origin)!]] : [])));
-    const sight = split(observer.sight);
-    const signing =
-      (
-        variablesAt: ReadonlyMap<number, readonly number[]>,
-        classesOf: (move: number, variable: number) => readonly number[],
-      ): ValuesAt =>
-      (move) =>
-        (variablesAt.get(cases[move].origin) ?? []).map((variable) => ({
-          variable,
-          classes: classesOf(move, variable),
-        }));
+    const sight = split(seen);
     const occurring = [...cases.keys()].filter((move) => cases[move].occurs);
-    // One who fills in a start form sees that step.
-    for (const move of occurring.filter((own) => entering.has(cases[own].origin) && !sight.has(own))) {
-      const { id, name } = model.net.elements[model.net.transitions[cases[move].origin].element];
-      sight.set(move, [{ kind: 'element', text: name, id }]);
-    }
-    const added = addValueSigns(sight, occurring, values, {
-      handed: signing(handed, classesShown),
-      entered: signing(entering, classesWritten),
-    });
+    const forgotten = new Set([...last.values()].flat().map((one) => values.variables[one].name));
+    const added = addValueSigns(sight, occurring, values, { handed: shownAt, entered: enteredAt }, forgotten);
     if (added === 0 && shown.length + entered.length > 0)
       return this.of(given, { ...focus, shown: [], entered: [] }, budget);
     const retell: Observer['retell'] = (run) => {
@@ -150,11 +136,12 @@ export class DataViews {
       secret.length > 0 ? cases.flatMap(({ origin }, move) => writes(origin).map((own) => ({ ...own, move }))) : [];
     const byVariable = groupBy(written, ({ variable }) => variable);
     return {
-      behaviour: this.#behaviourOf(splitInto(model, cases)),
+      behaviour: withSpaceOfCases(this.#behaviourOf(splitInto(model, cases)), found, model.net.transitions.length),
       observer: { ...observer, sight, rules, retell },
       writtenBy: (move) => writes(cases[move].origin),
       writesOf: (variable) => byVariable.get(variable) ?? [],
-      classesBefore,
+      classesBefore: (move, variable) =>
+        heldBefore(move).flatMap((one) => (one.variable === variable ? one.valueClass : [])),
     };
   }
 
@@ -202,11 +189,11 @@ export class DataViews {
   }
 }
 
-function variablesByMove(handings: readonly Handing[], wanted: readonly number[]): Map<number, number[]> {
+function variablesByMove(handings: readonly Handing[], wanted: readonly number[]): Map<number, Set<number>> {
   const isWanted = new Set(wanted);
   const byMove = groupBy(
     handings.filter(({ variable }) => isWanted.has(variable)),
     ({ move }) => move,
   );
-  return new Map([...byMove].map(([move, own]) => [move, [...new Set(own.map(({ variable }) => variable))]]));
+  return new Map([...byMove].map(([move, own]) => [move, new Set(own.map(({ variable }) => variable))]));
 }

@@ -90,6 +90,10 @@ export class DataMeaning {
       },
       placesNeeding: (variable) =>
         made?.unfolding.placesNeeding(program.copies[variable][0]) ?? [...control.net.places.keys()],
+      usedFrom: (variable) => {
+        const lifetime = made?.lifetimeOf(program.copies[variable]);
+        return (transition) => stepOf(transition) < 0 || (lifetime?.isNeededAfter(stepOf(transition)) ?? true);
+      },
       writesAt: (transition) =>
         stepOf(transition) < 0
           ? NO_WRITES

@@ -3,11 +3,13 @@ import { groupBy } from '../../base/collections.ts';
 import { listed, quoted } from '../../base/words.ts';
 import { dottedName } from '../expression/expression.ts';
 import type { Arc, Net, Place, Transition } from '../net/net.ts';
+import { structureOf } from '../net/structure.ts';
 import type { Approximation } from '../process/approximation.ts';
 import type { ProcessMeaning } from '../process/model.ts';
 import { classesOfSet } from './classes.ts';
 import type { DataVariant } from './execute.ts';
 import { addedBy } from './inexact.ts';
+import { Lifetime } from './liveness.ts';
 import type { DataProgram } from './program.ts';
 import type { Slot } from './slots.ts';
 import type { DataUnfolding } from './unfolding.ts';
@@ -90,6 +92,16 @@ export class ValueNet {
         })),
       },
     };
+  }
+
+  /** Up to the last step that has an arc to or from a place of these slots. One that only looks at them has none. */
+  lifetimeOf(slots: readonly Slot[]): Lifetime {
+    const { net } = this.meaning;
+    const { takers, fillers, inhibited } = structureOf(net);
+    const places = slots.flatMap((slot) => [...(this.placeOf.get(slot)?.values() ?? [])]);
+    const moves = places.flatMap((place) => [...takers[place], ...fillers[place], ...inhibited[place]]);
+    const steps = new Set(moves.map((move) => net.transitions[move].origin ?? move).filter((step) => step >= 0));
+    return new Lifetime(this.#program.flow, { readers: [...steps], killers: new Set(), touchers: [] }, false, steps);
   }
 
   #addPlace(slot: Slot, valueClass: number, tokens: number): void {

@@ -155,6 +155,8 @@ export interface DataLayer<Model> {
   placesOf(variable: number, cells?: readonly number[]): readonly (readonly number[])[];
   /** The places without data that may be marked while its value, or a copy, is needed. An estimate, for sharing out work. */
   placesNeeding(variable: number): readonly number[];
+  /** Tells the transitions at or after which the net may still write or test the variable. */
+  usedFrom(variable: number): (transition: number) => boolean;
   writesAt(transition: number): StepWrites;
   /** The cells that the variable's name may mean at the transition. */
   cellsAt(transition: number, variable: number): readonly number[];

@@ -44,7 +44,9 @@ export class Mender {
       const candidates = [...new Map(handles.map((sign) => [sign.text, sign])).values()];
       for (const better of improvingMends(candidates, mends)) best = better;
     });
-    return best;
+    // A value that shows only once stays when its step is hidden, so hiding steps may mend more than it seemed to.
+    const showsOnce = ({ kind, shownBy }: Sign): boolean => kind === 'value' && !shownBy;
+    return best && best.hidden.length > 1 && allSigns(observer).some(showsOnce) ? { ...best, isFewest: false } : best;
   }
 }
 

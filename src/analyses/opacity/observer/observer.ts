@@ -14,7 +14,7 @@ export interface Sign {
   readonly id: string;
   /** What must be hidden to lose this sign, if that is not the sign itself: the task that starts, or sends a message. */
   readonly carrier?: Sign;
-  /** Of a value: the task or message that hands it over. It is lost with that too. */
+  /** Of a value: the task or message that hands it over. It is lost with that too, unless a later step would show it instead. */
   readonly shownBy?: Sign;
   /** Of a message: the observer is at the receiving end. */
   readonly isReceived?: boolean;
