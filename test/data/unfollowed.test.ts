@@ -1,6 +1,6 @@
 // What a party may learn through expressions that are not followed. None of it may be proved kept.
 import { expect, test } from 'vitest';
-import { catches, sub, throws } from '../bpmn/draw.ts';
+import { catches, flows, sub, throws } from '../bpmn/draw.ts';
 import { checksOn, extended, file, form, processWith, verdictsOn } from './draw.ts';
 
 const camunda = (...process) => file('camunda7', processWith('p', ...process));
@@ -91,4 +91,52 @@ test('a message that a hidden branch sends keeps its rival from happening', asyn
     processWith('q', 'start2 > First > race > got > end2; race > timer > Late', waiting),
   );
   expect(await verdicts(content, 'data:x')).toEqual(['unknown']);
+});
+
+test.each([
+  ['in it', 'xorLoop ?> Mail > Again > xorBack; xorLoop *> end', 'unknown'],
+  ['after it', 'xorLoop ?> Again > xorBack; xorLoop *> Mail', 'holds'],
+])('a loop that always runs once may run again, for a party with a task %s', async (_, loop, expected) => {
+  const text = `start > Rate > xor ?> Secret > Begin; xor *> Begin > xorBack > xorLoop; ${loop}`;
+  const special = { Rate, Begin: setting('again', 'true'), Again: setting('again', 'f(x)'), Mail: showing() };
+  const content = camunda(text, special, ['${x > 5}', '${again}']);
+  expect(await verdicts(content, 'data:x', 'Secret')).toEqual([expected, expected]);
+});
+
+const CONDITION = '<conditionalEventDefinition><condition>${f(x)}</condition></conditionalEventDefinition>';
+const ENDED = `<multiInstanceLoopCharacteristics isSequential="true"><loopCardinality>3</loopCardinality>
+  <completionCondition>\${f(x)}</completionCondition></multiInstanceLoopCharacteristics>`;
+const SKIPPED = 'c:skipExpression="${f(x)}"';
+const MAILED = 'c:candidateGroups="m"';
+const flowable = (text, special) => file('flowable', processWith('p', text, special));
+
+test.each([
+  [
+    'a boundary event',
+    'Work > end; when > Mail',
+    { when: ['boundaryEvent', 'attachedToRef="Work"', CONDITION] },
+    'unknown',
+  ],
+  ['a wait before its task', 'when > Mail', { when: ['intermediateCatchEvent', '', CONDITION] }, 'unknown'],
+  ['the instances of its task', 'Mail', { Mail: ['userTask', MAILED, ENDED] }, 'unknown'],
+  [
+    'the instances of its sub-process',
+    'Work',
+    { Work: ['subProcess', '', ENDED + flows('start2 > Inner', { Inner: ['userTask', MAILED] })] },
+    'unknown',
+  ],
+  ['the instances of another task', 'Work > Mail', { Work: ['userTask', '', ENDED] }, 'holds'],
+  ['skipping its task', 'Mail', { Mail: ['userTask', `${MAILED} ${SKIPPED}`] }, 'unknown'],
+  ['skipping another task', 'Work > Mail', { Work: ['userTask', SKIPPED] }, 'holds'],
+])('what a party learns from a condition on %s', async (_, text, special, expected) => {
+  const content = flowable(`start > ${text}`, {
+    ...(text.includes('Mail') && { Mail: ['userTask', MAILED] }),
+    ...special,
+  });
+  expect(await verdicts(content, 'data:x')).toEqual([expected]);
+});
+
+test('a party that gets what a skip expression tests may tell whether the task runs', async () => {
+  const special = { Secret: ['userTask', SKIPPED], Mail: ['userTask', `${MAILED} c:dueDate="\${x}"`] };
+  expect(await verdicts(flowable('start > Secret > Mail', special), 'Secret')).toEqual(['unknown']);
 });

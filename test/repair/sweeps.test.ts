@@ -19,7 +19,11 @@ test('a repair also evens a choice that may tell of the same data', async () => 
 });
 
 test('and takes a step out of such a loop, though each round writes what it reads', async () => {
-  const special = { ...RATED, Draft: form('bank', ['text']), B: form('out', [], ['text']) };
+  const special = {
+    ...RATED,
+    Draft: ['serviceTask', 'c:expression="${draft()}" c:resultVariable="text"'],
+    B: form('out', [], ['text']),
+  };
   const model = modelOf(LOOP, special, CONDITIONS, ['A', 'B']);
   expect(stepsIn(await mended({ model, ...ASKED }))).toEqual(['cover A', 'reorder B']);
 });

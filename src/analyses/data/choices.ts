@@ -2,6 +2,7 @@ import { closure, groupBy } from '../../base/collections.ts';
 import { bottomComponents, components, nodesOnCycles } from '../../engine/graph/components.ts';
 import { graphOf } from '../../engine/graph/graph.ts';
 import { UnionFind } from '../../engine/graph/union-find.ts';
+import type { VariableTest } from '../../models/data/variables.ts';
 import type { Net, Transition } from '../../models/net/net.ts';
 
 /** The moves of one element at one point of the net. A task that starts and completes has two, as has one that is called twice. */
@@ -37,11 +38,17 @@ export class Choices {
   readonly #joins: readonly number[];
   /** By point, 1 if it lies on a loop with no way out. */
   readonly #isEndless: Uint8Array;
+  /** By element, its conditions that are on no flow. */
+  readonly #free: ReadonlyMap<number, readonly VariableTest[]>;
   readonly #decided = new Map<number, ReadonlySet<number>>();
   readonly #repeating = new Map<number, boolean>();
   #deciders: ReadonlyMap<number, readonly { readonly chooser: number }[]> | undefined;
 
-  constructor(net: Net) {
+  constructor(net: Net, tests: readonly VariableTest[] = []) {
+    this.#free = groupBy(
+      tests.filter(({ decides }) => decides),
+      ({ element }) => element,
+    );
     this.#points = pointsOf(net);
     this.#pointsOf = groupBy(this.#points.keys(), (point) => this.#points[point].element);
     this.#elements = new Set(net.elements.keys());
@@ -56,9 +63,10 @@ export class Choices {
   /** The elements that the choice at this one bears on: those before its branches have all met again, if they surely do. */
   decidedBy(chooser: number): ReadonlySet<number> {
     if (!this.#decided.has(chooser)) {
-      const region = (this.#pointsOf.get(chooser) ?? [])
-        .flatMap((point) => this.#swayOf(point))
-        .map((one) => this.#points[one]);
+      const own = this.#pointsOf.get(chooser) ?? [];
+      const waits = this.#free.get(chooser)?.some(({ decides }) => decides === 'waiting');
+      const free = waits ? this.#allFrom(own) : this.isFree(chooser) ? own : [];
+      const region = [...free, ...own.flatMap((point) => this.#swayOf(point))].map((one) => this.#points[one]);
       // A branch that cancels work elsewhere bears on that too.
       const cancels = region.some((point) => point.cancels);
       this.#decided.set(chooser, cancels ? this.#elements : new Set(region.map(({ element }) => element)));
@@ -66,11 +74,16 @@ export class Choices {
     return this.#decided.get(chooser)!;
   }
 
+  /** Whether a condition that is on no flow says if, or how often, the element itself occurs. */
+  isFree(chooser: number): boolean {
+    return this.#free.has(chooser);
+  }
+
   /** The elements whose choice bears on this one. */
   decidersOf(element: number): number[] {
     this.#deciders ??= groupBy(
       [...this.#pointsOf]
-        .filter(([, own]) => own.some((point) => isBranching(this.#points[point])))
+        .filter(([chooser, own]) => this.isFree(chooser) || own.some((point) => isBranching(this.#points[point])))
         .flatMap(([chooser]) => [...this.decidedBy(chooser)].map((decided) => ({ chooser, decided }))),
       ({ decided }) => decided,
     );
@@ -124,8 +137,13 @@ export class Choices {
       !(mayDouble || [...region, this.#joins[point]].some(mayHang) || region.some(hasRival))
     )
       return region;
-    const onward = (one: number): number[] => [...this.#after(one), ...points[one].rivals, ...points[one].waiters];
-    return [...closure(this.#after(point), onward)];
+    return this.#allFrom(this.#after(point));
+  }
+
+  /** With all that follows them, competes with them, or waits for them. */
+  #allFrom(starts: readonly number[]): number[] {
+    const points = this.#points;
+    return [...closure(starts, (one) => [...this.#after(one), ...points[one].rivals, ...points[one].waiters])];
   }
 
   #regionOf(point: number): number[] {

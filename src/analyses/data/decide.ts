@@ -76,7 +76,10 @@ export class DataSolver {
     const views = new DataViews(model, behaviour, start);
     [this.behaviour, this.values] = [behaviour, values];
     this.#setting = { behaviour, values, reaches, views };
-    this.#choices = new Choices(values.control.net);
+    this.#choices = new Choices(
+      values.control.net,
+      values.variables.flatMap(({ tests }) => tests),
+    );
   }
 
   viewsOf(observer: Observer, budget: Budget): ObserverViews {

@@ -17,6 +17,8 @@ export class Telling {
   readonly #learner: Learner;
   /** The elements that show, that hand it a value, or that write a variable. */
   readonly #felt: ReadonlySet<number>;
+  /** Without those that only write. */
+  readonly #shown: ReadonlySet<number>;
   #idle: ReadonlySet<number> | undefined;
   #toldChoices: ReadonlySet<number> | undefined;
   #toldWriters: ReadonlySet<number> | undefined;
@@ -27,7 +29,8 @@ export class Telling {
     this.choosers = new Set(values.variables.flatMap(({ tests }) => tests.map(({ element }) => element)));
     const handing = [...vantage.handings.values()].flat().map(({ move }) => behaviour.moves[move].element);
     const writers = values.variables.flatMap(({ writes }) => writes.map(({ element }) => element));
-    this.#felt = new Set([...visibleElements(behaviour, vantage.observer), ...handing, ...writers]);
+    this.#shown = new Set([...visibleElements(behaviour, vantage.observer), ...handing]);
+    this.#felt = new Set([...this.#shown, ...writers]);
   }
 
   /** Whether the choice bears on a step that shows, or on a variable. */
@@ -56,8 +59,47 @@ export class Telling {
 
   /** A choice tells if it is felt, and the observer learns something of its branches. */
   tellsOfChoice(chooser: number, budget: Budget): boolean {
-    const felt = (): number[] => [...this.choosers].filter((one) => this.isFelt(one));
-    return (this.#toldChoices ??= this.#told(felt(), (view, own) => this.#branches(view, own), budget)).has(chooser);
+    if (!this.#toldChoices) {
+      const felt = [...this.choosers].filter((one) => this.isFelt(one));
+      const free = felt.filter((one) => this.#choices.isFree(one) && this.#mayShow(one));
+      // That a branch is in every case hides nothing of how often it is taken.
+      const isCounted = (one: number): boolean => this.#choices.repeats(one) && this.#mayShow(one);
+      this.#toldChoices = new Set([
+        ...free,
+        ...this.#told(felt, (view, own) => this.#branches(view, own), budget, isCounted),
+      ]);
+    }
+    return this.#toldChoices.has(chooser);
+  }
+
+  /** Whether the choice bears on a step that shows, or on a value that may differ by round and that the observer may notice. */
+  #mayShow(chooser: number): boolean {
+    const { values, reaches } = this.#setting;
+    const bearsOnShown = (one: number): boolean => [...this.#repeatedBy(one)].some((own) => this.#shown.has(own));
+    const isNoticed = (holder: number): boolean =>
+      this.#vantage.handings.has(holder) || values.variables[holder].tests.some(({ element }) => bearsOnShown(element));
+    const decided = this.#repeatedBy(chooser);
+    return (
+      bearsOnShown(chooser) ||
+      values.variables.some(
+        ({ writes }, variable) =>
+          writes.some(({ element, from }) => from.length > 0 && decided.has(element)) &&
+          reaches.holdersOf(variable).some(isNoticed),
+      )
+    );
+  }
+
+  /** The number of an activity's rounds bears only on the activity, and on what is in it. */
+  #repeatedBy(chooser: number): ReadonlySet<number> {
+    const { values } = this.#setting;
+    const { elements } = values.control.net;
+    const { id, role, hasContent } = elements[chooser];
+    const isOnlyRounds = values.variables.every(({ tests }) =>
+      tests.every(({ element, decides }) => element !== chooser || decides === 'rounds'),
+    );
+    const decided = this.#choices.decidedBy(chooser);
+    if (!isOnlyRounds || !(role === 'task' || hasContent)) return decided;
+    return new Set([...decided].filter((one) => one === chooser || elements[one].aliases.includes(id)));
   }
 
   /** Whether the observer may learn that this one of the model's `writers` runs, or that it does not. */
@@ -93,10 +135,13 @@ export class Telling {
     elements: readonly number[],
     secretsOf: (view: View, elements: readonly number[]) => TaskSecret[],
     budget: Budget,
+    isCounted?: (element: number) => boolean,
   ): Set<number> {
     const view = elements.length > 0 ? this.#wholeView(budget) : undefined;
     if (!view) return new Set(elements);
-    return new Set([...this.#learnt(view, secretsOf(view, elements), budget).keys()].flatMap((one) => one.elements));
+    return new Set(
+      [...this.#learnt(view, secretsOf(view, elements), budget, isCounted).keys()].flatMap((one) => one.elements),
+    );
   }
 
   /** The view with all that the observer knows, if there is one. The core of a model proves nothing hidden. */
@@ -106,11 +151,18 @@ export class Telling {
     return (limit ?? unfollowed.length > 0) ? undefined : view;
   }
 
-  /** The secrets that are not proved kept, each with how many facts may be learnt of it. */
-  #learnt(view: View, secrets: readonly TaskSecret[], budget: Budget): Map<TaskSecret, number> {
+  /** The secrets that are not proved kept, each with how many facts may be learnt of it. Of a counted element, to occur in every case is one. */
+  #learnt(
+    view: View,
+    secrets: readonly TaskSecret[],
+    budget: Budget,
+    isCounted?: (element: number) => boolean,
+  ): Map<TaskSecret, number> {
     const { facts, doubts, limit } = this.#learner.learn(view, secrets, budget);
     const counts = new Map<TaskSecret, number>();
-    for (const { secret, isSettled } of facts) if (!isSettled) counts.set(secret, (counts.get(secret) ?? 0) + 1);
+    for (const { secret, isSettled, occurrence } of facts)
+      if (!isSettled || (occurrence === 'occurs' && isCounted?.(secret.elements[0])))
+        counts.set(secret, (counts.get(secret) ?? 0) + 1);
     for (const secret of limit ? secrets : doubts.keys()) counts.set(secret, Infinity);
     return counts;
   }

@@ -54,7 +54,15 @@ export class VariableTable {
           .flatMap((leaf) =>
             this.#named([leaf]).map(
               (slot) =>
-                [slot, { element, isExact: !leaf.inputs, isTotal: ifNone === 'goes on' && !unfollowed }] as const,
+                [
+                  slot,
+                  {
+                    element,
+                    isExact: !leaf.inputs,
+                    isTotal: ifNone === 'goes on' && !unfollowed,
+                    ...(unfollowed && { decides: unfollowed === 'event' ? 'waiting' : 'rounds' }),
+                  },
+                ] as const,
             ),
           ),
       ),

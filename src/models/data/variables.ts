@@ -69,6 +69,8 @@ export interface VariableTest {
   readonly isExact: boolean;
   /** Some flow is taken whatever the values are. */
   readonly isTotal: boolean;
+  /** The net leaves it free whether the element goes on `waiting`, or how many `rounds` it runs. */
+  readonly decides?: 'waiting' | 'rounds';
 }
 
 /** One name in one scope. The copies that a call or an instance makes count as one. */
