@@ -4,7 +4,7 @@ import { firstFew, listed } from '../../base/words.ts';
 import type { VariableWrite } from '../../models/data/variables.ts';
 import type { Behaviour } from '../behaviour/behaviour.ts';
 import { needsCoreForValues } from '../behaviour/overlap.ts';
-import type { Observer } from '../opacity/observer/observer.ts';
+import { type Observer, visibleMoves } from '../opacity/observer/observer.ts';
 import type { ObserverViews } from '../opacity/observer/view.ts';
 import { areFewAtOnce, FEW_COMBINATIONS, inLightBatches, valueCount } from './batches.ts';
 import { type DataValues, ownEntries, type Handing, handingsOf, isShown, ownStarts } from './handovers.ts';
@@ -206,6 +206,9 @@ export class Vantage {
 
   *#partialViews(first: DataView, budget: Budget): Generator<DataView> {
     yield first;
+    // Each would have more states than this one, and could prove nothing kept.
+    const explore = (): unknown => first.behaviour.reducedSpace!(visibleMoves(first.observer), budget);
+    if (budget.try(explore, VIEW_STATES).limit?.limit === 'states') return;
     // A value that is shown is held until then, wherever it is tested.
     for (const shown of inLightBatches(this.#setting.values, this.handed(budget), FEW_COMBINATIONS, () => [0])) {
       const view = this.#tryView({ shown }, budget);
