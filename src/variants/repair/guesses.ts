@@ -11,7 +11,7 @@ import {
 } from './noise.ts';
 import type { EditSpace } from './edit-space.ts';
 import type { OutlineFlow, ChoiceRegion } from './outline.ts';
-import { alignments, choicesAround, disjoint, type Part, relatedChoices, sweeping } from './sweep.ts';
+import { alignments, choicesAround, disjoint, type EvenedPart, relatedChoices, sweeping } from './sweep.ts';
 import type { CoverEdit, MoveEdit, ProcessEdit, WithholdEdit } from './types.ts';
 import { turnsFrom } from './waits.ts';
 
@@ -165,7 +165,7 @@ function evening(space: EditSpace, regions: readonly ChoiceRegion[]): Guess[] {
 }
 
 /** Ways to move telling steps out of the parts. The first moves none. */
-function emptying(space: EditSpace, parts: readonly Part[]): MoveEdit[][] {
+function emptying(space: EditSpace, parts: readonly EvenedPart[]): MoveEdit[][] {
   const { outline, looks, telling } = space;
   const { seen, holders } = looks;
   const leavers: ((step: string) => boolean)[] = [

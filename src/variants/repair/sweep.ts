@@ -6,7 +6,7 @@ import type { EditSpace } from './edit-space.ts';
 import type { ChoiceRegion, Outline } from './outline.ts';
 import type { MoveEdit, ProcessEdit } from './types.ts';
 
-export interface Part {
+export interface EvenedPart {
   readonly inside: ReadonlySet<string>;
   readonly choices: readonly string[];
 }
@@ -15,8 +15,8 @@ export interface Part {
 type Delays = Map<string, MoveEdit[]>;
 
 /** Regions that overlap are evened as one. */
-export function disjoint(regions: readonly ChoiceRegion[]): Part[] {
-  let parts: Part[] = [];
+export function disjoint(regions: readonly ChoiceRegion[]): EvenedPart[] {
+  let parts: EvenedPart[] = [];
   for (const { choice, nodes } of new Set(regions)) {
     const touched = parts.filter(
       ({ inside, choices }) => choices.some((id) => nodes.has(id)) || [choice, ...nodes].some((id) => inside.has(id)),
@@ -31,7 +31,7 @@ export function disjoint(regions: readonly ChoiceRegion[]): Part[] {
 export function alignments(
   space: EditSpace,
   outline: Outline,
-  parts: readonly Part[],
+  parts: readonly EvenedPart[],
   isSeen: (step: string) => boolean,
   delayed?: ReadonlyMap<string, readonly string[]>,
 ): ProcessEdit[][] {
