@@ -78,6 +78,7 @@ function guessedBits({ places, transitions }: Net): Uint8Array {
 /** Tokens that start together can often meet again elsewhere, though only late, when a fresh start would waste most. */
 function likelyBits(markings: readonly Marking[]): number {
   let most = 0;
-  for (const marking of markings) for (const tokens of marking) most = Math.max(most, tokens);
+  for (const marking of markings)
+    for (let place = 0; place < marking.length; place++) most = Math.max(most, marking[place]);
   return Math.min(bitsFor(most), MAX_GUESSED_BITS);
 }
