@@ -7,7 +7,7 @@ import type { Marking, Net } from './net.ts';
 import { passesTest, type Structure, structureOf } from './structure.ts';
 
 /** Tables and generated code pay only once a search has come this far. */
-const [EXPANSIONS_BEFORE_GENERATING, EXPANSIONS_PER_TRANSITION] = [1000, 5];
+const [EXPANSIONS_BEFORE_GENERATING, EXPANSIONS_PER_TRANSITION] = [1000, 10];
 /** Above this, it is quicker to go through the marked places than through those that a transition resets. */
 const MANY_RESETS = 64;
 
