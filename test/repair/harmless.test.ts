@@ -102,6 +102,14 @@ test('a new name does not take a step out of what the spec says', async () => {
   expect((await repairs({ model, spec, ...X_SECRET, allow: ['disguise'] })).repairs).toEqual([]);
 });
 
+test('a job worker goes on fetching what it needs, and not what a cut mapping made', async () => {
+  const A = worker('mail', mapping({ score: 'x', to: 'address' }));
+  const model = modelOf('start > Secret > A > end', { Secret, A });
+  const edits = [{ kind: 'withhold', step: 'A', variable: 'x' }];
+  const { spec } = await mended({ model, secret: ['data:x'], observer: ['worker:mail'], edits });
+  expect(/fetches: \[(.*)\]/.exec(spec)[1].split(', ').sort()).toEqual(['address', 'to']);
+});
+
 const ASKS = 'opacity:\n-   {observer: m, data: x}\n';
 
 test.each([

@@ -37,7 +37,8 @@ export class Fetching {
     return visible.flatMap(({ kind, name }) => (kind === 'variable' ? name : []));
   }
 
-  limits(edits: readonly ProcessEdit[], looks: Looks): FetchLimit[] {
+  /** `unmapped` gives the local variables that a step no longer has. */
+  limits(edits: readonly ProcessEdit[], looks: Looks, unmapped: (step: string) => readonly string[]): FetchLimit[] {
     const wishes = edits.flatMap((edit) =>
       edit.kind === 'withhold'
         ? (this.fetchers.get(edit.step) ?? []).flatMap((fetcher) =>
@@ -54,15 +55,16 @@ export class Fetching {
         its.some((one) => fetchers.includes(one)) ? step : [],
       );
       const stated = this.#job.spec.data.observers?.[observer]?.fetches;
-      const fetched = stated
-        ? [stated].flat().flatMap((selector) => this.#spelledOut(selector, withheld))
-        : steps.flatMap((step) => this.fetchedFor(step));
+      const lost = steps.map(unmapped);
+      const offered = steps.flatMap((step, at) => this.fetchedFor(step).filter((name) => !lost[at].includes(name)));
+      const gone = [...withheld, ...lost.flat().filter((name) => !offered.includes(name))];
+      const fetched = stated ? [stated].flat().flatMap((selector) => this.#spelledOut(selector, gone)) : offered;
       return {
         observer,
         steps,
         fetchers,
         withheld,
-        kept: [...new Set(fetched)].filter((name) => !withheld.includes(name)),
+        kept: [...new Set(fetched)].filter((name) => !gone.includes(name)),
       };
     });
   }

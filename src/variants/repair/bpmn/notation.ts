@@ -6,7 +6,7 @@ import { XmlText } from '../../../models/xml/text.ts';
 import type { Looks } from '../looks.ts';
 import type { RepairNotation } from '../notation.ts';
 import type { ProcessEdit } from '../types.ts';
-import { needTest } from './access.ts';
+import { needTest, sourcesOf } from './access.ts';
 import { DataEditor, fillsIn, type Withholding } from './data.ts';
 import { elementEdits, lanesListing } from './elements.ts';
 import { Fetching } from './fetches.ts';
@@ -100,7 +100,14 @@ export function bpmnNotation(job: Job<BpmnModel>): RepairNotation {
     takerOf(step, variable) {
       return this.isMapped(step, variable) ? step : (fetching.fetchers.get(step)?.join('\n') ?? step);
     },
-    fetchLimits: (edits, looks) => fetching.limits(edits, looks),
+    fetchLimits: (edits, looks) =>
+      fetching.limits(edits, looks, (step) => {
+        const node = nodes.get(step)!;
+        const { cuts } = withheldFrom(node, edits);
+        const cut = (node.data?.inputs ?? []).filter(({ site }) => cuts.some(({ end }) => end === site.end));
+        const isShared = (name: string): boolean => cut.some((input) => sourcesOf(input).includes(name));
+        return cut.map(({ variable }) => variable.name).filter((name) => !isShared(name));
+      }),
     sketch: (edits, looks) => [
       ...meaning(edits, rewired(edits, looks)),
       ...drawings.map(({ offset }) => xml.remove(offset)),
