@@ -31,6 +31,7 @@ export class Spreading {
     const readersOf = (this.#readers ??= groupBy(this.#allReaders(), ({ slot }) => slot));
     const elementOf = (step: number): number => flow.net.transitions[step].element;
     const touched = new Set(one.elements);
+    let decidesFlows = false;
     for (let added = one.elements; added.length > 0;) {
       const writes = added
         .flatMap((element) => this.#stepsOf.get(element) ?? [])
@@ -48,6 +49,7 @@ export class Spreading {
         ),
       );
       const deciding = readers.flatMap(({ step, decides }) => (decides ? step : []));
+      decidesFlows ||= deciding.length > 0;
       added = [...new Set([...readers.map(({ step }) => elementOf(step)), ...flow.influencedBy(deciding)])].filter(
         (element) => !touched.has(element),
       );
@@ -55,7 +57,12 @@ export class Spreading {
     }
     if (touched.size === one.elements.length) return one;
     const elements = [...touched].sort((a, b) => a - b);
-    return { ...one, elements, replayedMoves: undefined, dependsOnlyOnTokens: undefined };
+    return {
+      ...one,
+      elements,
+      spreadsByData: true,
+      ...(decidesFlows && { affectsCompletion: true, enablesNoTask: false }),
+    };
   }
 
   #allReaders(): Reader[] {

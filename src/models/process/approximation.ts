@@ -15,6 +15,8 @@ export interface Approximation {
   readonly addedMoves?: readonly number[];
   /** A run of the model is no added one if it has the same sequence of these moves as a run of the file. */
   readonly replayedMoves?: readonly number[];
+  /** Others read what its elements write. The same sequence of `replayedMoves` may then leave them other values. */
+  readonly spreadsByData?: true;
   /** Each dropped run starts as a run of the model that has one of these moves. Without the list, it may start anyhow. */
   readonly droppedAfter?: readonly number[];
   /**

@@ -17,7 +17,7 @@ export function replayingObserver(
   budget: Budget,
 ): { taskSpace: TaskSpace; observer: Observer } | undefined {
   const replayed = touching(behaviour, { elements: watchedBy(behaviour, observer), dependsOnEnds: false }).filter(
-    ({ direction, replayedMoves, affectsCompletion }) => direction === 'adds' && replayedMoves && !affectsCompletion,
+    (one) => one.direction === 'adds' && one.replayedMoves && !one.affectsCompletion && !one.spreadsByData,
   );
   if (replayed.length === 0 || limit || semantics !== 'interleaving' || observer.rules.length > 0) return undefined;
   const sight = new Map(observer.sight);

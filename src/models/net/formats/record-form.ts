@@ -52,6 +52,7 @@ export const CONTENT: RecordForm = {
         'addedMoves?': ['move'],
         'droppedAfter?': ['move'],
         'replayedMoves?': ['move'],
+        'spreadsByData?': 'flag',
         affectsCompletion: 'flag',
         'enablesNoTask?': 'flag',
         'dependsOnlyOnTokens?': 'flag',
