@@ -131,14 +131,15 @@ class Reduction {
     for (const state of this.#open.view().subarray(rank - 1)) {
       for (const action of this.#actionsAt(state)) fired.add(action);
     }
-    for (const ignored of this.#system.enabledActions(store.words, root * store.width)) {
+    const enabled = this.#system.enabledActions(store.words, root * store.width);
+    for (const ignored of enabled) {
       if (fired.has(ignored)) continue;
       const [top, edge] = [this.#path.length - 1, this.#targets.length];
       const target = this.#fire(root, ignored);
       // An edge within the component leads to nothing new, so it needs no stubborn set around it.
       if (this.#rank.items[target] >= rank) continue;
       const firedHere = new Set(this.#actionsAt(root));
-      for (const action of this.#stubborn.closure(store.words, root * store.width, [ignored])) {
+      for (const action of this.#stubborn.choose(store.words, root * store.width, enabled, [ignored])) {
         if (!firedHere.has(action)) this.#fire(root, action);
       }
       this.#pendingEdge.items[top] = edge;

@@ -97,20 +97,20 @@ export class StubbornSets {
   }
 
   /**
-   * A small stubborn set with an enabled action, if there is one. The first that is just a local choice wins over a smaller
+   * A small stubborn set with one of the `seeds`, which are enabled. The first that is just a local choice wins over a smaller
    * one further on: finishing one branch of a process before starting the next keeps their states from multiplying.
    */
-  choose(states: Int32Array, at: number, enabled: number[]): number[] {
+  choose(states: Int32Array, at: number, enabled: number[], seeds = enabled): number[] {
     const weights = this.#weights;
     let best = enabled;
     let spare = CLOSURES_WORTH_TRYING * this.#system.actionCount;
     this.#weighed = enabled;
     for (let index = 0; index < enabled.length; index++) weights[enabled[index]] = 1;
-    for (let index = 0; index < enabled.length && best.length > 1 && spare > 0; index++) {
-      const candidate = this.closure(states, at, [enabled[index]], best.length);
+    for (let index = 0; index < seeds.length && best.length > 1 && spare > 0; index++) {
+      const candidate = this.closure(states, at, [seeds[index]], best.length);
       spare -= this.#size;
       // A set with this seed holds its closure too, and so is no smaller than the best.
-      weights[enabled[index]] = enabled.length;
+      weights[seeds[index]] = enabled.length;
       if (this.#weight >= best.length) continue;
       best = candidate;
       if (candidate.length === this.#inDirectConflict) break;
