@@ -6,8 +6,11 @@ import { ON_DISK, sampledLeaks } from '../support/leaks.ts';
 
 test('real leaks get a repair that passes check, and that bpmn-moddle reads as cleanly as the original', async () => {
   const leaks = await (process.env.EVERY ? sampledLeaks(300) : sampledLeaks(20, 23));
+  // New lines move the faults that the file already had.
   const warningsOf = async (content) =>
-    (await new BpmnModdle().fromXML(Buffer.from(content).toString())).warnings.map(({ message }) => message);
+    (await new BpmnModdle().fromXML(Buffer.from(content).toString())).warnings.map(({ message }) =>
+      message.replace(/\b(line|column): \d+/g, ''),
+    );
   let repaired = 0;
   for (const { file, ...leak } of leaks) {
     const asked = { ...leak, ...ON_DISK };
