@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { corpusPath } from '../../test/support/corpus.ts';
+import { extended, file as definitions, processWith } from '../../test/data/draw.ts';
 import { check } from '../../dist/index.js';
 import { inputFile, milliseconds, type Row, timeCommand } from '../measure.ts';
 
@@ -73,6 +74,21 @@ export function generated(stages: number): { model: string; decisions: string } 
   };
 }
 
+/** In each stage a clerk's answer decides a review, and then one of three job workers gets every variable so far. */
+function withJobWorkers(stages: number): string {
+  const all = Array.from({ length: stages }, (_, at) => at);
+  const text = all.map((at) => `Rate${at} > xor${at} ?> Review${at} > Job${at} > Rate${at + 1}; xor${at} *> Job${at}`);
+  const special = all.flatMap((at) => [
+    [`Rate${at}`, extended('userTask', `<z:ioMapping><z:output source="=answer" target="v${at}"/></z:ioMapping>`)],
+    [`Job${at}`, extended('serviceTask', `<z:taskDefinition type="worker${at % 3}"/>`)],
+  ]);
+  const conditions = all.map((at) => `=v${at} < 500`);
+  return definitions(
+    'camunda8',
+    processWith('p', `start > Rate0; ${text.join(';')}`, Object.fromEntries(special), conditions),
+  );
+}
+
 const SOUNDNESS = { name: 'soundness.security.yaml', content: 'soundness: true\n' };
 
 export default async function* (): AsyncGenerator<Row> {
@@ -100,6 +116,17 @@ export default async function* (): AsyncGenerator<Row> {
       atMost: 20,
       detail: `${tenfold[at].toFixed(1)} s`,
     };
+  }
+
+  for (const stages of [10, 100]) {
+    const { cpu, stdout } = timeCommand([
+      'exposure',
+      inputFile('jobs.bpmn', withJobWorkers(stages)),
+      '--format',
+      'json',
+    ]);
+    const detail = JSON.parse(stdout).models[0].complete ? 'complete' : 'not complete';
+    yield { what: `exposure: job workers that get ${stages} tested variables`, value: cpu, unit: 's', detail };
   }
 
   const folder = corpusPath('executable-bpmn');

@@ -55,7 +55,7 @@ function tangledNet(machines: number, size: number, steps: number): string {
 
 const contestNet = (name: string): string => corpusPath('nets/mcc-2021-pt/models', `${name}.pnml`);
 
-async function* againstSpin(what: string, paths: string[], atLeast?: number): AsyncGenerator<Row> {
+async function* againstSpin(what: string, paths: string[]): AsyncGenerator<Row> {
   const [speeds, memories] = [[] as number[], [] as number[]];
   for (const path of paths) {
     const [name, model] = [basename(path), { name: path, content: readFileSync(path) }];
@@ -78,12 +78,12 @@ async function* againstSpin(what: string, paths: string[], atLeast?: number): As
     };
   }
   if (!hasSpin) return;
-  yield { what: `${what}: speed, geometric mean`, value: geometricMean(speeds), unit: '× Spin', atLeast };
+  yield { what: `${what}: speed, geometric mean`, value: geometricMean(speeds), unit: '× Spin', atLeast: 8 };
   yield { what: `${what}: peak memory, worst net`, value: Math.max(...memories), unit: "of Spin's", atMost: 0.5 };
 }
 
 export default async function* (): AsyncGenerator<Row> {
-  yield* againstSpin('ten nets', NETS.map(contestNet), 8);
-  yield* againstSpin('two hard nets', HARD_NETS.map(contestNet), 8);
+  yield* againstSpin('ten nets', NETS.map(contestNet));
+  yield* againstSpin('two hard nets', HARD_NETS.map(contestNet));
   yield* againstSpin('two random nets', [tangledNet(8, 6, 200), tangledNet(9, 6, 130)]);
 }
