@@ -4,7 +4,7 @@ import { Sequence } from '../../src/models/csp/values/sequences.ts';
 import { setOf } from '../../src/models/csp/values/sets.ts';
 import { show } from '../../src/models/csp/values/show.ts';
 import { spell } from '../../src/models/csp/values/spelling.ts';
-import { compare, Dotted, Tuple, ValueMap } from '../../src/models/csp/values/value.ts';
+import { compare, DeclaredName, Dotted, Tuple, ValueMap } from '../../src/models/csp/values/value.ts';
 import { problemOf, verdicts } from './support.ts';
 
 test('a failed argument fails a comparison even with itself', () => {
@@ -39,7 +39,7 @@ test('values of different kinds with the same members differ, also once they are
 });
 
 test('a large set, which is sorted by spelling, has the order of comparison', () => {
-  const edges = [-(2 ** 31), -256, -1, 0, 127, 128, 255, 256, 30_719, 30_720, 65_536, 2 ** 31 - 1];
+  const edges = [-(2 ** 31), -256, -1, 0, 127, 128, 255, 256, 29_951, 29_952, 65_536, 2 ** 31 - 1];
   const number = fc.oneof(fc.constantFrom(...edges), fc.integer());
   const list = fc.array(number, { maxLength: 2 });
   const make = ([first, second]) => new Tuple([Sequence.of(first), setOf([...second])]);
@@ -53,4 +53,22 @@ test('a large set, which is sorted by spelling, has the order of comparison', ()
     }),
     { numRuns: 10 },
   );
+});
+
+test('a member of a large set with true in it is not taken for one with 1', () => {
+  const script = `channel a, b, leak
+    Gate(x) = if show(x) == "(true, 0)" then STOP else leak -> STOP
+    First(x) = Gate(head(seq({(x, 300 - i) | i <- {0..300}})))
+    assert CHAOS({a, b}) [T= a -> First(true) [] b -> First(1)
+    assert CHAOS({a}) [T= a -> First(true)`;
+  expect(verdicts(script)).toEqual(['violated', 'holds']);
+});
+
+test('truth values, numbers and names keep their order in dotted values once they are spelt', () => {
+  class Name extends DeclaredName {}
+  const names = () => [0, 1, 200, 70_000].map((id) => new Name({ id } as never));
+  const parts = () => [false, true, -1, 0, 1, 200, 70_000, ...names(), new Tuple([0, 1]), setOf([])];
+  const values = () => [...names(), ...parts().map((part) => new Dotted([part, 0]))];
+  const orders = (own) => own.map((a) => own.map((b) => Math.sign(compare(a, b))));
+  expect(orders(values().filter((value) => spell(value)))).toEqual(orders(values()));
 });
