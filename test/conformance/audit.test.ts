@@ -66,6 +66,15 @@ test.each([
   expect((await run(`case,activity,user,time,_SORTING\n${rows}`)).exitStatus).toBe(status);
 });
 
+test.each([
+  'chk,ann,2026-01-05,1\n1,ok,bob,2026-01-05 10:00,1',
+  'ok,bob,2026-01-05 10:00,1\n1,chk,ann,2026-01-05,1',
+  'chk,ann,2026-01-05 10:00,1\n1,ok,bob,2026-01-05,1',
+  'ok,bob,2026-01-05,1\n1,chk,ann,2026-01-05 10:00,1',
+])('equal counters leave a day and a time within it unordered: %j', async (rows) => {
+  expect((await run(`case,activity,user,time,_SORTING\n1,${rows}\n1,pay,cho,2026-01-06,1`)).exitStatus).toBe(3);
+});
+
 const AT = ['2026-01-05 09:00:00', '2026-01-05 10:00:00'];
 test.each([
   ['Celonis', 1, `_CASE_KEY,ACTIVITY_EN,EVENTTIME,_SORTING,USER_NAME\n1,ok,${AT[0]},20,bo\n1,chk,${AT[0]},10,bo`],

@@ -4,6 +4,9 @@ interface KeyedRow {
   readonly row: TimedAct;
   time: number;
   readonly counter: number;
+  rank: number;
+  /** For a row that has only a day: the times of that day which have its counter. */
+  ties?: KeyedRow[];
 }
 
 // Both exports take rows whose `earliest` and `latest` are times, or NaN, and make ranks of them.
@@ -34,34 +37,36 @@ export function sortByTime(rows: TimedAct[], counters: readonly number[] | undef
     return rows;
   }
   let before = -Infinity;
-  const keyed = rows.map((row, at) => {
+  const keyed = rows.map((row, at): KeyedRow => {
     if (!Number.isNaN(row.earliest)) before = row.earliest;
-    return { row, time: before, counter: counters?.[at] ?? 0 };
+    return { row, time: before, counter: counters?.[at] ?? 0, rank: 0 };
   });
   if (counters) placeDays(keyed);
   keyed.sort((a, b) => a.time - b.time || a.counter - b.counter);
-  const ranks: number[] = [];
-  keyed.forEach(({ time, counter }, at) => {
-    ranks.push(at > 0 && time === keyed[at - 1].time && counter === keyed[at - 1].counter ? ranks[at - 1] : at);
+  keyed.forEach((own, at) => {
+    const last = keyed[at - 1];
+    own.rank = at > 0 && own.time === last.time && own.counter === last.counter ? last.rank : at;
   });
   let reach = 0;
-  return keyed.map(({ row }, at) => {
+  return keyed.map(({ row, rank, ties = [] }, at) => {
     if (Number.isNaN(row.earliest)) {
       [row.earliest, row.latest] = [0, Infinity];
       return row;
     }
     const isSpan = row.latest > row.earliest && !counters;
     if (isSpan) for (reach = Math.max(reach, at); keyed[reach + 1]?.time <= row.latest;) reach++;
-    [row.earliest, row.latest] = [ranks[at], ranks[isSpan ? reach : at]];
+    row.earliest = rank;
+    row.latest = isSpan ? keyed[reach].rank : ties.reduce((most, tie) => Math.max(most, tie.rank), rank);
     return row;
   });
 }
 
-/** A row that has only a day comes after those of that day with a lower counter. */
+/** A row that has only a day comes after those of that day with a lower counter, and is not ordered with those of its own. */
 function placeDays(keyed: readonly KeyedRow[]): void {
   const exact = keyed.filter(({ row }) => row.latest === row.earliest);
   for (const day of keyed.filter(({ row }) => row.latest > row.earliest)) {
-    for (const { time, counter } of exact)
-      if (counter < day.counter && time <= day.row.latest) day.time = Math.max(day.time, time);
+    const within = exact.filter(({ time }) => time >= day.row.earliest && time <= day.row.latest);
+    for (const { time, counter } of within) if (counter < day.counter) day.time = Math.max(day.time, time);
+    day.ties = within.filter(({ counter }) => counter === day.counter);
   }
 }
