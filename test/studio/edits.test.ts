@@ -190,6 +190,17 @@ test('a formula keeps each task of a name, or the user is told', async () => {
     expect(follow(text)).toEqual({ text, dropped: [expect.stringMatching(/^"Grant" in /)] });
 });
 
+test.each([
+  ['Response', 'response(Submit, Response)', 'response(Submit, "Mark it")'],
+  ['Last', 'F(last and Last)', 'F(last and "Mark it")'],
+  ['Next', 'G(Next -> next Submit)', 'G("Mark it" -> next Submit)'],
+  ['A', 'A F A', 'A F "Mark it"'],
+])('a task called %s is told from the word of the logic', async (name, old, now) => {
+  const stating = (formula) => `temporal: [${JSON.stringify(formula)}]`;
+  const [before, after] = [name, 'Mark it'].map((own) => withTask(START, 't2', { name: own }));
+  expect(await followed(stating(old), await open(before), after)).toBe(stating(now));
+});
+
 test('a variable, value or place with the name of a task does not follow that task', async () => {
   const text = `temporal: ['G(decision = "Flag" and flag > 2 -> F place:Flag)']`;
   const view = await open(withTask(START, 't2', { name: 'Mark it' }));

@@ -37,8 +37,8 @@ export function followNames(
   for (const { node, text: old, form, namesPlaces, section, keyOf } of mentionsIn(text).toReversed()) {
     let selectors = namesPlaces && form !== 'formula' ? ofPlaces(old) : undefined;
     if (!selectors && (form === 'formula' || form === 'predicate')) {
-      // The arguments of a goal are names, not formulas.
-      const { formula, lost } = followFormula(old, { ofTasks: successors, ofPlaces }, section !== 'goals');
+      const logic = section === 'goals' ? undefined : form === 'predicate' ? 'state' : 'branching';
+      const { formula, lost } = followFormula(old, { ofTasks: successors, ofPlaces }, logic);
       selectors = [formula];
       dropped.unshift(...lost.map((name) => `${quoted(name)} in ${formula}`));
     }

@@ -11,7 +11,7 @@ import {
 } from '../../engine/temporal/formula.ts';
 import { withConditionsNamed } from './conditions.ts';
 import { DECLARE_TEMPLATES, findTemplate } from './declare.ts';
-import { type ErrorFactoryAt, type FormulaToken, tokenize } from './tokens.ts';
+import { type ErrorFactoryAt, type FormulaToken, tokenize, unlessFaulty } from './tokens.ts';
 
 export interface Name {
   readonly kind: 'name';
@@ -51,6 +51,14 @@ export function parseFormula(
 ): Formula<Atom> {
   const tokens = tokenize(text, errorsAt);
   return new Parser(isOfVariable ? withConditionsNamed(tokens, isOfVariable) : tokens, logic, errorsAt).whole();
+}
+
+/** Where the names stand, as against the words of the logic. Undefined if the text is no formula. */
+export function nameOffsets(text: string, logic: Logic): Set<number> | undefined {
+  return unlessFaulty((errorsAt) => {
+    const atoms = atomsOf(parseFormula(text, logic, errorsAt));
+    return new Set(atoms.flatMap((atom) => (atom.kind === 'name' ? atom : atom.terms)).map(({ offset }) => offset));
+  });
 }
 
 const MAX_DEPTH = 200;

@@ -63,10 +63,14 @@ export function tokenize(text: string, errorsAt: ErrorFactoryAt): FormulaToken[]
 
 /** None if a quoted name does not end. */
 export function tokensIfSound(text: string): FormulaToken[] {
+  return unlessFaulty((errorsAt) => tokenize(text, errorsAt)) ?? [];
+}
+
+export function unlessFaulty<T>(read: (errorsAt: ErrorFactoryAt) => T): T | undefined {
   try {
-    return tokenize(text, () => (code, message, remedy) => new InputError({ code, message, remedy }));
+    return read(() => (code, message, remedy) => new InputError({ code, message, remedy }));
   } catch (error) {
-    if (error instanceof InputError) return [];
+    if (error instanceof InputError) return undefined;
     throw error;
   }
 }
