@@ -5,6 +5,7 @@ import { measureNet } from '../../src/analyses/explore/net-size.ts';
 import { Budget } from '../../src/base/budget.ts';
 import { loadingOnDemand } from '../../src/engine/on-demand.ts';
 import { findPump } from '../../src/models/net/bounds.ts';
+import { countTimeInTicks } from '../support/clock.ts';
 import { enabled, isSafe, netOf, nets, reachable } from '../support/nets.ts';
 import { tangle } from '../symbolic/support.ts';
 import { replay } from '../../src/models/net/token-game.ts';
@@ -81,6 +82,7 @@ test.each([
   [{ maxMemory: 1 }, '1 MB'],
   [{ timeout: 0.2 }, '0.2 s'],
 ])('the limit %o ends a search with its reason', async (limits, reason) => {
+  countTimeInTicks();
   expect(await sizeOf(tangle(300), limits)).toMatchObject({
     complete: false,
     exitStatus: 3,

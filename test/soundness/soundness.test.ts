@@ -6,6 +6,7 @@ import { isEnabled, replay } from '../../src/models/net/token-game.ts';
 import { branches, collaboration, ends, flows, model, on, sub } from '../bpmn/draw.ts';
 import { blocks, drawBlock, drawn, graphs, nestedProcess } from '../bpmn/random.ts';
 import { after, checked, reachable, read } from '../bpmn/support.ts';
+import { countTimeInTicks } from '../support/clock.ts';
 
 const soundness = async (file) => {
   const { checks, findings } = await checked(file, { soundness: true });
@@ -147,10 +148,14 @@ test('a limit gives unknown', async () => {
 });
 
 test.each([
-  ['and', 200],
-  ['or', 40],
-])('explore finds a block between %s gateways sound, and counts its states', async (gateway, count) => {
-  const report = await explore({ model: { name: 'wide.bpmn', content: branches(count, gateway) }, timeout: 3 });
+  ['and', 200, 250],
+  ['or', 40, 1200],
+])('explore finds a block between %s gateways sound, and counts its states', async (gateway, count, ticks) => {
+  countTimeInTicks();
+  const report = await explore({
+    model: { name: 'wide.bpmn', content: branches(count, gateway) },
+    timeout: ticks / 1000,
+  });
   expect(report).toMatchObject({ sound: true, safe: true, deadlock: false, complete: true });
   expect(BigInt(report.exactStates)).toBeGreaterThan(2n ** BigInt(count));
 });
