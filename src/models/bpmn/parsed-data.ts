@@ -1,7 +1,7 @@
 // What a BPMN file, with its forms and decisions, says about variables. Names are not yet resolved to scopes.
 
 import type { DmnDecision } from '../dmn/decision.ts';
-import type { DataExpression, DeclaredValues, VariableUse } from '../expression/expression.ts';
+import type { Branching, DataExpression, DeclaredValues, VariableUse } from '../expression/expression.ts';
 
 /** The XML element, or the field of a form, that says something. */
 export interface DataSite {
@@ -61,6 +61,7 @@ export interface DataWrite {
   readonly isLocal?: boolean;
   /** A script may pass it by, and leave the variable as it was. */
   readonly isOptional?: boolean;
+  readonly branching?: Branching;
   /** It changes an object that is there already, so it does not tell who first sets that. */
   readonly isChange?: true;
   /** It is made when its activity is broken off, too. */

@@ -8,9 +8,9 @@ import { type Slot, withParts } from './slots.ts';
 
 /**
  * The messages on one flow share what holds their values, so all that wait have those of the latest. That loses runs where
- * several can wait, and a variable that they carry comes from different writes.
+ * several can wait, and a variable that they carry comes from different writes, or is tested and can change between two sends.
  */
-export function backlogs({ script, binding, actions, flow }: DataProgram): Approximation[] {
+export function backlogs({ script, binding, actions, operations, flow }: DataProgram): Approximation[] {
   if (script.carried.length === 0) return [];
   const { transitions, elements, messages } = flow.net;
   const writes = [...new Set(actions.flat())].flatMap((own) =>
@@ -24,15 +24,28 @@ export function backlogs({ script, binding, actions, flow }: DataProgram): Appro
   };
   const originsOf = (slot: Slot): Set<Slot> =>
     closure(withParts(slot), (own) => writesTo.get(own)?.flatMap(({ value }) => sourceOf(value) ?? []) ?? []);
+  const tested = new Set(operations.flat().flatMap((own) => [...own.tested].flatMap((slot) => slot.inputs ?? slot)));
+  const deciding = new Set([...tested].flatMap((slot) => [...originsOf(slot)]));
   return [...groupBy(script.carried, ({ message }) => message)].flatMap(([message, carried]) => {
     const { name, sentBy, receivedBy } = messages[message];
     const filled = new Set(sentBy.flatMap((step) => transitions[step].outputs.map(({ place }) => place)));
     const mayPileUp = receivedBy.some((step) =>
       transitions[step].inputs.some(({ place }) => filled.has(place) && flow.beside(place).has(flow.trackOf(place))),
     );
-    const mixed =
-      mayPileUp &&
-      carried.find(({ scope, variable }) => [...originsOf(binding.slots.at(scope, variable, 0))].some(isMixed));
+    if (!mayPileUp) return [];
+    const later = new Set(flow.influencedBy(sentBy));
+    const isRenewed = (slot: Slot): boolean =>
+      writesTo
+        .get(slot)
+        ?.some(
+          ({ value, author }) =>
+            later.has(author!.element) && !sourceOf(value) && value?.expression.kind !== 'constant',
+        ) ?? false;
+    const mixed = carried.find(({ scope, variable }) => {
+      const slot = binding.slots.at(scope, variable, 0);
+      const isTested = withParts(slot).some((part) => deciding.has(part));
+      return [...originsOf(slot)].some((own) => isMixed(own) || (isTested && isRenewed(own)));
+    });
     if (!mixed) return [];
     return {
       direction: 'drops',

@@ -2,6 +2,7 @@ import type { Budget } from '../../base/budget.ts';
 import { type DecisionTable, type DmnDecision } from '../dmn/decision.ts';
 import { outputIndex } from '../dmn/evaluate.ts';
 import {
+  type Branching,
   type DataExpression,
   type ExpressionLeaf,
   expressionLeaves,
@@ -26,6 +27,7 @@ export interface Author {
   readonly isAtStart?: boolean;
   /** It changes an object that is there already. */
   readonly isChange?: boolean;
+  readonly branching?: Branching;
 }
 
 export interface BoundChoice extends DataChoice {
@@ -211,7 +213,7 @@ export class ScriptBinding {
         return [{ ...setting(target, copyOf(source)), author, isOptional }, ...forgetting(target)];
       });
     }
-    const { element, via, isOptional, isAtStart, isChange, reads, readsAll, from, offset } = statement;
+    const { element, via, isOptional, isAtStart, isChange, branching, reads, readsAll, from, offset } = statement;
     const { target, value, before } = this.#assignments.get(statement)!;
     const given = [...reads.map((use) => slots.at(from, use, offset)), ...(readsAll ? slots.visibleIn(from) : [])];
     const free = { kind: 'set', target, from: given } as const;
@@ -220,7 +222,7 @@ export class ScriptBinding {
       ...this.#spread({
         ...(value ? setting(target, value) : free),
         isOptional,
-        author: { element, via, isAtStart, isChange },
+        author: { element, via, isAtStart, isChange, branching },
       }),
     ];
   }

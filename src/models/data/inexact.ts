@@ -28,6 +28,27 @@ export function unsettled(program: DataProgram, questions: readonly OpenQuestion
   return addedBy(program, steps, reason, 'Name their writers with "writtenBy" under "data" in the spec file.');
 }
 
+/**
+ * The writes in a script's branches are each made or passed by, whatever the others do. That may add runs if the branches
+ * are not traced, or if they choose several variables that matter. `operations` has only the writes that do.
+ */
+export function guessedBranches(program: DataProgram, operations: readonly (readonly Operation[])[]): Approximation[] {
+  const { transitions, elements } = program.flow.net;
+  const steps = [...operations.keys()].filter((step) => {
+    const chosen = operations[step].filter(({ author }) => author?.branching);
+    const names = new Set(chosen.flatMap(({ writes }) => [...writes].map(({ use }) => use.name)));
+    return names.size > 1 || chosen.some(({ author }) => author!.branching === 'guessed');
+  });
+  return [...groupBy(steps, (step) => transitions[step].element)].map(([element, own]) =>
+    addedBy(
+      program,
+      own,
+      `${quoted(elements[element].name)} has code whose branches are not followed, and they set variables that matter.`,
+      'Set one variable in the branches of an "if" with "else", or draw the choice with a gateway.',
+    ),
+  );
+}
+
 /** A computation that is not followed may rule out values that the net allows, where something else bears on its variables. */
 export function inexactTests(program: DataProgram): Approximation[] {
   const { history, flow, actions, compiler } = program;

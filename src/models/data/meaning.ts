@@ -7,7 +7,7 @@ import type { Approximation } from '../process/approximation.ts';
 import type { ProcessModel } from '../process/model.ts';
 import { backlogs } from './backlog.ts';
 import { classesOfSet } from './classes.ts';
-import { addedBy, inexactTests, unsettled } from './inexact.ts';
+import { addedBy, guessedBranches, inexactTests, unsettled } from './inexact.ts';
 import { DataProgram } from './program.ts';
 import { type OpenQuestion, openQuestions } from './questions.ts';
 import type { ClassSet, Slot } from './slots.ts';
@@ -132,27 +132,23 @@ export class DataMeaning {
   ): ValueNet | undefined {
     const [control, { program }] = [this.#control, this];
     const seen = this.#unfollowed.filter(({ isShared, slots }) => !isShared && slots.some((slot) => watched.has(slot)));
-    const own = [
-      ...this.inexact,
-      ...seen.map((one) => one.approximation()),
-      ...(undecided ? [unsettled(program, undecided)] : []),
-    ];
-    const approximations = [
-      ...control.net.approximations.map((one) => this.#spreading.of(one)),
-      ...own.map((one) => ({ ...this.#spreading.of(one), affectsCompletion: !isSound })),
-    ];
     try {
-      return new ValueNet(
-        control,
+      const unfolding = new DataUnfolding(
         program,
-        new DataUnfolding(
-          program,
-          { ...options, fresh, watch: watched, settled: settled.flatMap((one) => program.copies[one]) },
-          budget,
-        ),
-        approximations,
+        { ...options, fresh, watch: watched, settled: settled.flatMap((one) => program.copies[one]) },
         budget,
       );
+      const own = [
+        ...this.inexact,
+        ...seen.map((one) => one.approximation()),
+        ...guessedBranches(program, unfolding.operations),
+        ...(undecided ? [unsettled(program, undecided)] : []),
+      ];
+      const approximations = [
+        ...control.net.approximations.map((one) => this.#spreading.of(one)),
+        ...own.map((one) => ({ ...this.#spreading.of(one), affectsCompletion: !isSound })),
+      ];
+      return new ValueNet(control, program, unfolding, approximations, budget);
     } catch (error) {
       if (error instanceof LimitReached && error.limit === 'size' && watched.size === 0) return undefined;
       throw error;

@@ -1,7 +1,7 @@
 // What the steps of a net do with variables, whatever the notation, as plain data. All references are indices.
 
 import type { DmnDecision } from '../dmn/decision.ts';
-import type { DataExpression, DataValue, DeclaredValues, VariableUse } from '../expression/expression.ts';
+import type { Branching, DataExpression, DataValue, DeclaredValues, VariableUse } from '../expression/expression.ts';
 import type { Carrier, Variable } from './variables.ts';
 
 /** The scope of the data stores, which all processes share. */
@@ -42,6 +42,7 @@ export interface DataAssignment {
   readonly readsAll?: boolean;
   readonly declared?: DeclaredValues;
   readonly isOptional?: boolean;
+  readonly branching?: Branching;
   /** It changes an object that is there already. */
   readonly isChange?: boolean;
   /** It is made as the element starts, and so before its performer is handed anything. */

@@ -14,7 +14,7 @@ interface Reader {
 export class Spreading {
   readonly #program: DataProgram;
   readonly #stepsOf: ReadonlyMap<number, readonly number[]>;
-  readonly #done = new Map<Approximation, Approximation>();
+  readonly #done = new WeakMap<Approximation, Approximation>();
   #readers: ReadonlyMap<Slot, readonly Reader[]> | undefined;
 
   constructor(program: DataProgram, stepsOf: ReadonlyMap<number, readonly number[]>) {

@@ -37,8 +37,9 @@ export class CellReader {
   input(element: XmlElement | undefined): DataExpression {
     const text = textOf(element);
     if (text === '') return constantOf(null);
-    const language = languageNamed(element?.attributes.expressionLanguage);
-    if (language === 'script') return readScript(text, () => true).value;
+    const format = element?.attributes.expressionLanguage;
+    const language = languageNamed(format);
+    if (language === 'script') return readScript(text, () => true, { format }).value;
     if (/^[$#]\{/.test(text)) return parseTemplate(text);
     if (language === 'juel') return parseJuel(text);
     return this.#once(undefined, text, () => {

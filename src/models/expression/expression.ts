@@ -55,6 +55,12 @@ export type DataExpression =
 /** What an expression's value rests on. */
 export type ExpressionLeaf = VariableUse | OpaqueExpression;
 
+/**
+ * Of a write in a branch of a script. With `traced`, each value that the writes can leave in its variable is the result of
+ * some way through the script. With `guessed` that is not known.
+ */
+export type Branching = 'traced' | 'guessed';
+
 /** What a file declares about the values of a variable. */
 export interface DeclaredValues {
   readonly type?: 'boolean' | 'integer' | 'number' | 'string';

@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/collections.ts';
 import { QUOTED_TEXT } from './build.ts';
 
 /** A place where a script gives a variable a value. */
@@ -15,12 +16,21 @@ export interface ScriptTarget {
   readonly source?: string;
 }
 
+interface Outcome {
+  /** It is set whichever way the script goes. */
+  readonly isSure: boolean;
+  /** A write outside any branch can be the last. */
+  readonly hasPlain: boolean;
+  /** How many of the writes in branches can be the last. */
+  readonly choices: number;
+}
+
 const NAME = String.raw`[\p{L}_][\p{L}\p{N}_]*`;
 const SETTER =
   /\b(set|remove)(?:Transient)?Variables?(Local)?(?:\s*\(|(?= +["']))\s*(?:["']([^"'$]+)["']\s*(?:,|(?=\))))?/g;
 const PREFIX = /^["']([\p{L}\p{N}_-]+)(?:["']\s*\+|\$)/u;
 const BUILDER = /\bcreate(MessageCorrelation|SignalEvent|ProcessInstance)\w*\([^;]*\)\s*\.$/;
-const FETCH = String.raw`getVariable\w*\(\s*["'](?<fetched>[^"']+)["']\s*\)`;
+const FETCH = String.raw`getVariable\w{0,20}\(\s*["'](?<fetched>[^"']+)["']\s*\)`;
 const ALIAS = new RegExp(
   String.raw`(?<![.\p{L}\p{N}_])(?<alias>${NAME})\s*=\s*(?:\([\w<>, ]+\)\s*)?\w+\.${FETCH}`,
   'gu',
@@ -42,6 +52,26 @@ const BRANCHES = /\b(if|else|unless|for|while|switch|case|try|function|each|forE
 const MAX_ARGUMENT = 200;
 const MAX_CHAIN = 2000;
 const MAX_DEPTH = 8;
+
+const LONG_TEXT = /"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|`[^`\\]*(?:\\.[^`\\]*)*`?/;
+const LINE_TEXT = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'[^'\\\n]*(?:\\.[^'\\\n]*)*'?/;
+const PATTERN = /\/(?<=[(,=~]\s?\/)(?![/*])[^/\\\n]*(?:\\.[^/\\\n]*)*\//;
+const HASH_COMMENT = /(?<!\S)#(?!\{)[^\n]*/;
+const SLASH_COMMENT = /\/\/[^\n]*|\/\*.*?(?:\*\/|$)/;
+const [IN_PYTHON, IN_OTHERS] = [[/#[^\n]*/], [PATTERN, HASH_COMMENT, SLASH_COMMENT]].map(
+  (own) => new RegExp([LONG_TEXT, LINE_TEXT, ...own].map(({ source }) => source).join('|'), 'gs'),
+);
+
+/** Without comments, and with each text or pattern in plain quotes, so that a quote in one hides no code after it. */
+export function plainCode(written: string, isPython: boolean): string {
+  return written.replace(isPython ? IN_PYTHON : IN_OTHERS, (part) => {
+    if (/^(#|\/[/*])/.test(part)) return ' ';
+    const mark = /^("""|'''|.)/.exec(part)![0];
+    if (part.length < 2 * mark.length || !part.endsWith(mark)) return part.replace(/["']/g, ' ');
+    if (mark === '"' || mark === "'") return part;
+    return `"${part.slice(mark.length, -mark.length).replaceAll('"', "'")}"`;
+  });
+}
 
 /** Finds the writes in a script that has no comments, whether it is Groovy, JavaScript or the like. */
 export class ScriptText {
@@ -72,38 +102,50 @@ export class ScriptText {
     return this.#isAvoidable[index] === 1;
   }
 
-  /** The variables that it sets whichever way it goes, by an `if` with an `else` if not outright. */
-  surelySet(depth = 0): Set<string | undefined> {
-    const isSure = ({ index }: { index: number }): boolean => !this.mayPassBy(index);
-    const chains = depth < MAX_DEPTH ? [...this.#bare.matchAll(/\bif\b/g)].filter(isSure) : [];
-    const chosen = chains.flatMap(({ index }) => {
-      const [first = [], ...others] =
-        this.#branchesAt(index)?.map((code) => new ScriptText(code).surelySet(depth + 1)) ?? [];
-      return [...first].filter((name) => others.every((names) => names.has(name)));
-    });
-    return new Set([...this.setters().flatMap((own) => (isSure(own) ? [own.name] : [])), ...chosen]);
+  /** What comes of each variable, as far as plain statements and `if` with `else` tell. */
+  outcomes(depth = 0): Map<string | undefined, Outcome> {
+    const isReached = ({ index }: { index: number }): boolean => !this.mayPassBy(index);
+    const chains = depth < MAX_DEPTH ? [...this.#bare.matchAll(/\bif\b/g)].filter(isReached) : [];
+    const statements = [...this.setters().filter(isReached), ...chains].sort((a, b) => a.index - b.index);
+    const outcomes = new Map<string | undefined, Outcome>();
+    let end = 0;
+    for (const statement of statements) {
+      if ('to' in statement) outcomes.set(statement.name, { isSure: true, hasPlain: true, choices: 0 });
+      if ('to' in statement || statement.index < end) continue;
+      const { branches, hasElse } = this.#chainAt(statement.index);
+      end = branches.at(-1)![1];
+      const inner = branches.flatMap((range) => [...new ScriptText(this.#code.slice(...range)).outcomes(depth + 1)]);
+      for (const [name, own] of groupBy(inner, ([key]) => key)) {
+        const isSure = hasElse && own.length === branches.length && own.every(([, one]) => one.isSure);
+        const before = isSure ? undefined : outcomes.get(name);
+        const choices = own.reduce((sum, [, one]) => sum + one.choices + Number(one.hasPlain), before?.choices ?? 0);
+        outcomes.set(name, { isSure: isSure || !!before?.isSure, hasPlain: !!before?.hasPlain, choices });
+      }
+    }
+    return outcomes;
   }
 
-  /** The code of each branch of an `if`. Undefined if it has no last `else`. */
-  #branchesAt(start: number): string[] | undefined {
-    const branches: string[] = [];
+  /** Where each branch of an `if` starts and ends. */
+  #chainAt(start: number): { branches: [number, number][]; hasElse: boolean } {
+    const branches: [number, number][] = [];
     const after = (pattern: RegExp, from: number): number | undefined => {
       pattern.lastIndex = from;
       return pattern.test(this.#bare) ? pattern.lastIndex : undefined;
     };
     for (let at: number | undefined = start; at !== undefined;) {
       const test = after(/\s*if\s*\(/y, at);
+      if (test === undefined && at === start) return { branches: [[start, start]], hasElse: false };
       const from: number = test === undefined ? at : this.#closing(test, '(', ')') + 1;
       const block = after(/\s*\{/y, from);
       const end: number =
         block === undefined
           ? (after(/\s*[^;\n]*?(?=[;\n]|\belse\b|$)/y, from) ?? from)
           : this.#closing(block, '{', '}');
-      branches.push(this.#code.slice(block ?? from, end));
-      if (test === undefined) return branches.length > 1 ? branches : undefined;
+      branches.push([block ?? from, end]);
+      if (test === undefined) return { branches, hasElse: true };
       at = after(/[;}]?\s*else\b/y, end);
     }
-    return undefined;
+    return { branches, hasElse: false };
   }
 
   /** Where the bracket that is open at this position closes, or else the end. */

@@ -123,7 +123,7 @@ export class Crossings {
   /** A node that only waits stores what arrives: under the same name or, if there is one of each, under another. */
   storing(node: TreeNode, write: DataWrite): DataWrite {
     const { tag, kind, data } = node.part;
-    if (write.how !== 'association' || (kind === 'activity' && tag !== 'receiveTask')) return write;
+    if (write.how !== 'association' || write.value || (kind === 'activity' && tag !== 'receiveTask')) return write;
     const arrivals = this.arrivalsAt(node);
     const isSole = data!.writes.length === 1 && arrivals.every(({ length }) => length === 1);
     const sources = arrivals.map((own) => (isSole ? own[0] : own.find(({ name }) => name === write.variable.name)));

@@ -274,7 +274,7 @@ class ScriptWriter {
   }
 
   #assign(node: TreeNode, write: DataWrite, from: number, to: number, isAtStart?: true): number {
-    const { variable, value, declared, isOptional, isChange, readsAll, how } = write;
+    const { variable, value, declared, isOptional, isChange, branching, readsAll, how } = write;
     const reads = value ? [] : this.#givenTo(node);
     const where = { element: this.#table.elementOf(node), from, to, offset: node.offset };
     const plain: DataAssignment = {
@@ -287,6 +287,7 @@ class ScriptWriter {
       isAtStart,
       ...(readsAll && { readsAll }),
       ...(isChange && { isChange }),
+      ...(branching && { branching }),
       via: CARRIERS[how],
     };
     if (value?.kind !== 'decision') return this.#add({ ...plain, value });

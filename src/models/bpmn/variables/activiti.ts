@@ -76,7 +76,9 @@ export function addListener(draft: DataDraft, listener: XmlElement, list: DataWr
     : expression && runExpression(draft, expression, listener, 'listener', writes);
   if (!value) draft.mayWriteMore = true;
   else if (TITLES.test(script?.text ?? expression!)) draft.read(value, 'expression', siteIn(listener));
-  for (const write of writes) list.push(isOptional ? { ...write, isOptional } : write);
+  // Engines differ on whether a task that completes has these events.
+  const guess = /^(delete|all)$/.test(listener.attributes.event ?? '') && ({ branching: 'guessed' } as const);
+  for (const write of writes) list.push(isOptional ? { ...write, isOptional, ...guess } : write);
 }
 
 /** An expression that is run for its effect. What it calls is a bean, unless the file has such a variable. */

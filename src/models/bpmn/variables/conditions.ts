@@ -33,7 +33,7 @@ export function conditionOf(
   if (hasJuel(text) && own !== 'script') return test('juel', parseTemplate(text, parseJuelCondition));
   if (diagram.engine !== 'none' && own === 'feel') return test(own, context.linked.feel(text));
   if (own === 'script' && (diagram.engine !== 'none' || /[=<>]/.test(text)))
-    return test(own, scriptCondition(text, context.isVariable));
+    return test(own, scriptCondition(text, context.isVariable, stated));
   // Drawing tools write a flow's label here too, whatever language they declare.
   if (BARE_NAME.test(text) ? !context.isVariable(text) : !/[=<>(!]/.test(text)) return undefined;
   const language = own ?? languageNamed(root.attributes.expressionLanguage);

@@ -136,7 +136,7 @@ export class DataDraft {
     }
     if (languageNamed(format) === 'feel') return this.checked(feelParser().parseFeel(code), code, site);
     const storesAll = how === 'script' && flag(localAttribute(this.element, 'autoStoreVariables'), false);
-    const { value, writes, mayWriteMore } = readScript(code, isVariable, storesAll);
+    const { value, writes, mayWriteMore } = readScript(code, isVariable, { storesAll, format });
     this.mayWriteMore ||= mayWriteMore;
     if (mayWriteMore) this.cannotFollow('a script that works out the names of the variables that it sets', site);
     const named = writes.flatMap((write) => [

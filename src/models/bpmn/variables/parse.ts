@@ -98,10 +98,11 @@ class DataReader {
     );
     const flows = this.#flows();
     // What runs beside a node can read what that writes, without following it.
-    const isWide = nodes.some(mayFork);
+    const exits = groupBy(flows, ({ source }) => source);
+    const forks = nodes.filter((node) => mayFork(node, exits.get(node.id)?.length ?? 0));
     const unread = [
-      ...this.#context.unread.map((own) => (isWide ? { ...own, owner: '' } : own)),
-      ...rivalLocals(nodes, this.#pathLocals),
+      ...this.#context.unread.map((own) => (forks.length > 0 ? { ...own, owner: '' } : own)),
+      ...rivalLocals(forks, this.#pathLocals),
     ];
     const diagram = { ...plain, unread: [...plain.unread, ...unread] };
     const { declarations } = this.#items;
@@ -237,8 +238,9 @@ function isOpen(node: FlowNode): boolean {
   );
 }
 
-function mayFork(node: FlowNode): boolean {
-  return node.kind === 'parallel' || node.kind === 'inclusive' || ('interrupts' in node && !node.interrupts);
+function mayFork(node: FlowNode, exits: number): boolean {
+  if ('interrupts' in node && !node.interrupts) return true;
+  return exits > 1 && node.kind !== 'exclusive' && node.kind !== 'event-based';
 }
 
 function hasTest(node: FlowNode): boolean {

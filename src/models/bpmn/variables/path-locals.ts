@@ -32,14 +32,11 @@ export function withPathLocals(nodes: readonly FlowNode[], locals: readonly Path
   });
 }
 
-/** Paths that run side by side would each have their own. */
-export function rivalLocals(nodes: readonly FlowNode[], locals: readonly PathLocal[]): Unread[] {
-  const forked = new Set(
-    nodes.flatMap(({ kind, container }) => (kind === 'parallel' || kind === 'inclusive' ? container : [])),
-  );
-  const inForks = locals.filter(({ node }) => forked.has(node.container));
-  return [...groupBy(inForks, ({ name, node }) => `${node.container} ${name}`).values()]
-    .flatMap((setters) => (setters.length > 1 ? setters : []))
+/** A path that runs beside others has its own, which ends where they join. */
+export function rivalLocals(forks: readonly FlowNode[], locals: readonly PathLocal[]): Unread[] {
+  const forked = new Set(forks.map(({ container }) => container));
+  return locals
+    .filter(({ node }) => forked.has(node.container))
     .map(({ name, node }) => ({
       owner: node.id,
       offset: node.offset,

@@ -1,7 +1,16 @@
 // The data and performers of BPMN itself.
 
 import { groupBy } from '../../../base/collections.ts';
-import { constantOf, type DataExpression, declaredType, type DeclaredValues } from '../../expression/expression.ts';
+import { opaqueOf } from '../../expression/build.ts';
+import {
+  constantOf,
+  type DataExpression,
+  declaredType,
+  type DeclaredValues,
+  dottedName,
+  type VariableUse,
+} from '../../expression/expression.ts';
+import { hasJuel, parseJuel, parseTemplate } from '../../expression/juel.ts';
 import { childNamed, childrenNamed, type XmlElement } from '../../xml/read.ts';
 import { type DataDraft, extensionsNamed, siteOf } from './draft.ts';
 import type { BpmnDocument } from '../parse.ts';
@@ -43,24 +52,52 @@ export class DeclaredItems {
   addAssociations(draft: DataDraft): void {
     const { arrows, find } = this.#document;
     const add = (name: string | undefined, association: XmlElement, list: DataRead[] | DataWrite[]): void => {
-      if (name !== undefined)
-        list.push({ variable: { kind: 'variable', name, path: [] }, how: 'association', site: siteOf(association) });
+      if (name !== undefined) list.push({ variable: wholeOf(name), how: 'association', site: siteOf(association) });
     };
     for (const { association, item, isInput } of arrows.at(draft.element))
       add(this.#names.get(find(item)), association, isInput ? draft.reads : draft.writes);
-    for (const association of childrenNamed(draft.element, 'dataInputAssociation')) {
-      const assigned = childrenNamed(association, 'assignment').flatMap((own) => childrenNamed(own, 'from'));
-      for (const { text } of [...assigned, ...childrenNamed(association, 'transformation')])
-        for (const name of this.#namedIn(text)) add(name, association, draft.reads);
+    for (const association of childrenNamed(draft.element, 'dataInputAssociation'))
+      for (const { from } of expressionsIn(association))
+        for (const name of this.#namedIn(from, draft)) add(name, association, draft.reads);
+    for (const association of childrenNamed(draft.element, 'dataOutputAssociation'))
+      this.#addComputed(draft, association);
+  }
+
+  /** What an output association makes of the node's result, and of other items, on the way to its target. */
+  #addComputed(draft: DataDraft, association: XmlElement): void {
+    const itemsAt = (end: string): string[] =>
+      childrenNamed(association, end).flatMap(({ text }) => this.#names.get(this.#document.find(text)) ?? []);
+    const [sources, targets] = [itemsAt('sourceRef'), itemsAt('targetRef')];
+    const stated = expressionsIn(association);
+    const site = siteOf(association);
+    for (const { from, to } of stated.length === 0 && sources.length > 0 ? [{ from: '', to: '' }] : stated) {
+      const [given, place] = [from, to].map(plainly);
+      const named = targets.length > 0 ? targets : [...this.#namedIn(to, draft)];
+      const reads = [...sources, ...this.#namedIn(from, draft)];
+      for (const name of named) {
+        const variable = wholeOf(name);
+        const isWhole = to.trim() === '' || (place.kind === 'variable' && dottedName(place) === name);
+        const text = `the value for ${name} at ${association.offset}`;
+        const value =
+          isWhole && given.kind === 'constant' ? given : opaqueOf(text, [variable, ...reads.map(wholeOf)], true);
+        if (targets.length === 0) draft.writes.push({ variable, how: 'association', site });
+        draft.writes.push({ variable, value, how: 'association', site });
+      }
     }
   }
 
-  /** The language of such an expression may be any, so each item that it names counts as read. */
-  #namedIn(text: string): Set<string> {
+  /** The language of such an expression may be any, so each item or variable that it names counts. */
+  #namedIn(text: string, { context }: DataDraft): Set<string> {
     const wordsOf = (own: string): string[] => own.match(/[\p{L}\p{N}_]+/gu) ?? [];
     this.#byFirstWord ??= groupBy(new Set(this.#names.values()), (name) => wordsOf(name)[0]);
-    const begun = wordsOf(text).flatMap((word) => this.#byFirstWord!.get(word) ?? []);
-    return new Set(begun.filter((name) => text.includes(name)));
+    const words = [...new Set(wordsOf(text))];
+    const begun = words.flatMap((word) => this.#byFirstWord!.get(word) ?? []);
+    const ids = [...words, ...(text.match(/[\p{L}\p{N}_-]+/gu) ?? [])];
+    return new Set([
+      ...begun.filter((name) => text.includes(name)),
+      ...ids.flatMap((id) => this.#names.get(this.#document.find(id)) ?? []),
+      ...words.filter(context.isVariable),
+    ]);
   }
 
   #declare(elements: readonly XmlElement[], name: string, scope: string, kind: VariableDeclaration['kind']): void {
@@ -79,6 +116,25 @@ export class DeclaredItems {
       ...(initial && { initial }),
     });
   }
+}
+
+/** The name of an item may have dots in it. */
+function wholeOf(name: string): VariableUse {
+  return { kind: 'variable', name, path: [] };
+}
+
+/** Its transformation and its assignments. */
+function expressionsIn(association: XmlElement): { from: string; to: string }[] {
+  const assignments = childrenNamed(association, 'assignment').map((own) => ({
+    from: childNamed(own, 'from')?.text ?? '',
+    to: childNamed(own, 'to')?.text ?? '',
+  }));
+  return [...assignments, ...childrenNamed(association, 'transformation').map(({ text }) => ({ from: text, to: '' }))];
+}
+
+/** Constants and names look much the same in JUEL, FEEL and XPath. */
+function plainly(text: string): DataExpression {
+  return hasJuel(text) ? parseTemplate(text) : parseJuel(text.trim().replace(/^=|(?<=^(true|false))\(\)$/, ''));
 }
 
 /** Flowable's. */
