@@ -97,13 +97,12 @@ export function editBlockList(
   const lines = added.map((item) => `- ${scalar(item, false)}`);
   let edited = insertLines(text, endOfNode(list), columnOf(text, startOfNode(list)), lines);
   for (const [index, item] of [...(list.items as Node[]).entries()].reverse()) {
-    if (!keeps(index))
-      edited = spliced(
-        edited,
-        startOfNode(item) - columnOf(edited, startOfNode(item)),
-        lineEnd(edited, endOfNode(item)),
-        '',
-      );
+    if (keeps(index)) continue;
+    // An item may stand below its dash.
+    let start = startOfNode(item) - columnOf(edited, startOfNode(item));
+    while (start > 0 && !/^\s*-\s/.test(edited.slice(start, lineEnd(edited, start))))
+      start -= 1 + columnOf(edited, start - 1);
+    edited = spliced(edited, start, lineEnd(edited, endOfNode(item) - 1), '');
   }
   return edited;
 }

@@ -17,17 +17,11 @@ export interface EditedSpec {
 /** The user's spec file, edited in place, with what each observer may still fetch. */
 export function editedSpec({ spec, source, request }: Job, limits: readonly FetchLimit[]): EditedSpec {
   const name = request.spec?.name ?? specPathFor(source.name);
-  const observers = new Map(Object.entries(spec.data.observers ?? {}));
-  for (const { observer, fetchers, kept } of limits) {
-    const sees = fetchers.length > 1 ? [...fetchers] : fetchers[0];
-    observers.set(observer, { ...(observers.get(observer) ?? { sees }), fetches: [...kept] });
-  }
-  const expected = { ...spec.data, observers: Object.fromEntries(observers) };
   const given = spec.source?.text ?? '';
   const plain = limits.reduce((own, limit) => withLimit(own, limit) ?? own, given);
-  const text = readsAs(new Source({ name, content: plain }), expected)
-    ? plain
-    : limits.reduce((own, limit) => withLimit(own, limit)!, withoutAliases(given));
+  const full = limits.reduce((own, limit) => withLimit(own, limit)!, withoutAliases(given));
+  const { data } = readSpec(new Source({ name, content: full }));
+  const text = readsAs(new Source({ name, content: plain }), data) ? plain : full;
   const file = { name, content: request.spec ? withLineEndsOf(request.spec, text) : text };
   return { file, spec: readSpec(new Source(file)) };
 }
