@@ -59,6 +59,17 @@ test('a form keeps the only field for a variable that is tested', async () => {
   expect(await fits(model, ASKED, { kind: 'withhold', step: 'A', variable: 'x' })).toBe(false);
 });
 
+test.each(['camunda7', 'flowable'])('nor do two forms lose all such fields between them, in %s', async (engine) => {
+  const text = 'start > A > C > xor ?> Secret > B > xor2 > end; xor *> Other > xor2';
+  const entry =
+    engine === 'flowable' ? extended('userTask', '<c:formProperty id="x" type="long"/>') : form('out', ['x']);
+  const model = modelOf(text, { A: entry, C: entry }, { conditions: ['${x > 5}'], seen: ['A', 'B', 'C'], engine });
+  const [A, C] = ['A', 'C'].map((step) => ({ kind: 'withhold', step, variable: 'x' }));
+  expect([await fits(model, ASKED, C), await fits(model, ASKED, A, C)]).toEqual([true, false]);
+  for (const { edits } of (await repairs({ model, ...ASKED })).repairs)
+    expect(edits.filter(({ text: told }) => told.includes('no longer fills it in')).length).toBeLessThan(2);
+});
+
 test('the variables that go with a mapping are named', async () => {
   const text = 'start > xor > Secret > B > xor2 > A > end; xor > xor2';
   const model = modelOf(text, { Secret, A: mapped({ both: '{ who: customer, what: x }' }) }, { seen: ['A', 'B'] });
@@ -124,6 +135,21 @@ test.each([
     'observers:\n  m:\n    fetches:\n    - y # address\n    sees: worker:mail\n',
   ],
   [
+    'a list whose items stand below their dashes',
+    'observers:\n  m:\n    sees: worker:mail\n    fetches:\n    -\n      x\n    -\n      y\n',
+    'observers:\n  m:\n    sees: worker:mail\n    fetches:\n    -\n      y\n',
+  ],
+  [
+    'the item after a folded text',
+    'observers:\n  m:\n    sees: worker:mail\n    fetches:\n    - >-\n      x\n    - y\n',
+    'observers:\n  m:\n    sees: worker:mail\n    fetches:\n    - y\n',
+  ],
+  [
+    'aliases that have no part in it',
+    'repair: { fixed: &f [B] }\nautomatic: *f\nobservers:\n  m:\n    sees: worker:mail\n',
+    'repair: { fixed: &f [B] }\nautomatic: *f\nobservers:\n  m:\n    sees: worker:mail\n    fetches: [y]\n',
+  ],
+  [
     'what a glob stands for',
     'observers: { m: { sees: "worker:mail", fetches: "*" } }\n',
     'observers: { m: { sees: "worker:mail", fetches: [y] } }\n',
@@ -136,7 +162,7 @@ test.each([
   [
     'an observer that is an alias',
     'observers:\n  1: &one\n    sees: worker:mail\n  m: *one\n',
-    'observers:\n  1: &one\n    sees: worker:mail\n    fetches: [y]\n  m: { fetches: [y],"sees":"worker:mail"}\n',
+    'observers:\n  1: &one\n    sees: worker:mail\n    fetches: [y]\n  m: *one\n',
   ],
 ])('the spec file keeps %s', async (_, before, after) => {
   const special = { Secret, Ask: mapped({}, { y: '1' }), A: worker('mail'), B: worker('post') };
@@ -144,4 +170,24 @@ test.each([
   const request = { model: modelOf('start > Secret > Ask > A > B > end', special), spec: yaml(before + asks) };
   expect((await mended(request)).spec).toBe(after + asks);
   expect((await check(request)).mend.changesSpec).toBe(true);
+});
+
+test.each([
+  ['a new observer', '', 'observers:\n  mail:\n    sees: "worker:mail"\n    fetches: [y, z]\n'],
+  [
+    'a glob that is spelt out',
+    'observers:\n  m:\n    sees: worker:mail\n    fetches:\n    - "?"\n    - z\n',
+    'observers:\n  m:\n    sees: worker:mail\n    fetches:\n    - z\n    - y\n',
+  ],
+])('%s leaves the aliases of the spec file alone', async (_, before, after) => {
+  const special = { Secret, Ask: mapped({}, { y: '1', z: '2' }), A: worker('mail') };
+  const head = 'repair: { fixed: &f [B] }\nautomatic: *f\n';
+  const model = modelOf('start > Secret > Ask > A > B > end', special);
+  const { spec } = await mended({
+    model,
+    spec: yaml(head + before),
+    secret: ['data:x'],
+    observer: [before ? 'm' : 'worker:mail'],
+  });
+  expect(spec).toBe(head + after);
 });

@@ -116,7 +116,21 @@ export class EditSpace {
   distinct(edits: readonly WithholdEdit[]): WithholdEdit[] {
     const keyOf = ({ step, variable }: WithholdEdit): string => `${this.notation.takerOf(step, variable)}\0${variable}`;
     const allowed = edits.filter((edit) => this.allows(edit));
-    return [...groupBy(allowed, keyOf).values()].map(([first]) => first);
+    const needed = this.lastFieldsIn(allowed);
+    return [...groupBy(allowed, keyOf).values()].flatMap(([first]) => (needed.includes(first) ? [] : first));
+  }
+
+  /** Those edits that between them take away every field for a variable that is read later, and that nothing else writes. */
+  lastFieldsIn(edits: readonly ProcessEdit[]): WithholdEdit[] {
+    const { outline, notation } = this;
+    const cuts = edits
+      .filter((edit) => edit.kind === 'withhold')
+      .filter(({ step, variable, staysEditable }) => !staysEditable && notation.entryOf(step, variable));
+    return [...groupBy(cuts, ({ variable }) => variable)].flatMap(([variable, own]) => {
+      const silenced = own.flatMap(({ step }) => outline.around(step));
+      const isUnwritten = outline.writersOf(variable).every((writer) => silenced.includes(writer));
+      return isUnwritten && own.some(({ step }) => outline.isLiveAfter(variable, step)) ? own : [];
+    });
   }
 
   /** Whether a search with this kind may be worth its work. */
@@ -133,6 +147,7 @@ export class EditSpace {
     return (
       [moved, reassigned].every((steps) => new Set(steps).size === steps.length) &&
       edits.every((edit) => this.allows(edit) && !('flow' in edit && inner.has(edit.flow))) &&
+      this.lastFieldsIn(edits).length === 0 &&
       moves.every((move, at) => moves.slice(0, at).every((earlier) => this.#keepOrder(earlier, move))) &&
       edits.every((edit, at) => edit.kind !== 'cover' || this.#isSetOff(edit, edits.slice(0, at)))
     );
@@ -257,11 +272,8 @@ export class EditSpace {
     if (!notation.handedTo(step).includes(variable)) return false;
     // To keep data from an insider could help only by spoiling what the insider makes of it.
     if (!this.telling.has(step) && outline.nodes.get(step)!.writes.length > 0) return false;
-    const entry = notation.entryOf(step, variable);
-    if (staysEditable && !entry?.canStayEditable) return false;
-    const isOnlySource =
-      entry && !staysEditable && outline.writersOf(variable).every((own) => outline.around(step).includes(own));
-    if (isOnlySource && outline.isLiveAfter(variable, step)) return false;
+    if (staysEditable && !notation.entryOf(step, variable)?.canStayEditable) return false;
+    if (this.lastFieldsIn([edit]).length > 0) return false;
     // What a job worker fetches holds for all its steps.
     return (
       limits.fixed.size === 0 ||

@@ -245,7 +245,9 @@ export class RepairSearch {
    */
   async #closing(guess: EditSet, wanted: readonly Leak[]): Promise<EditSet | undefined> {
     if (this.#rulings.size < HOPEFUL_TRIALS && (await this.#closes(guess, wanted))) return guess;
-    const blinded = [...guess, ...this.#space.blinding.filter((edit) => !includes(guess, edit))];
+    const all = [...guess, ...this.#space.blinding.filter((edit) => !includes(guess, edit))];
+    const needed: EditSet = this.#space.lastFieldsIn(all);
+    const blinded = all.filter((edit) => guess.includes(edit) || !needed.includes(edit));
     const ruling = await this.ruleOn(blinded, wanted);
     const { open } = ruling;
     if (wanted.some((leak) => open?.includes(leak))) return undefined;
