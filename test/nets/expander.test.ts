@@ -13,17 +13,24 @@ function packedNet(seed) {
   const fresh = (length) => Array.from({ length }, () => size++);
   const sets = Array.from({ length: below(6) }, () => fresh(pick([1, 2, 3, 7, 20, 300])));
   const counters = fresh(1 + below(20));
-  const bits = new Uint8Array(size);
+  const bits = new Uint8Array(size + 1);
   for (const place of counters) bits[place] = pick([1, 1, 2, 3, 8, 9, 30]);
-  const count = (place) => (chance(10) ? 2 ** bits[place] - 1 : below(Math.min(2 ** bits[place], pick([2, 4, 600]))));
+  const unstored = fresh(1);
+  // A net has its weights near one end of the range, or else its tables would be too large.
+  const isHeavy = chance(25);
+  const near = (place, spread) => (isHeavy ? Math.max(0, 2 ** bits[place] - 1 - below(spread)) : below(spread));
+  const count = (place) =>
+    chance(10) ? 2 ** bits[place] - 1 : Math.min(2 ** bits[place] - 1, near(place, pick([2, 4, 600])));
   const arcs = (percent) =>
     [...new Set([pick(counters), pick(counters)])]
       .filter(() => chance(percent))
-      .map((place) => ({ place, weight: chance(85) ? 1 : 1 + below(pick([3, 600])) }));
+      .map((place) => ({ place, weight: 1 + near(place, chance(85) ? 1 : pick([3, 600])) }));
   const net = netOf([...bits].fill(0), []);
   for (let left = pick([1, 31, 32, 33, 100, 700]); left > 0; left--) {
     const step = { inputs: arcs(40), outputs: arcs(pick([0, 2, 30])), inhibitors: arcs(15), resets: [] };
     step.resets = arcs(8).map(({ place }) => place);
+    if (chance(10)) pick([step.inputs, step.inhibitors]).push({ place: unstored[0], weight: 1 });
+    if (chance(10)) step.resets.push(...unstored);
     for (const set of sets) {
       const arc = (): object => ({ place: pick(set), weight: 1 });
       const kind = below(12);
