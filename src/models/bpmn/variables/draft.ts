@@ -38,6 +38,11 @@ export function extensionsNamed(element: XmlElement | undefined, name: string): 
   return childrenNamed(childNamed(element, 'extensionElements'), name);
 }
 
+/** Splits at the commas outside expressions. */
+export function entriesOf(list: string): string[] {
+  return list.match(/(?:[$#]\{[^}]*\}?|[^,])+/g) ?? [];
+}
+
 /** A script in another file is not read, and may look at any variable. */
 export function scriptElsewhere(element: XmlElement): DataExpression | undefined {
   const resource = element.attributes.resource ?? localAttribute(element, 'resource');
@@ -157,7 +162,7 @@ export class DataDraft {
 
   /** An expression stands for whoever it names, so it is one party under its own text. */
   addParties(kind: 'group' | 'user' | 'worker', list: string | undefined): void {
-    const names = kind === 'worker' ? [list ?? ''] : (list?.match(/(?:[$#]\{[^}]*\}|[^,])+/g) ?? []);
+    const names = kind === 'worker' ? [list ?? ''] : entriesOf(list ?? '');
     for (const name of names) if (name.trim()) this.parties.add(`${kind}:${name.trim().replace(/\s+/g, ' ')}`);
   }
 

@@ -133,7 +133,7 @@ function readBody(draft: DataDraft, document: BpmnDocument): void {
 }
 
 function addAssigned(draft: DataDraft, kind: 'user' | 'group', text: string): void {
-  const code = /^\s*=\s*(.*?)\s*$/s.exec(text)?.[1];
+  const code = /^\s*=(.*)$/s.exec(text)?.[1].trim();
   if (code === undefined) return draft.addParties(kind, text);
   const isConstant = /^[[\],\s]*$/.test(code.replace(/"[^"]*"/g, ''));
   draft.addParties(kind, isConstant ? code.replace(/["[\]]/g, '') : `\${${code}}`);
