@@ -39,7 +39,7 @@ export function extensionsNamed(element: XmlElement | undefined, name: string): 
 }
 
 /** Splits at the commas outside expressions. */
-export function entriesOf(list: string): string[] {
+export function listedNames(list: string): string[] {
   return list.match(/(?:[$#]\{[^}]*\}?|[^,])+/g) ?? [];
 }
 
@@ -162,7 +162,7 @@ export class DataDraft {
 
   /** An expression stands for whoever it names, so it is one party under its own text. */
   addParties(kind: 'group' | 'user' | 'worker', list: string | undefined): void {
-    const names = kind === 'worker' ? [list ?? ''] : entriesOf(list ?? '');
+    const names = kind === 'worker' ? [list ?? ''] : listedNames(list ?? '');
     for (const name of names) if (name.trim()) this.parties.add(`${kind}:${name.trim().replace(/\s+/g, ' ')}`);
   }
 

@@ -12,7 +12,7 @@ import {
 } from '../../expression/expression.ts';
 import { hasJuel, parseJuel, parseTemplate } from '../../expression/juel.ts';
 import { childNamed, childrenNamed, type XmlElement } from '../../xml/read.ts';
-import { type DataDraft, entriesOf, extensionsNamed, siteOf } from './draft.ts';
+import { type DataDraft, extensionsNamed, listedNames, siteOf } from './draft.ts';
 import type { BpmnDocument } from '../parse.ts';
 import type { DataRead, DataWrite, VariableDeclaration } from '../parsed-data.ts';
 
@@ -151,7 +151,7 @@ export function addPerformers(draft: DataDraft, { find }: BpmnDocument): void {
     if (role.name !== 'potentialOwner' && role.name !== 'humanPerformer') continue;
     const otherwise = role.name === 'humanPerformer' ? 'user' : 'group';
     const text = childNamed(role, 'resourceAssignmentExpression')?.children[0]?.text ?? '';
-    for (const entry of entriesOf(text)) {
+    for (const entry of listedNames(text)) {
       const [, kind = otherwise, name = entry] = /^(user|group)\((.*)\)$/.exec(entry.trim()) ?? [];
       draft.addParties(kind as 'user' | 'group', name);
     }
