@@ -179,3 +179,28 @@ test('which of two jobs with one name has run does not show in the values of the
   const spec = mailer(undefined, [{ task: 'Audit' }], MANY_RATINGS);
   expect(await verdictsOf(text, special, spec, ['rating &lt; 50'])).toEqual(['holds']);
 });
+
+test.each([6, 7])(
+  'a party that gets %i tested variables, and has wide parallel work, is still decided',
+  async (count) => {
+    const [stages, branches] = [count, 20].map((length) => Array.from({ length }, (_, at) => at));
+    const text = [
+      'start > xor > Audit > Rate0; xor > Rate0',
+      ...stages.map((at) => `Rate${at} > xor${at} ?> Review${at} > Rate${at + 1}; xor${at} *> Rate${at + 1}`),
+      `Rate${count} > Mail > Last > and`,
+      ...branches.map((at) => `and > Pack${at} > and2`),
+    ].join(';');
+    const special = {
+      ...Object.fromEntries(stages.map((at) => [`Rate${at}`, job('rate', mapping(output('score', `rating${at}`)))])),
+      Mail: job('mail'),
+      Last: job('mail'),
+    };
+    const spec = {
+      ...mailer(undefined, [{ task: 'Audit' }]),
+      observers: { mailer: { sees: ['worker:mail', 'Pack*'] } },
+    };
+    const conditions = stages.map((at) => `rating${at} &lt; 500`);
+    const { checks } = await check({ ...request(text, special, spec, conditions), maxStates: 200_000 });
+    expect(checks.map(({ verdict }) => verdict)).toEqual(['holds']);
+  },
+);

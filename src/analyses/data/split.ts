@@ -7,11 +7,14 @@ import type { Behaviour } from '../behaviour/behaviour.ts';
 import type { StateSpace } from '../behaviour/state-space.ts';
 import { BLIND } from '../opacity/observer/observer.ts';
 import { exploredOrCapped } from '../opacity/space/explore.ts';
+import { withinStates } from '../opacity/task/effort.ts';
 
 /** More copies than this would take longer to compile than to search. */
 const MOST_COPIES = 5000;
 /** Cases for each move. */
 const MANY_CASES = 1.5;
+/** What the order of further moves is worth. Wide visible work is better taken apart into blocks. */
+const VISIBLE_STATES = 20_000;
 
 /** One move of a split net: the move that it is a case of, and which of the places asked about are marked before it. */
 export interface MoveCase {
@@ -31,7 +34,7 @@ export interface MoveCases {
 
 /**
  * For each move, the sets of its places that are marked where it occurs. `asked` gives the places of each move. The
- * space also keeps the order of the `visible` ones.
+ * space also keeps the order of the `visible` ones, if that costs little.
  */
 export function casesOf(
   behaviour: Behaviour,
@@ -45,12 +48,14 @@ export function casesOf(
   const watched = new Set([...asked.values()].flatMap((places) => [...places]));
   const touches = ({ outputs, resets }: Transition): boolean =>
     outputs.some(({ place }) => watched.has(place)) || resets.some((place) => watched.has(place));
-  const ordered = [...transitions.keys()].filter(
-    (move) => asked.has(move) || visible.has(move) || touches(transitions[move]),
-  );
-  const { space, limit } = exploredOrCapped(behaviour, BLIND, true, budget, () =>
-    behaviour.reducedSpace!(ordered, budget),
-  );
+  const needed = [...transitions.keys()].filter((move) => asked.has(move) || touches(transitions[move]));
+  const wanted = [...new Set([...needed, ...visible])];
+  const wider =
+    wanted.length > needed.length
+      ? withinStates(VISIBLE_STATES, budget, () => behaviour.reducedSpace!(wanted, budget))
+      : undefined;
+  const explore = (): StateSpace => wider ?? behaviour.reducedSpace!(needed, budget);
+  const { space, limit } = exploredOrCapped(behaviour, BLIND, true, budget, explore);
   const found: MoveCase[] = [];
   const numbers = transitions.map(() => new Map<string, number>());
   const foundAt = new Int32Array(space.labels.length);
@@ -75,18 +80,27 @@ export function casesOf(
     if (own.size === 0) cases.push(unseen(origin));
   });
   if (limit) return { cases };
-  return { cases, space: { ...space, labels: foundAt.map((at) => labelOf[at]) }, ordered: new Set(ordered) };
+  return {
+    cases,
+    space: { ...space, labels: foundAt.map((at) => labelOf[at]) },
+    ordered: new Set(wider ? wanted : needed),
+  };
 }
 
 /** The behaviour of a split net, which has many moves and so is slow to search. The space of its cases spares that. */
-export function withSpaceOfCases(split: Behaviour, { cases, space, ordered }: MoveCases, moves: number): Behaviour {
+export function withSpaceOfCases(
+  split: Behaviour,
+  { cases, space, ordered }: MoveCases,
+  moves: number,
+  seen: readonly number[],
+): Behaviour {
   if (!space || cases.length === moves) return split;
   const suits = (visible: readonly number[]): boolean =>
     !space.isReduced || visible.every((move) => ordered!.has(cases[move].origin));
   return {
     ...split,
     // Values that are shown together tie its parts into knots.
-    isSmall: (budget) => cases.length > MANY_CASES * moves || split.isSmall!(budget),
+    isSmall: (budget) => (cases.length > MANY_CASES * moves && suits(seen)) || split.isSmall!(budget),
     reducedSpace: (visible, budget) => (suits(visible) ? space : split.reducedSpace!(visible, budget)),
   };
 }

@@ -136,7 +136,9 @@ export class DataViews {
       secret.length > 0 ? cases.flatMap(({ origin }, move) => writes(origin).map((own) => ({ ...own, move }))) : [];
     const byVariable = groupBy(written, ({ variable }) => variable);
     return {
-      behaviour: withSpaceOfCases(this.#behaviourOf(splitInto(model, cases)), found, model.net.transitions.length),
+      behaviour: withSpaceOfCases(this.#behaviourOf(splitInto(model, cases)), found, model.net.transitions.length, [
+        ...sight.keys(),
+      ]),
       observer: { ...observer, sight, rules, retell },
       writtenBy: (move) => writes(cases[move].origin),
       writesOf: (variable) => byVariable.get(variable) ?? [],
